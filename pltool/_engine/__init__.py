@@ -1,0 +1,1 @@
+"""The mathematics: no I/O and no global state."""

@@ -1,0 +1,40 @@
+"""Array conventions. Points have shape (..., d), so that one call serves a whole batch."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Vector = tuple[float, ...]
+"""A point as an experiment holds it."""
+
+
+def dot(left: Array, right: Array) -> Array:
+    return np.vecdot(left, right)
+
+
+def norm(vectors: Array) -> Array:
+    return np.sqrt(np.vecdot(vectors, vectors))
+
+
+def running_mean(series: Array) -> Array:
+    """Row t is the mean of rows 0 to t."""
+    counts = np.arange(1, len(series) + 1).reshape(-1, *[1] * (series.ndim - 1))
+    return np.cumsum(series, axis=0) / counts
+
+
+def rotated(points: Array, angle: float | Array) -> Array:
+    """The points turned anticlockwise in the plane of their first two coordinates."""
+    cosine, sine = np.cos(angle), np.sin(angle)
+    x, y = points[..., 0], points[..., 1]
+    turned = np.empty((*np.broadcast_shapes(x.shape, np.shape(angle)), points.shape[-1]))
+    turned[..., 0] = cosine * x - sine * y
+    turned[..., 1] = sine * x + cosine * y
+    turned[..., 2:] = points[..., 2:]
+    return turned
+
+
+def as_vector(point: Array) -> Vector:
+    return tuple(float(coordinate) for coordinate in point)
