@@ -1,6 +1,7 @@
 """The one exception that users see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -25,3 +26,14 @@ def suggest(name: str, known: Iterable[str]) -> str:
     names = list(known)
     nearest = get_close_matches(name, names, n=1)
     return f"Did you mean {nearest[0]}?" if nearest else f"Choose from {', '.join(names)}."
+
+
+@contextmanager
+def blamed_on(field: str) -> Iterator[None]:
+    """Name the field in errors that do not name one yet."""
+    try:
+        yield
+    except FieldError:
+        raise
+    except PltoolError as error:
+        raise FieldError(field, str(error)) from None

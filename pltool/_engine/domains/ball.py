@@ -1,0 +1,50 @@
+"""The Euclidean ball ‖θ − center‖ ≤ radius."""
+
+from functools import cached_property
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Array, Vector, dot, norm
+from pltool._engine.domains.base import Bounds, Domain, require_coordinates
+from pltool._engine.parameters import component, parameter
+
+
+@component
+class Ball(Domain):
+    title: ClassVar[str] = "Ball"
+    kind: Literal["ball"] = "ball"
+    center: Vector = parameter((0.0, 0.0), "Centre", "The middle of the ball.")
+    radius: float = parameter(
+        3.0, "Radius", "How far the ball reaches.", least=1e-9, most=1e9, slider=(0.2, 10)
+    )
+
+    def __post_init__(self) -> None:
+        require_coordinates("center", self.center)
+
+    @cached_property
+    def _center(self) -> Array:
+        return np.array(self.center, dtype=float)
+
+    @property
+    def dimension(self) -> int:
+        return len(self.center)
+
+    def project(self, points: Array) -> Array:
+        offsets = points - self._center
+        distances = norm(offsets)[..., None]
+        on_sphere = self._center + offsets * (self.radius / np.maximum(distances, self.radius))
+        return np.where(distances > self.radius, on_sphere, points)
+
+    def inequalities(self, point: Array) -> Array:
+        offset = point - self._center
+        return np.atleast_1d((dot(offset, offset) - self.radius**2) / (2 * self.radius))
+
+    def bounds(self, dimension: int) -> Bounds:
+        return self._center - self.radius, self._center + self.radius
+
+    def support(self, directions: Array) -> Array:
+        return dot(directions, self._center) + self.radius * norm(directions)
+
+    def farthest(self, point: Array) -> float:
+        return float(norm(point - self._center)) + self.radius

@@ -1,0 +1,21 @@
+"""No restriction on θ."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+from pltool._engine.domains.base import Domain
+from pltool._engine.parameters import component
+
+
+@component
+class WholeSpace(Domain):
+    title: ClassVar[str] = "Whole space"
+    kind: Literal["whole_space"] = "whole_space"
+
+    def project(self, points: Array) -> Array:
+        return points
+
+    def inequalities(self, point: Array) -> Array:
+        return np.empty(0)

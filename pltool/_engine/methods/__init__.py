@@ -1,0 +1,1 @@
+"""Iterative methods, each a short iterator that reads like its paper."""

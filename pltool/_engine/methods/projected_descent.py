@@ -1,0 +1,40 @@
+"""Projected gradient descent: θ ← Π(θ − η∇f(θ)).
+
+Algorithm 3 in Du, "Constrained Optimization of Nonconvex Problems and Its Applications in
+Fairness in Machine Learning".
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pltool._engine.arrays import Array, dot
+from pltool._engine.domains import Domain
+from pltool._engine.oracle import Gradient
+
+
+class Step(NamedTuple):
+    origin: Array
+    """Where the gradient was taken."""
+    gradient: Array
+    unprojected: Array
+    landing: Array
+
+
+def descend(gradient: Gradient, domain: Domain, point: Array, size: float) -> Iterator[Step]:
+    while True:
+        slope = gradient(point)
+        unprojected = point - size * slope
+        landing = domain.project(unprojected)
+        yield Step(point, slope, unprojected, landing)
+        point = landing
+
+
+def promised_progress(gradient: Array, move: Array, beta: float) -> Array:
+    """D = −2β(⟨∇f, d⟩ + β‖d‖²/2). A step d of size 1/β lowers f by at least D/(2β)."""
+    return -2 * beta * dot(gradient + beta / 2 * move, move)
+
+
+def certificate(step: Step, mu: float, beta: float) -> Array:
+    """A bound on the gap after a step of size 1/β, which needs no knowledge of the minimum."""
+    progress = promised_progress(step.gradient, step.landing - step.origin, beta)
+    return progress * ((1 / mu - 1 / beta) / 2)

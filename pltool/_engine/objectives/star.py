@@ -1,0 +1,54 @@
+"""½r²(μ + B(1 + cos kφ)) with B = 2(β − μ)/k²: star-convex, with both constants exact."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Array, dot
+from pltool._engine.constants import beta_parameter, mu_parameter, require_ordered
+from pltool._engine.objectives.base import Placement, PlanarObjective
+from pltool._engine.parameters import component, parameter
+
+_QUARTER_TURN = np.array([-1.0, 1.0])
+
+
+@component
+class Star(PlanarObjective):
+    title: ClassVar[str] = "Star (nonconvex)"
+    kind: Literal["star"] = "star"
+    mu: float = mu_parameter(0.5)
+    beta: float = beta_parameter(8.0)
+    arms: int = parameter(
+        5, "Arms", "How many valleys run outwards.", least=3, most=24, slider=(3, 12), linear=True
+    )
+
+    def __post_init__(self) -> None:
+        require_ordered(self.mu, self.beta)
+
+    @property
+    def _ripple(self) -> float:
+        return 2 * (self.beta - self.mu) / self.arms**2
+
+    def _phase(self, points: Array) -> Array:
+        return self.arms * np.arctan2(points[..., 1], points[..., 0])
+
+    def value(self, points: Array) -> Array:
+        curvature = self.mu + self._ripple * (1 + np.cos(self._phase(points)))
+        return curvature * dot(points, points) / 2
+
+    def gradient(self, points: Array) -> Array:
+        phase = self._phase(points)[..., None]
+        outwards = self.mu + self._ripple * (1 + np.cos(phase))
+        around = -self._ripple * self.arms / 2 * np.sin(phase)
+        return outwards * points + around * (points[..., ::-1] * _QUARTER_TURN)
+
+    @property
+    def latex(self) -> str:
+        return rf"\tfrac12 r^2({self.mu:g} + {self._ripple:.3g}\,(1 + \cos {self.arms}\varphi))"
+
+    def proved_mu(self, placement: Placement) -> float | None:
+        # ⟨∇f, θ⟩ = 2f ≥ f + μr²/2, so the step to the origin alone promises D/2 ≥ μf.
+        return self.mu if placement.holds_origin else None
+
+    def proved_beta(self, placement: Placement) -> float:
+        return self.beta

@@ -1,0 +1,61 @@
+"""A formula that the user typed. Its constants are always estimates."""
+
+from functools import cached_property
+from typing import ClassVar, Literal
+
+
+from pltool._engine.arrays import Array
+from pltool._engine.errors import blamed_on
+from pltool._engine.formula import Expression, Program, latex, parse_expression, variable_names
+from pltool._engine.objectives.base import Objective
+from pltool._engine.parameters import component, parameter
+
+
+@component
+class TypedObjective(Objective):
+    title: ClassVar[str] = "Type a formula…"
+    least_at_origin: ClassVar[bool] = False
+    kind: Literal["typed"] = "typed"
+    formula: str = parameter(
+        "x^2 + 3 sin(x)^2 + 2y^2",
+        "Formula",
+        "As on the board, in x, y, z or x1, x2, …",
+        first=True,
+    )
+
+    def __post_init__(self) -> None:
+        self.check_dimension(self.natural_dimension)
+
+    @cached_property
+    def expression(self) -> Expression:
+        with blamed_on("formula"):
+            return parse_expression(self.formula)
+
+    @cached_property
+    def _programs(self) -> dict[int, Program]:
+        return {}
+
+    def _program(self, dimension: int) -> Program:
+        if dimension not in self._programs:
+            names = variable_names([self.expression], dimension)
+            self._programs[dimension] = Program([self.expression], names)
+        return self._programs[dimension]
+
+    @property
+    def natural_dimension(self) -> int:
+        with blamed_on("formula"):
+            return len(variable_names([self.expression]))
+
+    def check_dimension(self, dimension: int) -> None:
+        with blamed_on("domain"):
+            self._program(dimension)
+
+    def value(self, points: Array) -> Array:
+        return self._program(points.shape[-1]).values(points)[..., 0]
+
+    def gradient(self, points: Array) -> Array:
+        return self._program(points.shape[-1]).values_and_jacobian(points)[1][..., 0, :]
+
+    @property
+    def latex(self) -> str:
+        return latex(self.expression)

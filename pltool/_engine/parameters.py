@@ -1,0 +1,57 @@
+"""One definition per parameter: validation, links and widgets are all read from these fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, dataclass_transform
+
+T = TypeVar("T")
+
+MAX_DIMENSION = 20
+
+
+@dataclass(frozen=True)
+class Control:
+    """How a parameter is offered to people."""
+
+    title: str
+    help: str
+    slider: tuple[float, float] | None = None
+    """The range that a slider covers. Files and links may go beyond it."""
+    linear: bool = False
+    """Even slider steps, where the default is even ratios."""
+    first: bool = False
+    """Shown at the top, and not folded away."""
+    unset: str = "auto"
+    """What an optional parameter is called when it has no value."""
+    resets: tuple[str, ...] = ()
+    """Neighbouring keys that go back to their defaults when a widget changes this one."""
+    labels: Mapping[str, str] | None = None
+    """Menu entries for a parameter that is one of a few words."""
+    inline: bool = False
+    """Its kinds appear in the menu of the table that holds it, in place of that table's own."""
+    view: bool = False
+    """Changes the picture only, so nothing is recomputed."""
+
+
+def parameter(
+    default: T,
+    title: str,
+    help: str,
+    *,
+    above: float | None = None,
+    least: float | None = None,
+    most: float | None = None,
+    longest: int | None = None,
+    **control: Any,
+) -> T:
+    """A dataclass field with its limits, under the names that pydantic reads, and its control."""
+    limits = {"gt": above, "ge": least, "le": most, "max_length": longest}
+    metadata: dict[str, Any] = {name: limit for name, limit in limits.items() if limit is not None}
+    metadata["control"] = Control(title, help, **control)
+    return field(default=default, metadata=metadata)
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def component(cls: type[T]) -> type[T]:
+    """Settings that an experiment can hold. `title` names the class in menus."""
+    return dataclass(frozen=True, kw_only=True)(cls)

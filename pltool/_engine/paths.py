@@ -1,0 +1,27 @@
+"""A bounded record of each round's inner steps, for drawing."""
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+
+_MOST_POINTS = 20
+_MOST_NUMBERS = 4_000_000
+
+
+class InnerPaths:
+    """Keeps a round's first steps, which are its longest, and its last. NaN pads short rounds."""
+
+    def __init__(self, rounds: int, dimension: int) -> None:
+        self._width = int(np.clip(_MOST_NUMBERS // (rounds * dimension), 0, _MOST_POINTS))
+        self._paths = np.full((rounds, self._width, dimension), np.nan, dtype=np.float32)
+        self._count = self._longest = 0
+
+    def add(self, path: list[Array]) -> None:
+        if self._width >= 2:
+            kept = path if len(path) <= self._width else [*path[: self._width - 1], path[-1]]
+            self._paths[self._count, : len(kept)] = kept
+            self._longest = max(self._longest, len(kept))
+        self._count += 1
+
+    def array(self) -> Array:
+        return self._paths[: self._count, : self._longest].copy()

@@ -1,0 +1,62 @@
+"""The warm-started θ-player: the tracker, on f_t = L(·, λ_t).
+
+From θ_{t−1} it takes at most τ_t = ⌈κ ln(1 + 2C_t/ε)⌉ projected steps of size 1/β, where
+C_t = ½ W ‖λ_t − λ_{t−1}‖₁ bounds how much λ's move changed the loss.
+"""
+
+import math
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Array, dot
+from pltool._engine.errors import FieldError
+from pltool._engine.methods.tracker import Answer, Stop, Tracker, stop_parameter
+from pltool._engine.parameters import component
+from pltool._engine.players.protocol import Arena, Lagrangian, Respond, ThetaPlayer
+
+
+@component
+class WarmStart(ThetaPlayer):
+    title: ClassVar[str] = "Warm start"
+    kind: Literal["warm_start"] = "warm_start"
+    stop: Stop = stop_parameter()
+
+    def begin(self, arena: Arena) -> Respond:
+        if arena.problem.domain.bounds(arena.problem.dimension) is None:
+            raise FieldError(
+                "theta_player",
+                "warm_start's budget needs a bounded domain. Choose a box or ball, or backtracking.",
+            )
+        return _Follower(arena, Tracker(arena.problem.domain, arena.epsilon, self.stop))
+
+
+def first_gap_bound(arena: Arena, point: Array, simplex: Array) -> float:
+    """M: the loss cannot fall below the weighted floors of its parts."""
+    problem = arena.problem
+    return float(dot(simplex, problem.functions.seen_values(point) - problem.spread.floors))
+
+
+class _Follower:
+    def __init__(self, arena: Arena, tracker: Tracker) -> None:
+        self._arena, self._tracker = arena, tracker
+        self._last_weights: Array | None = None
+        self._certified = False
+
+    def __call__(self, point: Array, lagrangian: Lagrangian) -> Answer:
+        arena, loss = self._arena, lagrangian.normalized()
+        weights = loss.offer.weights
+        drift = 0.0
+        if self._last_weights is not None:
+            drift = arena.problem.spread.seen / 2 * float(np.abs(weights - self._last_weights).sum())
+        if self._certified:
+            opening_gap = arena.epsilon + 2 * drift
+        else:
+            opening_gap = first_gap_bound(arena, point, weights)
+        constants = arena.constants(weights)
+        answer = self._tracker.answer(
+            loss.gradient, point, constants.mu.value, constants.beta.value, opening_gap
+        )
+        self._last_weights, self._certified = weights, not math.isnan(answer.budget)
+        return replace(answer, drift=drift)

@@ -1,0 +1,11 @@
+"""Constrained problems. To add a kind, write its file and name it in `AnyProblem`."""
+
+from pltool._engine.problems.catalogue import Catalogue
+from pltool._engine.problems.functions import Functions
+from pltool._engine.problems.lens import Lens
+from pltool._engine.problems.problem import Constraint, Problem
+from pltool._engine.problems.typed import TypedProblem
+
+AnyProblem = Lens | Catalogue | TypedProblem
+
+__all__ = ["AnyProblem", "Catalogue", "Constraint", "Functions", "Lens", "Problem", "TypedProblem"]

@@ -1,0 +1,60 @@
+"""Any catalogue function, under half-planes and discs."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+from pltool._engine.constants import Constants
+from pltool._engine.domains import Domain
+from pltool._engine.objectives import AnyObjective, Objective, Placement, Quadratic
+from pltool._engine.parameters import component, parameter
+from pltool._engine.problems.functions import Curvature, Functions
+from pltool._engine.problems.problem import Problem
+from pltool._engine.problems.shapes import AnyShape, Disc, HalfPlane, shapes_parameter
+from pltool._engine.problems.statement import Statement
+
+
+@component
+class Catalogue(Statement):
+    title: ClassVar[str] = "A function under half-planes and discs"
+    kind: Literal["catalogue"] = "catalogue"
+    objective: AnyObjective = parameter(
+        Quadratic(), "Function", "What θ minimizes.", first=True, inline=True
+    )
+    shapes: tuple[AnyShape, ...] = shapes_parameter(Disc(), HalfPlane())
+
+    @property
+    def natural_dimension(self) -> int:
+        return max(self.objective.natural_dimension, 2 if self.shapes else 1)
+
+    def _without_shapes(self, domain: Domain, start: Array) -> Problem:
+        self.objective.check_dimension(start.shape[-1])
+        return Problem(_Alone(self.objective), domain, start, self.objective.latex)
+
+
+class _Alone(Functions):
+    count = 1
+
+    def __init__(self, objective: Objective) -> None:
+        self._objective = objective
+
+    def values(self, points: Array) -> Array:
+        return self._objective.value(points)[..., None]
+
+    def linearized(self, points: Array) -> tuple[Array, Array]:
+        return self.values(points), self._objective.gradient(points)[..., None, :]
+
+    def gradient(self, points: Array, weights: Array) -> Array:
+        return weights * self._objective.gradient(points)
+
+    def curvature(self, domain: Domain, samples: Array) -> Curvature:
+        placement = Placement.fixed(domain, samples.shape[-1])
+        convexity = self._objective.proved_convexity(placement)
+        smoothness = self._objective.proved_beta(placement)
+        if convexity is None or smoothness is None:
+            return super().curvature(domain, samples)
+        return Curvature(np.array([convexity]), np.array([smoothness]), "proved")
+
+    def uniform_constants(self, domain: Domain, dimension: int) -> Constants:
+        return self._objective.constants(Placement.fixed(domain, dimension))

@@ -1,0 +1,89 @@
+"""A stack of functions evaluated together: an objective, constraints, or both."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+from pltool._engine.constants import Constants, Origin
+from pltool._engine.domains import Domain
+from pltool._engine.estimate import hessians
+
+
+@dataclass(frozen=True)
+class Curvature:
+    """Each function's least Hessian eigenvalue on the domain, and its smoothness."""
+
+    convexity: Array
+    smoothness: Array
+    origin: Origin
+
+
+class Functions(ABC):
+    """The λ-player sees `values`. The θ-player sees `linearized`: the same, or smooth proxies."""
+
+    count: int
+
+    @abstractmethod
+    def values(self, points: Array) -> Array:
+        """Of shape (..., count)."""
+
+    @abstractmethod
+    def linearized(self, points: Array) -> tuple[Array, Array]:
+        """The values that θ sees, and their Jacobian of shape (..., count, d)."""
+
+    def seen_values(self, points: Array) -> Array:
+        """The first half of `linearized`."""
+        return self.values(points)
+
+    def gradient(self, points: Array, weights: Array) -> Array:
+        """Of the weighted sum that θ sees."""
+        return np.vecmat(weights, self.linearized(points)[1])
+
+    def curvature(self, domain: Domain, samples: Array) -> Curvature:
+        samples = samples[:: max(1, samples.shape[-1] ** 2 // 16)]  # Hessians are dear
+        eigenvalues = np.linalg.eigvalsh(hessians(lambda at: self.linearized(at)[1], samples))
+        smoothness = np.abs(eigenvalues).max(axis=(0, 2))
+        convexity = eigenvalues.min(axis=(0, 2))
+        rounding = np.abs(convexity) < 1e-7 * smoothness
+        return Curvature(np.where(rounding, 0, convexity), smoothness, "estimated")
+
+    def uniform_constants(self, domain: Domain, dimension: int) -> Constants | None:
+        """μ and β that hold for every weighted mean of the functions, if such are known."""
+        return None
+
+
+class Stack(Functions):
+    """One stack after another."""
+
+    def __init__(self, first: Functions, second: Functions) -> None:
+        self._first, self._second = first, second
+        self.count = first.count + second.count
+
+    def values(self, points: Array) -> Array:
+        return np.concatenate([self._first.values(points), self._second.values(points)], axis=-1)
+
+    def seen_values(self, points: Array) -> Array:
+        parts = self._first.seen_values(points), self._second.seen_values(points)
+        return np.concatenate(parts, axis=-1)
+
+    def linearized(self, points: Array) -> tuple[Array, Array]:
+        values, jacobians = zip(
+            self._first.linearized(points), self._second.linearized(points), strict=True
+        )
+        return np.concatenate(values, axis=-1), np.concatenate(jacobians, axis=-2)
+
+    def gradient(self, points: Array, weights: Array) -> Array:
+        split = self._first.count
+        first = self._first.gradient(points, weights[..., :split])
+        return first + self._second.gradient(points, weights[..., split:])
+
+    def curvature(self, domain: Domain, samples: Array) -> Curvature:
+        first = self._first.curvature(domain, samples)
+        second = self._second.curvature(domain, samples)
+        return Curvature(
+            np.concatenate([first.convexity, second.convexity]),
+            np.concatenate([first.smoothness, second.smoothness]),
+            second.origin if first.origin == "proved" else first.origin,
+        )

@@ -1,0 +1,128 @@
+"""The lens: a nonconvex problem with free μ and β whose Lagrangian is PL for every λ.
+
+With the warp φ(s) = s + w sin(πs)/π on the box ±2,
+
+    g_i = ½ Σ_j a_j (φ(θ_j) − c_ij)² − r_i.
+
+L(·, λ) is then ½ Σ_j a_j (φ(θ_j) − Σ_i λ_i c_ij)² plus a constant. Coordinate j has PL constant
+a_j (1 − w)² and smoothness at most a_j K_j, where K_j = (1 + w)² + πw max|φ − c_ij|.
+r_1 and r_2 put the optimum on both boundaries, so its λ is its place in the triangle of centres.
+"""
+
+from functools import cached_property
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Array, Vector
+from pltool._engine.constants import (
+    Constant,
+    Constants,
+    beta_parameter,
+    mu_parameter,
+    require_ordered,
+)
+from pltool._engine.domains import Box, Domain
+from pltool._engine.errors import FieldError
+from pltool._engine.parameters import component, parameter
+from pltool._engine.problems.functions import Curvature, Functions
+from pltool._engine.problems.problem import Constraint, Problem
+from pltool._engine.problems.shapes import AnyShape, shapes_parameter
+from pltool._engine.problems.statement import Statement
+
+_HALF_WIDTH = 2.0
+
+
+@component
+class Lens(Statement):
+    title: ClassVar[str] = "Lens (nonconvex, PL)"
+    kind: Literal["lens"] = "lens"
+    mu: float = mu_parameter(0.5)
+    beta: float = beta_parameter(8.0)
+    warp: float = parameter(
+        0.9,
+        "Warp",
+        "How nonconvex: a share of the most that μ and β allow. At 0 the problem is convex.",
+        least=0,
+        most=1,
+        slider=(0, 1),
+        linear=True,
+    )
+    center_0: Vector = parameter((1.5, -1.0), "Centre of g₀", "Where the objective is least.")
+    center_1: Vector = parameter((0.0, 0.0), "Centre of g₁", "The middle of the first constraint.")
+    center_2: Vector = parameter((1.0, 1.0), "Centre of g₂", "The middle of the second constraint.")
+    optimum: Vector = parameter(
+        (1.0, 0.0), "Optimum", "Both boundaries pass through it. Keep it between the three centres."
+    )
+    shapes: tuple[AnyShape, ...] = shapes_parameter()
+
+    def __post_init__(self) -> None:
+        require_ordered(self.mu, self.beta)
+        for name in ("center_0", "center_1", "center_2", "optimum"):
+            point = getattr(self, name)
+            if len(point) != 2 or max(map(abs, point)) > _HALF_WIDTH:
+                raise FieldError(name, "give two coordinates between −2 and 2.")
+        if not self.functions.optimal_weights.min() > 0:
+            raise FieldError("optimum", "move it well inside the triangle of the three centres.")
+
+    @cached_property
+    def functions(self) -> "LensFunctions":
+        return LensFunctions(self)
+
+    def default_domain(self, dimension: int) -> Box:
+        return Box.centred(_HALF_WIDTH, 2)
+
+    def _without_shapes(self, domain: Domain, start: Array) -> Problem:
+        if domain != self.default_domain(2):
+            raise FieldError("domain", "the lens lives on the box from −2 to 2. Leave domain out.")
+        bowl = r"\tfrac12\|\varphi(\theta) - c_{}\|_a^2".format
+        constraints = tuple(Constraint(rf"{bowl(index)} \le r_{index}") for index in (1, 2))
+        return Problem(self.functions, domain, start, bowl(0), constraints, np.array(self.optimum))
+
+
+class LensFunctions(Functions):
+    count = 3
+
+    def __init__(self, lens: Lens) -> None:
+        self._mu, self._beta = lens.mu, lens.beta
+        self._centers = np.array([lens.center_0, lens.center_1, lens.center_2], dtype=float)
+        self._reach = _HALF_WIDTH + np.abs(self._centers).max(axis=0)
+        self._w = w = lens.warp * _largest_warp(lens.beta / lens.mu, float(self._reach.max()))
+        sharpness = (1 + w) ** 2 + np.pi * w * self._reach
+        self._scales = np.array([lens.beta / sharpness[0], lens.mu / (1 - w) ** 2])
+        corner = self._warped(np.array(lens.optimum, dtype=float))
+        self._levels = (corner - self._centers) ** 2 @ self._scales / 2 * [0, 1, 1]
+        triangle = np.vstack([self._centers.T, np.ones(3)])
+        flat = abs(np.linalg.det(triangle)) < 1e-9
+        self.optimal_weights = np.zeros(3) if flat else np.linalg.solve(triangle, [*corner, 1])
+
+    def _warped(self, points: Array) -> Array:
+        return points + self._w / np.pi * np.sin(np.pi * points)
+
+    def _stretch(self, points: Array) -> Array:
+        return self._scales * (1 + self._w * np.cos(np.pi * points))
+
+    def values(self, points: Array) -> Array:
+        offsets = self._warped(points)[..., None, :] - self._centers
+        return offsets**2 @ self._scales / 2 - self._levels
+
+    def linearized(self, points: Array) -> tuple[Array, Array]:
+        offsets = self._warped(points)[..., None, :] - self._centers
+        return self.values(points), offsets * self._stretch(points)[..., None, :]
+
+    def gradient(self, points: Array, weights: Array) -> Array:
+        total = weights.sum(axis=-1, keepdims=True)
+        return (total * self._warped(points) - weights @ self._centers) * self._stretch(points)
+
+    def curvature(self, domain: Domain, samples: Array) -> Curvature:
+        least = self._scales * ((1 - self._w) ** 2 - np.pi * self._w * self._reach)
+        return Curvature(np.full(3, least.min()), np.full(3, self._beta), "proved")
+
+    def uniform_constants(self, domain: Domain, dimension: int) -> Constants:
+        return Constants(Constant(self._mu, "proved"), Constant(self._beta, "proved"))
+
+
+def _largest_warp(kappa: float, reach: float) -> float:
+    """The root in [0, 1) of κ(1 − w)² = (1 + w)² + πw·reach."""
+    linear = 2 * (kappa + 1) + np.pi * reach
+    return float(2 * (kappa - 1) / (linear + np.sqrt(linear**2 - 4 * (kappa - 1) ** 2)))

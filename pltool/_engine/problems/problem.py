@@ -1,0 +1,115 @@
+"""Minimize g_0 on a domain subject to g_i ≤ 0. A problem holds no multipliers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pltool._engine.arrays import Array, dot, norm
+from pltool._engine.constants import Constant, Constants
+from pltool._engine.domains import Bounds, Domain
+from pltool._engine.problems.functions import Curvature, Functions
+from pltool._engine.search import lattice, samples, window
+
+_LATTICE_SIDE = 49
+_LEAST_SMOOTHNESS = 1e-12
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """One constraint as the user wrote it."""
+
+    latex: str
+    signs: tuple[int, ...] = (1,)
+    """One for each of its inequalities g_i ≤ 0: how that multiplier counts towards its own."""
+
+    @property
+    def is_equality(self) -> bool:
+        return -1 in self.signs
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How far apart the functions get on a bounded domain, all rounded outwards."""
+
+    seen: float
+    """W = sup range(g_0, g̃_1, …, g̃_m)."""
+    payoff: float
+    """ω = sup range(0, g_1, …, g_m)."""
+    floors: Array
+    """The infimum of each function that θ sees."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    functions: Functions
+    domain: Domain
+    start: Array
+    objective_latex: str = ""
+    constraints: tuple[Constraint, ...] = ()
+    optimum: Array | None = None
+    """Where it is known in closed form."""
+
+    @property
+    def dimension(self) -> int:
+        return self.start.shape[-1]
+
+    @property
+    def count(self) -> int:
+        """n = m + 1."""
+        return self.functions.count
+
+    @cached_property
+    def window(self) -> Bounds:
+        return window(self.domain, self.start.reshape(-1, self.dimension))
+
+    @cached_property
+    def samples(self) -> Array:
+        return samples(self.domain, self.window)
+
+    @cached_property
+    def curvature(self) -> Curvature:
+        return self.functions.curvature(self.domain, self.samples)
+
+    @cached_property
+    def uniform_constants(self) -> Constants | None:
+        return self.functions.uniform_constants(self.domain, self.dimension)
+
+    def constants(self, weights: Array) -> Constants:
+        """μ and β of L(·, λ) for λ on the simplex. μ is 0 where L is not known to be PL."""
+        if self.uniform_constants is not None:
+            return self.uniform_constants
+        curvature = self.curvature
+        beta = max(float(dot(weights, curvature.smoothness)), _LEAST_SMOOTHNESS)
+        mu = min(float(dot(weights, curvature.convexity)), beta)
+        usable = mu if mu > 1e-6 * beta else 0.0
+        return Constants(Constant(usable, curvature.origin), Constant(beta, curvature.origin))
+
+    @cached_property
+    def spread(self) -> Spread:
+        """Proved in up to two variables, where a lattice and the smoothness pin every value."""
+        lower, upper = self.domain.require_bounds(self.dimension)
+        if self.dimension <= 2:
+            diagonal = norm(upper - lower) / (_LATTICE_SIDE - 1)
+            nodes = lattice((lower, upper), _LATTICE_SIDE).reshape(-1, self.dimension)
+            nodes = nodes[norm(self.domain.project(nodes) - nodes) <= diagonal]
+        else:
+            diagonal, nodes = norm(upper - lower) / 2, self.samples
+        slack = self.curvature.smoothness * diagonal**2 / 8
+        seen, payoffs = self.functions.seen_values(nodes), self.functions.values(nodes)
+        defined = np.isfinite(seen + payoffs).all(axis=-1)
+        seen, payoffs = seen[defined], payoffs[defined]
+        payoffs[:, 0] = 0
+        floors = seen.min(axis=0, initial=np.inf) - slack
+        return Spread(_widest(seen, slack), _widest(payoffs, np.r_[0, slack[1:]]), floors)
+
+    def per_constraint(self, multipliers: Array) -> list[float]:
+        """One multiplier for each constraint as written, from those of the inequalities."""
+        rows = iter(multipliers.tolist())
+        return [sum(sign * next(rows) for sign in written.signs) for written in self.constraints]
+
+
+def _widest(values: Array, slack: Array) -> float:
+    if values.shape[-1] == 1:
+        return 0.0
+    return float(((values + slack).max(axis=-1) - (values - slack).min(axis=-1)).max(initial=0))

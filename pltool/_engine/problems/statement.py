@@ -1,0 +1,45 @@
+"""A problem as an experiment states it, before it has a domain and a start."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import ClassVar
+
+from pltool._engine.arrays import Array
+from pltool._engine.domains import AnyDomain, Box, Domain
+from pltool._engine.errors import FieldError
+from pltool._engine.problems.functions import Stack
+from pltool._engine.problems.problem import Constraint, Problem
+from pltool._engine.problems.shapes import AnyShape, Shapes
+
+
+class Statement(ABC):
+    title: ClassVar[str]
+    shapes: tuple[AnyShape, ...]
+
+    @property
+    def natural_dimension(self) -> int:
+        """The dimension to use where no domain or start says otherwise."""
+        return 2
+
+    def default_domain(self, dimension: int) -> AnyDomain:
+        return Box.centred(3.0, dimension)
+
+    @abstractmethod
+    def _without_shapes(self, domain: Domain, start: Array) -> Problem: ...
+
+    def on(self, domain: Domain, start: Array) -> Problem:
+        problem = self._without_shapes(domain, start)
+        for index, shape in enumerate(self.shapes):
+            if len(shape.affine_part[0]) != problem.dimension:
+                raise FieldError(
+                    f"problem.shapes.{index}",
+                    f"the problem has {problem.dimension} variables. Give as many coordinates.",
+                )
+        if not self.shapes:
+            return problem
+        return replace(
+            problem,
+            functions=Stack(problem.functions, Shapes(self.shapes)),
+            constraints=(*problem.constraints, *(Constraint(shape.latex) for shape in self.shapes)),
+            optimum=None,
+        )

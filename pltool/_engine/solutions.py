@@ -1,0 +1,78 @@
+"""Four ways to turn the rounds of a game into an answer."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pltool._engine.arrays import Array, Integers
+from pltool._engine.shrinking import allowances, shrink
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A distribution over points. A single point has the one weight 1."""
+
+    points: Array
+    weights: Array
+    values: Array
+    """The expectations of g_0, …, g_m."""
+
+    @classmethod
+    def mixing(cls, points: Array, values: Array, weights: Array) -> "Solution":
+        return cls(points, weights, weights @ values)
+
+    @property
+    def objective(self) -> float:
+        return float(self.values[0])
+
+    @property
+    def max_violation(self) -> float:
+        return float(self.values[1:].max(initial=0))
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "points": self.points,
+            "weights": self.weights,
+            "objective": self.objective,
+            "max_violation": self.max_violation,
+        }
+
+
+@dataclass(frozen=True)
+class Solutions:
+    last: Solution
+    best: Solution
+    mixture: Solution
+    """Round t has probability proportional to λ_{t,0}."""
+    shrunk: Solution
+    kept_rounds: Integers
+    """The rounds of the shrunk mixture, from 0."""
+    feasible: bool
+    """Whether some mixture of the rounds meets the constraints."""
+
+    @classmethod
+    def of(cls, points: Array, values: Array, objective_weights: Array) -> "Solutions":
+        def single(index: int) -> Solution:
+            return Solution(points[[index]], np.ones(1), values[index])
+
+        blend = shrink(values)
+        return cls(
+            last=single(-1),
+            best=single(best_index(values)),
+            mixture=Solution.mixing(points, values, objective_weights / objective_weights.sum()),
+            shrunk=Solution.mixing(points[blend.indices], values[blend.indices], blend.weights),
+            kept_rounds=blend.indices,
+            feasible=blend.feasible,
+        )
+
+    def named(self) -> dict[str, Solution]:
+        return {name: getattr(self, name) for name in ("last", "best", "mixture", "shrunk")}
+
+
+def best_index(values: Array) -> int:
+    """The lowest objective among feasible rows; if there is none, the least violation."""
+    feasible = np.all(values[:, 1:] <= allowances(values), axis=1)
+    if feasible.any():
+        return int(np.where(feasible, values[:, 0], np.inf).argmin())
+    return int(values[:, 1:].max(axis=1).argmin())

@@ -1,0 +1,33 @@
+"""How many gradient steps Theorem 2.3.1 of Du's thesis allows, and the gap that they leave."""
+
+import math
+
+import numpy as np
+
+from pltool._engine.arrays import Array, Integers
+
+
+def unrounded_steps(kappa: float, gap: float, epsilon: float) -> float:
+    """κ ln(gap/ε) steps take a gap to ε, since each multiplies it by at most 1 − 1/κ."""
+    return kappa * math.log(gap / epsilon) if gap > epsilon else 0.0
+
+
+def steps_to_reach(kappa: float, gap: float, epsilon: float) -> int:
+    return math.ceil(unrounded_steps(kappa, gap, epsilon))
+
+
+def closed_form(kappas: Array, first_gap: float, drift: float, epsilon: float) -> Array:
+    """κ(ln(M/ε) + T ln(1 + 2C/ε)), split into its rounds."""
+    steps = kappas * math.log1p(2 * drift / epsilon)
+    steps[0] += unrounded_steps(float(kappas[0]), first_gap, epsilon)
+    return steps
+
+
+def envelope(kappa: float, first_gap: float, drift: float, steps: Integers) -> Array:
+    """U_t = (1 − 1/κ)^(k_t) (U_{t−1} + 2C_t), which bounds the gap for any step counts k_t."""
+    bounds = np.empty(len(steps))
+    opening = first_gap
+    for index, contraction in enumerate(((1 - 1 / kappa) ** steps).tolist()):
+        bounds[index] = closing = contraction * opening
+        opening = closing + 2 * drift
+    return bounds

@@ -1,0 +1,84 @@
+"""A claim, and the verdict of one run on it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Array, Integers
+from pltool._engine.constants import Constants
+
+Verdict = Literal["holds", "violated", "not applicable", "inconclusive"]
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    claim: str
+    latex: str
+    verdict: Verdict
+    reason: str
+
+
+@dataclass(frozen=True)
+class Claim:
+    name: str
+    words: str
+    latex: str
+
+    def judged(self, verdict: Verdict, reason: str) -> Check:
+        return Check(self.name, self.words, self.latex, verdict, reason)
+
+    def not_applicable(self, reason: str) -> Check:
+        return self.judged("not applicable", reason)
+
+    def compare(
+        self,
+        observed: Array | Integers,
+        bound: Array | float,
+        *,
+        assuming: Constants | None = None,
+        rounding: float = 0.0,
+        unit: str = "round",
+        first: int = 1,
+    ) -> Check:
+        """Whether a series stayed under its bound, entry by entry.
+
+        `rounding` is the floating-point error that the series may carry. Entries count from
+        `first`, and those with no finite bound are not judged.
+        """
+        bounds = np.broadcast_to(bound, observed.shape)
+        judged = np.flatnonzero(np.isfinite(bounds) & np.isfinite(observed))
+        if len(judged) == 0:
+            return self.judged("inconclusive", f"The bound is not finite in any {unit}.")
+        excess = observed[judged] - bounds[judged]
+        broken = judged[excess > rounding + 1e-9 * np.abs(bounds[judged])]
+        tightness = excess / (np.abs(bounds[judged]) + rounding + 1e-300)
+        index = broken[0] if len(broken) else judged[tightness.argmax()]
+        place = f" in {unit} {index + first:,}" if len(observed) > 1 else ""
+        figures = f"{place}: {observed[index]:.4g} against {bounds[index]:.4g}."
+        if len(broken):
+            return self.judged("violated", f"Broken{figures}{_blame(assuming)}")
+        if assuming and assuming.faults:
+            return self.not_applicable(f"The bound was met, but not promised.{_blame(assuming)}")
+        closest = "Closest" if place else "Observed"
+        return self.judged("holds", f"{closest}{figures}{_caveat(assuming)}")
+
+
+def _unproved(constants: Constants) -> str:
+    named = {"μ": constants.mu, "β": constants.beta}
+    return " and ".join(
+        f"the {constant.origin} {symbol}"
+        for symbol, constant in named.items()
+        if constant.origin != "proved"
+    )
+
+
+def _blame(constants: Constants | None) -> str:
+    if constants is None or constants.proved:
+        return ""
+    return " " + (" ".join(constants.faults) or f"Suspect {_unproved(constants)}.")
+
+
+def _caveat(constants: Constants | None) -> str:
+    return "" if constants is None or constants.proved else f" It rests on {_unproved(constants)}."
