@@ -1,0 +1,22 @@
+"""Typed formulas: read by a grammar of our own, typeset, and evaluated with exact derivatives."""
+
+from pltool._engine.formula.analysis import degree, is_smooth, postfix
+from pltool._engine.formula.parser import parse_expression
+from pltool._engine.formula.program import Program
+from pltool._engine.formula.relations import Relation, parse_constraint
+from pltool._engine.formula.tree import Expression
+from pltool._engine.formula.typeset import latex
+from pltool._engine.formula.variables import variable_names
+
+__all__ = [
+    "Expression",
+    "Program",
+    "Relation",
+    "degree",
+    "is_smooth",
+    "latex",
+    "parse_constraint",
+    "parse_expression",
+    "postfix",
+    "variable_names",
+]
