@@ -1,1 +1,8 @@
+"""Watch constrained optimization converge. The names in `__all__` are the whole public surface."""
+
+from pltool._engine.errors import PltoolError
+from pltool._result import Result, run
+
 __version__ = "0.1.0"
+
+__all__ = ["PltoolError", "Result", "__version__", "run"]

@@ -29,7 +29,6 @@ class Play:
     paths: Array
     calls: Integers
     budgets: Array
-    drifts: Array
     gap_bounds: Array
     ending: Ending
     last_tried: Array
@@ -65,8 +64,8 @@ def play(
         offers.append(offer)
         values.append(found)
         paths.add(answer.path)
-        ledger.append((oracle.calls, answer.budget, answer.drift, answer.gap_bound))
-    calls, budgets, drifts, gap_bounds = np.reshape(ledger, (-1, 4)).T
+        ledger.append((oracle.calls, answer.budget, answer.gap_bound))
+    calls, budgets, gap_bounds = np.reshape(ledger, (-1, 3)).T
     matrices = [offer.matrix for offer in offers if offer.matrix is not None]
     return Play(
         points=np.reshape(points, (-1, problem.dimension)),
@@ -76,7 +75,6 @@ def play(
         paths=paths.array(),
         calls=np.diff(calls, prepend=0).astype(int),
         budgets=budgets,
-        drifts=drifts,
         gap_bounds=gap_bounds,
         ending=ending,
         last_tried=point,

@@ -24,7 +24,9 @@ class Control:
     unset: str = "auto"
     """What an optional parameter is called when it has no value."""
     resets: tuple[str, ...] = ()
-    """Neighbouring keys that go back to their defaults when a widget changes this one."""
+    """Neighbouring keys that go back to their defaults when a menu changes this one's kind."""
+    excludes: tuple[str, ...] = ()
+    """Neighbouring keys that cannot be set beside this one, and give way to it."""
     labels: Mapping[str, str] | None = None
     """Menu entries for a parameter that is one of a few words."""
     inline: bool = False

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.optimize import minimize
 
-from pltool._engine.arrays import Array, norm
+from pltool._engine.arrays import Array, Integers, norm
 from pltool._engine.problems import Problem
 from pltool._engine.search import lowest
 from pltool._engine.shrinking import shrink
@@ -59,10 +59,10 @@ def slsqp(problem: Problem, start: Array) -> Solution | None:
     equalities = np.flatnonzero(signs < 0)
     inequalities = np.setdiff1d(np.arange(1, problem.count), [*equalities, *(equalities - 1)])
 
-    def values(point: Array, rows: Array | int, sign: int = -1) -> Array:
+    def values(point: Array, rows: Integers | int, sign: int = -1) -> Array:
         return sign * (functions.seen_values(point) / sizes)[rows]
 
-    def slopes(point: Array, rows: Array | int, sign: int = -1) -> Array:
+    def slopes(point: Array, rows: Integers | int, sign: int = -1) -> Array:
         return sign * (functions.linearized(point)[1] / sizes[:, None])[rows]
 
     bounds = domain.bounds(problem.dimension)

@@ -80,10 +80,14 @@ class Chase:
             return calls
         mu, beta = self.constants.mu.value, self.constants.beta.value
         starts = np.tile(self.start, (len(rounds), 1))
-        steps = descend(partial(self.moving.gradient, t=rounds), self.moving.domain, starts, 1 / beta)
+        steps = descend(
+            partial(self.moving.gradient, t=rounds), self.moving.domain, starts, 1 / beta
+        )
         taken = 0
         while taken < calls.max():
-            if taken * (len(rounds) + 300) > _MAX_COLD_STEPS:  # a step's overhead is 300 rows' worth
+            if (
+                taken * (len(rounds) + 300) > _MAX_COLD_STEPS
+            ):  # a step's overhead is 300 rows' worth
                 return None
             progress(taken / calls.max())
             taken += 1

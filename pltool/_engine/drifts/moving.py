@@ -64,11 +64,16 @@ class MovingFunction:
 
     def changes(self) -> Array:
         """sup |f_t − f_{t−1}| over the domain in each round, and 0 in the first."""
-        if isinstance(self.objective, Quadratic) and self.changes_are_exact:
+        rise: Array
+        fall: Array
+        if self.changes_are_exact:
             # The difference of two translates is affine, and 0 midway between their minimizers.
             slopes = self.objective.gradient(np.diff(self.centers, axis=0))
             offsets = dot(slopes, (self.centers[1:] + self.centers[:-1]) / 2)
-            rise, fall = self.domain.support(slopes) - offsets, self.domain.support(-slopes) + offsets
+            rise, fall = (
+                self.domain.support(slopes) - offsets,
+                self.domain.support(-slopes) + offsets,
+            )
         else:
             rise, fall = self._largest_change(1), self._largest_change(-1)
         return np.concatenate([[0.0], np.maximum(np.maximum(rise, fall), 0)])

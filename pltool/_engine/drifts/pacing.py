@@ -104,7 +104,7 @@ class Stage:
 
 
 def _largest(fits: Callable[[float], bool]) -> float:
-    """Bisect in the logarithm, since a pace may be tiny. The result has been seen to fit, or is 0."""
+    """Bisect in the logarithm, since a pace may be tiny. The result was seen to fit, or is 0."""
     best, low, high = 0.0, -40.0, 0.0
     for _ in range(24):
         middle = (low + high) / 2

@@ -41,7 +41,6 @@ class Answer:
     """The point that it started from, then every inner step."""
     budget: float = math.nan
     gap_bound: float = math.nan
-    drift: float = math.nan
 
 
 @dataclass(frozen=True)

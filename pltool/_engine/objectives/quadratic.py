@@ -14,7 +14,7 @@ from pltool._engine.parameters import component, parameter
 
 @lru_cache(maxsize=64)
 def _hessian(mu: float, beta: float, degrees: float, dimension: int) -> Array:
-    axes = np.eye(dimension)
+    axes: Array = np.eye(dimension)
     if dimension > 1:
         axes = rotated(axes, math.radians(degrees))
     return axes.T * np.linspace(mu, beta, dimension) @ axes

@@ -45,7 +45,9 @@ class Shoulder(Objective):
     def gradient(self, points: Array) -> Array:
         end, slope = self._joint
         u = np.abs(points)
-        steepness = np.where(u <= end, self.beta * np.minimum(u, 2 - u), slope + self.mu * (u - end))
+        steepness = np.where(
+            u <= end, self.beta * np.minimum(u, 2 - u), slope + self.mu * (u - end)
+        )
         return np.copysign(steepness, points)
 
     @property

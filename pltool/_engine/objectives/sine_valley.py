@@ -30,7 +30,9 @@ class SineValley(PlanarObjective):
     def proved_mu(self, placement: Placement) -> float | None:
         domain, heights = placement.domain, placement.origins[:, 1]
         if isinstance(domain, Box) and not placement.turns:
-            holds_floor = domain.lower[1] <= heights.min() - 1 <= heights.max() + 1 <= domain.upper[1]
+            holds_floor = (
+                domain.lower[1] <= heights.min() - 1 <= heights.max() + 1 <= domain.upper[1]
+            )
             return 1.0 if holds_floor else None
         return 1.0 if isinstance(domain, WholeSpace) else None
 

@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import ClassVar, Literal
 
-
 from pltool._engine.arrays import Array
 from pltool._engine.errors import blamed_on
 from pltool._engine.formula import Expression, Program, latex, parse_expression, variable_names

@@ -39,7 +39,7 @@ class SwapRegret(LambdaPlayer):
         most=1e12,
         slider=(0.05, 50),
         unset="none",
-        resets=("step",),
+        excludes=("step",),
         first=True,
     )
     step: float | None = parameter(
@@ -50,7 +50,7 @@ class SwapRegret(LambdaPlayer):
         most=1e12,
         slider=(0.001, 10),
         unset="none",
-        resets=("drift",),
+        excludes=("drift",),
     )
 
     def __post_init__(self) -> None:

@@ -5,7 +5,6 @@ C_t = ½ W ‖λ_t − λ_{t−1}‖₁ bounds how much λ's move changed the lo
 """
 
 import math
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -27,7 +26,7 @@ class WarmStart(ThetaPlayer):
         if arena.problem.domain.bounds(arena.problem.dimension) is None:
             raise FieldError(
                 "theta_player",
-                "warm_start's budget needs a bounded domain. Choose a box or ball, or backtracking.",
+                "warm_start needs a bounded domain. Choose a box or a ball, or backtracking.",
             )
         return _Follower(arena, Tracker(arena.problem.domain, arena.epsilon, self.stop))
 
@@ -49,7 +48,9 @@ class _Follower:
         weights = loss.offer.weights
         drift = 0.0
         if self._last_weights is not None:
-            drift = arena.problem.spread.seen / 2 * float(np.abs(weights - self._last_weights).sum())
+            drift = (
+                arena.problem.spread.seen / 2 * float(np.abs(weights - self._last_weights).sum())
+            )
         if self._certified:
             opening_gap = arena.epsilon + 2 * drift
         else:
@@ -59,4 +60,4 @@ class _Follower:
             loss.gradient, point, constants.mu.value, constants.beta.value, opening_gap
         )
         self._last_weights, self._certified = weights, not math.isnan(answer.budget)
-        return replace(answer, drift=drift)
+        return answer

@@ -1,0 +1,3 @@
+from pltool._cli import main
+
+main()

@@ -1,0 +1,67 @@
+"""The commands that take or list experiments."""
+
+import json
+from pathlib import Path
+
+import click
+
+from pltool._cli.outputs import terminal_progress, write_files
+from pltool._experiment import load
+from pltool._experiment.files import to_toml
+from pltool._experiment.links import link_to
+from pltool._experiment.presets import presets_of
+from pltool._labs import LABS, outcome_of
+from pltool._result import Result
+
+settings_option = click.option(
+    "--set", "settings", multiple=True, metavar="KEY.PATH=VALUE", help="Change one value."
+)
+
+
+@click.command("list")
+def list_presets() -> None:
+    """List the labs and their presets."""
+    for name, lab in LABS.items():
+        click.echo(f"{click.style(name, bold=True)}: {lab.about}")
+        for preset in presets_of(name):
+            click.echo(f"  {preset.name:<24}{preset.title}")
+
+
+@click.command()
+@click.argument("experiment")
+@settings_option
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write experiment.toml, summary.json and trace.csv here.",
+)
+def run(experiment: str, settings: tuple[str, ...], out: Path | None) -> int:
+    """Run EXPERIMENT: a TOML file, a preset's name or a link."""
+    validated = load(experiment, settings)
+    with terminal_progress() as progress:
+        outcome = outcome_of(validated, progress)
+    if out is not None:
+        result = Result(validated, outcome)
+        summary = json.dumps(result.summary, indent=2, allow_nan=False)
+        files = {
+            "experiment.toml": to_toml(validated),
+            "summary.json": summary + "\n",
+            "trace.csv": result.trace.to_csv(index=False, lineterminator="\n"),
+        }
+        write_files(out, files)
+    report = outcome.report
+    click.echo(f"{report.status}: {report.message}")
+    for warning in report.warnings:
+        click.echo(f"warning: {warning}")
+    for check in report.checks:
+        click.echo(f"  {check.verdict:<16}{check.name}: {check.reason}")
+    return 0 if report.status == "completed" else 1
+
+
+@click.command()
+@click.argument("experiment")
+@settings_option
+def link(experiment: str, settings: tuple[str, ...]) -> None:
+    """Print the path and query that open EXPERIMENT in the app."""
+    click.echo(link_to(load(experiment, settings)))

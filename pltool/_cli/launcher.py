@@ -1,0 +1,63 @@
+"""Starting the app's server."""
+
+import os
+import socket
+import threading
+import time
+import webbrowser
+
+import click
+
+from pltool._engine.errors import PltoolError
+from pltool._paths import SITE
+
+_USUAL_PORTS = range(8501, 8521)
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), help="By default, the first free from 8501.")
+@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="The address to listen on.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def app(port: int | None, host: str, no_browser: bool) -> None:
+    """Open the app."""
+    port = _free_port(host, [port] if port else list(_USUAL_PORTS))
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    threading.Thread(target=_announce, args=(reachable, port, not no_browser), daemon=True).start()
+
+    from streamlit.web.cli import main as streamlit  # slow, and no other command needs it
+
+    # The other options are in .streamlit/config.toml beside app.py, for `streamlit run` too.
+    options = {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": "true",
+        "server.fileWatcherType": "none",
+        "logger.hideWelcomeMessage": "true",
+    }
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    streamlit.main(["run", str(SITE / "app.py"), *flags], "streamlit", standalone_mode=False)
+
+
+def _free_port(host: str, candidates: list[int]) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for port in candidates:
+        try:
+            socket.create_server((host, port), family=family).close()
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such host"
+        else:
+            return port
+    raise PltoolError(f"Cannot listen on {host}, port {port}: {reason}. Change --port or --host.")
+
+
+def _announce(host: str, port: int, open_browser: bool) -> None:
+    while True:
+        try:
+            socket.create_connection((host, port), timeout=1).close()
+            break
+        except OSError:
+            time.sleep(0.05)
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    click.echo(f"pltool is at {url} (Ctrl-C stops it)")
+    if open_browser:
+        webbrowser.open(url)

@@ -1,0 +1,43 @@
+"""The one validated experiment that stands behind widgets, links, files and Python."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pltool._engine.errors import PltoolError, suggest
+from pltool._experiment.edits import with_settings
+from pltool._experiment.files import read_file
+from pltool._experiment.links import read_link
+from pltool._experiment.presets import presets
+from pltool._experiment.schema import Table
+from pltool._experiment.validation import validate
+from pltool._labs import LABS
+from pltool._labs.lab import Experiment
+
+Source = Mapping[str, Any] | str | os.PathLike[str]
+
+
+def load(source: Source, settings: Iterable[str] = ()) -> Experiment:
+    """From a mapping, a TOML file, a preset's name or a link, with `key.path=value` on top."""
+    return validate(with_settings(_read(source), settings))
+
+
+def _read(source: Source) -> Table:
+    if isinstance(source, Mapping):
+        return dict(source)
+    if isinstance(source, os.PathLike):
+        return read_file(Path(source))
+    if not isinstance(source, str):
+        raise PltoolError(
+            "An experiment is a mapping, a TOML file's path, a preset's name or a link."
+        )
+    if os.path.isfile(source):
+        return read_file(Path(source))
+    if source in presets():
+        return presets()[source].data()
+    if "?" in source or "://" in source or source.removeprefix("/") in LABS:
+        return read_link(source)
+    if source.endswith(".toml") or os.path.exists(source):
+        return read_file(Path(source))
+    raise PltoolError(f"{source} is not a file, a preset or a link. {suggest(source, presets())}")

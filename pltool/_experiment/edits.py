@@ -1,0 +1,65 @@
+"""Changing an experiment that is held as plain data."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from typing import Any
+
+from pltool._engine.errors import PltoolError
+from pltool._experiment.paths import assign, parse_value
+from pltool._experiment.schema import Key, Table, keys_of
+from pltool._labs import LABS
+
+_KEPT_ACROSS_KINDS = ("mu", "beta", "size", "shapes")
+
+
+def locate(data: Table, path: str) -> tuple[Key, Table] | None:
+    """The key at a path, and the table that holds it; None if there is no such key."""
+    cls, table = LABS.get(str(data.get("lab"))), data
+    parts = path.split(".")
+    while cls is not None and (key := keys_of(cls).get(parts.pop(0))) is not None:
+        if not parts:
+            return key, table
+        value = table.get(key.name, {})
+        if key.is_list and isinstance(value, list):
+            value = dict(zip(map(str, range(len(value))), value, strict=True)).get(parts.pop(0))
+        if not (key.holds_tables and isinstance(value, dict) and parts):
+            break
+        cls, table = key.class_of(value), value
+    return None
+
+
+def carried_over(old: Table, cls: Any) -> Table:
+    """A table of a new kind, keeping the values that mean the same in every kind."""
+    keys = keys_of(cls)
+    kept = {name: old[name] for name in _KEPT_ACROSS_KINDS if name in keys and old.get(name)}
+    return {"kind": cls.kind, **kept}
+
+
+def edited(data: Table, path: str, value: Any) -> Table:
+    """A copy with one key set. A new kind drops the old kind's keys, and a key drops its rivals."""
+    data = deepcopy(data)
+    table_path, _, name = path.rpartition(".")
+    if name == "kind" and (found := locate(data, table_path)):
+        key, holder = found
+        old = holder.get(key.name)
+        if isinstance(old, dict) and str(value) in key.kinds and old.get("kind") != value:
+            holder[key.name] = carried_over(old, key.kinds[value])
+    elif (found := locate(data, path)) and value is not None:
+        key, holder = found
+        for rival in key.control.excludes if key.control else ():
+            holder.pop(rival, None)
+    assign(data, path, value)
+    return data
+
+
+def with_settings(data: Table, settings: Iterable[str]) -> Table:
+    """Apply `key.path=value` texts. Kinds go first, so that their order does not matter."""
+    pairs = []
+    for setting in settings:
+        path, equals, text = setting.partition("=")
+        if not equals or not path.strip():
+            raise PltoolError(f"--set {setting}: write it as key.path=value.")
+        pairs.append((path.strip(), parse_value(text.strip())))
+    for path, value in sorted(pairs, key=lambda pair: not pair[0].endswith(".kind")):
+        data = edited(data, path, value)
+    return data

@@ -1,0 +1,45 @@
+"""An experiment as a TOML file."""
+
+import tomllib
+from pathlib import Path
+
+import tomli_w
+from charset_normalizer import from_bytes
+
+from pltool._engine.errors import PltoolError
+from pltool._experiment.schema import Table, dump
+from pltool._labs.lab import Experiment
+
+MAX_FILE_BYTES = 1_000_000
+
+
+def to_toml(experiment: Experiment) -> str:
+    return tomli_w.dumps(dump(experiment))
+
+
+def read_toml(text: str, name: str) -> Table:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise PltoolError(f"{name} nests its lists too deeply to be an experiment.") from None
+    except ValueError as error:
+        raise PltoolError(
+            f"{name} is not valid TOML: {error}. Each line should read key = value, with straight "
+            "quotes round text and a point in decimals."
+        ) from None
+
+
+def read_file(path: Path) -> Table:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise PltoolError(f"{path} cannot be read: {error.strerror}.") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise PltoolError(
+            f"{path} is past the limit of {MAX_FILE_BYTES:,} bytes for an experiment."
+        )
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None:
+        raise PltoolError(f"{path} is not a text file. Save it as UTF-8.")
+    return read_toml(str(text), str(path))

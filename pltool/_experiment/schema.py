@@ -1,0 +1,75 @@
+"""What the experiment classes say about their own fields."""
+
+from dataclasses import MISSING, dataclass, fields, is_dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from pltool._engine.parameters import Control
+
+Table = dict[str, Any]
+"""An experiment, or a part of one, as plain data."""
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    types: tuple[Any, ...]
+    """What the value may be or, for a list, what each item may be."""
+    is_list: bool
+    optional: bool
+    default: Any
+    control: Control | None
+    limits: dict[str, float]
+
+    @property
+    def holds_tables(self) -> bool:
+        return is_dataclass(self.types[0])
+
+    @property
+    def kinds(self) -> dict[str, Any]:
+        """The class of each kind of table."""
+        return {cls.kind: cls for cls in self.types if hasattr(cls, "kind")}
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return get_args(self.types[0]) if get_origin(self.types[0]) is Literal else ()
+
+    @property
+    def default_class(self) -> Any:
+        return type(self.default) if is_dataclass(self.default) else self.types[0]
+
+    def class_of(self, table: Table) -> Any:
+        return self.kinds.get(table.get("kind", ""), self.default_class)
+
+
+def _alternatives(hint: Any) -> tuple[Any, ...]:
+    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+
+
+@cache
+def keys_of(cls: type) -> dict[str, Key]:
+    hints, keys = get_type_hints(cls), {}
+    for field in fields(cls):
+        alternatives = _alternatives(hints[field.name])
+        types = tuple(each for each in alternatives if each is not NoneType)
+        is_list = get_origin(types[0]) is tuple
+        limits = dict(field.metadata)
+        keys[field.name] = Key(
+            name=field.name,
+            types=_alternatives(get_args(types[0])[0]) if is_list else types,
+            is_list=is_list,
+            optional=NoneType in alternatives,
+            default=None if field.default is MISSING else field.default,
+            control=limits.pop("control", None),
+            limits=limits,
+        )
+    return keys
+
+
+def dump(value: Any) -> Any:
+    """Every value spelled out. TOML has no null, so an unset key is left out."""
+    if is_dataclass(value):
+        pairs = ((field.name, getattr(value, field.name)) for field in fields(value))
+        return {name: dump(item) for name, item in pairs if item is not None}
+    return [dump(item) for item in value] if isinstance(value, tuple) else value

@@ -1,0 +1,107 @@
+"""From plain data to an experiment, or to one message that names the field and the remedy."""
+
+import reprlib
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+
+from pltool._engine.errors import FieldError, suggest
+from pltool._experiment.schema import Key, keys_of
+from pltool._labs import LABS
+from pltool._labs.lab import FORMAT_VERSION, Experiment
+
+LARGEST_COORDINATE = 1e9
+
+_REMEDIES = {
+    "greater_than": "it must be above {gt:g}",
+    "greater_than_equal": "it must be at least {ge:,}",
+    "less_than_equal": "the limit is {le:,.0f}",
+    "finite_number": "it must be a finite number",
+    "float_parsing": "it must be a number, written with a decimal point",
+    "float_type": "it must be a number",
+    "int_from_float": "it must be a whole number",
+    "int_parsing": "it must be a whole number",
+    "int_type": "it must be a whole number",
+    "string_type": "it must be text, in quotes",
+    "bool_parsing": "it must be true or false",
+    "literal_error": "choose {expected}",
+}
+
+
+def validate(data: Mapping[str, Any]) -> Experiment:
+    version = data.get("version", FORMAT_VERSION)
+    if str(version) != str(FORMAT_VERSION):
+        raise FieldError(
+            "version",
+            f"this pltool reads version {FORMAT_VERSION}, not {reprlib.repr(version)}. "
+            "Correct it, or upgrade pltool.",
+        )
+    lab = data.get("lab")
+    if not isinstance(lab, str) or lab not in LABS:
+        problem = "it is missing." if lab is None else f"{reprlib.repr(lab)} is not a lab."
+        raise FieldError("lab", f"{problem} {suggest(str(lab), LABS)}")
+    with np.errstate(all="ignore"):
+        return _build(LABS[lab], data, "")
+
+
+def _build(cls: Any, table: Mapping[str, Any], prefix: str) -> Any:
+    keys, values = keys_of(cls), {}
+    for name, value in table.items():
+        if name not in keys:
+            raise FieldError(f"{prefix}{name}", f"there is no such key. {suggest(str(name), keys)}")
+        if value is not None:
+            values[name] = _read(cls, keys[name], value, prefix + name)
+    try:
+        return cls(**values)
+    except FieldError as error:
+        raise FieldError(prefix + error.field, error.problem) from None
+
+
+def _read(cls: Any, key: Key, value: Any, path: str) -> Any:
+    if not key.is_list:
+        return _read_one(cls, key, value, path)
+    if isinstance(value, str) and key.types == (str,):
+        value = [value]
+    if not isinstance(value, list | tuple | np.ndarray):
+        raise FieldError(path, f"{reprlib.repr(value)} is not a list. Write it as [a, b, …].")
+    if len(value) > key.limits.get("max_length", float("inf")):
+        raise FieldError(
+            path, f"the limit is {key.limits['max_length']} entries, not {len(value)}."
+        )
+    return tuple(_read_one(cls, key, item, f"{path}.{index}") for index, item in enumerate(value))
+
+
+def _read_one(cls: Any, key: Key, value: Any, path: str) -> Any:
+    shown = reprlib.repr(value)
+    if key.holds_tables:
+        if not isinstance(value, Mapping):
+            raise FieldError(path, f"{shown} is not a table. Set its keys, such as {path}.kind.")
+        kind = value.get("kind")
+        if key.kinds and kind is not None and str(kind) not in key.kinds:
+            remedy = suggest(str(kind), key.kinds)
+            raise FieldError(f"{path}.kind", f"{reprlib.repr(kind)} is not a kind here. {remedy}")
+        return _build(key.class_of({"kind": str(kind)}), value, f"{path}.")
+    if isinstance(value, bool) and key.types != (bool,):
+        raise FieldError(path, f"{shown.lower()} is not allowed here. Give a number or text.")
+    try:
+        return _adapter(cls, key.name).validate_python(value)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        template = _REMEDIES.get(error["type"])
+        remedy = template.format(**error.get("ctx", {})) if template else error["msg"].lower()
+        raise FieldError(path, f"{shown} is not allowed: {remedy}.") from None
+
+
+@cache
+def _adapter(cls: type, name: str) -> TypeAdapter[Any]:
+    """Validates one plain value, or one item of a list."""
+    key = keys_of(cls)[name]
+    limits: dict[str, Any] = key.limits
+    if key.is_list:
+        coordinates = key.types == (float,)
+        limits = {"ge": -LARGEST_COORDINATE, "le": LARGEST_COORDINATE} if coordinates else {}
+    hint: Any = Annotated[key.types[0], Field(**limits)]
+    return TypeAdapter(hint, config=ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True))

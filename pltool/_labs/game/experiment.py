@@ -1,0 +1,95 @@
+"""The game experiment."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Vector
+from pltool._engine.constants import Given
+from pltool._engine.domains import AnyDomain
+from pltool._engine.errors import FieldError
+from pltool._engine.parameters import component, parameter
+from pltool._engine.players import (
+    AnyLambdaPlayer,
+    AnyThetaPlayer,
+    Arena,
+    WarmStart,
+    default_players,
+)
+from pltool._engine.problems import AnyProblem, Lens, TypedProblem
+from pltool._engine.progress import Progress
+from pltool._labs.game.match import Match
+from pltool._labs.game.outcome import referee
+from pltool._labs.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
+from pltool._labs.space import (
+    axes_parameter,
+    check_axes,
+    domain_parameter,
+    settle_space,
+    start_notices,
+    start_parameter,
+    unused_axes,
+)
+
+MAX_MATRIX_ENTRIES = 20_000_000
+
+
+@component
+class Game(Experiment):
+    title: ClassVar[str] = "Game"
+    about: ClassVar[str] = "θ descends, λ weighs the constraints, and their mixture is the answer."
+    place: ClassVar[int] = 1
+
+    lab: Literal["game"] = "game"
+    problem: AnyProblem = parameter(
+        Lens(),
+        "Function",
+        "What to minimize, and under which constraints.",
+        first=True,
+        resets=("domain", "start", "axes", "theta_player", "lambda_player"),
+    )
+    lambda_player: AnyLambdaPlayer | None = parameter(
+        None, "λ-player", "How the weights on the constraints are learned."
+    )
+    epsilon: float = epsilon_parameter()
+    rounds: int = rounds_parameter(300)
+    axes: tuple[int, int] = axes_parameter()
+    theta_player: AnyThetaPlayer | None = parameter(None, "θ-player", "How θ answers each λ.")
+    start: Vector | None = start_parameter()
+    domain: AnyDomain | None = domain_parameter()
+    given: Given = parameter(
+        Given(), "Assumed constants", "Tell the θ-player a μ or β of your own for the Lagrangian."
+    )
+
+    def __post_init__(self) -> None:
+        match = self.match
+        problem = match.arena.problem
+        check_axes(self.axes, problem.dimension)
+        if self.rounds * problem.count**2 > MAX_MATRIX_ENTRIES:
+            most = MAX_MATRIX_ENTRIES // problem.count**2
+            raise FieldError(
+                "rounds", f"the limit with this many constraints is {most:,}. Lower it."
+            )
+        self._settle(theta_player=match.theta_player, lambda_player=match.lambda_player)
+
+    @cached_property
+    def match(self) -> Match:
+        statement = self.problem
+        domain, start = settle_space(
+            self.domain, self.start, statement.natural_dimension, statement.default_domain
+        )
+        self._settle(domain=domain, start=start)
+        problem = statement.on(domain, domain.project(np.array(start, dtype=float)))
+        typed = isinstance(statement, TypedProblem)
+        players = default_players(problem, typed, self.theta_player, self.lambda_player)
+        arena = Arena(problem, self.rounds, self.epsilon, self.seed, self.given)
+        return Match(arena, *players, notices=tuple(start_notices(domain, start)))
+
+    def unused(self) -> Mapping[str, str]:
+        warm = isinstance(self.theta_player, WarmStart)
+        return ({} if warm else {"epsilon": ""}) | unused_axes(self.match.arena.problem.dimension)
+
+    def compute(self, progress: Progress) -> Outcome:
+        return referee(self.match, progress)

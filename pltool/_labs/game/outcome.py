@@ -1,0 +1,80 @@
+"""Computing a game experiment, and its outputs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pltool._engine.game import play
+from pltool._engine.progress import Progress
+from pltool._labs.calls import totals
+from pltool._labs.game.checks import game_checks
+from pltool._labs.game.diagnosis import diagnose, failure, warnings
+from pltool._labs.game.match import Analysis, Match
+from pltool._labs.game.notes import game_notes
+from pltool._labs.game.scene import game_scene
+from pltool._labs.halted import Halted
+from pltool._labs.lab import Note, Outcome, Report, columns
+from pltool._scene import Scene
+from pltool._scene.marks import Numbers
+
+
+@dataclass(frozen=True)
+class Played(Outcome):
+    report: Report
+    analysis: Analysis
+
+    def trace(self) -> dict[str, Numbers]:
+        return _trace(self.analysis)
+
+    def details(self) -> dict[str, Any]:
+        analysis = self.analysis
+        optimum, warm = analysis.reference.optimum, analysis.certified
+        return {
+            "swap_regret": analysis.guarantee.regrets.swap[-1],
+            "multipliers": analysis.problem.per_constraint(analysis.multipliers),
+            "solutions": {
+                name: solution.summary() for name, solution in analysis.solutions.named().items()
+            },
+            "reference": optimum.summary() if optimum else None,
+            "calls": totals(analysis.counts),
+            "lambda_step": analysis.step,
+            "drift_cap": analysis.drift_cap,
+            "constants": analysis.constants.summary() if warm else None,
+        }
+
+    def scene(self, experiment: Any) -> Scene:
+        return game_scene(self.analysis, experiment.problem.shapes, experiment.axes)
+
+    def notes(self) -> list[Note]:
+        return game_notes(self.analysis)
+
+
+def _trace(analysis: Analysis) -> dict[str, Numbers]:
+    played = analysis.play
+    trace = {
+        "round": np.arange(1, analysis.rounds + 1),
+        **columns("theta", played.points),
+        **columns("lambda", played.weights, first=0),
+        **columns("g", played.values, first=0),
+        "calls": played.calls,
+    }
+    if analysis.bounded and analysis.rounds:
+        trace["drift"] = analysis.drifts
+    if np.isfinite(played.budgets).any():
+        trace["budget"] = played.budgets.astype(int) if analysis.certified else played.budgets
+    return trace
+
+
+def referee(match: Match, progress: Progress) -> Outcome:
+    analysis = Analysis(match, play(match.arena, match.theta_player, match.lambda_player, progress))
+    if analysis.rounds == 0:
+        problem = analysis.problem
+        return Halted(
+            Report(analysis.play.ending, failure(analysis.play), match.notices),
+            lambda points: problem.functions.values(points) @ np.eye(problem.count)[0],
+            problem.domain,
+            problem.start,
+            list(_trace(analysis)),
+        )
+    return Played(Report(*diagnose(analysis), warnings(analysis), game_checks(analysis)), analysis)

@@ -1,0 +1,31 @@
+"""Markdown for the notes under the player."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from pltool._engine.constants import Constants
+from pltool._scene import figure
+
+
+def literal(text: str) -> str:
+    """Text that Markdown shows as it is: no emphasis, links, mathematics or HTML."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
+    # Addresses and :shortcodes: are recognised after escapes are read, so break them up unseen.
+    return re.sub(r"(\\[:@]|www)(?=\S)", "\\1\N{WORD JOINER}", escaped)
+
+
+def math(latex: str) -> str:
+    """Inline mathematics that is safe in a table, where a bar would end the cell."""
+    return "$" + latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip() + "$"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def constants_sentence(constants: Constants) -> str:
+    mu, beta = constants.mu, constants.beta
+    ratio = f", so κ = {figure(constants.kappa)}" if mu.value > 0 else ""
+    return (
+        f"μ = {figure(mu.value)} ({mu.origin}) and β = {figure(beta.value)} ({beta.origin}){ratio}."
+    )

@@ -1,0 +1,75 @@
+"""The domain and the start, which most experiments have."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pltool._engine.arrays import Array, Vector, as_vector
+from pltool._engine.domains import AnyDomain, Box, Domain
+from pltool._engine.domains.base import require_coordinates
+from pltool._engine.errors import FieldError
+from pltool._engine.parameters import parameter
+from pltool._scene import figure
+
+
+def domain_parameter() -> AnyDomain | None:
+    return parameter(None, "Domain Θ", "Every step is projected back onto this set.")
+
+
+def start_parameter() -> Vector | None:
+    return parameter(None, "Start", "Where θ begins. You can also click the contour plot.")
+
+
+def axes_parameter() -> tuple[int, int]:
+    return parameter(
+        (1, 2), "Slice axes", "The two coordinates to draw, counted from 1.", view=True, first=True
+    )
+
+
+def unused_axes(dimension: int) -> dict[str, str]:
+    return {"axes": ""} if dimension <= 2 else {}
+
+
+def settle_space(
+    domain: AnyDomain | None,
+    start: Vector | None,
+    natural_dimension: int,
+    default_domain: Callable[[int], AnyDomain] = lambda dimension: Box.centred(3.0, dimension),
+) -> tuple[AnyDomain, Vector]:
+    """The domain and start, each made to fit the other where it was left out."""
+    if start is not None:
+        require_coordinates("start", start)
+    dimension = (domain and domain.dimension) or (start and len(start)) or natural_dimension
+    domain = domain or default_domain(dimension)
+    dimension = domain.dimension or dimension
+    if start is None:
+        # Off every diagonal, and on the positive side, where logarithms and roots exist.
+        lower, upper = domain.bounds(dimension) or (np.zeros(dimension), np.full(dimension, 2.0))
+        shares = np.linspace(0.9, 0.8, dimension)
+        start = as_vector(domain.project(lower + shares * (upper - lower)))
+    if len(start) != dimension:
+        raise FieldError(
+            "start", f"give {dimension} coordinates like the domain, not {len(start)}."
+        )
+    return domain, start
+
+
+def check_axes(axes: tuple[int, int], dimension: int) -> None:
+    if dimension > 2 and (axes[0] == axes[1] or not all(1 <= axis <= dimension for axis in axes)):
+        raise FieldError("axes", f"give two different coordinates from 1 to {dimension}.")
+
+
+def start_notices(domain: Domain, start: Vector) -> list[str]:
+    point = np.array(start, dtype=float)
+    if domain.contains(point):
+        return []
+    return [
+        f"The start {written(point)} is outside the domain, so it was projected to "
+        f"{written(domain.project(point))}."
+    ]
+
+
+def written(point: Array, digits: int = 4) -> str:
+    """A point for reading, without the rounding dust of coordinates that should be 0."""
+    clean = np.where(np.abs(point) < 1e-9 * np.abs(point).max(), 0, point)
+    return "(" + ", ".join(figure(coordinate, digits) for coordinate in clean) + ")"

@@ -1,0 +1,95 @@
+"""The tracking experiment."""
+
+import math
+from collections.abc import Mapping
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Vector
+from pltool._engine.constants import Given
+from pltool._engine.domains import AnyDomain
+from pltool._engine.drifts import AnyDrift, Circle
+from pltool._engine.drifts.pacing import Stage
+from pltool._engine.errors import FieldError
+from pltool._engine.methods.tracker import Stop, stop_parameter
+from pltool._engine.objectives import AnyObjective, Quadratic
+from pltool._engine.parameters import component, parameter
+from pltool._engine.progress import Progress
+from pltool._labs.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
+from pltool._labs.space import (
+    axes_parameter,
+    check_axes,
+    domain_parameter,
+    settle_space,
+    start_notices,
+    start_parameter,
+    unused_axes,
+)
+from pltool._labs.tracking.outcome import track
+from pltool._labs.tracking.run import Settings
+from pltool._labs.tracking.scaling import Against
+
+
+@component
+class Tracking(Experiment):
+    title: ClassVar[str] = "Tracking"
+    about: ClassVar[str] = "Warm starts keep θ within ε of a minimum that keeps moving."
+    place: ClassVar[int] = 2
+
+    lab: Literal["tracking"] = "tracking"
+    objective: AnyObjective = parameter(Quadratic(), "Function", "What θ minimizes.", first=True)
+    drift: AnyDrift = parameter(Circle(), "Motion", "How the function moves.", first=True)
+    epsilon: float = epsilon_parameter()
+    rounds: int = rounds_parameter(200)
+    theorem_scaling: bool = parameter(
+        False,
+        "The theorem's scaling",
+        "Read the drift as C, and use Cₜ = C/√T and ε = 1/√T. A round's cost is then constant.",
+        first=True,
+    )
+    scale_against: Against = parameter(
+        "nothing",
+        "Plot total calls against",
+        "Repeats the run for several values, to show how its cost grows.",
+        labels={"nothing": "off", "rounds": "T", "epsilon": "ε", "drift": "Cₜ", "kappa": "κ"},
+        first=True,
+    )
+    axes: tuple[int, int] = axes_parameter()
+    stop: Stop = stop_parameter()
+    start: Vector | None = start_parameter()
+    domain: AnyDomain | None = domain_parameter()
+    given: Given = parameter(Given(), "Assumed constants", "Tell the tracker a μ or β of your own.")
+
+    def __post_init__(self) -> None:
+        domain, start = settle_space(self.domain, self.start, self.objective.natural_dimension)
+        self._settle(domain=domain, start=start)
+        domain.require_bounds(len(start))
+        self.objective.check_dimension(len(start))
+        check_axes(self.axes, len(start))
+        if self.drift.turns and len(start) != 2:
+            raise FieldError("drift", "rotation needs two variables. Choose another kind.")
+        if self.scale_against == "kappa" and not hasattr(self.objective, "beta"):
+            raise FieldError(
+                "scale_against", "κ can vary only for a function with free μ and β. Choose one."
+            )
+
+    def unused(self) -> Mapping[str, str]:
+        scaled = {"epsilon": "The theorem's scaling sets ε = 1/√T."} if self.theorem_scaling else {}
+        return scaled | unused_axes(len(self.start or ()))
+
+    def compute(self, progress: Progress) -> Outcome:
+        domain, start = settle_space(self.domain, self.start, self.objective.natural_dimension)
+        shrink = 1 / math.sqrt(self.rounds)
+        settings = Settings(
+            stage=Stage(self.objective, domain, self.drift, len(start)),
+            start=domain.project(np.array(start, dtype=float)),
+            drift=self.drift.size * shrink if self.theorem_scaling else self.drift.size,
+            epsilon=shrink if self.theorem_scaling else self.epsilon,
+            rounds=self.rounds,
+            stop=self.stop,
+            given=self.given,
+            seed=self.seed,
+            theorem_scaling=self.theorem_scaling,
+        )
+        return track(settings, self.scale_against, start_notices(domain, start), progress)

@@ -1,0 +1,162 @@
+"""Computing a tracking experiment, and judging it."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+from pltool._engine.progress import Progress, stage
+from pltool._engine.theory import tracking as claims
+from pltool._engine.theory.budget import envelope
+from pltool._engine.theory.check import Check
+from pltool._labs.calls import Counts, totals
+from pltool._labs.halted import Halted
+from pltool._labs.lab import Note, Outcome, Report, columns
+from pltool._labs.prose import constants_sentence, math, table
+from pltool._labs.space import written
+from pltool._labs.tracking.run import Run, Settings, run_tracker
+from pltool._labs.tracking.scaling import Against, Scaling, scale
+from pltool._labs.tracking.scene import tracking_scene
+from pltool._scene import Scene, figure
+from pltool._scene.marks import Numbers
+
+_MEANINGS = {
+    "closed form": "The theorem's formula, unrounded.",
+    "budget": "The sum of the rounds' allowances, each rounded up.",
+    "cold start": "A separate run that begins every round from the first point.",
+    "observed": "What the counting oracle saw.",
+    "needed": "A separate run that stops as soon as the true gap is at most ε.",
+}
+
+
+@dataclass(frozen=True)
+class Tracked(Outcome):
+    report: Report
+    run: Run
+    changes: Array
+    envelope: Array
+    counts: Counts
+    scaling: Scaling | None
+    played: int
+    """The rounds before the function became undefined, which is usually all of them."""
+
+    def trace(self) -> dict[str, Numbers]:
+        run = self.run
+        extras = {"needed": "needed", "cold_start": "cold start", "closed_form": "closed form"}
+        trace = {
+            "round": np.arange(1, run.settings.rounds + 1),
+            **columns("theta", run.track.points),
+            **columns("minimizer", run.minimizers),
+            "gap": run.gaps,
+            "drift": self.changes,
+            "budget": run.track.budgets.astype(int) if run.has_budget else run.track.budgets,
+            "calls": run.track.calls,
+            "envelope": self.envelope,
+            **{key: self.counts[name] for key, name in extras.items() if name in self.counts},
+        }
+        return {name: column[: self.played] for name, column in trace.items()}
+
+    def details(self) -> dict[str, Any]:
+        settings = self.run.settings
+        return {
+            "constants": settings.constants.summary(),
+            "epsilon": settings.epsilon,
+            "drift": {"bound": settings.drift, "largest": self.changes.max()},
+            "mean_gap": self.run.gaps[: self.played].mean(),
+            "calls": totals(self.counts),
+            **({"scaling": self.scaling.summary()} if self.scaling else {}),
+        }
+
+    def scene(self, experiment: Any) -> Scene:
+        return tracking_scene(
+            self.run, self.changes, self.envelope, self.counts, self.scaling, experiment.axes
+        )
+
+    def notes(self) -> list[Note]:
+        settings = self.run.settings
+        function = (
+            f"{math('f = ' + settings.stage.objective.latex)}\n\n"
+            f"{constants_sentence(settings.constants)} "
+            f"The drift is bounded by {math('C_t')} = {figure(settings.drift)}, and its largest "
+            f"real value is {figure(self.changes.max())}. The accuracy is ε = "
+            f"{figure(settings.epsilon)}."
+        )
+        rows = [
+            (name.capitalize(), f"{self.counts[name].sum():,.0f}", meaning)
+            for name, meaning in _MEANINGS.items()
+            if name in self.counts
+        ]
+        return [
+            Note("The function", function),
+            Note("Gradient calls", table(("Count", "Total", "Meaning"), rows)),
+        ]
+
+
+def track(settings: Settings, against: Against, notices: list[str], progress: Progress) -> Outcome:
+    run = run_tracker(settings, stage(progress, 0, 4))
+    chase, calls = run.chase, run.track.calls
+    undefined = np.flatnonzero(~np.isfinite(run.opening_gaps + run.gaps))
+    played = int(undefined[0]) if len(undefined) else settings.rounds
+    if played == 0:
+        report = Report("undefined", _undefined(settings.start, 1), notices)
+        first = partial(chase.moving.value, t=0)
+        return Halted(report, first, settings.stage.domain, settings.start, ["round"])
+
+    counts, bounds = run.counts, np.full(settings.rounds, np.nan)
+    if run.has_budget:
+        bounds = envelope(chase.constants.kappa, chase.first_gap, settings.drift, calls)
+        counts["needed"] = chase.needed_calls(run.track.budgets, stage(progress, 1, 4))
+        cold = chase.cold_start_calls(settings.tracker, stage(progress, 2, 4))
+        if cold is None:
+            notices.append("The cold start is left out: counting it would take too long.")
+        else:
+            counts["cold start"] = cold
+    changes = chase.moving.changes()
+    if run.out_of_room:
+        notices.append(
+            f"The domain has no room for a drift of {figure(settings.drift)}. The function makes "
+            f"the largest moves that fit, which change it by {figure(changes.max())}."
+        )
+    checks = _checks(run, changes, bounds)
+    if played < settings.rounds:
+        message = _undefined(run.track.points[played - 1], played + 1)
+        report = Report("undefined", message, notices, checks)
+    else:
+        report = Report("completed", _message(run), notices, checks)
+    scaling = None if against == "nothing" else scale(run, against, stage(progress, 3, 4))
+    return Tracked(report, run, changes, bounds, counts, scaling, played)
+
+
+def _undefined(point: Array, round_number: int) -> str:
+    return (
+        f"In round {round_number} the function is undefined at or just beyond {written(point)}. "
+        "Move the start, or choose a domain on which the moving function stays defined."
+    )
+
+
+def _message(run: Run) -> str:
+    budget = f" of a budget of {run.track.budgets.sum():,.0f}" if run.has_budget else ""
+    return (
+        f"{run.settings.rounds:,} rounds took {run.track.calls.sum():,} gradient calls{budget}. "
+        f"The largest gap was {figure(run.gaps.max(), 3)}, against ε = "
+        f"{figure(run.settings.epsilon, 3)}."
+    )
+
+
+def _checks(run: Run, changes: Array, bounds: Array) -> list[Check]:
+    settings, constants = run.settings, run.settings.constants
+    rounding = 1e-12 * (np.abs(run.chase.minima).max() + abs(run.chase.first_gap) + settings.drift)
+    drift = claims.DRIFT.compare(changes, settings.drift, rounding=rounding)
+    if not run.has_budget:
+        rest = claims.WARM_START, claims.ACCURACY, claims.ENVELOPE, claims.CALLS
+        return [drift, *(claim.not_applicable(claims.NOT_PL) for claim in rest)]
+    opening = np.r_[np.inf, np.full(settings.rounds - 1, 2 * settings.drift + settings.epsilon)]
+    return [
+        drift,
+        claims.WARM_START.compare(run.opening_gaps, opening, assuming=constants, rounding=rounding),
+        claims.ACCURACY.compare(run.gaps, settings.epsilon, assuming=constants, rounding=rounding),
+        claims.ENVELOPE.compare(run.gaps, bounds, assuming=constants, rounding=rounding),
+        claims.check_calls(run.track.calls, run.closed_form, constants),
+    ]

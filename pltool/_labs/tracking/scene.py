@@ -1,0 +1,128 @@
+"""The picture of a tracking run."""
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+from pltool._labs.calls import Counts, calls_views
+from pltool._labs.plane import Plane
+from pltool._labs.tracking.run import Run
+from pltool._labs.tracking.scaling import Scaling
+from pltool._scene import Axis, Caption, Field, Grids, Line, Mark, Moving, Point, Scene, Trail, View
+
+
+def tracking_scene(
+    run: Run,
+    changes: Array,
+    envelope: Array,
+    counts: Counts,
+    scaling: Scaling | None,
+    axes: tuple[int, int],
+) -> Scene:
+    panels = {
+        "theta": [_chase_view(run, axes)],
+        "gap": [_gap_view(run, envelope)],
+        "calls": calls_views(counts),
+        "drift": [_drift_view(run, changes)],
+        "opening": [_opening_view(run)],
+    }
+    if scaling is not None:
+        panels["scaling"] = [scaling.view()]
+    layout = ["theta gap", "theta scaling" if scaling else "theta calls"]
+    clock = Moving(np.arange(1, run.settings.rounds + 1))
+    return Scene(panels, layout, [1, 1.05], clock, _caption(run, changes))
+
+
+def _chase_view(run: Run, axes: tuple[int, int]) -> View:
+    moving, start = run.chase.moving, run.settings.start
+    bounds = moving.domain.require_bounds(len(start))
+    plane = Plane(moving.domain, bounds, moving.anchor, axes)
+    title = "θ chases the minimizer of fₜ"
+    if plane.dimension == 1:
+        heights = moving.value(plane.curve_nodes, np.arange(run.settings.rounds)[:, None])
+        minima = run.chase.minima
+        points = [
+            Point(Moving(np.c_[run.minimizers, minima]), "ink", "minimizer", "star", 7),
+            Point(Moving(np.c_[run.track.points, minima + run.gaps]), "theta", "θ", size=6),
+        ]
+        return plane.curve_view(title, heights, points, start)
+    marks: list[Mark] = [
+        _moving_field(run, plane),
+        Line(Moving(plane.flat(run.track.paths)), "theta", width=1, dots=2.2, opacity=0.8),
+        plane.trail(run.track.points),
+        Point(Moving(plane.flat(run.minimizers)), "ink", "minimizer", "star", 6),
+    ]
+    if plane.dimension > 2:
+        title += ", in a slice through it"
+    return plane.view(title, marks, start)
+
+
+def _moving_field(run: Run, plane: Plane) -> Field:
+    """One grid of f, wide enough to cover the domain wherever the player carries it."""
+    moving = run.chase.moving
+    lower, upper = (plane.flat(corner) for corner in plane.bounds)
+    anchor, centers = plane.flat(moving.anchor), plane.flat(moving.centers)
+    if moving.turns:
+        reach = moving.domain.farthest(moving.centers[0])
+        covered = anchor - reach, anchor + reach
+    else:
+        covered = anchor + lower - centers.max(axis=0), anchor + upper - centers.min(axis=0)
+    grids = plane.grids(moving.objective.value, 129, covered)
+    centred = Grids(grids.values, (np.array(grids.extent) - np.repeat(anchor, 2)).tolist())
+    angle = Moving(moving.angles) if moving.turns else None
+    box = np.array([lower, [upper[0], lower[1]], upper, [lower[0], upper[1]]])
+    clip = box if plane.clip is None else plane.clip
+    return Field(centred, "fₜ", shift=Moving(centers), angle=angle, clip=clip)
+
+
+def _gap_view(run: Run, envelope: Array) -> View:
+    epsilon = run.settings.epsilon
+    marks = [
+        Trail(np.full(len(envelope), epsilon), "theory", "ε", dash="dashed", head=0),
+        Trail(run.gaps, "theta", "gap"),
+    ]
+    if run.has_budget:
+        marks.insert(0, Trail(envelope, "budget", "envelope", dash="dotted"))
+    shown = np.maximum(np.r_[run.gaps, envelope], epsilon * 1e-6)
+    axis = Axis.around("", shown, epsilon, log=True)
+    return View("The gap at the end of each round", marks, axis, readout=True)
+
+
+def _drift_view(run: Run, changes: Array) -> View:
+    bound = np.full(len(changes), run.settings.drift)
+    marks = [
+        Trail(bound, "theory", "Cₜ", dash="dashed", head=0),
+        Trail(np.r_[np.nan, changes[1:]], "theta", "real"),
+    ]
+    return View("The drift, sup |fₜ − fₜ₋₁|", marks, Axis.around("", 0, changes, bound))
+
+
+def _opening_view(run: Run) -> View:
+    settings = run.settings
+    bound = np.r_[np.nan, np.full(settings.rounds - 1, 2 * settings.drift + settings.epsilon)]
+    marks = [Trail(run.opening_gaps, "theta", "gap")]
+    if run.has_budget:
+        marks.insert(0, Trail(bound, "theory", "2Cₜ + ε", dash="dashed", head=0))
+    shown = np.maximum(run.opening_gaps, settings.epsilon * 1e-3)
+    return View(
+        "The gap at the start of each round", marks, Axis.around("", shown, bound, log=True)
+    )
+
+
+def _caption(run: Run, changes: Array) -> Caption:
+    effort = "{calls:step}" + (" of a budget of {budget}" if run.has_budget else "")
+    templates = [
+        f"θ starts cold, {{opening}} above the minimum. After {effort}, the gap is {{gap}}.",
+        f"f drifts by {{change}}, opening the gap to {{opening}}. After {effort}, it is {{gap}}.",
+        f"f stands still. After {effort}, the gap is {{gap}}.",
+        "The function is undefined where θ stands, so the run has ended.",
+    ]
+    first = np.arange(len(changes)) == 0
+    choice = np.select([~np.isfinite(run.gaps), first, changes == 0], [3, 0, 2], 1)
+    values = {
+        "change": changes,
+        "opening": run.opening_gaps,
+        "calls": run.track.calls,
+        "budget": run.track.budgets,
+        "gap": run.gaps,
+    }
+    return Caption(templates, Moving(choice), {name: Moving(each) for name, each in values.items()})

@@ -1,0 +1,80 @@
+"""A scene as bytes: the length of a JSON header, the header, then float32 arrays."""
+
+import hashlib
+import json
+import struct
+from collections.abc import Mapping, Sequence
+from dataclasses import is_dataclass
+from typing import Any
+
+import numpy as np
+
+from pltool._render.thinning import choose_frames, with_extremes
+from pltool._scene import Band, Moving, Scene, Trail
+from pltool._scene.marks import Numbers
+
+_LARGEST = 1e30
+
+
+def encode(scene: Scene) -> bytes:
+    writer = _Writer(scene)
+    description = writer.describe(scene)
+    body = b"".join(writer.blocks)
+    run = hashlib.sha1(json.dumps(description).encode() + body).hexdigest()[:12]
+    header = json.dumps({**description, "run": run}, allow_nan=False, separators=(",", ":"))
+    header += " " * (-len(header) % 4)  # typed arrays must be aligned
+    return struct.pack("<I", len(header)) + header.encode() + body
+
+
+def _numbers_per_tick(node: Any) -> int:
+    if isinstance(node, Moving):
+        return int(node.rows[0].size)
+    if is_dataclass(node):
+        node = vars(node)
+    if isinstance(node, Mapping):
+        node = list(node.values())
+    return sum(map(_numbers_per_tick, node)) if isinstance(node, list | tuple) else 0
+
+
+class _Writer:
+    def __init__(self, scene: Scene) -> None:
+        self.blocks: list[bytes] = []
+        self._offsets: dict[bytes, int] = {}
+        self._length = 0
+        self._clock = scene.clock.rows
+        self._frames = choose_frames(len(self._clock), _numbers_per_tick(scene))
+
+    def describe(self, node: Any) -> Any:
+        if isinstance(node, Moving):
+            return {**self._array(node.rows[self._frames]), "moving": True}
+        if isinstance(node, np.ndarray):
+            return self._array(node)
+        if is_dataclass(node):
+            fields = {**vars(node), **self._thinned(node)}
+            return {"type": type(node).__name__.lower(), **self.describe(fields)}
+        if isinstance(node, Mapping):
+            return {key: self.describe(value) for key, value in node.items()}
+        if isinstance(node, Sequence) and not isinstance(node, str):
+            return [self.describe(item) for item in node]
+        return node.item() if isinstance(node, np.generic) else node
+
+    def _thinned(self, mark: Any) -> dict[str, Numbers]:
+        """Curves keep more ticks than there are frames; `stops` finds each frame among them."""
+        if isinstance(mark, Trail):
+            series = {"x": self._clock if mark.x is None else mark.x, "y": mark.y}
+        elif isinstance(mark, Band):
+            series = {"x": self._clock, "lower": mark.lower, "upper": mark.upper}
+        else:
+            return {}
+        kept = with_extremes(self._frames, *(s for s in series.values() if s is not self._clock))
+        thinned = {name: values[kept] for name, values in series.items()}
+        return {**thinned, "stops": np.searchsorted(kept, self._frames)}
+
+    def _array(self, values: Numbers) -> dict[str, Any]:
+        finite = np.where(np.isfinite(values), np.clip(values * 1.0, -_LARGEST, _LARGEST), np.nan)
+        block = finite.astype("<f4").tobytes()
+        if block not in self._offsets:
+            self._offsets[block] = self._length
+            self.blocks.append(block)
+            self._length += len(block)
+        return {"type": "array", "offset": self._offsets[block], "shape": values.shape}

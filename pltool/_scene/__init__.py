@@ -1,0 +1,46 @@
+"""Pictures as plain data."""
+
+from pltool._scene.layout import Action, Axis, Caption, Scene, View
+from pltool._scene.marks import (
+    Arrow,
+    Band,
+    Field,
+    Grids,
+    Handle,
+    Line,
+    Mark,
+    Matrix,
+    Moving,
+    Point,
+    Region,
+    Slices,
+    Surface,
+    Target,
+    Trail,
+)
+from pltool._scene.text import figure, indexed
+
+__all__ = [
+    "Action",
+    "Arrow",
+    "Axis",
+    "Band",
+    "Caption",
+    "Field",
+    "Grids",
+    "Handle",
+    "Line",
+    "Mark",
+    "Matrix",
+    "Moving",
+    "Point",
+    "Region",
+    "Scene",
+    "Slices",
+    "Surface",
+    "Target",
+    "Trail",
+    "View",
+    "figure",
+    "indexed",
+]
