@@ -1,6 +1,6 @@
 """Changing an experiment that is held as plain data."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any
 
@@ -9,7 +9,7 @@ from pltool._experiment.paths import assign, parse_value
 from pltool._experiment.schema import Key, Table, keys_of
 from pltool._labs import LABS
 
-_KEPT_ACROSS_KINDS = ("mu", "beta", "size", "shapes")
+_KEPT_ACROSS_KINDS = ("mu", "beta", "size")
 
 
 def locate(data: Table, path: str) -> tuple[Key, Table] | None:
@@ -31,7 +31,7 @@ def locate(data: Table, path: str) -> tuple[Key, Table] | None:
 def carried_over(old: Table, cls: Any) -> Table:
     """A table of a new kind, keeping the values that mean the same in every kind."""
     keys = keys_of(cls)
-    kept = {name: old[name] for name in _KEPT_ACROSS_KINDS if name in keys and old.get(name)}
+    kept = {name: old[name] for name in _KEPT_ACROSS_KINDS if name in keys and name in old}
     return {"kind": cls.kind, **kept}
 
 
@@ -49,6 +49,24 @@ def edited(data: Table, path: str, value: Any) -> Table:
         for rival in key.control.excludes if key.control else ():
             holder.pop(rival, None)
     assign(data, path, value)
+    return data
+
+
+def with_kind(data: Table, kinds: Mapping[str, str]) -> Table:
+    """A menu's choice of kinds, by path. What suited the old kind goes back to its default."""
+    constants: Table = {}
+    for path, kind in kinds.items():
+        key, holder = locate(data, path) or (None, {})
+        if key is None or key.control is None:
+            continue
+        old = holder.get(key.name) or {}
+        constants |= {name: old[name] for name in ("mu", "beta") if name in old}
+        if old.get("kind") != kind:
+            data = edited(data, f"{path}.kind", kind)
+            for name in key.control.resets:
+                data.pop(name, None)
+        for name in constants.keys() & keys_of(key.kinds[kind]):
+            data = edited(data, f"{path}.{name}", constants[name])
     return data
 
 

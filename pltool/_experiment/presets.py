@@ -4,12 +4,14 @@ A preset's first comment line is its title, and the rest of that comment says wh
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import takewhile
 
 from pltool._experiment.files import read_toml
 from pltool._experiment.schema import Table
+from pltool._experiment.validation import validate
 from pltool._labs import LABS
+from pltool._labs.lab import Experiment
 from pltool._paths import ASSETS
 
 
@@ -23,6 +25,10 @@ class Preset:
 
     def data(self) -> Table:
         return read_toml(self.text, self.name)
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        return validate(self.data())
 
 
 @cache

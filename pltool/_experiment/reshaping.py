@@ -1,0 +1,36 @@
+"""Keeping an experiment whole when a formula gains or loses a variable."""
+
+from typing import Any
+
+from pltool._engine.errors import PltoolError
+from pltool._experiment.schema import Table, dump
+from pltool._experiment.validation import validate
+
+_SPATIAL_KEYS = ("domain", "start", "axes")
+
+
+def refitted(data: Table) -> Table:
+    """The same data, with its domain and start in the dimension that its formulas now have."""
+    if not isinstance(data.get("start"), list):
+        return data
+    bare = {
+        name: value
+        for name, value in data.items()
+        if name not in (*_SPATIAL_KEYS, "theta_player", "lambda_player")
+    }
+    try:
+        dimension = len(dump(validate(bare))["start"])
+    except PltoolError:
+        return data
+    if dimension == len(data["start"]):
+        return data
+    kept = {name: value for name, value in data.items() if name != "axes"}
+    return kept | {
+        name: _resized(data[name], dimension) for name in ("domain", "start") if name in data
+    }
+
+
+def _resized(value: Any, dimension: int) -> Any:
+    if isinstance(value, dict):
+        return {name: _resized(item, dimension) for name, item in value.items()}
+    return (value + value[-1:] * dimension)[:dimension] if isinstance(value, list) else value

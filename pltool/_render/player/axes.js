@@ -1,0 +1,95 @@
+/** Fitting a view into a canvas, and drawing its axes. */
+/** @import {Axis, Stage, View} from "./types.js" */
+/** @import {Span} from "./scale.js" */
+/** @import {Pen} from "./text.js" */
+import { Scale } from "./scale.js";
+import { drawText, fontSize, textWidth } from "./text.js";
+
+/** Curves over time are named in the right margin, and others where they are. @param {View} view */
+export function labelsInMargin(view) {
+  return !view.equal && !view.bare && !view.click;
+}
+
+/** @param {Pen} pen @param {View} view @param {number} width */
+function rightMargin(pen, view, width) {
+  if (!labelsInMargin(view)) return 8;
+  const curves = view.marks.filter((mark) => ["trail", "line", "band"].includes(mark.type));
+  const widths = curves.map(({ label }) =>
+    label ? textWidth(pen, label + (view.readout ? " 00,0000" : ""), { weight: 600 }) : 0,
+  );
+  return Math.min(Math.max(...widths, 0) + 12, 0.4 * width);
+}
+
+/**
+ * @param {Pen} pen @param {View} view @param {{x: Axis, y: Axis}} axes
+ * @param {{ x: Span; y: Span }} spans @param {number} width @param {number} height
+ * @returns {Pick<Stage, "rect" | "x" | "y">}
+ */
+export function fitAxes(pen, view, axes, spans, width, height) {
+  const size = fontSize(pen);
+  const rect = { left: 0, top: 0, width, height };
+  if (!view.bare) {
+    rect.top = Math.round(size / 2);
+    rect.height -= rect.top + Math.round(1.6 * size);
+    const ticks = yTicks(pen, new Scale(axes.y, spans.y, rect.height, 0));
+    const widest = Math.max(...ticks.map((tick) => textWidth(pen, tick.text, TICK)), size);
+    rect.left = Math.ceil(widest + 8);
+    rect.width -= Math.ceil(rect.left + rightMargin(pen, view, width));
+  }
+  if (view.equal) {
+    const aspect = (axes.x.high - axes.x.low) / (axes.y.high - axes.y.low);
+    const fitted = Math.floor(Math.min(rect.width, rect.height * aspect));
+    if (view.bare) rect.left += Math.floor((rect.width - fitted) / 2);
+    if (view.bare) rect.top += Math.floor((rect.height - fitted / aspect) / 2);
+    [rect.width, rect.height] = [fitted, Math.floor(fitted / aspect)];
+  }
+  return {
+    rect,
+    x: new Scale(axes.x, spans.x, rect.left, rect.left + rect.width),
+    y: new Scale(axes.y, spans.y, rect.top + rect.height, rect.top),
+  };
+}
+
+const TICK = { size: 0.92 };
+const AXIS_NAME = { color: "ink", align: 1, size: 0.95 };
+
+/** @param {Pen} pen @param {Scale} scale */
+function yTicks(pen, scale) {
+  return scale.ticks(2.1 * fontSize(pen));
+}
+
+/**
+ * Each axis's name stands at its far end, in place of any tick there. @param {Stage} stage @param
+ * {{x: Axis, y: Axis}} axes
+ */
+export function drawAxes(stage, axes) {
+  const { context, rect, view, theme } = stage;
+  const size = fontSize(stage);
+  const [right, bottom] = [rect.left + rect.width, rect.top + rect.height];
+  const ruled = !view.marks.some((mark) => mark.type === "field");
+  const nameFits = textWidth(stage, axes.y.label) < rect.left - 4;
+
+  for (const tick of yTicks(stage, stage.y)) {
+    const y = Math.round(stage.y.pixel(tick.value));
+    context.fillStyle = theme.color(tick.value === 0 ? "muted" : "grid");
+    if (ruled) context.fillRect(rect.left, y, rect.width, tick.value === 0 ? 0.6 : 1);
+    const underName = axes.y.label && nameFits && y < rect.top + 1.3 * size;
+    if (!underName) drawText(stage, tick.text, rect.left - 6, y, { ...TICK, align: 1 });
+  }
+  const yName = nameFits ? AXIS_NAME : { ...AXIS_NAME, align: 0, halo: true };
+  drawText(stage, axes.y.label, rect.left + (nameFits ? -6 : 5), rect.top + 0.2 * size, yName);
+
+  const nameEnd = Math.min(
+    right + (labelsInMargin(view) ? textWidth(stage, axes.x.label) + size : 0),
+    context.canvas.width / context.getTransform().a - 2,
+  );
+  const nameStart = nameEnd - textWidth(stage, axes.x.label, AXIS_NAME);
+  for (const tick of stage.x.ticks(3.6 * size, view.x ? 0 : 1)) {
+    const x = Math.round(stage.x.pixel(tick.value));
+    context.fillStyle = theme.color("muted");
+    context.fillRect(x, bottom, 1, 3);
+    if (x + textWidth(stage, tick.text, TICK) / 2 + 3 > nameStart) continue;
+    drawText(stage, tick.text, x, bottom + size, { ...TICK, align: 0.5 });
+  }
+  drawText(stage, axes.x.label, nameEnd, bottom + size, AXIS_NAME);
+}

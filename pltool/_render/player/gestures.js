@@ -1,0 +1,168 @@
+/** What the pointer does in a panel: hover, click, drag a handle, pan and zoom. */
+/** @import {Edits, Mark, Pixel, Stage, Target} from "./types.js" */
+/** @import {Panel} from "./panel.js" */
+import { deleteButtonOf } from "./marks/handle.js";
+import { distance, pixelOf } from "./pen.js";
+
+const GRIP = 11;
+const CLICK_SLOP = 4;
+const SCROLL_MOMENTUM_MS = 350;
+
+let lastScroll = -Infinity;
+addEventListener("scroll", (event) => (lastScroll = event.timeStamp), true);
+
+/**
+ * The place under a pixel, or the nearest one in the plot. @param {Stage} stage @param {Pixel}
+ * pixel
+ */
+function placeOf({ x, y, rect }, pixel) {
+  const across = Math.min(Math.max(pixel.x, rect.left), rect.left + rect.width);
+  const down = Math.min(Math.max(pixel.y, rect.top), rect.top + rect.height);
+  return [x.value(across), y.value(down)];
+}
+
+/** To no more digits than a pixel can tell apart. @param {Stage} stage @param {number} value */
+function rounded(stage, value) {
+  return +value.toFixed(Math.min(Math.max(Math.ceil(Math.log10(stage.x.slope)), 0), 20));
+}
+
+/** @param {Stage} stage @param {Target} target @param {number[]} place @returns {Edits} */
+function editTo(stage, { path, base, axes }, place) {
+  const coordinate = (/** @type {number} */ i) => rounded(stage, place[axes.indexOf(i)]);
+  return { [path]: base.map((value, i) => (axes.includes(i) ? coordinate(i) : value)) };
+}
+
+/** @param {Stage} stage @param {Mark} handle @param {number[]} place @returns {Edits} */
+function dragEdit(stage, handle, place) {
+  if (handle.sets === "place") return editTo(stage, handle.target, place);
+  const offset = place.map((value, i) => value - handle.origin.data[i]);
+  if (handle.sets === "offset") return editTo(stage, handle.target, offset);
+  return {
+    [handle.target.path]: rounded(stage, Math.max(Math.hypot(...offset), 3 / stage.x.slope)),
+  };
+}
+
+export class Gestures {
+  /** @type {Pixel | null} Where The pointer rests, while no button is down. */
+  hover = null;
+  /** @type {{ handle: Mark; place: number[] } | null} */
+  drag = null;
+  /** @type {{ start: Pixel; last: Pixel; travelled: boolean } | null} */
+  #press = null;
+
+  /** @param {Panel} panel */
+  constructor(panel) {
+    this.panel = panel;
+    const { canvas } = panel;
+    /** @param {MouseEvent} event */
+    const pixel = (event) => ({ x: event.offsetX, y: event.offsetY });
+    canvas.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      canvas.setPointerCapture(event.pointerId);
+      this.#down(pixel(event));
+    };
+    canvas.onpointermove = (event) => this.#move(pixel(event));
+    canvas.onpointerup = (event) => this.#up(pixel(event));
+    canvas.onpointercancel = canvas.onpointerleave = () => {
+      this.hover = this.#press = null;
+      panel.release();
+    };
+    canvas.addEventListener("wheel", (event) => this.#wheel(event, pixel(event)), {
+      passive: false,
+    });
+    // A finger on a handle drags it; anywhere else it scrolls the page.
+    canvas.addEventListener("touchstart", (event) => this.drag && event.preventDefault(), {
+      passive: false,
+    });
+  }
+
+  /** The nearest handle or delete button within reach. @param {Stage} stage @param {Pixel} pointer */
+  #under(stage, pointer) {
+    const handles = this.panel.editable
+      ? stage.view.marks.filter(({ type }) => type === "handle")
+      : [];
+    const spots = handles.flatMap((handle) => [
+      { handle, deletes: false, away: distance(pixelOf(stage, handle.at.data), pointer) },
+      ...(handle.removes
+        ? [{ handle, deletes: true, away: distance(deleteButtonOf(handle, stage), pointer) + 3 }]
+        : []),
+    ]);
+    return spots.filter(({ away }) => away < GRIP * stage.zoom).sort((a, b) => a.away - b.away)[0];
+  }
+
+  /** @param {Pixel} pointer */
+  #down(pointer) {
+    const stage = this.panel.stage;
+    if (!stage) return;
+    this.#press = { start: pointer, last: pointer, travelled: false };
+    this.hover = null;
+    const spot = this.#under(stage, pointer);
+    if (spot && !spot.deletes) this.drag = { handle: spot.handle, place: [...spot.handle.at.data] };
+  }
+
+  /** @param {Pixel} pointer */
+  #move(pointer) {
+    const { panel } = this;
+    const [stage, press] = [panel.stage, this.#press];
+    if (!stage) return;
+    if (!press) {
+      const spot = this.#under(stage, pointer);
+      this.hover = spot ? null : pointer;
+      panel.canvas.style.cursor = spot ? (spot.deletes ? "pointer" : "grab") : "";
+      return panel.repaint();
+    }
+    press.travelled ||= distance(press.start, pointer) > CLICK_SLOP;
+    if (!press.travelled) return;
+    if (this.drag) {
+      const { handle } = this.drag;
+      const [x, y] = placeOf(stage, pointer);
+      this.drag.place = [x, handle.target.axes.length > 1 ? y : handle.at.data[1]];
+      panel.host.edit(dragEdit(stage, handle, this.drag.place));
+      panel.repaint();
+    } else if (panel.viewport.zoomed) {
+      const { width, height } = stage.rect;
+      panel.viewport.pan({
+        x: (pointer.x - press.last.x) / width,
+        y: (press.last.y - pointer.y) / height,
+      });
+      panel.refit();
+    } else if (stage.view.x === null) {
+      panel.host.seekTick(stage.x.value(pointer.x));
+    }
+    press.last = pointer;
+  }
+
+  /** @param {Pixel} pointer */
+  #up(pointer) {
+    const { panel } = this;
+    const [stage, press] = [panel.stage, this.#press];
+    this.#press = null;
+    if (stage && press && !press.travelled && !this.drag && panel.picture?.contains(pointer)) {
+      const spot = this.#under(stage, pointer);
+      const { click, x } = stage.view;
+      if (spot) panel.host.edit({ [spot.handle.removes]: null });
+      else if (click && panel.editable)
+        panel.host.edit(editTo(stage, click, placeOf(stage, pointer)));
+      else if (x === null) panel.host.seekTick(stage.x.value(pointer.x));
+    }
+    panel.release();
+  }
+
+  /**
+   * The wheel zooms maps, unless the page is being scrolled past them; charts need Ctrl too.
+   *
+   * @param {WheelEvent} event @param {Pixel} pointer
+   */
+  #wheel(event, pointer) {
+    const { panel } = this;
+    const stage = panel.stage;
+    if (!stage || !panel.zoomable || !panel.picture?.contains(pointer)) return;
+    const scrolling = event.timeStamp - lastScroll < SCROLL_MOMENTUM_MS;
+    const meant = stage.view.equal && !scrolling && (event.deltaY < 0 || panel.viewport.zoomed);
+    if (!meant && !event.ctrlKey) return;
+    event.preventDefault();
+    const { left, top, width, height } = stage.rect;
+    const notches = Math.min(Math.max(-event.deltaY / (event.ctrlKey ? 25 : 100), -2), 2);
+    panel.zoom(1.25 ** notches, (pointer.x - left) / width, 1 - (pointer.y - top) / height);
+  }
+}

@@ -1,0 +1,73 @@
+/** Placing labels so that none covers another. */
+/** @import {Label, Rect, Stage} from "./types.js" */
+import { drawText, fontSize, textWidth } from "./text.js";
+
+const STYLE = { weight: 600, halo: true };
+
+/** Directions from the anchor, in order of preference. */
+const DIRECTIONS = {
+  // prettier-ignore
+  any: [[1, -1], [-1, -1], [1, 1], [-1, 1], [1, 0], [-1, 0], [0, -1], [0, 1]],
+  above: [[0, -1]],
+  below: [[0, 1]],
+  // prettier-ignore
+  on: [[0, 0], [0, -1], [0, 1], [1, 0], [-1, 0]],
+};
+
+/** @param {Rect} a @param {Rect} b */
+function overlap(a, b) {
+  const width = Math.min(a.left + a.width, b.left + b.width) - Math.max(a.left, b.left);
+  const height = Math.min(a.top + a.height, b.top + b.height) - Math.max(a.top, b.top);
+  return Math.max(width, 0) * Math.max(height, 0);
+}
+
+/** @param {Stage} stage */
+export function drawLabels(stage) {
+  const labels = stage.labels.filter((label) => label.text && isFinite(label.x + label.y));
+  stackInMargin(
+    stage,
+    labels.filter((label) => label.side === "margin"),
+  );
+  const height = 1.15 * fontSize(stage);
+  const { rect } = stage;
+  /** @type {Rect[]} */
+  const taken = [];
+  for (const { text, color, x, y, side, gap = 2 } of labels) {
+    const showing = overlap(rect, { left: x - 2, top: y - 2, width: 4, height: 4 }) > 0;
+    if (side === "margin" || !showing) continue;
+    const width = textWidth(stage, text, STYLE);
+    const boxes = DIRECTIONS[side].map(([across, down]) => {
+      const reach = across && down ? 0.6 * gap : gap + 1;
+      const left = x - width / 2 + across * (reach + width / 2 + 1);
+      return { left, top: y - height / 2 + down * (reach + height / 2), width, height };
+    });
+    const costs = boxes.map((box) =>
+      Math.round(
+        taken.reduce((cost, other) => cost + overlap(box, other), 0) +
+          2 * (width * height - overlap(box, rect)),
+      ),
+    );
+    const box = boxes[costs.indexOf(Math.min(...costs))];
+    taken.push(box, { left: x - gap, top: y - gap, width: 2 * gap, height: 2 * gap });
+    drawText(stage, text, box.left, box.top + height / 2, { ...STYLE, color });
+  }
+}
+
+/**
+ * Each as near to its curve's height as the others allow. @param {Stage} stage @param {Label[]}
+ * labels
+ */
+function stackInMargin(stage, labels) {
+  const { left, top, width, height } = stage.rect;
+  const pitch = Math.min(1.1 * fontSize(stage), height / Math.max(labels.length - 1, 1));
+  labels.sort((a, b) => a.y - b.y);
+  const heights = labels.map((label) => label.y);
+  heights.forEach((y, i) => (heights[i] = Math.max(y, i ? heights[i - 1] + pitch : top)));
+  for (let i = heights.length - 1, floor = top + height - 3; i >= 0; i--) {
+    heights[i] = Math.min(heights[i], floor);
+    floor = heights[i] - pitch;
+  }
+  labels.forEach(({ text, color }, i) =>
+    drawText(stage, text, left + width + 8, heights[i], { weight: 600, color }),
+  );
+}

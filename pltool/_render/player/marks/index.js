@@ -1,0 +1,20 @@
+/** A painter for each class in `pltool/_scene/marks.py`. */
+/** @import {Mark, Painter} from "../types.js" */
+import { arrow } from "./arrow.js";
+import { band } from "./band.js";
+import { field } from "./field.js";
+import { handle } from "./handle.js";
+import { line } from "./line.js";
+import { matrix } from "./matrix.js";
+import { point } from "./point.js";
+import { region } from "./region.js";
+import { trail } from "./trail.js";
+
+/** @type {Record<string, Painter>} */
+export const PAINTERS = { arrow, band, field, handle, line, matrix, point, region, trail };
+
+/** @param {Mark} mark */
+export function moves(mark) {
+  const tracks = [...Object.values(mark), mark.surface?.through];
+  return Boolean(PAINTERS[mark.type].alwaysMoves) || tracks.some((track) => track?.moving);
+}

@@ -1,0 +1,85 @@
+/** A heatmap with its values, under a bar for each column's weight. */
+/** @import {Mark, Painter, Stage} from "../types.js" */
+import { stroke } from "../pen.js";
+import { drawText, fontSize, formatNumber } from "../text.js";
+import { mix } from "../theme.js";
+import { frameOf } from "../wire.js";
+
+/** @param {Mark} mark @param {Stage} stage */
+function gridOf({ labels }, stage) {
+  const { rect } = stage;
+  const size = fontSize(stage);
+  const [side, header, footer] = [1.9 * size, Math.max(0.2 * rect.height, 2.4 * size), 1.4 * size];
+  const height = (rect.height - header - footer) / labels.length;
+  const width = Math.min((rect.width - side - 2) / labels.length, 1.5 * height);
+  const left = rect.left + side + (rect.width - side - width * labels.length) / 2;
+  return { left, top: rect.top + header, width, height, header, size };
+}
+
+/** As many digits as a cell has room for. @param {number} value @param {boolean} signed */
+function cellText(value, signed) {
+  if (!signed) return value.toFixed(2);
+  const size = Math.abs(value);
+  const short = size >= 1e4 || (size < 0.001 && size > 0);
+  return short ? formatNumber(value, 2) : formatNumber(+value.toPrecision(2));
+}
+
+/** @type {Painter} */
+export const matrix = {
+  paint(mark, stage) {
+    const { context, theme } = stage;
+    const { left, top, width, height, header, size } = gridOf(mark, stage);
+    const values = frameOf(mark.values, stage.time);
+    const weights = frameOf(mark.weights, stage.time);
+    const count = mark.labels.length;
+    const scale = mark.signed ? Math.max(...values.map(Math.abs), 1e-30) : 1;
+    const roomy = width > 2.5 * size && height > 1.1 * size;
+    const named = Math.ceil((1.1 * size) / height);
+    const gap = roomy ? 1.5 : 0.3;
+
+    for (let column = 0; column < count; column++) {
+      const x = left + column * width;
+      const entries = Array.from({ length: count }, (_, row) => values[row * count + column]);
+      entries.forEach((value, row) => {
+        const y = top + row * height;
+        const strength = Math.min(Math.abs(value) / scale, 1) ** 0.8;
+        const hue = mark.signed && value > 0 ? "theta" : "heat";
+        context.fillStyle = `rgb(${mix(theme.rgb("grid"), theme.rgb(hue), strength)})`;
+        const cell = new Path2D();
+        cell.roundRect(x + gap, y + gap, width - 2 * gap, height - 2 * gap, roomy ? 4 : 0);
+        context.fill(cell);
+        const isBest = mark.signed && value > 0 && value === Math.max(...entries);
+        if (isBest) stroke(stage, cell, { color: "ink", width: 1.6 });
+        if (!roomy) return;
+        const text = cellText(value, mark.signed);
+        const fit = Math.min(1.05, width / (0.56 * size * text.length));
+        const style = { color: strength > 0.55 ? "paper" : "ink", align: 0.5, size: fit };
+        drawText(stage, text, x + width / 2, y + height / 2, style);
+      });
+
+      const color = mark.colors[column];
+      const bar = weights[column] * (header - 1.25 * size) + 1;
+      context.fillStyle = theme.color(color);
+      context.fillRect(x + 0.2 * width, top - 2 - bar, 0.6 * width, bar);
+      const name = { color, weight: 600, align: 0.5 };
+      const weight = weights[column].toFixed(2);
+      if (roomy)
+        drawText(stage, weight, x + width / 2, top - bar - 0.65 * size, { ...name, size: 0.9 });
+      if (column % named) continue;
+      const label = mark.labels[column];
+      drawText(stage, label, x + width / 2, top + count * height + 0.6 * size, name);
+      drawText(stage, label, left - 0.9 * size, top + (column + 0.5) * height, name);
+    }
+    const corner = { color: "ink", weight: 600, align: 0.5 };
+    drawText(stage, mark.weights_label, left - 0.9 * size, top - 0.7 * size, corner);
+  },
+
+  describe(mark, stage, pointer) {
+    const { left, top, width, height } = gridOf(mark, stage);
+    const column = Math.floor((pointer.x - left) / width);
+    const row = Math.floor((pointer.y - top) / height);
+    if (!(column in mark.labels && row in mark.labels)) return;
+    const value = frameOf(mark.values, stage.time)[row * mark.labels.length + column];
+    return `from ${mark.labels[column]} to ${mark.labels[row]}: ${formatNumber(value, 4)}`;
+  },
+};

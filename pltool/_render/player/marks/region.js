@@ -1,0 +1,114 @@
+/** The feasible region, and each constraint's boundary. */
+/** @import {Painter, Pixel, Stage} from "../types.js" */
+/** @import {Lattice} from "../surface.js" */
+import { clipTo, drawPixels, pathOfPairs, stroke } from "../pen.js";
+import { functionCount, sampleOnScreen, sheetOf, valueAt } from "../surface.js";
+import { packed } from "../theme.js";
+
+/** Marching squares for the level 0. @param {Stage} stage @param {Lattice} lattice */
+function boundaryOf({ rect }, { values, columns, rows, cell }) {
+  const path = new Path2D();
+  /** @type {Pixel[]} */
+  const points = [];
+  const corners = [0, 1, columns + 1, columns];
+  for (let at = 0; at < (rows - 1) * columns; at++) {
+    const inside = values[at] <= 0;
+    const uniform =
+      values[at + 1] <= 0 === inside &&
+      values[at + columns] <= 0 === inside &&
+      values[at + columns + 1] <= 0 === inside;
+    if (uniform || at % columns === columns - 1) continue;
+    const crossings = corners.flatMap((corner, side) => {
+      const [from, to] = [at + corner, at + corners[(side + 1) % 4]];
+      if (values[from] <= 0 === values[to] <= 0) return [];
+      const share = values[from] / (values[from] - values[to]);
+      /** @param {(node: number) => number} place */
+      const between = (place) => cell * (place(from) + share * (place(to) - place(from)));
+      const x = rect.left + between((node) => node % columns);
+      return [{ x, y: rect.top + between((node) => Math.floor(node / columns)) }];
+    });
+    if (crossings.some(({ x, y }) => isNaN(x + y))) continue;
+    crossings.forEach(({ x, y }, i) => (i % 2 ? path.lineTo(x, y) : path.moveTo(x, y)));
+    points.push(crossings[0]);
+  }
+  return { path, points };
+}
+
+/**
+ * Lowers each node's depth to its distance inside this constraint, in cells.
+ *
+ * @param {Float32Array} depths @param {Lattice} lattice
+ */
+function deepen(depths, { values, columns }) {
+  for (let at = 0; at < values.length; at++) {
+    const beside = values[at % columns ? at - 1 : at + 1] - values[at];
+    const above = values[at < columns ? at + columns : at - columns] - values[at];
+    const depth = -values[at] / (Math.sqrt(beside * beside + above * above) + 1e-30);
+    depths[at] = Math.min(depths[at], isNaN(depth) ? -1 : depth);
+  }
+}
+
+/** @param {Stage} stage @param {Float32Array} depths @param {Lattice} lattice */
+function tint(stage, depths, { columns, rows, cell }) {
+  const image = new ImageData(columns, rows);
+  const color = stage.theme.rgb("feasible");
+  const opacity = stage.theme.dark ? 0.3 : 0.5;
+  new Uint32Array(image.data.buffer).set(
+    Uint32Array.from(depths, (depth) =>
+      packed(color, opacity * Math.min(Math.max(depth + 0.5, 0), 1)),
+    ),
+  );
+  const [left, top] = [stage.rect.left - cell / 2, stage.rect.top - cell / 2];
+  drawPixels(stage, image, { left, top, width: columns * cell, height: rows * cell });
+}
+
+/** @type {Painter} */
+export const region = {
+  paint(mark, stage) {
+    const { rect, context } = stage;
+    const count = functionCount(mark.surface);
+    if (count === 1) return;
+    const cell = rect.width / (mark.surface.type === "grids" ? 150 : 60);
+    const lattices = Array.from({ length: count - 1 }, (_, i) => {
+      const weights = Array.from({ length: count }, (_, k) => Number(k === i + 1));
+      const sheet = sheetOf(mark.surface, weights, stage.time);
+      return sampleOnScreen(stage, cell, (x, y) => valueAt(sheet, x, y));
+    });
+    const depths = new Float32Array(lattices[0].values.length).fill(Infinity);
+    for (const lattice of lattices) deepen(depths, lattice);
+    clipTo(stage, mark.clip);
+    tint(stage, depths, lattices[0]);
+
+    const outline = mark.clip && pathOfPairs(stage, mark.clip.data);
+    const density = context.getTransform().a;
+    const { columns } = lattices[0];
+    /** @param {Pixel} pixel */
+    const isClear = ({ x, y }) =>
+      Math.abs(x - rect.left - rect.width / 2) < 0.44 * rect.width &&
+      Math.abs(y - rect.top - rect.height / 2) < 0.44 * rect.height &&
+      (!outline || context.isPointInPath(outline, x * density, y * density));
+    /** @param {Pixel} pixel */
+    const depthAt = ({ x, y }) =>
+      depths[Math.round((y - rect.top) / cell) * columns + Math.round((x - rect.left) / cell)];
+
+    lattices.forEach((lattice, i) => {
+      if (!mark.labels[i]) return;
+      const { path, points } = boundaryOf(stage, lattice);
+      stroke(stage, path, { color: mark.colors[i], width: 2.2 });
+      // A boundary is named far from the feasible region, which is where θ will be.
+      const clear = points.filter((point, k) => k % 4 === 0 && isClear(point));
+      const [place] = clear.sort((a, b) => Math.round(depthAt(a)) - Math.round(depthAt(b)));
+      if (place)
+        stage.labels.push({ ...place, text: mark.labels[i], color: mark.colors[i], side: "on" });
+    });
+
+    let [deepest, middle] = [(14 * stage.zoom) / cell, { x: NaN, y: NaN }];
+    for (let at = 0; at < depths.length; at += 3) {
+      if (depths[at] <= deepest) continue;
+      const x = rect.left + cell * (at % columns);
+      const y = rect.top + cell * Math.floor(at / columns);
+      if (isClear({ x, y })) [deepest, middle] = [depths[at], { x, y }];
+    }
+    stage.labels.push({ ...middle, text: "feasible", color: "ink", side: "on" });
+  },
+};

@@ -1,0 +1,176 @@
+/** One panel: its title, a choice of views, and a canvas. Zoom and choice outlive a new run. */
+/** @import {Axis, Edits, View} from "./types.js" */
+/** @import {Theme} from "./theme.js" */
+import { element, iconButton, textButton } from "./dom.js";
+import { Gestures } from "./gestures.js";
+import { Picture } from "./picture.js";
+import { formatNumber, setText } from "./text.js";
+import { Viewport } from "./viewport.js";
+
+/**
+ * @typedef {object} Host What a panel needs of the player.
+ * @property {Theme} theme
+ * @property {number} zoom
+ * @property {Axis} clockAxis
+ * @property {boolean} editable
+ * @property {(edits: Edits) => void} edit
+ * @property {(tick: number) => void} seekTick
+ * @property {() => void} requestPaint
+ */
+
+export class Panel {
+  /** @type {View[]} */
+  views = [];
+  /** @type {Picture | null} */
+  picture = null;
+  viewport = new Viewport();
+  onScreen = true;
+  #chosen = "";
+  #stale = true;
+  #paintedAt = NaN;
+  /** @type {{ x: Axis; y: Axis } | null} */
+  #axes = null;
+  #title = element("div", { class: "pl-title" });
+  #buttons = element("div", { class: "pl-buttons" });
+  #tooltip = element("div", { class: "pl-tooltip", hidden: "" });
+  #zoomButtons = element("div", { class: "pl-zoom" }, [
+    iconButton("plus", "Zoom in", () => this.zoom(1.6)),
+    iconButton("minus", "Zoom out", () => this.zoom(1 / 1.6)),
+    iconButton("reset", "Reset zoom", () => this.resetZoom()),
+  ]);
+  canvas = element("canvas", { role: "img" });
+
+  /** @param {string} key @param {Host} host */
+  constructor(key, host) {
+    this.host = host;
+    this.element = element("section", { class: "pl-panel", "data-panel": key }, [
+      element("div", { class: "pl-header" }, [this.#title, this.#buttons]),
+      element("div", { class: "pl-plot" }, [this.canvas, this.#zoomButtons, this.#tooltip]),
+    ]);
+    this.gestures = new Gestures(this);
+    new ResizeObserver(() => this.refit()).observe(this.canvas);
+    new IntersectionObserver((entries) => {
+      this.onScreen = entries.at(-1)?.isIntersecting ?? true;
+      host.requestPaint();
+    }).observe(this.element);
+  }
+
+  get view() {
+    return this.views.find((view) => view.name === this.#chosen) ?? this.views[0];
+  }
+
+  get stage() {
+    return this.picture?.stage;
+  }
+
+  get editable() {
+    return this.host.editable;
+  }
+
+  get zoomable() {
+    return !this.view.bare || this.view.equal;
+  }
+
+  /** @param {View[]} views */
+  show(views) {
+    this.views = views;
+    const { view } = this;
+    setText(this.#title, view.title);
+    this.#title.title = view.title;
+    this.canvas.setAttribute("aria-label", view.title);
+    this.canvas.classList.toggle("pl-clickable", Boolean(view.click) && this.editable);
+    this.#zoomButtons.hidden = !this.zoomable;
+    const focused = [...this.#buttons.children].findIndex((button) => button.matches(":focus"));
+    this.#buttons.replaceChildren(...this.#viewButtons(), ...this.#actionButtons());
+    /** @type {HTMLElement | undefined} */ (this.#buttons.children[focused])?.focus();
+    this.refit();
+  }
+
+  #viewButtons() {
+    if (this.views.length === 1) return [];
+    return this.views.map((view) => {
+      const button = textButton(view.name, () => {
+        this.#chosen = view.name;
+        this.viewport = new Viewport();
+        this.show(this.views);
+      });
+      button.setAttribute("aria-pressed", String(view === this.view));
+      return button;
+    });
+  }
+
+  #actionButtons() {
+    const actions = this.editable ? this.view.actions : [];
+    return actions.map(({ label, edits }) => textButton(label, () => this.host.edit(edits)));
+  }
+
+  /**
+   * @param {number} factor @param {number} [x] @param {number} [y] What stays put, in shares of the
+   *   plot.
+   */
+  zoom(factor, x = 0.5, y = 0.5) {
+    this.viewport.zoom(factor, this.view.x === null ? { x } : { x, y });
+    this.refit();
+  }
+
+  resetZoom() {
+    this.viewport = new Viewport();
+    this.refit();
+  }
+
+  /** Ends a drag, during which the axes were held still under the pointer. */
+  release() {
+    if (this.gestures.drag) this.refit();
+    this.gestures.drag = null;
+    this.repaint();
+  }
+
+  refit() {
+    this.#stale = true;
+    this.element.dataset.zoom = this.viewport.magnification.toFixed(2);
+    this.repaint();
+  }
+
+  repaint() {
+    this.#paintedAt = NaN;
+    this.host.requestPaint();
+  }
+
+  /** @param {number} time @param {number} tick */
+  paint(time, tick) {
+    const tooSmall =
+      this.#stale && Math.min(this.canvas.clientWidth, this.canvas.clientHeight) < 60;
+    if (!this.onScreen || tooSmall || time === this.#paintedAt) return;
+    const { view, host } = this;
+    const { drag } = this.gestures;
+    if (this.#stale || !this.picture) {
+      if (!drag || !this.#axes) this.#axes = { x: view.x ?? host.clockAxis, y: view.y };
+      const setting = { view, axes: this.#axes, spans: this.viewport.spans };
+      this.picture = new Picture(this.canvas, { ...setting, theme: host.theme, zoom: host.zoom });
+      this.#stale = false;
+    }
+    // The handle follows the pointer at once, while the run catches up.
+    const held = view.marks.find((mark) => drag && mark.target?.path === drag.handle.target.path);
+    if (held && drag) held.at = { ...held.at, data: Float32Array.from(drag.place) };
+    this.picture.paint(time, tick);
+    this.#paintedAt = time;
+    this.element.dataset.frame = String(Math.floor(time));
+    this.#showTooltip(this.picture);
+  }
+
+  /** @param {Picture} picture */
+  #showTooltip(picture) {
+    const pointer = this.gestures.hover;
+    const lines = pointer && picture.contains(pointer) ? picture.describe(pointer) : [];
+    this.#tooltip.hidden = lines.length === 0;
+    if (!pointer || lines.length === 0) return;
+    if (this.view.x === null) {
+      const tick = Math.round(picture.stage.x.value(pointer.x));
+      lines.unshift(`${this.host.clockAxis.label} ${formatNumber(tick)}`);
+    }
+    setText(this.#tooltip, lines.join("\n"));
+    const flipped = pointer.x > this.canvas.clientWidth / 2;
+    const across = flipped ? "calc(-100% - 12px)" : "12px";
+    this.#tooltip.style.transform = `translate(${pointer.x}px, ${pointer.y}px) translate(${across}, -50%)`;
+  }
+}

@@ -1,0 +1,98 @@
+/** Strokes and dots that several painters share. */
+/** @import {Mark, Pixel, Stage, Track} from "./types.js" */
+import { formatNumber } from "./text.js";
+
+/** @type {Record<string, number[]>} */
+const DASHES = { solid: [], dashed: [6, 5], dotted: [0.1, 4.5] };
+
+/**
+ * A path through `count` points, with the pen lifted at NaN.
+ *
+ * @param {Stage} stage @param {number} count
+ * @param {(i: number) => number} xAt @param {(i: number) => number} yAt
+ */
+export function pathThrough(stage, count, xAt, yAt) {
+  const path = new Path2D();
+  let down = false;
+  for (let i = 0; i < count; i++) {
+    const x = stage.x.pixel(xAt(i));
+    const y = stage.y.pixel(yAt(i));
+    const defined = !isNaN(x + y);
+    if (defined && down) path.lineTo(x, y);
+    else if (defined) path.moveTo(x, y);
+    down = defined;
+  }
+  return path;
+}
+
+/** @param {Stage} stage @param {Float32Array} pairs x and y in turn. */
+export function pathOfPairs(stage, pairs) {
+  return pathThrough(
+    stage,
+    pairs.length / 2,
+    (i) => pairs[2 * i],
+    (i) => pairs[2 * i + 1],
+  );
+}
+
+/** @param {Stage} stage @param {Track | null} polygon */
+export function clipTo(stage, polygon) {
+  if (polygon) stage.context.clip(pathOfPairs(stage, polygon.data));
+}
+
+/** @param {Stage} stage @param {Path2D} path @param {Partial<Mark>} style */
+export function stroke({ context, theme, zoom }, path, { color, width = 2, dash = "solid" }) {
+  if (width === 0) return;
+  context.strokeStyle = theme.color(color);
+  context.lineWidth = width * zoom * (dash === "dashed" ? 0.8 : dash === "dotted" ? 1.2 : 1);
+  context.setLineDash(DASHES[dash].map((length) => length * zoom));
+  context.stroke(path);
+  context.setLineDash([]);
+}
+
+/** @param {Pixel} centre @param {number} radius */
+export function circle({ x, y }, radius) {
+  const path = new Path2D();
+  path.arc(x, y, radius, 0, 2 * Math.PI);
+  return path;
+}
+
+/**
+ * Fills a shape inside a thin rim of paper, which sets it off from what is behind. @param {Stage}
+ * stage @param {Path2D} shape @param {string} color
+ */
+export function stamp(stage, shape, color) {
+  stroke(stage, shape, { color: "paper", width: 2.5 });
+  stage.context.fillStyle = stage.theme.color(color);
+  stage.context.fill(shape);
+}
+
+/** @param {Stage} stage @param {ArrayLike<number>} point @returns {Pixel} */
+export function pixelOf(stage, point) {
+  return { x: stage.x.pixel(point[0]), y: stage.y.pixel(point[1]) };
+}
+
+/** @param {Pixel} a @param {Pixel} b */
+export function distance(a, b) {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/** @param {ArrayLike<number>} point */
+export function formatPoint(point) {
+  return `(${formatNumber(point[0], 4)}, ${formatNumber(point[1], 4)})`;
+}
+
+/** @type {HTMLCanvasElement | undefined} */
+let scratch;
+
+/**
+ * Draws pixels stretched over a rectangle; putImageData alone would ignore the clip. @param {Stage}
+ * stage @param {ImageData} image @param {import("./types.js").Rect} rect
+ */
+export function drawPixels({ context }, image, { left, top, width, height }) {
+  scratch ??= document.createElement("canvas");
+  if (scratch.width !== image.width) scratch.width = image.width;
+  if (scratch.height !== image.height) scratch.height = image.height;
+  scratch.getContext("2d")?.putImageData(image, 0, 0);
+  context.drawImage(scratch, left, top, width, height);
+}

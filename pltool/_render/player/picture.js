@@ -1,0 +1,104 @@
+/** Painting one view on one canvas. What does not move is painted once, and kept. */
+/** @import {Axis, Label, Mark, Pixel, Stage, View} from "./types.js" */
+/** @import {Span} from "./scale.js" */
+/** @import {Theme} from "./theme.js" */
+import { drawAxes, fitAxes } from "./axes.js";
+import { drawLabels } from "./labels.js";
+import { PAINTERS, moves } from "./marks/index.js";
+
+/**
+ * @typedef {object} Setting
+ * @property {View} view
+ * @property {{ x: Axis; y: Axis }} axes
+ * @property {{ x: Span; y: Span }} spans
+ * @property {Theme} theme
+ * @property {number} zoom
+ */
+
+/** @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */
+function sizedContext(canvas, width, height) {
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.lineCap = context.lineJoin = "round";
+  return context;
+}
+
+/** @param {Stage} stage @param {Mark} mark @param {"paint" | "preview"} part */
+function paintMark(stage, mark, part) {
+  const { context, rect } = stage;
+  // Symbols may overhang the edge; areas may not.
+  const bleed = ["field", "region", "band"].includes(mark.type) ? 0 : 5 * stage.zoom;
+  context.save();
+  context.beginPath();
+  context.rect(
+    rect.left - bleed,
+    rect.top - bleed,
+    rect.width + 2 * bleed,
+    rect.height + 2 * bleed,
+  );
+  context.clip();
+  PAINTERS[mark.type][part]?.(mark, stage);
+  context.restore();
+}
+
+export class Picture {
+  /** @param {HTMLCanvasElement} canvas @param {Setting} setting */
+  constructor(canvas, { view, axes, spans, theme, zoom }) {
+    const { clientWidth: width, clientHeight: height } = canvas;
+    const pen = { context: sizedContext(canvas, width, height), theme, zoom };
+    /** @type {Stage} */
+    this.stage = {
+      ...pen,
+      ...fitAxes(pen, view, axes, spans, width, height),
+      view,
+      time: 0,
+      labels: [],
+    };
+
+    const isGround = (/** @type {Mark} */ mark) => Boolean(PAINTERS[mark.type].isGround);
+    this.ground = view.marks.filter((mark) => moves(mark) && isGround(mark));
+    this.moving = view.marks.filter((mark) => moves(mark) && !isGround(mark));
+    this.stillLayer = document.createElement("canvas");
+    /** @type {Label[]} */
+    this.stillLabels = [];
+    const context = sizedContext(this.stillLayer, width, height);
+    const still = { ...this.stage, context, labels: this.stillLabels };
+    if (!view.bare) drawAxes(still, axes);
+    const inOrder = view.marks.toSorted((a, b) => Number(isGround(b)) - Number(isGround(a)));
+    for (const mark of inOrder) paintMark(still, mark, moves(mark) ? "preview" : "paint");
+  }
+
+  /** @param {number} time @param {number} tick The clock's reading at that time. */
+  paint(time, tick) {
+    const { stage, stillLayer } = this;
+    const { context, rect } = stage;
+    const size = [stillLayer.width, stillLayer.height].map((side) => side / devicePixelRatio);
+    Object.assign(stage, { time, labels: [...this.stillLabels] });
+    context.clearRect(0, 0, size[0], size[1]);
+    for (const mark of this.ground) paintMark(stage, mark, "paint");
+    context.drawImage(stillLayer, 0, 0, size[0], size[1]);
+    const playhead = { x: stage.x.pixel(tick), y: rect.top };
+    if (stage.view.x === null && this.contains(playhead)) {
+      context.fillStyle = stage.theme.color("ink") + "40";
+      context.fillRect(playhead.x - 0.5, rect.top, 1, rect.height);
+    }
+    for (const mark of this.moving) paintMark(stage, mark, "paint");
+    drawLabels(stage);
+  }
+
+  /** @param {Pixel} pixel */
+  contains({ x, y }) {
+    const { left, top, width, height } = this.stage.rect;
+    return x >= left - 1 && x <= left + width + 1 && y >= top && y <= top + height;
+  }
+
+  /** What the marks have to say about a place. @param {Pixel} pointer */
+  describe(pointer) {
+    const { stage } = this;
+    return stage.view.marks.flatMap(
+      (mark) => PAINTERS[mark.type].describe?.(mark, stage, pointer) ?? [],
+    );
+  }
+}

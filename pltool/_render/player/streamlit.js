@@ -1,0 +1,57 @@
+/** The player as a Streamlit component, which is mounted again on each new run or theme. */
+/** @import {Edits} from "./types.js" */
+import { Player } from "./player.js";
+import { decode } from "./wire.js";
+
+const LONGEST_WAIT_MS = 400;
+
+/** Sends one edit at a time and keeps only the latest, so a drag never queues up runs. */
+class Outbox {
+  /** @type {Edits | null} */
+  #waiting = null;
+  #timer = 0;
+  /** @type {(edits: Edits) => void} */
+  deliver = () => {};
+
+  /** @param {Edits} edits */
+  send(edits) {
+    this.#waiting = { ...this.#waiting, ...edits };
+    if (!this.#timer) this.flush();
+  }
+
+  flush() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    if (!this.#waiting) return;
+    this.deliver(this.#waiting);
+    this.#waiting = null;
+    this.#timer = setTimeout(() => this.flush(), LONGEST_WAIT_MS);
+  }
+}
+
+/** @type {WeakMap<HTMLElement, { player: Player; outbox: Outbox; take: number }>} */
+const mounted = new WeakMap();
+
+/**
+ * The two bytes before the scene say whether it can be edited, and count the experiments opened.
+ *
+ * @param {{
+ *   parentElement: HTMLElement;
+ *   data: Uint8Array;
+ *   setTriggerValue: (name: string, value: unknown) => void;
+ * }} component
+ */
+export function mount({ parentElement, data, setTriggerValue }) {
+  const [editable, take] = data;
+  let state = mounted.get(parentElement);
+  if (!state?.player.root.isConnected) {
+    const outbox = new Outbox();
+    const player = new Player(parentElement, editable ? (edits) => outbox.send(edits) : null);
+    mounted.set(parentElement, (state = { player, outbox, take }));
+  }
+  state.outbox.deliver = (edits) => setTriggerValue("edit", edits);
+  state.player.show(decode(data.subarray(2)));
+  if (take !== state.take) state.player.startOver();
+  state.take = take;
+  state.outbox.flush();
+}

@@ -1,0 +1,112 @@
+/** Numbers and text. Text is never markup: only Unicode sub- and superscripts are typeset. */
+/** @import {Stage} from "./types.js" */
+
+const LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₜ";
+const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
+const SCRIPTS = new RegExp(`([${LOWERED}]+|[${RAISED}]+)`);
+const SCRIPT_SIZE = 0.74;
+const BASE_SIZE = 13;
+
+/** Fonts cover these characters unevenly, so they are set as small plain ones. @param {string} text */
+function runsOf(text) {
+  return text
+    .split(SCRIPTS)
+    .filter(Boolean)
+    .map((run) => {
+      const level = LOWERED.includes(run[0]) ? -1 : RAISED.includes(run[0]) ? 1 : 0;
+      return { text: level ? run.normalize("NFKD") : run, level };
+    });
+}
+
+/** @param {number} exponent */
+export function powerOfTen(exponent) {
+  return "10" + [...String(exponent)].map((digit) => RAISED[digit === "-" ? 10 : +digit]).join("");
+}
+
+/** @param {number} value @param {number} [digits] */
+export function formatNumber(value, digits = 3) {
+  if (!isFinite(value)) return "undefined";
+  const size = Math.abs(value);
+  let text;
+  if (size !== 0 && (size < 1e-4 || size >= 1e9)) {
+    const [mantissa, exponent] = value.toExponential(digits - 2).split("e");
+    text = (+mantissa === 1 ? "" : `${+mantissa}×`) + powerOfTen(+exponent);
+  } else if (size >= 10 ** digits) {
+    text = String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+  } else {
+    text = String(+value.toPrecision(digits));
+  }
+  return text.replace("-", "−");
+}
+
+/** @param {HTMLElement} element @param {string} text */
+export function setText(element, text) {
+  if (element.dataset.text === text) return;
+  element.dataset.text = text;
+  element.replaceChildren(
+    ...runsOf(text).map((run) => {
+      if (run.level === 0) return run.text;
+      const script = document.createElement(run.level < 0 ? "sub" : "sup");
+      script.textContent = run.text;
+      return script;
+    }),
+  );
+}
+
+/** @param {Pick<Stage, "zoom">} stage */
+export function fontSize(stage) {
+  return BASE_SIZE * stage.zoom;
+}
+
+/**
+ * @typedef {object} TextStyle
+ * @property {string} [color] A role.
+ * @property {number} [align] 0 for left, 0.5 for centre, 1 for right.
+ * @property {number} [weight]
+ * @property {number} [size] As a share of the usual size.
+ * @property {boolean} [halo]
+ */
+
+/** @typedef {Pick<Stage, "context" | "theme" | "zoom">} Pen */
+
+/** @param {Pen} pen @param {string} text @param {TextStyle} style */
+function typeset(pen, text, { weight = 400, size = 1 }) {
+  return runsOf(text).map((run) => {
+    const pixels = fontSize(pen) * size * (run.level ? SCRIPT_SIZE : 1);
+    const font = (pen.context.font = `${weight} ${pixels.toFixed(1)}px ${pen.theme.font}`);
+    const drop = -run.level * pixels * (run.level > 0 ? 0.45 : 0.3);
+    return { text: run.text, font, drop, width: pen.context.measureText(run.text).width };
+  });
+}
+
+/** @param {Pen} pen @param {string} text @param {TextStyle} [style] */
+export function textWidth(pen, text, style = {}) {
+  return typeset(pen, text, style).reduce((total, run) => total + run.width, 0);
+}
+
+/**
+ * Draws one line, centred vertically on y.
+ *
+ * @param {Pen} pen @param {string} text @param {number} x @param {number} y @param {TextStyle}
+ *   [style]
+ */
+export function drawText(pen, text, x, y, style = {}) {
+  const { context, theme } = pen;
+  const runs = typeset(pen, text, style);
+  const left = x - (style.align ?? 0) * runs.reduce((total, run) => total + run.width, 0);
+  const baseline = y + 0.33 * fontSize(pen) * (style.size ?? 1);
+  /** @param {"strokeText" | "fillText"} method */
+  const pass = (method) =>
+    runs.reduce((at, run) => {
+      context.font = run.font;
+      context[method](run.text, at, baseline + run.drop);
+      return at + run.width;
+    }, left);
+  if (style.halo) {
+    context.strokeStyle = theme.color("paper") + "cc";
+    context.lineWidth = 3 * pen.zoom;
+    pass("strokeText");
+  }
+  context.fillStyle = theme.color(style.color ?? "muted");
+  pass("fillText");
+}

@@ -1,0 +1,75 @@
+/** The shapes that the modules share. `pltool/_scene` documents each mark's fields. */
+
+/**
+ * @typedef {object} Track An array from the server. A moving one has a row for each frame.
+ * @property {Float32Array} data
+ * @property {number[]} shape
+ * @property {boolean} [moving]
+ */
+
+/** @typedef {{ type: string } & Record<string, any>} Mark */
+/** @typedef {{ label: string; low: number; high: number; log: boolean }} Axis */
+/** @typedef {{ path: string; base: number[]; axes: number[] }} Target */
+/** @typedef {Record<string, unknown>} Edits Dotted keys of the experiment; null removes one. */
+/** @typedef {{ x: number; y: number }} Pixel */
+/** @typedef {{ left: number; top: number; width: number; height: number }} Rect */
+
+/**
+ * @typedef {object} View
+ * @property {string} title
+ * @property {string} name
+ * @property {Mark[]} marks
+ * @property {Axis | null} x
+ * @property {Axis} y
+ * @property {boolean} equal
+ * @property {boolean} bare
+ * @property {boolean} readout
+ * @property {Target | null} click
+ * @property {{ label: string; edits: Edits }[]} actions
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} run
+ * @property {Record<string, View[]>} panels
+ * @property {string[]} layout
+ * @property {number[]} columns
+ * @property {Track} clock
+ * @property {{ templates: string[]; choice: Track | null; values: Record<string, Track> }} caption
+ * @property {string} unit
+ * @property {number} seconds
+ */
+
+/**
+ * @typedef {object} Label
+ * @property {string} text
+ * @property {string} color
+ * @property {number} x
+ * @property {number} y
+ * @property {"any" | "above" | "below" | "on" | "margin"} side
+ * @property {number} [gap] Clearance round the anchor.
+ */
+
+/**
+ * @typedef {object} Stage What a painter works with.
+ * @property {CanvasRenderingContext2D} context
+ * @property {Rect} rect The plotting area, in CSS pixels.
+ * @property {import("./scale.js").Scale} x
+ * @property {import("./scale.js").Scale} y
+ * @property {import("./theme.js").Theme} theme
+ * @property {View} view
+ * @property {number} time The playhead, in frames; fractional while playing.
+ * @property {number} zoom The size of type and lines, where 1 suits a laptop.
+ * @property {Label[]} labels Painters add to it, and labels are placed last.
+ */
+
+/**
+ * @typedef {object} Painter
+ * @property {(mark: Mark, stage: Stage) => void} paint
+ * @property {(mark: Mark, stage: Stage) => void} [preview] The still part of a moving mark.
+ * @property {(mark: Mark, stage: Stage, pointer: Pixel) => string | undefined} [describe]
+ * @property {boolean} [alwaysMoves]
+ * @property {boolean} [isGround] Painted under everything else.
+ */
+
+export {};

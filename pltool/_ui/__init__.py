@@ -1,0 +1,7 @@
+"""The Streamlit face. A page is one call to a function here."""
+
+from pltool._ui.home import home_page
+from pltool._ui.lab import lab_page
+from pltool._ui.navigation import navigate
+
+__all__ = ["home_page", "lab_page", "navigate"]

@@ -1,0 +1,88 @@
+"""The app's one cache, from an experiment to its outcome, which all visitors share."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pltool._engine.progress import Progress
+from pltool._experiment.schema import keys_of
+from pltool._labs import outcome_of
+from pltool._labs.lab import Experiment, Note, Outcome, Report
+from pltool._render.wire import encode
+
+_MOST_OUTCOMES = 24
+_MOST_SECONDS = 15.0
+_SECONDS_BEFORE_BAR = 0.4
+_SECONDS_BETWEEN_UPDATES = 0.05
+
+
+@dataclass(frozen=True)
+class Shown:
+    """All that a page shows of a run."""
+
+    report: Report
+    notes: list[Note]
+    scene: bytes
+
+
+class _Outcomes:
+    """The most recent outcomes. Computing time stands in for size, which grows with it."""
+
+    def __init__(self) -> None:
+        self._entries: OrderedDict[Experiment, tuple[Outcome, float]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, experiment: Experiment, progress: Progress) -> Outcome:
+        with self._lock:
+            if experiment in self._entries:
+                self._entries.move_to_end(experiment)
+                return self._entries[experiment][0]
+        began = time.thread_time()
+        outcome = outcome_of(experiment, progress)
+        with self._lock:
+            self._entries[experiment] = outcome, time.thread_time() - began
+            while len(self._entries) > 1 and self._too_full():
+                self._entries.popitem(last=False)
+        return outcome
+
+    def _too_full(self) -> bool:
+        seconds = sum(cost for _, cost in self._entries.values())
+        return len(self._entries) > _MOST_OUTCOMES or seconds > _MOST_SECONDS
+
+
+_OUTCOMES = _Outcomes()
+
+
+def cached_outcome(experiment: Experiment, progress: Progress) -> Outcome:
+    keys = keys_of(type(experiment)).values()
+    views = {key.name: key.default for key in keys if key.control and key.control.view}
+    changed = any(getattr(experiment, name) != default for name, default in views.items())
+    return _OUTCOMES.get(replace(experiment, **views) if changed else experiment, progress)
+
+
+def compute(experiment: Experiment, bar: Any) -> Shown:
+    """`bar` is a placeholder for progress."""
+    try:
+        outcome = cached_outcome(experiment, _reporter(bar.progress))
+    finally:
+        bar.empty()
+    with np.errstate(all="ignore"):
+        return Shown(outcome.report, outcome.notes(), encode(outcome.scene(experiment)))
+
+
+def _reporter(show: Callable[[float], object]) -> Progress:
+    """Each update is also Streamlit's chance to drop this run for the user's next change."""
+    due = time.monotonic() + _SECONDS_BEFORE_BAR
+
+    def report(share: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            show(min(share, 1.0))
+            due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+
+    return report

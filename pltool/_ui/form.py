@@ -1,0 +1,139 @@
+"""The sidebar's controls, generated from the experiment's classes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pltool._engine.parameters import Control
+from pltool._experiment.edits import edited, with_kind
+from pltool._experiment.reshaping import refitted
+from pltool._experiment.schema import Key, Table, dump, keys_of
+from pltool._labs import LABS
+from pltool._ui.widgets import bound, value_widget
+from pltool._ui.workbench import Workbench
+
+_OTHER_GROUP = "Start and seed"
+
+
+@dataclass(frozen=True)
+class _Entry:
+    path: str
+    key: Key
+    control: Control
+    value: Any
+    group: str
+
+
+def show_form(bench: Workbench, unused: Mapping[str, str]) -> None:
+    """`unused` keys are disabled with their reason, or hidden if they have none."""
+    entries = [
+        entry for entry in _entries(LABS[bench.lab], bench.draft) if unused.get(entry.path) != ""
+    ]
+    groups: dict[str, list[_Entry]] = {}
+    for entry in entries:
+        if entry.control.first:
+            _show(bench, entry, unused)
+        else:
+            groups.setdefault(entry.group, []).append(entry)
+    for title in sorted(groups, key=lambda title: title == _OTHER_GROUP):
+        # A closed group is not drawn at all, which keeps a slider move quick.
+        folder = st.expander(
+            title, key=f"{bench.lab}:group:{title}", on_change="rerun", type="compact"
+        )
+        if folder.open:
+            with folder:
+                for entry in groups[title]:
+                    _show(bench, entry, unused)
+
+
+def _entries(cls: type, table: Table, prefix: str = "", group: str = "") -> Iterator[_Entry]:
+    for key in keys_of(cls).values():
+        if (control := key.control) is None:
+            continue
+        value, path = table.get(key.name, dump(key.default)), prefix + key.name
+        if not key.holds_tables:
+            yield _Entry(path, key, control, value, group or _OTHER_GROUP)
+        elif key.is_list:
+            yield _Entry(path, key, control, value, control.title)
+        else:
+            own_group = group or control.title + (" details" if control.first else "")
+            if len(key.kinds) > 1 and not control.inline:
+                yield _Entry(path, key, control, value, own_group)
+            if value is not None:
+                yield from _entries(key.class_of(value), value, f"{path}.", own_group)
+
+
+def _show(bench: Workbench, entry: _Entry, unused: Mapping[str, str]) -> None:
+    state_key = f"{bench.lab}:{entry.path}"
+    if entry.key.holds_tables:
+        (_table_list if entry.key.is_list else _kind_menu)(bench, entry, state_key)
+        return
+
+    def report(value: Any) -> None:
+        bench.edit({entry.path: value})
+        if entry.key.types == (str,):
+            bench.change(refitted)
+
+    reason = unused.get(entry.path, "")
+    value_widget(state_key, entry.key, entry.control, entry.value, report, reason)
+
+
+def _menu(key: Key, path: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each title in a table's menu, with the kinds that it sets."""
+    for kind, cls in key.kinds.items():
+        inner = [each for each in keys_of(cls).values() if each.control and each.control.inline]
+        if not inner:
+            yield cls.title, {path: kind}
+        for each in inner:
+            for title, kinds in _menu(each, f"{path}.{each.name}"):
+                yield title, {path: kind, **kinds}
+
+
+def _kind_menu(bench: Workbench, entry: _Entry, state_key: str) -> None:
+    menu = dict(_menu(entry.key, entry.path))
+
+    def is_current(kinds: dict[str, str]) -> bool:
+        table = entry.value or {}
+        inner = [path.rpartition(".")[2] for path in kinds][1:]
+        return [each.get("kind") for each in (table, *(table.get(name, {}) for name in inner))] == [
+            *kinds.values()
+        ]
+
+    def choose(title: str) -> None:
+        bench.change(lambda draft: refitted(with_kind(draft, menu[title])))
+
+    current = next((title for title, kinds in menu.items() if is_current(kinds)), None)
+    st.selectbox(
+        entry.control.title,
+        list(menu),
+        help=entry.control.help,
+        placeholder=entry.control.unset,
+        filter_mode=None,
+        **bound(state_key, current, choose),
+    )
+
+
+def _table_list(bench: Workbench, entry: _Entry, state_key: str) -> None:
+    tables: list[Table] = entry.value
+    for index, table in enumerate(tables):
+        cls, path = entry.key.class_of(table), f"{entry.path}.{index}"
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{index + 1}. {cls.title}**", width="stretch")
+            remove = partial(bench.edit, {path: None})
+            st.button("Remove", f"{state_key}.{index}:remove", type="tertiary", on_click=remove)
+        for inner in _entries(cls, table, f"{path}."):
+            _show(bench, inner, {})
+    full = len(tables) >= entry.key.limits.get("max_length", float("inf"))
+    with st.container(horizontal=True):
+        for cls in entry.key.types:
+            add = partial(edited, path=entry.path, value=[*tables, dump(cls())])
+            st.button(
+                f"Add {cls.title.lower()}",
+                f"{state_key}:add:{cls.title}",
+                help=entry.control.help,
+                disabled=full,
+                on_click=partial(bench.change, add),
+            )

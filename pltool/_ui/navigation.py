@@ -1,0 +1,40 @@
+"""The pages, and what every page has round it."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pltool._labs import LABS
+from pltool._paths import ASSETS, SITE
+
+_NAVIGATED = "navigated"
+
+
+def page_file(name: str) -> Path:
+    return SITE / "pages" / f"{name}.py"
+
+
+@cache
+def _asset(name: str) -> str:
+    return (ASSETS / name).read_text(encoding="utf-8")
+
+
+def navigate() -> Any:
+    """Declare the pages, and return the one that was asked for."""
+    st.session_state[_NAVIGATED] = True
+    st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
+    pages = [st.Page(page_file("home"), title="pltool", default=True)]
+    pages += [st.Page(page_file(name), title=lab.title) for name, lab in LABS.items()]
+    return st.navigation(pages, position="top")
+
+
+def begin_page() -> None:
+    """Every page's first call."""
+    if not st.session_state.get(_NAVIGATED):
+        # When a deep link is a server's first request, Streamlit runs the page without app.py.
+        navigate()
+        st.rerun()
+    st.logo(_asset("icon.svg"), size="large")
+    st.html(f"<style>{_asset('app.css')}</style>")

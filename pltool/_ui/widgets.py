@@ -1,0 +1,108 @@
+"""A widget for each kind of plain value. Each shows the draft's value, and reports a new one."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from pltool._engine.parameters import Control
+from pltool._experiment.schema import Key
+from pltool._scene import figure
+
+Report = Callable[[Any], None]
+
+_FINE_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+_COARSE_STEPS = (1, 2, 5)
+_UNSET = -math.inf
+
+
+def bound(key: str, shown: Any, report: Report) -> dict[str, Any]:
+    """The arguments that make a widget show a value and report changes to it."""
+    st.session_state[key] = shown
+    return {"key": key, "on_change": lambda: report(st.session_state[key])}
+
+
+def value_widget(
+    state_key: str, key: Key, control: Control, value: Any, report: Report, disabled: str = ""
+) -> None:
+    """`disabled` is the reason that the value has no effect."""
+    common: dict[str, Any] = {
+        "label": control.title,
+        "help": disabled or control.help,
+        "disabled": bool(disabled),
+    }
+    if key.is_list and key.types == (str,):
+        _lines(state_key, control, value, report)
+    elif key.is_list:
+        text = ", ".join(map(_typed_form, value or ()))
+        st.text_input(**common, **bound(state_key, text, lambda new: report(_coordinates(new))))
+    elif key.types == (bool,):
+        st.toggle(**common, **bound(state_key, value, report))
+    elif key.words:
+        labels = control.labels or {word: word for word in key.words}
+        common |= {
+            "options": key.words,
+            "format_func": labels.get,
+            **bound(state_key, value, report),
+        }
+        if sum(map(len, labels.values())) <= 20:
+            st.segmented_control(**common, required=True)
+        else:
+            st.selectbox(**common)
+    elif control.slider:
+        stops = _stops(*control.slider, control.linear, key.types == (int,))
+        stops = sorted({*stops, *([] if value is None else [value]), *[_UNSET] * key.optional})
+        st.select_slider(
+            **common,
+            options=stops,
+            format_func=lambda stop: control.unset if stop == _UNSET else figure(stop, 12),
+            **bound(
+                state_key,
+                _UNSET if value is None else value,
+                lambda new: report(None if new == _UNSET else new),
+            ),
+        )
+    else:
+        text = "" if value is None else _typed_form(value)
+        emptied = None if key.optional else ""
+        st.text_input(**common, **bound(state_key, text, lambda new: report(new or emptied)))
+
+
+def _typed_form(value: Any) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def _coordinates(text: str) -> list[str] | None:
+    """Left as text: validation makes numbers of them, or names the one that is not."""
+    return re.findall(r"[^\s,;()\[\]]+", text.replace("−", "-")) or None
+
+
+def _stops(low: float, high: float, linear: bool, whole: bool) -> list[float]:
+    if linear:
+        unit = 10.0 ** math.floor(math.log10((high - low) / 20))
+        step = 1.0 if whole else unit * (5 if (high - low) / unit >= 100 else 1)
+        stops = [round(low + index * step, 10) for index in range(round((high - low) / step) + 1)]
+    else:
+        steps = _FINE_STEPS if high / low <= 1e4 else _COARSE_STEPS
+        decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        stops = [float(f"{step}e{decade}") for decade in decades for step in steps]
+        stops = [stop for stop in stops if low <= stop <= high]
+    return [round(stop) for stop in stops] if whole else stops
+
+
+def _lines(state_key: str, control: Control, lines: Sequence[str], report: Report) -> None:
+    """A box for each line, and an empty one for the next. Emptying a box removes its line."""
+    for index, line in enumerate([*lines, ""]):
+
+        def replace(new: str, index: int = index) -> None:
+            report([*lines[:index], *([new] if new.strip() else []), *lines[index + 1 :]])
+
+        st.text_input(
+            control.title if index == 0 else f"{control.title} ({index + 1})",
+            help=control.help,
+            placeholder="add another" if index else "add one",
+            label_visibility="collapsed" if index else "visible",
+            **bound(f"{state_key}.{index}", line, replace),
+        )

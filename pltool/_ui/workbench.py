@@ -1,0 +1,99 @@
+"""One visitor's experiment in one lab: what they have set, and the last run that worked."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from pltool._engine.errors import PltoolError
+from pltool._experiment.edits import edited
+from pltool._experiment.links import meaningful, query_of, read_query
+from pltool._experiment.presets import Preset, presets_of
+from pltool._experiment.schema import Table, dump
+from pltool._experiment.validation import validate
+from pltool._labs.lab import Experiment
+from pltool._ui.computing import Shown, compute
+
+
+@dataclass
+class Workbench:
+    lab: str
+    draft: Table
+    """What the widgets show. It may be invalid, so that a mistake loses nothing."""
+    preset: Preset | None = None
+    """The preset that the draft still equals."""
+    experiment: Experiment | None = None
+    shown: Shown | None = None
+    refusal: str = ""
+    """Why a link, file or typed value was not taken into the draft."""
+    take: int = 0
+    """Counts the experiments opened, as opposed to adjusted."""
+    address: Mapping[str, str] | None = None
+    """The query as the address bar last had it."""
+
+    @classmethod
+    def of(cls, lab: str) -> "Workbench":
+        key = f"workbench:{lab}"
+        if key not in st.session_state:
+            st.session_state[key] = bench = cls(lab, {})
+            bench.open_preset(presets_of(lab)[0])
+        return st.session_state[key]
+
+    def open(self, read: Callable[[], Table], source: str) -> None:
+        """Replace the draft with a whole experiment, or say why not."""
+        try:
+            experiment = validate(read())
+            if experiment.lab != self.lab:
+                raise PltoolError(f"It is for the {experiment.lab} lab. Open it on that page.")
+        except PltoolError as error:
+            self.refusal = f"{source} was not opened. {error}"
+            return
+        self.draft, self.refusal, self.take = dump(experiment), "", self.take + 1
+        matches = (each for each in presets_of(self.lab) if each.experiment == experiment)
+        self.preset = next(matches, None)
+
+    def open_preset(self, preset: Preset) -> None:
+        self.open(preset.data, preset.title)
+
+    def change(self, revise: Callable[[Table], Table]) -> None:
+        try:
+            self.draft, self.refusal, self.preset = revise(self.draft), "", None
+        except PltoolError as error:
+            self.refusal = str(error)
+
+    def edit(self, edits: Mapping[str, Any]) -> None:
+        for path, value in edits.items():
+            self.change(lambda draft: edited(draft, path, value))  # noqa: B023
+
+    def follow_address(self) -> None:
+        """Open the link in the address bar, unless it is the one that this page put there."""
+        query = dict(meaningful(st.query_params.items()))
+        if query and query != self.address:
+            self.open(lambda: read_query(self.lab, query.items()), "This link")
+            if self.refusal and self.address is None:
+                self.preset = None
+        self.address = query
+
+    @property
+    def awaits_choice(self) -> bool:
+        """The visit began with a bad link, and a default run could be taken for the link's."""
+        return bool(self.refusal) and self.shown is None
+
+    def check(self) -> tuple[Experiment | None, str]:
+        """The draft as an experiment with its defaults spelled out, or else the reason."""
+        try:
+            experiment = validate(self.draft)
+        except PltoolError as error:
+            return None, str(error)
+        self.draft = dump(experiment)
+        return experiment, ""
+
+    def run(self, experiment: Experiment, bar: Any) -> None:
+        if experiment != self.experiment:
+            self.shown, self.experiment = compute(experiment, bar), experiment
+
+    def publish_address(self) -> None:
+        if self.experiment is not None and (query := query_of(self.experiment)) != self.address:
+            st.query_params.from_dict(query)
+            self.address = query
