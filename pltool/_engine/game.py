@@ -1,14 +1,29 @@
-"""The one loop that owns the order of play."""
+"""The one loop that owns the order of play. Round t records the pair (θ_t, λ_t).
 
+alternating     θ_t answers λ_t, and λ_{t+1} answers θ_t
+simultaneous    θ_{t+1} answers λ_t, and λ_{t+1} answers θ_t; θ_1 is the start
+looking ahead   the same, but each answers the trial move that the other has just made
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from pltool._engine.arrays import Array, Integers
+from pltool._engine.methods.tracker import Answer
 from pltool._engine.oracle import Oracle
 from pltool._engine.paths import InnerPaths
-from pltool._engine.players.protocol import Arena, Lagrangian, LambdaPlayer, ThetaPlayer
+from pltool._engine.players.protocol import (
+    Arena,
+    Lagrangian,
+    LambdaPlayer,
+    Offer,
+    Search,
+    ThetaPlayer,
+    on_simplex,
+)
 from pltool._engine.progress import Progress, silent
 
 Ending = Literal["completed", "diverged", "undefined"]
@@ -23,6 +38,8 @@ class Play:
     points: Array
     weights: Array
     """λ on the simplex."""
+    felt: Array
+    """The weights in θ's gradient at θ_t, on the simplex. Only a penalty parts them from λ."""
     values: Array
     """The true g_0, …, g_m."""
     matrices: Array | None
@@ -35,41 +52,77 @@ class Play:
     """The point at which a failed run stopped."""
 
 
+Round = tuple[Array, Offer, Array, Answer]
+"""θ_t, λ_t, the true values at θ_t, and the steps that θ took in the round."""
+
+
+def rounds(
+    arena: Arena, theta_player: ThetaPlayer, lambda_player: LambdaPlayer, oracle: Oracle
+) -> Iterator[Round]:
+    """Rounds without end."""
+    functions, point = arena.problem.functions, arena.problem.start
+    respond, state = theta_player.begin(arena), lambda_player.begin(arena)
+    looks_ahead = lambda_player.looks_ahead
+    alternating = arena.order == "alternating" and not looks_ahead
+    while True:
+        offer = state.offer()
+        answer = respond(point, Lagrangian(functions, offer, oracle))
+        played = answer.path[-1] if alternating else point
+        found = functions.values(played)
+        violations = found[..., 1:]
+        if looks_ahead:
+            ahead, reply = answer.path[-1], state.after(violations).offer()
+            answer = respond(point, Lagrangian(functions, reply, oracle, ahead))
+            violations = functions.values(ahead)[..., 1:]
+        yield played, offer, found, answer
+        point = answer.path[-1]
+        if isinstance(answer, Search):
+            state = state.after_search(violations, answer.settled)
+        else:
+            state = state.after(violations)
+
+
 def play(
     arena: Arena,
     theta_player: ThetaPlayer,
     lambda_player: LambdaPlayer,
     progress: Progress = silent,
+    until: Callable[[Round], bool] | None = None,
 ) -> Play:
+    """Play the arena's rounds, or stop after the first that `until` accepts."""
     problem = arena.problem
-    respond, state = theta_player.begin(arena), lambda_player.begin(arena)
     oracle = Oracle(lambda: progress(t / arena.rounds))
     paths = InnerPaths(arena.rounds, problem.dimension)
     points, offers, values, ledger = [], [], [], []
     point = problem.start
     ending: Ending = "completed"
+    game = rounds(arena, theta_player, lambda_player, oracle)
     for t in range(arena.rounds):
         progress(t / arena.rounds)
-        offer = state.offer()
-        answer = respond(point, Lagrangian(problem.functions, offer, oracle))
-        point = answer.path[-1]
-        found = problem.functions.values(point)
-        if not (np.abs(found).max() < _FAR and np.abs(point).max() < _FAR):
-            point = next((at for at in answer.path[::-1] if np.isfinite(at).all()), answer.path[0])
-            huge = np.abs(point).max() > 1e10 or np.isfinite(found).all()
+        played, offer, found, answer = latest = next(game)
+        if not float(found.dot(found)) + float(played.dot(played)) < _FAR**2:
+            trail = [played, *answer.path[::-1], point]
+            point = next(at for at in trail if np.isfinite(at).all())
+            huge = np.abs(point).max() > 1e10 or np.isfinite([*found, *played]).all()
             ending = "diverged" if huge else "undefined"
             break
-        state = state.after(found[..., 1:])
-        points.append(point)
+        points.append(point := played)
         offers.append(offer)
         values.append(found)
         paths.add(answer.path)
         ledger.append((oracle.calls, answer.budget, answer.gap_bound))
+        if until and until(latest):
+            break
     calls, budgets, gap_bounds = np.reshape(ledger, (-1, 3)).T
     matrices = [offer.matrix for offer in offers if offer.matrix is not None]
+    felt = weights = np.reshape([offer.weights for offer in offers], (-1, problem.count))
+    if offers and offers[0].penalty is not None:
+        together = Offer(weights, penalty=np.array([offer.penalty for offer in offers]))
+        felt = together.felt(problem.functions.seen_values(np.array(points)))
     return Play(
         points=np.reshape(points, (-1, problem.dimension)),
-        weights=np.reshape([offer.simplex for offer in offers], (-1, problem.count)),
+        weights=on_simplex(weights),
+        felt=on_simplex(felt),
         values=np.reshape(values, (-1, problem.count)),
         matrices=np.array(matrices) if matrices else None,
         paths=paths.array(),

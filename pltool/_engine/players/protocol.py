@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from pltool._engine.constants import Constants, Given
 from pltool._engine.methods.tracker import Answer
 from pltool._engine.oracle import Oracle
 from pltool._engine.problems import Functions, Problem
+
+Order = Literal["alternating", "simultaneous"]
 
 
 @dataclass(frozen=True)
@@ -23,43 +25,74 @@ class Arena:
     epsilon: float = 1e-3
     seed: int = 0
     given: Given = field(default_factory=Given)
+    order: Order = "alternating"
 
     def constants(self, simplex: Array) -> Constants:
         return self.given.over(self.problem.constants(simplex))
 
 
-@dataclass(frozen=True)
-class Offer:
-    """The λ-player's move: θ is to minimize Σ weights_i g_i."""
+class Offer(NamedTuple):
+    """The λ-player's move: θ is to minimize Σ weights_i g_i, or its augmented form."""
 
     weights: Array
     """Of g_0, …, g_m: on the simplex, or (1, λ_1, …, λ_m)."""
     matrix: Array | None = None
     """M, for a player that has one."""
+    penalty: Array | None = None
+    """c_1, …, c_m, which make the loss g_0 + Σ (max(0, λ_i + c_i g_i)² − λ_i²)/(2c_i)."""
+    reaction: Array | None = None
+    """How far each λ_i moves for a unit of g_i. A gradient step must allow for it."""
 
     @property
     def simplex(self) -> Array:
-        return self.weights / self.weights.sum(axis=-1, keepdims=True)
+        return on_simplex(self.weights)
+
+    def loss(self, values: Array) -> Array:
+        if self.penalty is None:
+            return dot(self.weights, values)
+        multipliers = self.weights[..., 1:]
+        # The same sum, written so that no two squares cancel.
+        clipped = np.maximum(values[..., 1:], -multipliers / self.penalty)
+        return values[..., 0] + dot(multipliers + self.penalty / 2 * clipped, clipped)
+
+    def felt(self, values: Array) -> Array:
+        """The weight that each function's gradient has in that of the loss."""
+        if self.penalty is None:
+            return self.weights
+        return led_by(1, np.maximum(self.weights[..., 1:] + self.penalty * values[..., 1:], 0))
 
 
-@dataclass(frozen=True)
-class Lagrangian:
+class Lagrangian(NamedTuple):
     """One round's loss as the θ-player meets it. The oracle counts every gradient."""
 
     functions: Functions
     offer: Offer
     oracle: Oracle
+    ahead: Array | None = None
+    """Where a player that has looked ahead takes its gradient."""
 
     def value(self, points: Array) -> Array:
-        return dot(self.offer.weights, self.functions.seen_values(points))
+        return self.offer.loss(self.functions.seen_values(points))
+
+    def felt(self, points: Array) -> Array:
+        offer = self.offer
+        plain = offer.penalty is None
+        return offer.weights if plain else offer.felt(self.functions.seen_values(points))
 
     def gradient(self, points: Array) -> Array:
         self.oracle.count()
-        return self.functions.gradient(points, self.offer.weights)
+        return self.functions.gradient(points, self.felt(points))
 
     def normalized(self) -> "Lagrangian":
         """The same loss, scaled so that its weights lie on the simplex."""
         return Lagrangian(self.functions, Offer(self.offer.simplex), self.oracle)
+
+
+@dataclass(frozen=True)
+class Search(Answer):
+    """The answer of a θ-player that can tell whether it has reached a minimum of the loss."""
+
+    settled: bool = True
 
 
 class LambdaState(ABC):
@@ -72,9 +105,15 @@ class LambdaState(ABC):
     def after(self, violations: Array) -> "LambdaState":
         """The next state, on seeing the true g_1, …, g_m."""
 
+    def after_search(self, violations: Array, settled: bool) -> "LambdaState":
+        """The same, on also hearing whether θ has reached a minimum."""
+        return self.after(violations)
+
 
 class LambdaPlayer(ABC):
     title: ClassVar[str]
+    looks_ahead: ClassVar[bool] = False
+    """Whether both players make a trial move before each real one."""
 
     @abstractmethod
     def begin(self, arena: Arena) -> LambdaState: ...
@@ -93,4 +132,15 @@ class ThetaPlayer(ABC):
 
 def payoffs(violations: Array) -> Array:
     """Δ = (0, g_1, …, g_m): the λ-player is paid nothing for the objective."""
-    return np.concatenate([np.zeros((*violations.shape[:-1], 1)), violations], axis=-1)
+    return led_by(0, violations)
+
+
+def led_by(first: float, rest: Array) -> Array:
+    """A number for the objective, then one for each constraint."""
+    joined = np.empty((*rest.shape[:-1], rest.shape[-1] + 1))
+    joined[..., 0], joined[..., 1:] = first, rest
+    return joined
+
+
+def on_simplex(weights: Array) -> Array:
+    return weights / weights.sum(axis=-1, keepdims=True)

@@ -24,7 +24,8 @@ from pltool._engine.players.protocol import Arena, LambdaPlayer, LambdaState, Of
 from pltool._engine.players.stationary import stationary
 from pltool._engine.theory.guarantee import step_for_drift
 
-_ADAPTIVE_FLOOR = 30.0
+ADAPTIVE_FLOOR = 30.0
+"""How far below the largest a logarithm may fall, so that it can come back in a few rounds."""
 
 
 @component
@@ -39,7 +40,7 @@ class SwapRegret(LambdaPlayer):
         most=1e12,
         slider=(0.05, 50),
         unset="none",
-        excludes=("step",),
+        excludes=("step", "objective_share"),
         first=True,
     )
     step: float | None = parameter(
@@ -50,12 +51,29 @@ class SwapRegret(LambdaPlayer):
         most=1e12,
         slider=(0.001, 10),
         unset="none",
-        excludes=("drift",),
+        excludes=("drift", "objective_share"),
+    )
+    objective_share: float | None = parameter(
+        None,
+        "Objective's first share",
+        "The weight λ₀ in round 1, for the step that adapts. The constraints share the rest.",
+        least=1e-6,
+        most=1 - 1e-6,
+        slider=(0.01, 0.99),
+        linear=True,
+        unset="an equal share",
+        excludes=("drift", "step"),
     )
 
     def __post_init__(self) -> None:
         if self.step is not None and self.drift is not None:
             raise FieldError("drift", "step and drift both set λ's step. Leave one of them out.")
+        if self.objective_share is not None and (self.step or self.drift):
+            raise FieldError(
+                "objective_share",
+                "a constant step starts from a uniform M, which its bound assumes. "
+                "Leave out objective_share, or else step and drift.",
+            )
 
     def constant_step(self, arena: Arena) -> float | None:
         if self.drift is None:
@@ -64,7 +82,11 @@ class SwapRegret(LambdaPlayer):
         return step_for_drift(self.drift, spread.seen, spread.payoff)
 
     def begin(self, arena: Arena) -> "SwapState":
-        return SwapState.uniform(arena.problem.count, self.constant_step(arena))
+        count, share = arena.problem.count, self.objective_share
+        if share is None or count == 1:
+            return SwapState.uniform(count, self.constant_step(arena))
+        column = np.log([share, *[(1 - share) / (count - 1)] * (count - 1)])
+        return SwapState(np.tile(column[:, None], count), None, np.zeros(count))
 
 
 @dataclass(frozen=True)
@@ -98,7 +120,6 @@ class SwapState(LambdaState):
             log_matrix = self.log_matrix + self.step * gains
         log_matrix -= log_matrix.max(axis=-2, keepdims=True)
         if self.step is None:
-            # The floor lets an entry that was long out of favour come back in a few rounds.
-            log_matrix = np.maximum(log_matrix, -_ADAPTIVE_FLOOR)
+            log_matrix = np.maximum(log_matrix, -ADAPTIVE_FLOOR)
         log_matrix -= np.logaddexp.reduce(log_matrix, axis=-2, keepdims=True)
         return SwapState(log_matrix, self.step, squares)

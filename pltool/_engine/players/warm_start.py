@@ -10,7 +10,6 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from pltool._engine.arrays import Array, dot
-from pltool._engine.errors import FieldError
 from pltool._engine.methods.tracker import Answer, Stop, Tracker, stop_parameter
 from pltool._engine.parameters import component
 from pltool._engine.players.protocol import Arena, Lagrangian, Respond, ThetaPlayer
@@ -23,11 +22,6 @@ class WarmStart(ThetaPlayer):
     stop: Stop = stop_parameter()
 
     def begin(self, arena: Arena) -> Respond:
-        if arena.problem.domain.bounds(arena.problem.dimension) is None:
-            raise FieldError(
-                "theta_player",
-                "warm_start needs a bounded domain. Choose a box or a ball, or backtracking.",
-            )
         return _Follower(arena, Tracker(arena.problem.domain, arena.epsilon, self.stop))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.arrays import Array, norm
 from pltool._engine.constants import Constants, Origin
 from pltool._engine.domains import Domain
 from pltool._engine.estimate import hessians
@@ -40,6 +40,10 @@ class Functions(ABC):
     def gradient(self, points: Array, weights: Array) -> Array:
         """Of the weighted sum that θ sees."""
         return np.vecmat(weights, self.linearized(points)[1])
+
+    def steepness(self, point: Array) -> Array:
+        """The length of each gradient that θ sees."""
+        return norm(self.linearized(point)[1])
 
     def curvature(self, domain: Domain, samples: Array) -> Curvature:
         samples = samples[:: max(1, samples.shape[-1] ** 2 // 16)]  # Hessians are dear

@@ -59,6 +59,10 @@ class Problem:
         """n = m + 1."""
         return self.functions.count
 
+    @property
+    def bounded(self) -> bool:
+        return self.domain.bounds(self.dimension) is not None
+
     @cached_property
     def window(self) -> Bounds:
         return window(self.domain, self.start.reshape(-1, self.dimension))
@@ -66,6 +70,17 @@ class Problem:
     @cached_property
     def samples(self) -> Array:
         return samples(self.domain, self.window)
+
+    @cached_property
+    def slopes(self) -> Array:
+        """Each function's typical slope round the start: its units, and never 0."""
+        nudges = np.random.default_rng(0).normal(size=(4, self.dimension))
+        nudges *= 0.1 * (1 + np.abs(self.start))
+        points = self.domain.project(self.start + np.vstack([nudges, -nudges]))
+        lengths = np.array([self.functions.steepness(point) for point in points])
+        usable = np.isfinite(lengths) & (lengths > 0)
+        logs = np.log(np.where(usable, lengths, 1)).sum(axis=0)
+        return np.exp(logs / np.maximum(usable.sum(axis=0), 1))
 
     @cached_property
     def curvature(self) -> Curvature:

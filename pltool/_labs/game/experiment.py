@@ -15,8 +15,9 @@ from pltool._engine.players import (
     AnyLambdaPlayer,
     AnyThetaPlayer,
     Arena,
+    Order,
     WarmStart,
-    default_players,
+    pair,
 )
 from pltool._engine.problems import AnyProblem, Lens, TypedProblem
 from pltool._engine.progress import Progress
@@ -51,12 +52,21 @@ class Game(Experiment):
         resets=("domain", "start", "axes", "theta_player", "lambda_player"),
     )
     lambda_player: AnyLambdaPlayer | None = parameter(
-        None, "λ-player", "How the weights on the constraints are learned."
+        None,
+        "λ-player",
+        "How the weights on the constraints are learned.",
+        resets=("theta_player",),
     )
     epsilon: float = epsilon_parameter()
     rounds: int = rounds_parameter(300)
     axes: tuple[int, int] = axes_parameter()
     theta_player: AnyThetaPlayer | None = parameter(None, "θ-player", "How θ answers each λ.")
+    order: Order = parameter(
+        "alternating",
+        "Order of play",
+        "Whether λ sees θ's answer before it moves, or both move at once.",
+        labels={"alternating": "θ, then λ", "simultaneous": "both at once"},
+    )
     start: Vector | None = start_parameter()
     domain: AnyDomain | None = domain_parameter()
     given: Given = parameter(
@@ -83,13 +93,17 @@ class Game(Experiment):
         self._settle(domain=domain, start=start)
         problem = statement.on(domain, domain.project(np.array(start, dtype=float)))
         typed = isinstance(statement, TypedProblem)
-        players = default_players(problem, typed, self.theta_player, self.lambda_player)
-        arena = Arena(problem, self.rounds, self.epsilon, self.seed, self.given)
+        arena = Arena(problem, self.rounds, self.epsilon, self.seed, self.given, self.order)
+        players = pair(arena, typed, self.theta_player, self.lambda_player)
         return Match(arena, *players, notices=tuple(start_notices(domain, start)))
 
     def unused(self) -> Mapping[str, str]:
-        warm = isinstance(self.theta_player, WarmStart)
-        return ({} if warm else {"epsilon": ""}) | unused_axes(self.match.arena.problem.dimension)
+        unused = unused_axes(self.match.arena.problem.dimension)
+        if not isinstance(self.theta_player, WarmStart):
+            unused["epsilon"] = ""
+        if self.match.lambda_player.looks_ahead:
+            unused["order"] = "With extragradient, both players always move at once."
+        return unused
 
     def compute(self, progress: Progress) -> Outcome:
         return referee(self.match, progress)

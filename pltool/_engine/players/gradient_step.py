@@ -1,0 +1,62 @@
+"""The θ-player that takes one projected gradient step a round.
+
+    θ ← Π(θ − η∇L(θ, λ))
+
+Given no step, it takes η = 1/(β + Σ r_i ‖∇g_i‖²), where β is the smoothness of this round's loss
+and r_i is how far λ_i moves for a unit of g_i.
+Source: Algorithm 1 in Du, "Constrained Optimization of Nonconvex Problems and Its Applications in
+Fairness in Machine Learning".
+"""
+
+from collections.abc import Callable
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Array, dot
+from pltool._engine.methods.tracker import Answer
+from pltool._engine.parameters import component
+from pltool._engine.players.protocol import Arena, Lagrangian, Respond, ThetaPlayer
+from pltool._engine.players.scale import Scale, step_parameter
+
+
+@component
+class GradientStep(ThetaPlayer):
+    title: ClassVar[str] = "One gradient step"
+    kind: Literal["gradient_step"] = "gradient_step"
+    step: float | None = step_parameter("Past 2/β it diverges. Left out, it is a little under 1/β.")
+
+    def begin(self, arena: Arena) -> Respond:
+        project, measure = arena.problem.domain.project, slope_and_step(arena, self.step)
+
+        def respond(point: Array, lagrangian: Lagrangian) -> Answer:
+            slope, size = measure(point, lagrangian)
+            return Answer([point, project(point - size * slope)])
+
+        return respond
+
+
+def slope_and_step(
+    arena: Arena, step: float | None
+) -> Callable[[Array, Lagrangian], tuple[Array, Array | float]]:
+    """One gradient call, and the step to take along it."""
+    if step is not None:
+        return lambda point, loss: (
+            loss.gradient(point if loss.ahead is None else loss.ahead),
+            step,
+        )
+    smoothness = arena.problem.curvature.smoothness
+    if arena.given.beta is not None:
+        smoothness = np.full_like(smoothness, arena.given.beta)
+    least_bend = Scale.of(arena.problem).least_bend
+
+    def measure(point: Array, loss: Lagrangian) -> tuple[Array, Array]:
+        loss.oracle.count()
+        values, jacobian = loss.functions.linearized(point if loss.ahead is None else loss.ahead)
+        weights = loss.offer.felt(values)
+        bend = np.maximum(dot(weights, smoothness), least_bend * weights[..., 0])
+        if loss.offer.reaction is not None:
+            bend = bend + dot(loss.offer.reaction, dot(jacobian, jacobian)[..., 1:])
+        return np.vecmat(weights, jacobian), 1 / bend[..., None]
+
+    return measure
