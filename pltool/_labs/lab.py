@@ -23,6 +23,8 @@ class Note:
 
     title: str
     markdown: str
+    figure: Mapping[str, Any] | None = None
+    """A Plotly figure as plain data. Such a note starts folded, since Plotly is slow to draw."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """The page that every lab shares: controls, the player, and the findings."""
 
+from collections.abc import Callable
+
 import streamlit as st
 import tomli_w
 
@@ -15,13 +17,29 @@ from pltool._ui.widgets import bound
 from pltool._ui.workbench import Workbench
 
 
-def lab_page(lab: str, *, title: str, look_for: str) -> None:
+Addition = Callable[[Workbench], None]
+
+
+def _nothing(bench: Workbench) -> None:
+    pass
+
+
+def lab_page(
+    lab: str,
+    *,
+    title: str,
+    look_for: str,
+    controls: Addition = _nothing,
+    findings: Addition = _nothing,
+) -> None:
+    """A lab may add its own `controls` to the sidebar, and its own `findings` under the player."""
     begin_page()
     bench = Workbench.of(lab)
     bench.follow_address()
     experiment, mistake = bench.check()
     with st.sidebar:
         _preset_menu(bench)
+        controls(bench)
         latest = experiment or bench.experiment
         show_form(bench, latest.unused() if latest else {})
         _text_editor(bench)
@@ -46,6 +64,7 @@ def lab_page(lab: str, *, title: str, look_for: str) -> None:
             st.warning("  \n".join(sentences))
     if bench.shown:
         show_player(bench.shown.scene, f"{lab}:player", bench.edit, bench.take)
+        findings(bench)
         show_findings(bench.shown)
         bench.publish_address()
 

@@ -30,10 +30,17 @@ def alerts(report: Report) -> list[str]:
 
 def show_findings(shown: Shown) -> None:
     report = shown.report
+    for note in shown.notes:
+        if note.figure is not None:
+            folder = st.expander(note.title, key=f"figure:{note.title}", on_change="rerun")
+            if folder.open:
+                folder.markdown(note.markdown)
+                folder.plotly_chart(note.figure, key=f"chart:{note.title}")
     if report.status == "completed":
         st.markdown(f"### The result\n{literal(report.message)}", anchors=False)
-    for first in range(0, len(shown.notes), 2):
-        pair = shown.notes[first : first + 2]
+    notes = [note for note in shown.notes if note.figure is None]
+    for first in range(0, len(notes), 2):
+        pair = notes[first : first + 2]
         for column, note in zip(st.columns(len(pair), gap="large"), pair, strict=True):
             column.markdown(f"### {note.title}\n{note.markdown}", anchors=False)
     if report.checks:

@@ -47,6 +47,7 @@ export class Panel {
       element("div", { class: "pl-header" }, [this.#title, this.#buttons]),
       element("div", { class: "pl-plot" }, [this.canvas, this.#zoomButtons, this.#tooltip]),
     ]);
+    Object.assign(this.element, { panel: this }); // for scripts that point at a place in the plot
     this.gestures = new Gestures(this);
     new ResizeObserver(() => this.refit()).observe(this.canvas);
     new IntersectionObserver((entries) => {

@@ -1,0 +1,33 @@
+import os
+
+import pytest
+
+from tests.browser.driver import CHROMIUM, Visitor, chromium, serving
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if CHROMIUM is None:
+        if os.environ.get("CI"):
+            pytest.fail("CI must have Chromium")
+        pytest.skip("Chromium is not on PATH, and PLTOOL_CHROMIUM is not set")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def address(browser):
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture
+def visitor(browser, address):
+    """A tab whose picture starts still, and which must see no error and no other server."""
+    visitor = Visitor(browser, address, reduced_motion="reduce")
+    yield visitor
+    tracebacks = visitor.page.get_by_test_id("stException").count()
+    visitor.page.close()
+    assert not visitor.errors
+    assert tracebacks == 0
+    assert all(url.startswith((address, "blob:", "data:")) for url in visitor.requests)

@@ -1,0 +1,120 @@
+"""The real server and a real browser, for the tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = os.environ.get("PLTOOL_CHROMIUM") or next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+PATIENCE_MS = 30_000
+QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@contextmanager
+def serving(command=(sys.executable, "-m", "pltool", "--no-browser", "--port"), cwd=None):
+    """Runs the command with a free port as its last argument, and yields the address."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    process = subprocess.Popen([*command, str(port)], cwd=cwd, stdout=subprocess.DEVNULL)
+    try:
+        deadline = time.monotonic() + 60
+        while not _listening(port):
+            assert process.poll() is None, "the server stopped"
+            assert time.monotonic() < deadline, "the server did not start"
+            time.sleep(0.02)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def chromium():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET_FLAGS)
+
+
+class Visitor:
+    """One browser tab on the app."""
+
+    def __init__(self, browser, address, width=1366, height=768, **options):
+        self.address = address
+        self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
+        self.player = self.page.get_by_test_id("pltool-player")
+        self.errors, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+
+    def open(self, link):
+        self.page.goto(self.address + link)
+        self.wait_for_picture()
+        return self
+
+    def wait_for_picture(self):
+        self.page.wait_for_selector("[data-testid=pltool-player][data-run]", timeout=PATIENCE_MS)
+
+    def state(self, name):
+        return self.player.get_attribute(f"data-{name}")
+
+    @contextmanager
+    def new_run(self):
+        """Waits, on leaving, until the page has drawn a different run and finished updating."""
+        before = self.state("run")
+        yield
+        expect(self.player).not_to_have_attribute("data-run", before)
+        self.settle()
+
+    def settle(self):
+        app = self.page.get_by_test_id("stApp")
+        expect(app).to_have_attribute("data-test-script-state", "notRunning")
+
+    def nudge(self, label, key="ArrowRight"):
+        self.page.get_by_role("slider", name=label).press(key)
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).first.click()
+
+    def type(self, label, text):
+        box = self.page.get_by_role("textbox", name=label, exact=True)
+        box.fill(text)
+        box.press("Enter")
+
+    def unfold(self, title):
+        self.page.get_by_test_id("stSidebar").get_by_text(title, exact=True).first.click()
+
+    def seek(self, frame):
+        self.player.get_by_role("slider", name="Timeline").fill(str(frame))
+        expect(self.player).to_have_attribute("data-frame", str(frame))
+
+    def panel(self, key):
+        return self.player.locator(f"[data-panel={key}]")
+
+    def pixel(self, key, x, y):
+        """Where the point (x, y) of a panel's plot is on the page."""
+        return self.panel(key).evaluate(
+            """({panel: {canvas, stage}}, [x, y]) => {
+                const {left, top} = canvas.getBoundingClientRect();
+                return [left + stage.x.pixel(x), top + stage.y.pixel(y)];
+            }""",
+            [x, y],
+        )
+
+    def drag(self, key, source, target):
+        self.page.mouse.move(*self.pixel(key, *source))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.pixel(key, *target), steps=5)
+        self.page.mouse.up()
