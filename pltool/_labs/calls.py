@@ -24,7 +24,7 @@ def calls_views(counts: Counts) -> list[View]:
 
     def view(name: str, series: Counts) -> View:
         marks = [Trail(values, label=label, **STYLES[label]) for label, values in series.items()]
-        axis = Axis.around("", *series.values(), 1, log=True)
+        axis = Axis.around("", *series.values(), log=True)
         return View("OGD calls", marks, axis, name=name, readout=True)
 
     totals = {label: np.cumsum(values) for label, values in counts.items()}

@@ -60,7 +60,7 @@ class Plane:
     @cached_property
     def _window(self) -> Bounds:
         lower, upper = (corner[self.axes] for corner in self.bounds)
-        margin = 0.03 * (upper - lower)
+        margin = 0.02 * (upper - lower)
         return lower - margin, upper + margin
 
     @property
@@ -99,7 +99,7 @@ class Plane:
 
     def trail(self, points: Array, color: str = "theta", label: str = "θ") -> Trail:
         x, y = self.flat(points).T
-        return Trail(y, color, label, x=x, head=6, preview=False)
+        return Trail(y, color, label, x=x, head=5, preview=False)
 
     def target(self, path: str, point: Array) -> Target:
         return Target(path, as_vector(point), self.axes)

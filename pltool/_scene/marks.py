@@ -67,6 +67,7 @@ class Region:
     labels: Sequence[str]
     """An empty label leaves that boundary out."""
     clip: Numbers | None = None
+    shaded: bool = True
 
 
 @dataclass(frozen=True)

@@ -2,32 +2,97 @@
 
 import numpy as np
 
+from pltool._engine.arrays import Array
+from pltool._engine.formula import postfix
+from pltool._engine.problems import Problem
 from pltool._engine.problems.shapes import AnyShape
+from pltool._engine.problems.typed import TypedFunctions
+from pltool._labs.game.cone import cone_marks
+from pltool._labs.game.handles import shape_actions, shape_handles
 from pltool._labs.game.match import Analysis
 from pltool._labs.plane import Plane, frame_around
 from pltool._labs.simplex import colors
-from pltool._scene import Field, Line, Mark, Moving, Point, Region, View, indexed
+from pltool._scene import Field, Line, Mark, Moving, Point, Region, Slices, Surface, View, indexed
 
-_TITLE = "θ on the Lagrangian L(·, λₜ)"
+_TITLE = "θ on L(·, λₜ)"
 
 
-def board_view(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]) -> View:
-    problem, play, optimum = analysis.problem, analysis.play, analysis.reference.optimum
-    optima = optimum.points if optimum else np.empty((0, problem.dimension))
-    bounds = frame_around(problem.domain, np.vstack([problem.start, play.points, optima]))
-    plane = Plane(problem.domain, bounds, play.points[-1], axes)
+def board_views(
+    analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]
+) -> list[View]:
+    problem, play = analysis.problem, analysis.play
+    plane = plane_of(analysis, play.points, axes)
     if plane.dimension == 1:
-        return _curve_view(analysis, plane)
-    surface = plane.grids(problem.functions.values, 81 if problem.count <= 4 else 65)
-    labels = [indexed("g", index) for index in range(1, problem.count)]
+        return [_curve_view(analysis, plane)]
+    surface = surface_of(problem, plane, play.points)
     marks: list[Mark] = [
-        Field(surface, "L", Moving(play.weights), clip=plane.clip),
-        Region(surface, colors(problem.count)[1:], labels, plane.clip),
+        Field(surface, "L", Moving(play.felt), clip=plane.clip),
+        region_of(problem, plane, surface),
+        Line(plane.flat(_first_steps(analysis)), "theta", width=1.2, dash="dotted"),
+        *optimum_marks(analysis, plane),
         Line(Moving(plane.flat(play.paths)), "theta", width=1, dots=2.2, opacity=0.8),
+        *cone_marks(analysis, plane),
         plane.trail(play.points),
-        *(Point(point, "ink", "optimum", "star", 7) for point in plane.flat(optima)),
+        *shape_handles(shapes, problem, plane),
     ]
-    return plane.view(_TITLE, marks, problem.start)
+    title = _TITLE
+    if plane.dimension > 2:
+        title += ", sliced through " + ("θₜ" if isinstance(surface, Slices) else "the last θ")
+    return [
+        plane.view(
+            title, marks, problem.start, shape_actions(shapes, problem, plane, play.points[-1])
+        )
+    ]
+
+
+def _first_steps(analysis: Analysis) -> Array:
+    """From the start to the trail's first point, so that the two stay joined."""
+    play = analysis.play
+    simultaneous = np.array_equal(play.points[0], analysis.problem.start)
+    return play.paths[0, :0] if simultaneous else play.paths[0]
+
+
+def plane_of(analysis: Analysis, visited: Array, axes: tuple[int, int]) -> Plane:
+    problem, optimum = analysis.problem, analysis.reference.optimum
+    landmarks = np.vstack([problem.start, *([optimum.points] if optimum else [])])
+    # A brief wild excursion, or a run that diverges, should not shrink everything else to a dot.
+    reach = 3 * max(float(np.ptp(landmarks, axis=0).max()), 3)
+    near = visited[np.abs(visited - problem.start).max(axis=1) <= reach]
+    final = visited[-1:] if analysis.play.ending == "completed" else near[-1:]
+    bounds = frame_around(problem.domain, np.vstack([landmarks, near, final]))
+    return Plane(problem.domain, bounds, visited[-1], axes)
+
+
+def surface_of(problem: Problem, plane: Plane, through: Array) -> Surface:
+    """g_0, …, g_m. Typed ones in many variables are sliced afresh through each round's point."""
+    functions = problem.functions
+    if plane.dimension <= 2 or not isinstance(functions, TypedFunctions):
+        return plane.grids(
+            functions.values, 81 if problem.count <= 4 else 65 if problem.count <= 9 else 41
+        )
+    programs = [
+        [*postfix(expression, functions.names), *(["neg"] if sign < 0 else [])]
+        for expression, sign in zip(functions.expressions, functions.signs, strict=True)
+    ]
+    return Slices(programs, plane.extent, plane.axes, Moving(through))
+
+
+def region_of(problem: Problem, plane: Plane, surface: Surface) -> Region:
+    signs = [sign for constraint in problem.constraints for sign in constraint.signs]
+    # The second half of an equality has the same boundary as the first.
+    labels = [indexed("g", row) if sign > 0 else "" for row, sign in enumerate(signs, start=1)]
+    return Region(surface, colors(problem.count)[1:], labels, plane.clip, shaded=-1 not in signs)
+
+
+def optimum_marks(analysis: Analysis, plane: Plane) -> list[Point]:
+    optimum = analysis.reference.optimum
+    if optimum is None:
+        return []
+    mixed = len(optimum.weights) > 1
+    return [
+        Point(point, "ink", f"optimum, {weight:.0%}" if mixed else "optimum", "star", 9)
+        for point, weight in zip(plane.flat(optimum.points), optimum.weights, strict=True)
+    ]
 
 
 def _curve_view(analysis: Analysis, plane: Plane) -> View:
@@ -39,7 +104,11 @@ def _curve_view(analysis: Analysis, plane: Plane) -> View:
         for index, column in enumerate(values.T)
     ]
     feasible = np.where(np.all(values[:, 1:] <= 0, axis=1), 0, np.nan)
-    marks.append(Line(np.c_[nodes, feasible], "feasible", "feasible", width=7))
-    losses = np.vecdot(play.weights, play.values)
+    marks.append(Line(np.c_[nodes, feasible], "feasible", width=8))
+    if (optimum := analysis.reference.point) is not None:
+        marks.append(
+            Point(np.r_[optimum.points[0], optimum.objective], "ink", "optimum", "star", 8)
+        )
+    losses = np.vecdot(play.felt, play.values)
     marks.append(Point(Moving(np.c_[play.points, losses]), "theta", "θ", size=6))
-    return plane.curve_view(_TITLE, play.weights @ values.T, marks, problem.start, values)
+    return plane.curve_view(_TITLE, play.felt @ values.T, marks, problem.start, values)

@@ -5,7 +5,7 @@ import numpy as np
 from pltool._engine.arrays import Array
 from pltool._engine.problems.shapes import AnyShape
 from pltool._labs.calls import calls_views
-from pltool._labs.game.board import board_view
+from pltool._labs.game.board import board_views
 from pltool._labs.game.match import Analysis
 from pltool._labs.simplex import band_view, colors, triangle_trail, triangle_view
 from pltool._scene import Axis, Caption, Matrix, Moving, Scene, Trail, View, indexed
@@ -14,7 +14,7 @@ from pltool._scene import Axis, Caption, Matrix, Moving, Scene, Trail, View, ind
 def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]) -> Scene:
     promise = analysis.guarantee
     panels = {
-        "theta": [board_view(analysis, shapes, axes)],
+        "theta": board_views(analysis, shapes, axes),
         "lambda": _weight_views(analysis),
         "matrix": _matrix_views(analysis),
         "calls": calls_views(analysis.counts),
@@ -28,7 +28,7 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
     return Scene(
         panels,
         layout=["theta lambda matrix", "theta calls calls"],
-        columns=[1.85, 1, 1.1],
+        columns=[2.1, 1, 1.1],
         clock=Moving(np.arange(1, analysis.rounds + 1)),
         caption=_caption(analysis),
     )

@@ -29,7 +29,7 @@ def tracking_scene(
         panels["scaling"] = [scaling.view()]
     layout = ["theta gap", "theta scaling" if scaling else "theta calls"]
     clock = Moving(np.arange(1, run.settings.rounds + 1))
-    return Scene(panels, layout, [1, 1.05], clock, _caption(run, changes))
+    return Scene(panels, layout, [1, 1], clock, _caption(run, changes))
 
 
 def _chase_view(run: Run, axes: tuple[int, int]) -> View:
@@ -47,9 +47,10 @@ def _chase_view(run: Run, axes: tuple[int, int]) -> View:
         return plane.curve_view(title, heights, points, start)
     marks: list[Mark] = [
         _moving_field(run, plane),
+        Line(plane.flat(run.track.paths[0]), "theta", width=1.2, dash="dotted"),
         Line(Moving(plane.flat(run.track.paths)), "theta", width=1, dots=2.2, opacity=0.8),
+        Point(Moving(plane.flat(run.minimizers)), "ink", "minimizer", "star", 9),
         plane.trail(run.track.points),
-        Point(Moving(plane.flat(run.minimizers)), "ink", "minimizer", "star", 6),
     ]
     if plane.dimension > 2:
         title += ", in a slice through it"

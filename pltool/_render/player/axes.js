@@ -31,7 +31,7 @@ export function fitAxes(pen, view, axes, spans, width, height) {
   if (!view.bare) {
     rect.top = Math.round(size / 2);
     rect.height -= rect.top + Math.round(1.6 * size);
-    const ticks = yTicks(pen, new Scale(axes.y, spans.y, rect.height, 0));
+    const ticks = yTicks(pen, view, new Scale(axes.y, spans.y, rect.height, 0));
     const widest = Math.max(...ticks.map((tick) => textWidth(pen, tick.text, TICK)), size);
     rect.left = Math.ceil(widest + 8);
     rect.width -= Math.ceil(rect.left + rightMargin(pen, view, width));
@@ -40,7 +40,7 @@ export function fitAxes(pen, view, axes, spans, width, height) {
     const aspect = (axes.x.high - axes.x.low) / (axes.y.high - axes.y.low);
     const fitted = Math.floor(Math.min(rect.width, rect.height * aspect));
     if (view.bare) rect.left += Math.floor((rect.width - fitted) / 2);
-    if (view.bare) rect.top += Math.floor((rect.height - fitted / aspect) / 2);
+    rect.top += Math.floor((rect.height - fitted / aspect) / 2);
     [rect.width, rect.height] = [fitted, Math.floor(fitted / aspect)];
   }
   return {
@@ -53,9 +53,9 @@ export function fitAxes(pen, view, axes, spans, width, height) {
 const TICK = { size: 0.92 };
 const AXIS_NAME = { color: "ink", align: 1, size: 0.95 };
 
-/** @param {Pen} pen @param {Scale} scale */
-function yTicks(pen, scale) {
-  return scale.ticks(2.1 * fontSize(pen));
+/** @param {Pen} pen @param {View} view @param {Scale} scale */
+function yTicks(pen, view, scale) {
+  return scale.ticks((view.equal ? 3 : 1.9) * fontSize(pen));
 }
 
 /**
@@ -69,7 +69,7 @@ export function drawAxes(stage, axes) {
   const ruled = !view.marks.some((mark) => mark.type === "field");
   const nameFits = textWidth(stage, axes.y.label) < rect.left - 4;
 
-  for (const tick of yTicks(stage, stage.y)) {
+  for (const tick of yTicks(stage, view, stage.y)) {
     const y = Math.round(stage.y.pixel(tick.value));
     context.fillStyle = theme.color(tick.value === 0 ? "muted" : "grid");
     if (ruled) context.fillRect(rect.left, y, rect.width, tick.value === 0 ? 0.6 : 1);
@@ -84,7 +84,7 @@ export function drawAxes(stage, axes) {
     context.canvas.width / context.getTransform().a - 2,
   );
   const nameStart = nameEnd - textWidth(stage, axes.x.label, AXIS_NAME);
-  for (const tick of stage.x.ticks(3.6 * size, view.x ? 0 : 1)) {
+  for (const tick of stage.x.ticks((view.equal ? 3 : 3.6) * size, view.x ? 0 : 1)) {
     const x = Math.round(stage.x.pixel(tick.value));
     context.fillStyle = theme.color("muted");
     context.fillRect(x, bottom, 1, 3);

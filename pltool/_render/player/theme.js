@@ -11,7 +11,7 @@ const LIGHT = {
   theory: "#1c2333",
   budget: "#7a4fd0",
   other: "#4d8a94",
-  feasible: "#ffdf5d",
+  feasible: "#ffeb8a",
   fieldLow: "#9db3d6",
   fieldHigh: "#f8fafd",
   fieldLine: "#5f7aa8",

@@ -52,7 +52,7 @@ function deepen(depths, { values, columns }) {
 function tint(stage, depths, { columns, rows, cell }) {
   const image = new ImageData(columns, rows);
   const color = stage.theme.rgb("feasible");
-  const opacity = stage.theme.dark ? 0.3 : 0.5;
+  const opacity = stage.theme.dark ? 0.3 : 0.62;
   new Uint32Array(image.data.buffer).set(
     Uint32Array.from(depths, (depth) =>
       packed(color, opacity * Math.min(Math.max(depth + 0.5, 0), 1)),
@@ -77,7 +77,7 @@ export const region = {
     const depths = new Float32Array(lattices[0].values.length).fill(Infinity);
     for (const lattice of lattices) deepen(depths, lattice);
     clipTo(stage, mark.clip);
-    tint(stage, depths, lattices[0]);
+    if (mark.shaded) tint(stage, depths, lattices[0]);
 
     const outline = mark.clip && pathOfPairs(stage, mark.clip.data);
     const density = context.getTransform().a;

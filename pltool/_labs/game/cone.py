@@ -1,0 +1,61 @@
+"""The KKT condition as a picture: at an optimum, −∇g_0 lies in the active gradients' cone."""
+
+import numpy as np
+
+from pltool._engine.arrays import Array, norm
+from pltool._labs.game.match import Analysis
+from pltool._labs.plane import Plane
+from pltool._scene import Arrow, Line, Mark, Moving, indexed
+
+_ARROW_SHARE = 0.15
+_ACTIVE_SHARE = 0.025
+_ARC_POINTS = 7
+_MOST_ARROWS = 4
+_MOST_NUMBERS = 5_000_000
+
+
+def cone_marks(analysis: Analysis, plane: Plane) -> list[Mark]:
+    """Directions only, since the functions' units are unrelated.
+
+    A constraint is drawn as active while θ is beyond its boundary or within a dot's width of it.
+    """
+    problem, points = analysis.problem, analysis.play.points
+    if problem.count == 1 or points.size * problem.count > _MOST_NUMBERS:
+        return []
+    values, jacobians = problem.functions.linearized(points)
+    width = plane.extent[1] - plane.extent[0]
+    active = values[:, 1:] >= -_ACTIVE_SHARE * width * norm(jacobians[:, 1:])
+    slopes = plane.flat(jacobians)
+    directions = slopes / norm(slopes)[..., None]
+    normals = np.where(active[..., None], directions[:, 1:], np.nan)
+    tails, length = plane.flat(points), _ARROW_SHARE * width
+
+    def arrow(direction: Array, row: int, label: str) -> Arrow:
+        return Arrow(Moving(tails), Moving(tails + length * direction), f"g{row}", label)
+
+    often = np.isfinite(normals[..., 0]).sum(axis=0)
+    rows = sorted(row for row in np.argsort(-often)[:_MOST_ARROWS].tolist() if often[row])
+    wedge = np.concatenate([np.zeros_like(normals[:, :1]), _arc(normals)], axis=1)
+    return [
+        Line(Moving(tails[:, None] + length * wedge), "ink", width=0, fill=0.13, closed=True),
+        *(arrow(normals[:, row], row + 1, indexed("∇g", row + 1)) for row in rows),
+        arrow(-1.15 * directions[:, 0], 0, "−∇g₀"),
+    ]
+
+
+def _arc(normals: Array) -> Array:
+    """Unit vectors across each round's cone: everything outside the widest gap between normals.
+
+    Normals that span a half-plane or more have no wedge, and give NaN.
+    """
+    angles = np.sort(np.arctan2(normals[..., 1], normals[..., 0]), axis=1)
+    full_turn = angles[:, :1] + 2 * np.pi
+    following = np.c_[angles[:, 1:], full_turn]
+    following = np.where(np.isnan(following), full_turn, following)
+    widest = np.nan_to_num(following - angles).argmax(axis=1)[:, None]
+    first = np.take_along_axis(following, widest, axis=1)
+    opening = 2 * np.pi - (first - np.take_along_axis(angles, widest, axis=1))
+    across = first + np.where(opening < np.pi - 1e-6, opening, np.nan) * np.linspace(
+        0, 1, _ARC_POINTS
+    )
+    return np.stack([np.cos(across), np.sin(across)], axis=-1)
