@@ -53,6 +53,12 @@ def parameter(
     return field(default=default, metadata=metadata)
 
 
+def same_parameter(cls: Any, name: str) -> Any:
+    """A field like the one that another component has."""
+    original = cls.__dataclass_fields__[name]
+    return field(default=original.default, metadata=original.metadata)
+
+
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def component(cls: type[T]) -> type[T]:
     """Settings that an experiment can hold. `title` names the class in menus."""

@@ -64,7 +64,7 @@ def with_kind(data: Table, kinds: Mapping[str, str]) -> Table:
         if old.get("kind") != kind:
             data = edited(data, f"{path}.kind", kind)
             for name in key.control.resets:
-                data.pop(name, None)
+                assign(data, path.removesuffix(key.name) + name, None)
         for name in constants.keys() & keys_of(key.kinds[kind]):
             data = edited(data, f"{path}.{name}", constants[name])
     return data

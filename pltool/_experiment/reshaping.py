@@ -16,7 +16,7 @@ def refitted(data: Table) -> Table:
     bare = {
         name: value
         for name, value in data.items()
-        if name not in (*_SPATIAL_KEYS, "theta_player", "lambda_player")
+        if name not in (*_SPATIAL_KEYS, "theta_player", "lambda_player", "players")
     }
     try:
         dimension = len(dump(validate(bare))["start"])

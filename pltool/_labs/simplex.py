@@ -46,10 +46,10 @@ def triangle_view(title: str, labels: Sequence[str], marks: Sequence[Mark]) -> V
     )
 
 
-def band_view(title: str, labels: Sequence[str], weights: Array) -> View:
+def band_view(title: str, labels: Sequence[str], weights: Array, name: str = "Band") -> View:
     tops = np.cumsum(weights, axis=1)
     bands = [
         Band(tops[:, index] - weights[:, index], tops[:, index], f"g{index}", label, opacity=0.75)
         for index, label in enumerate(labels)
     ]
-    return View(title, bands, Axis("", 0, 1), name="Band")
+    return View(title, bands, Axis("", 0, 1), name=name)

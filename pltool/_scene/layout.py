@@ -17,7 +17,9 @@ class Axis:
     log: bool = False
 
     @classmethod
-    def around(cls, label: str, *series: Numbers | float, log: bool = False) -> "Axis":
+    def around(
+        cls, label: str, *series: Numbers | float, log: bool = False, margin: float = 0.06
+    ) -> "Axis":
         """An axis that shows every finite value; a logarithmic one spans at most 16 decades."""
         values = np.concatenate([np.ravel(each) for each in series]).astype(float)
         values = values[(np.abs(values) < 1e30) & ((values > 1e-30) | (not log))]
@@ -26,10 +28,11 @@ class Axis:
         low, high = float(values.min()), float(values.max())
         if log:
             low = max(low, high * 1e-16)
-            margin = max((high / low) ** 0.05, 1.3)
-            return cls(label, low / margin, high * margin, log)
-        margin = 0.06 * (high - low if high - low > 1e-6 * abs(high) else abs(high) or 1)
-        return cls(label, low - margin * (low != 0), high + margin)
+            factor = max((high / low) ** margin, 1.3)
+            return cls(label, low / factor, high * factor, log)
+        if high - low <= 1e-6 * abs(high):
+            low, high = low - 0.1 * abs(low), high + 0.1 * (abs(high) or 10)
+        return cls(label, low - margin * (high - low) * (low != 0), high + margin * (high - low))
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
 from pltool._engine.parameters import Control
-from pltool._experiment.edits import edited, with_kind
+from pltool._experiment.edits import with_kind
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key, Table, dump, keys_of
 from pltool._labs import LABS
@@ -39,14 +38,16 @@ def show_form(bench: Workbench, unused: Mapping[str, str]) -> None:
         else:
             groups.setdefault(entry.group, []).append(entry)
     for title in sorted(groups, key=lambda title: title == _OTHER_GROUP):
-        # A closed group is not drawn at all, which keeps a slider move quick.
-        folder = st.expander(
-            title, key=f"{bench.lab}:group:{title}", on_change="rerun", type="compact"
-        )
+        folder = _folder(title, f"{bench.lab}:{title}", "compact")
         if folder.open:
             with folder:
                 for entry in groups[title]:
                     _show(bench, entry, unused)
+
+
+def _folder(title: str, state_key: str, look: Literal["default", "compact"]) -> Any:
+    """An expander that knows whether it is open. Skipping closed ones keeps a slider move quick."""
+    return st.expander(title, key=f"{state_key}:folder", on_change="rerun", type=look)
 
 
 def _entries(cls: type, table: Table, prefix: str = "", group: str = "") -> Iterator[_Entry]:
@@ -120,20 +121,28 @@ def _table_list(bench: Workbench, entry: _Entry, state_key: str) -> None:
     tables: list[Table] = entry.value
     for index, table in enumerate(tables):
         cls, path = entry.key.class_of(table), f"{entry.path}.{index}"
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{index + 1}. {cls.title}**", width="stretch")
-            remove = partial(bench.edit, {path: None})
-            st.button("Remove", f"{state_key}.{index}:remove", type="tertiary", on_click=remove)
-        for inner in _entries(cls, table, f"{path}."):
-            _show(bench, inner, {})
+        inner = list(_entries(cls, table, f"{path}."))
+        # A table of tables goes by the first one's name.
+        named = inner[0].key.class_of(inner[0].value or {}) if inner[0].key.holds_tables else cls
+        folder = _folder(f"{index + 1}\\. {named.title}", f"{state_key}.{index}", "default")
+        if folder.open:
+            with folder:
+                for each in inner:
+                    _show(bench, each, {})
+                st.button(
+                    "Remove",
+                    f"{state_key}.{index}:remove",
+                    on_click=bench.edit,
+                    args=({path: None},),
+                )
     full = len(tables) >= entry.key.limits.get("max_length", float("inf"))
     with st.container(horizontal=True):
         for cls in entry.key.types:
-            add = partial(edited, path=entry.path, value=[*tables, dump(cls())])
             st.button(
                 f"Add {cls.title.lower()}",
                 f"{state_key}:add:{cls.title}",
                 help=entry.control.help,
                 disabled=full,
-                on_click=partial(bench.change, add),
+                on_click=bench.edit,
+                args=({entry.path: [*tables, dump(cls())]},),
             )

@@ -16,7 +16,6 @@ from pltool._ui.verdicts import alerts, show_findings
 from pltool._ui.widgets import bound
 from pltool._ui.workbench import Workbench
 
-
 Addition = Callable[[Workbench], None]
 
 

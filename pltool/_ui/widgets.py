@@ -3,13 +3,14 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, get_origin
 
 import streamlit as st
 
 from pltool._engine.parameters import Control
 from pltool._experiment.schema import Key
 from pltool._scene import figure
+from pltool._ui.grid import grid_widget
 
 Report = Callable[[Any], None]
 
@@ -35,6 +36,8 @@ def value_widget(
     }
     if key.is_list and key.types == (str,):
         _lines(state_key, control, value, report)
+    elif key.is_list and get_origin(key.types[0]) is tuple:
+        grid_widget(state_key, control, value, report)
     elif key.is_list:
         text = ", ".join(map(_typed_form, value or ()))
         st.text_input(**common, **bound(state_key, text, lambda new: report(_coordinates(new))))

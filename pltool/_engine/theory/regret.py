@@ -7,6 +7,18 @@ from functools import cached_property
 import numpy as np
 
 from pltool._engine.arrays import Array, running_mean
+from pltool._engine.theory.check import Claim
+
+EXTERNAL_REGRET = Claim(
+    "external regret",
+    "Hedge's external regret stays under its bound.",
+    r"\text{external} \le \tfrac{\ln n}{\eta T} + \tfrac{\eta\omega^2}{8}",
+)
+ORDERING = Claim(
+    "ordering",
+    "Swap regret is the largest of the three, and at most n times the internal.",
+    r"\text{external, internal} \le \text{swap} \le n \cdot \text{internal}",
+)
 
 
 @dataclass(frozen=True)
@@ -27,8 +39,27 @@ class Regrets:
         """Every column moves to its best row."""
         return self.matrices.max(axis=1).sum(axis=1)
 
+    @cached_property
+    def internal(self) -> Array:
+        """One column moves."""
+        return self.matrices.max(axis=(1, 2))
+
+    @cached_property
+    def external(self) -> Array:
+        """Every column moves to the same row. It can be negative."""
+        return self.matrices.sum(axis=2).max(axis=1)
+
+
+def regret_bound(count: int, copies: int, step: float, payoff_range: float, rounds: int) -> Array:
+    """copies · ln n/(ηt) + ηω²/8 for t = 1, …, T: Hedge is one copy, and swap regret takes n."""
+    t = np.arange(1, rounds + 1)
+    return copies * math.log(count) / (step * t) + step * payoff_range**2 / 8
+
+
+def best_step(count: int, copies: int, payoff_range: float, rounds: int) -> float:
+    """The step that minimizes `regret_bound` at the last round."""
+    return math.sqrt(8 * copies * math.log(count) / rounds) / max(payoff_range, 1e-12)
+
 
 def swap_regret_bound(count: int, step: float, payoff_range: float, rounds: int) -> Array:
-    """n ln n/(ηt) + ηω²/8 for t = 1, …, T."""
-    t = np.arange(1, rounds + 1)
-    return count * math.log(count) / (step * t) + step * payoff_range**2 / 8
+    return regret_bound(count, count, step, payoff_range, rounds)

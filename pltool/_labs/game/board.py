@@ -63,10 +63,10 @@ def plane_of(analysis: Analysis, visited: Array, axes: tuple[int, int]) -> Plane
     return Plane(problem.domain, bounds, visited[-1], axes)
 
 
-def surface_of(problem: Problem, plane: Plane, through: Array) -> Surface:
+def surface_of(problem: Problem, plane: Plane, through: Array | None) -> Surface:
     """g_0, …, g_m. Typed ones in many variables are sliced afresh through each round's point."""
     functions = problem.functions
-    if plane.dimension <= 2 or not isinstance(functions, TypedFunctions):
+    if plane.dimension <= 2 or through is None or not isinstance(functions, TypedFunctions):
         return plane.grids(
             functions.values, 81 if problem.count <= 4 else 65 if problem.count <= 9 else 41
         )

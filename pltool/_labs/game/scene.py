@@ -6,6 +6,7 @@ from pltool._engine.arrays import Array
 from pltool._engine.problems.shapes import AnyShape
 from pltool._labs.calls import calls_views
 from pltool._labs.game.board import board_views
+from pltool._labs.game.cloud import cloud_views
 from pltool._labs.game.match import Analysis
 from pltool._labs.simplex import band_view, colors, triangle_trail, triangle_view
 from pltool._scene import Axis, Caption, Matrix, Moving, Scene, Trail, View, indexed
@@ -25,6 +26,8 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
     if analysis.drift_cap:
         cap = np.full(analysis.rounds, analysis.drift_cap)
         panels["drift"] = _bounded("Drift Cₜ", analysis.drifts, cap, "cap")
+    if analysis.problem.count > 1:
+        panels["shrinking"] = cloud_views(analysis)
     return Scene(
         panels,
         layout=["theta lambda matrix", "theta calls calls"],

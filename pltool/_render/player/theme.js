@@ -16,6 +16,7 @@ const LIGHT = {
   fieldHigh: "#f8fafd",
   fieldLine: "#5f7aa8",
   heat: "#2b4a80",
+  players: ["#d6195c", "#6b3fc9", "#1c2333", "#1497b5"],
   series: ["#1a6fd4", "#cf7a00", "#00866b", "#a0459c", "#3aa3c9", "#7d6240", "#7c8a00"],
 };
 
@@ -28,11 +29,12 @@ const DARK = {
   theory: "#e9edf5",
   budget: "#b69cff",
   other: "#7cc0ca",
-  feasible: "#d9bd45",
+  feasible: "#ffe27a",
   fieldLow: "#3b547f",
   fieldHigh: "#121826",
   fieldLine: "#7f9bcb",
   heat: "#8fb0e8",
+  players: ["#ff5c93", "#b69cff", "#e9edf5", "#4fd3ee"],
   series: ["#5aa5ff", "#ffb03a", "#2fd0a8", "#e08fdc", "#8adcf7", "#c9a77c", "#c3d24a"],
 };
 
@@ -48,6 +50,7 @@ export class Theme {
 
   /** @param {string} role @returns {string} */
   color(role) {
+    if (role.startsWith("player")) return this.palette.players[Number(role.at(-1))];
     const index = role.match(/^g(\d+)$/)?.[1];
     if (index === undefined) return /** @type {any} */ (this.palette)[role];
     // Only the objective is ever blue; constraints share the other hues in turn.

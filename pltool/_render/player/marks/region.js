@@ -52,7 +52,7 @@ function deepen(depths, { values, columns }) {
 function tint(stage, depths, { columns, rows, cell }) {
   const image = new ImageData(columns, rows);
   const color = stage.theme.rgb("feasible");
-  const opacity = stage.theme.dark ? 0.3 : 0.62;
+  const opacity = stage.theme.dark ? 0.27 : 0.62;
   new Uint32Array(image.data.buffer).set(
     Uint32Array.from(depths, (depth) =>
       packed(color, opacity * Math.min(Math.max(depth + 0.5, 0), 1)),

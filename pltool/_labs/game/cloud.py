@@ -1,0 +1,46 @@
+"""Shrinking as a picture: mixtures of the rounds fill their hull, and the LP takes the best."""
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from pltool._engine.arrays import Array
+from pltool._labs.game.match import Analysis
+from pltool._scene import Axis, Line, Mark, Moving, Point, View, indexed
+
+_MOST_DOTS = 800
+_MOST_VIEWS = 3
+
+
+def cloud_views(analysis: Analysis) -> list[View]:
+    """One view for each of the constraints that carry the most weight."""
+    heaviest = np.argsort(-analysis.play.weights[:, 1:].mean(axis=0))[:_MOST_VIEWS]
+    return [_cloud_view(analysis, row + 1) for row in sorted(heaviest.tolist())]
+
+
+def _cloud_view(analysis: Analysis, row: int) -> View:
+    solutions, name = analysis.solutions, indexed("g", row)
+    cloud = analysis.play.values[:, [row, 0]]
+    kept = cloud[solutions.kept_rounds]
+    x, y = Axis.around(name, 0, cloud[:, 0], margin=0.1), Axis.around("g₀", cloud[:, 1], margin=0.1)
+    allowed = np.array([[x.low, y.low], [0, y.low], [0, y.high], [x.low, y.high]])
+    marks: list[Mark] = [
+        Line(allowed, "feasible", width=0, fill=0.25, closed=True),
+        Line(allowed[1:3], f"g{row}"),
+        Line(_hull(cloud), "muted", width=1, fill=0.12, closed=True),
+        Line(cloud[:: -(-len(cloud) // _MOST_DOTS)], "theta", width=0, dots=1.8, opacity=0.45),
+        Line(kept, "ink", width=1.2, closed=True),
+        *(Point(point, "ink", symbol="ring") for point in kept),
+        Point(solutions.shrunk.values[[row, 0]], "ink", "shrunk", "star", 6),
+        Point(Moving(cloud), "theta", "θₜ", size=4),
+    ]
+    title = f"Shrinking keeps {len(kept)} of {len(cloud):,}"
+    return View(title, marks, x=x, y=y, name=name)
+
+
+def _hull(cloud: Array) -> Array:
+    if len(cloud) < 3:
+        return cloud
+    # Joggling lets a cloud that lies on a line, or is one point, have a hull too.
+    scaled = (cloud - cloud.mean(axis=0)) / (np.ptp(cloud, axis=0) + 1e-300)
+    jitter = np.random.default_rng(0).normal(scale=1e-9, size=cloud.shape)
+    return cloud[ConvexHull(scaled + jitter).vertices]

@@ -1,0 +1,122 @@
+"""The picture of a race."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+from pltool._labs.game.board import optimum_marks, plane_of, region_of, surface_of
+from pltool._labs.game.handles import shape_handles
+from pltool._labs.game.match import Analysis
+from pltool._labs.race.lanes import Lane
+from pltool._scene import (
+    Axis,
+    Caption,
+    Field,
+    Line,
+    Mark,
+    Moving,
+    Point,
+    Scene,
+    Trail,
+    View,
+    indexed,
+)
+
+_MOST_MULTIPLIER_VIEWS = 4
+_ROUNDING = 1e-14
+
+
+def race_scene(lanes: list[Lane], judge: Analysis, optimum: float, experiment: Any) -> Scene:
+    def chart(title: str, series: Sequence[Array], log: bool = False, name: str = "") -> View:
+        by_calls = experiment.against == "calls"
+        marks = [
+            Trail(values, lane.color, lane.name, x=lane.calls if by_calls else None)
+            for lane, values in zip(lanes, series, strict=True)
+        ]
+        x = Axis.around("calls", 0, *(lane.calls for lane in lanes), margin=0) if by_calls else None
+        return View(title, marks, _axis(lanes, series, log), x, name)
+
+    if np.isnan(optimum):
+        gap = chart("Objective g₀(θₜ)", [lane.objective for lane in lanes])
+    else:
+        gap = chart("Gap |g₀(θₜ) − p*|", [np.abs(lane.objective - optimum) for lane in lanes], True)
+    rows = np.sort(np.argsort(-judge.play.felt[:, 1:].mean(axis=0))[:_MOST_MULTIPLIER_VIEWS])
+    multipliers = [
+        chart(
+            "Multiplier", [lane.multipliers[:, row] for lane in lanes], name=indexed("λ", row + 1)
+        )
+        for row in rows.tolist()
+    ]
+    panels = {"theta": [_paths_view(lanes, judge, experiment)]}
+    if multipliers and experiment.picture == "phase":
+        panels["theta"] = [_phase_view(lanes, row + 1) for row in rows.tolist()]
+    if multipliers:
+        panels["multipliers"] = multipliers
+        panels["violation"] = [chart("Violation of θₜ", [lane.violation for lane in lanes], True)]
+    panels["gap"] = [gap]
+    layout = [f"theta {key}" for key in panels if key != "theta"]
+    clock = Moving(np.arange(1, experiment.rounds + 1))
+    return Scene(panels, layout, [1, 1.05], clock, _caption(lanes, optimum))
+
+
+def _axis(lanes: list[Lane], series: Sequence[Array], log: bool) -> Axis:
+    """A run that diverges leaves the picture, and does not flatten the others."""
+    pairs = zip(lanes, series, strict=True)
+    shown = [each for lane, each in pairs if lane.outcome.report.status != "diverged"] or series
+    if log:
+        return Axis.around(
+            "", *(np.where(each > _ROUNDING, each, np.nan) for each in shown), log=True
+        )
+    return Axis.around("", 0, *shown)
+
+
+def _paths_view(lanes: list[Lane], judge: Analysis, experiment: Any) -> View:
+    problem, title = judge.problem, "Paths on the objective g₀"
+    visited = np.vstack([*(lane.outcome.analysis.play.points for lane in lanes), judge.play.points])
+    plane = plane_of(judge, visited, experiment.axes)
+    if plane.dimension == 1:
+        points = [
+            Point(Moving(np.c_[lane.points, lane.objective]), lane.color, lane.name)
+            for lane in lanes
+        ]
+        heights = problem.functions.values(plane.curve_nodes)[:, 0]
+        return plane.curve_view(title, heights, points, problem.start)
+    surface = surface_of(problem, plane, None)
+    marks: list[Mark] = [
+        Field(surface, "g₀", np.eye(problem.count)[0], clip=plane.clip),
+        region_of(problem, plane, surface),
+        *optimum_marks(judge, plane),
+        *(plane.trail(lane.points, lane.color, lane.name) for lane in lanes),
+        *shape_handles(experiment.problem.shapes, problem, plane),
+    ]
+    return plane.view(title, marks, problem.start)
+
+
+def _phase_view(lanes: list[Lane], row: int) -> View:
+    values = [lane.padded(lane.outcome.analysis.play.values[:, row]) for lane in lanes]
+    multipliers = [lane.multipliers[:, row - 1] for lane in lanes]
+    constraint, multiplier = indexed("g", row), indexed("λ", row)
+    x = replace(_axis(lanes, values, False), label=constraint)
+    y = replace(_axis(lanes, multipliers, False), label=multiplier)
+    marks: list[Mark] = [Line(np.array([[0, y.low], [0, y.high]]), f"g{row}", width=1.5)]
+    marks += [
+        Trail(up, lane.color, lane.name, x=across, head=5, preview=False)
+        for lane, across, up in zip(lanes, values, multipliers, strict=True)
+    ]
+    return View(f"{multiplier} against {constraint}(θₜ)", marks, y, x, multiplier)
+
+
+def _caption(lanes: list[Lane], optimum: float) -> Caption:
+    gaps = [np.abs(lane.objective - optimum) for lane in lanes]
+    misses = np.nan_to_num(np.fmax(gaps, [lane.violation for lane in lanes]), nan=np.inf)
+    templates = [
+        f"Nearest now is {lane.name}, within {{miss}} of feasible and optimal. "
+        "The farthest is off by {worst}."
+        for lane in lanes
+    ]
+    worst = np.where(np.isfinite(misses), misses, 0).max(axis=0)
+    values = {"miss": Moving(misses.min(axis=0)), "worst": Moving(worst)}
+    return Caption(templates, Moving(misses.argmin(axis=0)), values)

@@ -1,0 +1,36 @@
+"""The regret experiment."""
+
+from typing import ClassVar, Literal
+
+from pltool._engine.markets import AnyMarket, Cycle
+from pltool._engine.parameters import component, parameter
+from pltool._engine.progress import Progress
+from pltool._labs.lab import Experiment, Outcome, rounds_parameter
+from pltool._labs.regret.investors import invest
+from pltool._labs.regret.outcome import judge
+
+
+@component
+class Regret(Experiment):
+    title: ClassVar[str] = "Regret"
+    about: ClassVar[str] = "Two stock pickers, and the difference between external and swap regret."
+    place: ClassVar[int] = 3
+
+    lab: Literal["regret"] = "regret"
+    payoffs: AnyMarket = parameter(
+        Cycle(), "Market", "What each stock pays in each round.", first=True
+    )
+    rounds: int = rounds_parameter(1500)
+    step: float | None = parameter(
+        None,
+        "Step η",
+        "How fast both players learn. Left out, each takes the step that is best for its bound.",
+        least=1e-12,
+        most=1e12,
+        slider=(0.002, 5),
+        unset="theory",
+        first=True,
+    )
+
+    def compute(self, progress: Progress) -> Outcome:
+        return judge(*invest(self.payoffs, self.rounds, self.step, self.seed, progress))
