@@ -2,7 +2,8 @@
 
 from pltool._engine.errors import PltoolError
 from pltool._result import Result, run
+from pltool._solve import solve
 
 __version__ = "0.1.0"
 
-__all__ = ["PltoolError", "Result", "__version__", "run"]
+__all__ = ["PltoolError", "Result", "__version__", "run", "solve"]

@@ -24,6 +24,7 @@ from pltool._engine.players.protocol import (
     ThetaPlayer,
     on_simplex,
 )
+from pltool._engine.problems import Problem
 from pltool._engine.progress import Progress, silent
 
 Ending = Literal["completed", "diverged", "undefined"]
@@ -77,9 +78,17 @@ def rounds(
         yield played, offer, found, answer
         point = answer.path[-1]
         if isinstance(answer, Search):
-            state = state.after_search(violations, answer.settled)
+            state = state.after_search(violations, answer.units)
         else:
             state = state.after(violations)
+
+
+def _lost(problem: Problem, point: Array, values: Array) -> bool:
+    """Huge values mean nothing on a bounded domain, or if the start's were larger still."""
+    if not (np.isfinite(values).all() and np.abs(point).max() < _FAR):
+        return True
+    opening = np.abs(problem.functions.values(problem.start)).max()
+    return not (problem.bounded or np.abs(values).max() <= 2 * opening)
 
 
 def play(
@@ -100,11 +109,12 @@ def play(
     for t in range(arena.rounds):
         progress(t / arena.rounds)
         played, offer, found, answer = latest = next(game)
-        if not float(found.dot(found)) + float(played.dot(played)) < _FAR**2:
+        size = float(found.dot(found)) + float(played.dot(played))
+        if not size < _FAR**2 and _lost(problem, played, found):
             trail = [played, *answer.path[::-1], point]
             point = next(at for at in trail if np.isfinite(at).all())
-            huge = np.abs(point).max() > 1e10 or np.isfinite([*found, *played]).all()
-            ending = "diverged" if huge else "undefined"
+            huge = not problem.bounded and (np.abs(point).max() > 1e10 or found.max() > _FAR)
+            ending = "diverged" if huge and point is not problem.start else "undefined"
             break
         points.append(point := played)
         offers.append(offer)
@@ -118,7 +128,7 @@ def play(
     felt = weights = np.reshape([offer.weights for offer in offers], (-1, problem.count))
     if offers and offers[0].penalty is not None:
         together = Offer(weights, penalty=np.array([offer.penalty for offer in offers]))
-        felt = together.felt(problem.functions.seen_values(np.array(points)))
+        felt = together.felt(np.array(values))
     return Play(
         points=np.reshape(points, (-1, problem.dimension)),
         weights=on_simplex(weights),

@@ -6,23 +6,28 @@ from functools import partial
 import numpy as np
 from scipy.optimize import minimize
 
-from pltool._engine.arrays import Array, Integers, norm
+from pltool._engine.arrays import Array, Integers, as_vector
+from pltool._engine.domains import Box, Domain
 from pltool._engine.problems import Problem
 from pltool._engine.search import lowest
-from pltool._engine.shrinking import shrink
-from pltool._engine.solutions import Solution, best_index
+from pltool._engine.shrinking import allowances, best_index, shrink
+from pltool._engine.solutions import Solution
 
 _MOST_COLUMNS_ADDED = 25
+_ZOOMS = (10.0, 1e2, 1e4, 1e6)
+"""How many windows wide the search of an unbounded domain gets."""
 
 
 @dataclass(frozen=True)
 class Reference:
     point: Solution | None
-    """The best feasible point known."""
+    """The best feasible point known. With proxies, the best that meets the proxies."""
     mixture: Solution | None = None
     """The best feasible mixture known. It is sought only where there is no such point."""
     least_violation: float = 0.0
     """Above 0 if every mixture was shown to violate some constraint by at least this much."""
+    slsqp: Solution | None = None
+    """The best feasible point at which SLSQP ended."""
 
     @property
     def optimum(self) -> Solution | None:
@@ -30,34 +35,70 @@ class Reference:
 
 
 def find_reference(problem: Problem, hints: Array) -> Reference:
-    """`hints` are points worth starting from, such as the game's own answers."""
+    """`hints` are points worth starting from, such as the game's own answers, the best first."""
     if problem.optimum is not None:
-        return Reference(_at(problem, problem.optimum))
-    points = np.concatenate([hints, problem.samples])
-    values = problem.functions.values(points)
-    defined = np.isfinite(values).all(axis=1)
-    points, values = points[defined], values[defined]
+        return Reference(_at(problem, problem.optimum), slsqp=slsqp(problem, problem.start))
+    points, values = _defined(problem, np.concatenate([hints, problem.samples]))
     if len(points) == 0:
         return Reference(None)
-    starts = [problem.start, *hints[:1], points[best_index(values)]]
-    found = [solution for start in starts if (solution := slsqp(problem, start))]
-    if found:
-        return Reference(min(found, key=lambda solution: solution.objective))
-    return _best_mixture(problem, points, values)
+    units = problem.units(points[0])
+    promising = points[best_index(values, units)]
+    found = _best_point(
+        problem, np.vstack([problem.start, points[0], promising, problem.other_starts])
+    )
+    if found.point:
+        return found
+    mixed = _best_mixture(problem, points, units, np.ones(problem.count))
+    if not (mixed.mixture or mixed.least_violation) and units.max() > 1e3 * units.min():
+        # A conflict between constraints in very different units shows only once they are alike.
+        mixed = _best_mixture(problem, points, units, units)
+    if mixed.mixture is None:
+        return mixed
+    # If the problem is convex, the mixture's mean is feasible, however far away it is.
+    mean = mixed.mixture.weights @ mixed.mixture.points
+    found = _best_point(problem, np.vstack([mean, mixed.mixture.points]))
+    return found if found.point else mixed
+
+
+def _defined(problem: Problem, points: Array) -> tuple[Array, Array]:
+    values = problem.functions.values(points)
+    usable = (np.abs(values) < 1e100).all(axis=1)
+    return points[usable], values[usable]
 
 
 def _at(problem: Problem, point: Array) -> Solution:
     return Solution(point[None], np.ones(1), problem.functions.values(point))
 
 
+def _if_feasible(problem: Problem, point: Array) -> Solution | None:
+    seen = problem.functions.seen_values(point)
+    usable = np.abs(point).max() < 1e12 and np.isfinite(seen[0])
+    met = usable and np.all(seen[1:] <= 10 * allowances(problem.units(point)))
+    return _at(problem, point) if met else None
+
+
+def _best_point(problem: Problem, starts: Array) -> Reference:
+    def best(found: list[Solution | None]) -> Solution | None:
+        return min(filter(None, found), key=lambda solution: solution.objective, default=None)
+
+    starts, _ = _defined(problem, np.unique(starts, axis=0))
+    solved = best([slsqp(problem, start) for start in starts])
+    unsolved = best([_if_feasible(problem, start) for start in starts])
+    if solved and unsolved and unsolved.objective > solved.objective - 1e-7 * abs(solved.objective):
+        unsolved = None
+    return Reference(best([solved, unsolved]), slsqp=solved)
+
+
 def slsqp(problem: Problem, start: Array) -> Solution | None:
-    """SciPy's SLSQP on the functions that θ sees, if it ends at a truly feasible point."""
+    """SciPy's SLSQP on the functions that θ sees, if it ends at a point that meets them."""
     functions, domain = problem.functions, problem.domain
-    sizes = np.nan_to_num(norm(functions.linearized(start)[1]), posinf=0)
-    sizes = np.where(sizes > 0, sizes, 1)
+    # Near a free minimum the objective's own slope says nothing of its units.
+    sizes = np.maximum(np.nan_to_num(functions.steepness(start), posinf=0), 1e-3 * problem.slopes)
     signs = np.array([1, *(sign for written in problem.constraints for sign in written.signs)])
     equalities = np.flatnonzero(signs < 0)
     inequalities = np.setdiff1d(np.arange(1, problem.count), [*equalities, *(equalities - 1)])
+    if len(equalities) > problem.dimension:  # more than SLSQP accepts as equalities
+        equalities, inequalities = equalities[:0], np.arange(1, problem.count)
 
     def values(point: Array, rows: Integers | int, sign: int = -1) -> Array:
         return sign * (functions.seen_values(point) / sizes)[rows]
@@ -65,45 +106,71 @@ def slsqp(problem: Problem, start: Array) -> Solution | None:
     def slopes(point: Array, rows: Integers | int, sign: int = -1) -> Array:
         return sign * (functions.linearized(point)[1] / sizes[:, None])[rows]
 
+    constraints = [
+        {"type": kind, "fun": values, "jac": slopes, "args": (rows,)}
+        for kind, rows in (("eq", equalities), ("ineq", inequalities))
+        if len(rows)
+    ]
     bounds = domain.bounds(problem.dimension)
+    if bounds is not None and not isinstance(domain, Box):
+        constraints.append({"type": "eq", "fun": domain.equalities})
+        constraints.append({"type": "ineq", "fun": lambda point: -domain.inequalities(point)})
     result = minimize(
         partial(values, rows=0, sign=1),
         start,
         jac=partial(slopes, rows=0, sign=1),
         method="SLSQP",
         bounds=None if bounds is None else np.transpose(bounds),
-        constraints=[
-            {"type": "eq", "fun": values, "jac": slopes, "args": (equalities,)},
-            {"type": "ineq", "fun": values, "jac": slopes, "args": (inequalities,)},
-            {"type": "eq", "fun": domain.equalities},
-            {"type": "ineq", "fun": lambda point: -domain.inequalities(point)},
-        ],
+        constraints=constraints,
         options={"ftol": 1e-13, "maxiter": 100},
     )
-    solution = _at(problem, domain.project(result.x))
-    usable = np.abs(solution.points).max() < 1e12 and np.isfinite(solution.objective)
-    return solution if usable and np.all(solution.values[1:] <= 1e-9 * sizes[1:]) else None
+    return _if_feasible(problem, domain.project(result.x))
 
 
-def _best_mixture(problem: Problem, points: Array, values: Array) -> Reference:
+def _far_and_wide(problem: Problem, points: Array) -> tuple[Domain, Array]:
+    """A domain that a search cannot run off, and candidates at every scale of it."""
+    if problem.bounded:
+        return problem.domain, points
+    middle = (problem.window[0] + problem.window[1]) / 2
+    rings = [middle + zoom * (problem.samples[::5] - middle) for zoom in _ZOOMS]
+    points = np.vstack([points, *rings])
+    reach = np.full(problem.dimension, np.abs(points).max())
+    return Box(lower=as_vector(-reach), upper=as_vector(reach)), points
+
+
+def _nothing_beyond(problem: Problem, point: Array, values: Array, prices: Array) -> bool:
+    """False if the violation still falls past the search's edge, or plateaus hide the way down."""
+    here, beyond = problem.functions.values(np.array([point, 2 * point])) @ prices
+    priced = values[:, prices > 0]
+    plateaus = (priced == np.median(priced, axis=0)).mean(axis=0) > 0.5
+    return not (beyond < 0.999 * here or plateaus.any())
+
+
+def _best_mixture(problem: Problem, points: Array, units: Array, scales: Array) -> Reference:
     """Column generation: mix the candidates, add the point that the prices favour, and repeat."""
     functions = problem.functions
+    domain, points = _far_and_wide(problem, points)
+    points, values = _defined(problem, points)
+    found = Reference(None)
     for _ in range(_MOST_COLUMNS_ADDED):
-        blend = shrink(values)
+        blend = shrink(values / scales, units / scales)
         mixture = Solution.mixing(points[blend.indices], values[blend.indices], blend.weights)
-        prices = blend.prices / blend.prices.sum()
+        prices = blend.prices / scales / (blend.prices / scales).sum()
         point, least = lowest(
             lambda at: functions.values(at) @ prices,  # noqa: B023
             partial(functions.gradient, weights=prices),
-            problem.domain,
+            domain,
             points,
         )
-        found = functions.values(point)
+        if blend.feasible:
+            found = Reference(None, mixture)
+        elif least > max(found.least_violation, 1e-8 * units @ prices):
+            # The prices weight the constraints alone, and no point brings their mean below this.
+            trusted = problem.bounded or _nothing_beyond(problem, point, values, prices)
+            found = Reference(None, least_violation=least) if trusted else found
         settled = least >= mixture.values @ prices - 1e-6 * (np.abs(mixture.values) @ prices)
-        if settled or not np.all(np.abs(found) < 1e30):
+        added = functions.values(point)
+        if settled or not np.all(np.abs(added) < 1e100):
             break
-        points, values = np.vstack([points, point]), np.vstack([values, found])
-    if blend.feasible:
-        return Reference(None, mixture)
-    # The prices weight the constraints alone, and no point brings their mean below `least`.
-    return Reference(None, None, least if least > 1e-7 * np.median(np.abs(values) @ prices) else 0)
+        points, values = np.vstack([points, point]), np.vstack([values, added])
+    return found

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pltool._engine.arrays import Array, Integers
-from pltool._engine.shrinking import allowances, shrink
+from pltool._engine.shrinking import best_index, shrink
 
 
 @dataclass(frozen=True)
@@ -52,14 +52,18 @@ class Solutions:
     """Whether some mixture of the rounds meets the constraints."""
 
     @classmethod
-    def of(cls, points: Array, values: Array, objective_weights: Array) -> "Solutions":
+    def of(
+        cls, points: Array, values: Array, objective_weights: Array, units: Array | None = None
+    ) -> "Solutions":
+        """`units` are the sizes of g_0, …, g_m, as for `shrink`."""
+
         def single(index: int) -> Solution:
             return Solution(points[[index]], np.ones(1), values[index])
 
-        blend = shrink(values)
+        blend = shrink(values, units)
         return cls(
             last=single(-1),
-            best=single(best_index(values)),
+            best=single(best_index(values, units)),
             mixture=Solution.mixing(points, values, objective_weights / objective_weights.sum()),
             shrunk=Solution.mixing(points[blend.indices], values[blend.indices], blend.weights),
             kept_rounds=blend.indices,
@@ -68,11 +72,3 @@ class Solutions:
 
     def named(self) -> dict[str, Solution]:
         return {name: getattr(self, name) for name in ("last", "best", "mixture", "shrunk")}
-
-
-def best_index(values: Array) -> int:
-    """The lowest objective among feasible rows; if there is none, the least violation."""
-    feasible = np.all(values[:, 1:] <= allowances(values), axis=1)
-    if feasible.any():
-        return int(np.where(feasible, values[:, 0], np.inf).argmin())
-    return int(values[:, 1:].max(axis=1).argmin())

@@ -12,8 +12,8 @@ import numpy as np
 
 from pltool._engine.arrays import Array
 from pltool._engine.parameters import component
+from pltool._engine.players.descent import Descent
 from pltool._engine.players.protocol import Arena, Lagrangian, Respond, Search, ThetaPlayer
-from pltool._engine.players.quasi_newton import QuasiNewton
 from pltool._engine.search import samples, worst_if_undefined
 
 MOST_VARIABLES = 2
@@ -29,12 +29,13 @@ class BestResponse(ThetaPlayer):
         problem = arena.problem
         nodes = samples(problem.domain, problem.window, _LATTICE_SIDE)
         values = np.asfortranarray(problem.functions.seen_values(nodes))
-        descend = QuasiNewton(steps=30).begin(arena)
+        descend = Descent(arena, steps=30)
 
         def respond(point: Array, lagrangian: Lagrangian) -> Search:
             losses = worst_if_undefined(lagrangian.offer.loss(values))
             best = losses.argmin()
             origin = point if lagrangian.value(point) <= losses[best] else nodes[best]
-            return Search([point, descend(origin, lagrangian).path[-1]])
+            found = descend(origin, lagrangian)
+            return Search([point, found.path[-1]], units=found.units)
 
         return respond

@@ -22,7 +22,13 @@ class Probe(NamedTuple):
 def probe(loss: Lagrangian, point: Array) -> Probe:
     loss.oracle.count()
     values, jacobian = loss.functions.linearized(point)
-    return Probe(point, float(loss.offer.loss(values)), loss.offer.felt(values) @ jacobian)
+    weights = loss.offer.felt(values)
+    slope = weights @ jacobian
+    if not math.isfinite(slope.sum()) and isinstance(jacobian, np.ndarray):
+        # A root has a value at 0, though its slope there is infinite.
+        steep = 1e3 * np.abs(jacobian[np.isfinite(jacobian)]).max(initial=1)
+        slope = weights @ jacobian.clip(-steep, steep)
+    return Probe(point, float(loss.offer.loss(values)), slope)
 
 
 def wolfe_step(loss: Lagrangian, domain: Domain, here: Probe, direction: Array) -> Probe | None:
@@ -35,7 +41,7 @@ def wolfe_step(loss: Lagrangian, domain: Domain, here: Probe, direction: Array) 
         trial = domain.project(here.point + size * direction)
         move = trial - here.point
         promised = float(here.slope.dot(move))
-        if np.all(np.abs(move) <= _ROUNDING * (1e-2 + np.abs(trial))):
+        if np.all(np.abs(move) <= 4e-16 * (1e-2 + np.abs(trial))):
             break
         if not promised < 0:
             long, size = size, (short + size) / 2 if short else size / 10

@@ -33,7 +33,7 @@ def pair(
     """The named players, and for each that is missing one that suits the problem and the other."""
     if lambda_player is None:
         solving = isinstance(theta_player, QuasiNewton) or (typed and theta_player is None)
-        plain = solving and arena.order == "alternating"
+        plain = solving and arena.order == "alternating" and not arena.problem.proxied
         lambda_player = SelfScaling() if plain else SwapRegret()
     theta_player = theta_player or _partner(arena, typed, lambda_player)
     _check_theta_player(arena, theta_player, lambda_player)
@@ -88,6 +88,12 @@ def _check_lambda_player(arena: Arena, rival: AnyThetaPlayer, player: AnyLambdaP
             "lambda_player.drift",
             "on an unbounded domain any move of λ changes the Lagrangian without limit. "
             "Choose a box or a ball, or give step instead.",
+        )
+    if isinstance(player, Penalizer) and arena.problem.proxied:
+        raise FieldError(
+            "lambda_player",
+            f"{player.kind} makes θ enforce the proxies themselves, whatever λ sees of the truth. "
+            "Choose swap_regret, or leave out the proxies.",
         )
     searching = isinstance(rival, Backtracking | QuasiNewton | BestResponse)
     if isinstance(player, Augmented | SelfScaling) and searching and arena.order == "simultaneous":

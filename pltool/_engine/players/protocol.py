@@ -92,7 +92,8 @@ class Lagrangian(NamedTuple):
 class Search(Answer):
     """The answer of a θ-player that can tell whether it has reached a minimum of the loss."""
 
-    settled: bool = True
+    units: Array | None = None
+    """The size of each function at that minimum. None while θ is still descending."""
 
 
 class LambdaState(ABC):
@@ -105,8 +106,8 @@ class LambdaState(ABC):
     def after(self, violations: Array) -> "LambdaState":
         """The next state, on seeing the true g_1, …, g_m."""
 
-    def after_search(self, violations: Array, settled: bool) -> "LambdaState":
-        """The same, on also hearing whether θ has reached a minimum."""
+    def after_search(self, violations: Array, units: Array | None) -> "LambdaState":
+        """The same, on also hearing how the θ-player's `Search` ended."""
         return self.after(violations)
 
 

@@ -1,25 +1,26 @@
 """The quasi-Newton θ-player, which learns the loss's curvature from its own steps.
 
-    θ ← Π(θ − t H∇L)
+    θ ← Π(θ − t B⁻¹∇L)
 
-H is the limited-memory BFGS estimate of the inverse Hessian, over the coordinates that the domain
-leaves free, and t meets the weak Wolfe conditions. Where that fails it falls back on the gradient.
-It steps round undefined points, and rests while the loss stays as it was.
-Source: Nocedal, "Updating Quasi-Newton Matrices with Limited Storage".
+B is the BFGS estimate of the Hessian along the face of the domain that θ is pressed against, and t
+meets the weak Wolfe conditions. Where that fails it falls back on the gradient. It steps round
+undefined points, and once at a minimum it rests for as long as the loss stays the same.
+
+The first time that it rests under a penalty, it also descends from a few other starts, and moves
+if one of them leads somewhere better.
 """
 
-from collections import deque
 from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
+from pltool._engine.arrays import Array
 from pltool._engine.parameters import component, parameter
-from pltool._engine.players.line_search import Probe, probe, wolfe_step
-from pltool._engine.players.protocol import Arena, Lagrangian, Offer, Respond, Search, ThetaPlayer
+from pltool._engine.players.descent import Descent
+from pltool._engine.players.protocol import Arena, Lagrangian, Respond, Search, ThetaPlayer
 
-_MEMORY = 12
-_STILL = 1e-13
+_SCOUTING_STEPS = 100
+_STIFFENING = 30.0
 
 
 @component
@@ -29,68 +30,49 @@ class QuasiNewton(ThetaPlayer):
     steps: int = parameter(
         5, "Steps a round", "Fewer, once θ is at a minimum.", least=1, most=1000, slider=(1, 50)
     )
+    restart: bool = parameter(
+        True, "Try other starts", "Once the game is at rest, look for a better local optimum."
+    )
 
     def begin(self, arena: Arena) -> Respond:
-        return _Descent(arena, self.steps)
+        return _Restarting(arena, self.steps) if self.restart else Descent(arena, self.steps)
 
 
-class _Descent:
+class _Restarting:
     def __init__(self, arena: Arena, steps: int) -> None:
-        self._domain, self._steps = arena.problem.domain, steps
-        self._pairs: deque[tuple[Array, Array]] = deque(
-            maxlen=min(_MEMORY, 2 * arena.problem.dimension + 2)
-        )
-        self._rest: tuple[Offer, Search] | None = None
+        self._arena, self._steps, self._descent = arena, steps, Descent(arena, steps)
+        self._last: Search | None = None
+        self._scouted = False
 
     def __call__(self, point: Array, lagrangian: Lagrangian) -> Search:
-        if self._rest and self._rest[1].path[0] is point and _same(self._rest[0], lagrangian.offer):
-            return self._rest[1]
-        path, here = [point], probe(lagrangian, point)
-        for _ in range(self._steps):
-            there = self._step(here, lagrangian)
-            if there is None:
-                self._rest = lagrangian.offer, Search([here.point])
-                return Search(path)
-            self._pairs.append((there.point - here.point, there.slope - here.slope))
-            path.append(there.point)
-            here = there
-        return Search(path, settled=False)
+        answer = self._descent(point, lagrangian)
+        resting, self._last = answer is self._last, answer
+        if resting and not self._scouted and answer.units is not None:
+            self._scouted = True
+            if (better := self._scout(point, lagrangian, answer.units)) is not None:
+                self._descent = Descent(self._arena, self._steps)
+                return Search([point, better])
+        return answer
 
-    def _step(self, here: Probe, lagrangian: Lagrangian) -> Probe | None:
-        point, slope = here.point, here.slope
-        length, steepness = 1 + float(norm(point)), float(norm(slope))
-        if not 0 < steepness < np.inf:
+    def _scout(self, point: Array, lagrangian: Lagrangian, units: Array) -> Array | None:
+        problem, offer, values = (
+            self._arena.problem,
+            lagrangian.offer,
+            lagrangian.functions.seen_values,
+        )
+        if offer.penalty is None:
             return None
-        pushed = point - 1e-7 * length / steepness * slope
-        landed = self._domain.project(pushed)
-        free = landed == pushed
-        direction = self._direction(slope, free)
-        if direction is not None:
-            direction = np.where(free, direction, landed - point)
-            if np.all(np.abs(direction) <= _STILL * (1 + np.abs(point))):
-                return None
-            if there := wolfe_step(lagrangian, self._domain, here, direction):
-                return there
-        self._pairs.clear()
-        size = 0.1 * length / (float(norm(slope * free)) or steepness)
-        return wolfe_step(lagrangian, self._domain, here, -size * slope)
-
-    def _direction(self, slope: Array, free: Array) -> Array | None:
-        """−H∇L by the two-loop recursion, from the steps along which the loss curved upwards."""
-        pairs = self._pairs if free.all() else [(s * free, y * free) for s, y in self._pairs]
-        curved = [(s, y, bend) for s, y in pairs if (bend := s.dot(y)) > 0]
-        if not curved:
-            return None
-        direction, shares = -slope * free, []
-        for move, change, bend in reversed(curved):
-            shares.append(move.dot(direction) / bend)
-            direction -= shares[-1] * change
-        _, change, bend = curved[-1]
-        direction *= bend / change.dot(change)
-        for (move, change, bend), share in zip(curved, reversed(shares), strict=True):
-            direction += (share - change.dot(direction) / bend) * move
-        return direction
-
-
-def _same(one: Offer, other: Offer) -> bool:
-    return one.penalty is other.penalty and bool((one.weights == other.weights).all())
+        # λ suits this optimum only, so elsewhere the penalty alone must hold the constraints.
+        stiff = lagrangian._replace(offer=offer._replace(penalty=_STIFFENING * offer.penalty))
+        here, better = values(point), None
+        feasible = np.all(here[1:] <= 1e-6 * units[1:])
+        margin = 1e-6 * max(units[0], abs(offer.loss(here)), 1e-3 * problem.slopes[0])
+        for start in problem.other_starts:
+            found = Descent(self._arena, _SCOUTING_STEPS)(start, stiff)
+            if found.units is None:
+                continue
+            there = values(found.path[-1])
+            improves = there[0] < here[0] - margin and np.all(there[1:] <= 1e-2 * found.units[1:])
+            if offer.loss(there) < offer.loss(here) - margin and (improves or not feasible):
+                here, better = there, found.path[-1]
+        return better

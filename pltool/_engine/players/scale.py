@@ -35,7 +35,8 @@ class Scale:
         least_bend = float(slopes[0]) / reach
         multipliers = slopes[0] / slopes / max(problem.count - 1, 1)
         multipliers[0] = 1
-        bend = max(float(multipliers @ np.maximum(curvature.convexity, 0)), least_bend)
+        convexity = float(multipliers @ np.maximum(curvature.convexity, 0))
+        bend = convexity if convexity > least_bend / 10 else least_bend
         overlap = max(float(np.sum((jacobian[1:] / slopes[1:, None]) ** 2)), 1)
         return cls(least_bend, bend / (2 * overlap * slopes[1:] ** 2))
 

@@ -5,6 +5,8 @@ Constraint i starts with c_i ∝ ‖∇g_0‖/‖∇g_i‖², measured round the
     θ is still descending:   hold λ, and raise every c_i if θ is running away from the constraints
     θ has settled:           λ ← max(0, λ + c g), and raise c_i if g_i's error has not fallen enough
 
+If the penalties reach their ceiling, the constraints probably conflict. They are then shared out
+by Lawson's rule, c_i ← c_i · √(g_i/max g), which leads θ to the least largest violation.
 A θ-player that cannot tell when it has settled gets the plain method of multipliers.
 Source: after Birgin and Martínez, "Practical Augmented Lagrangian Methods for Constrained
 Optimization".
@@ -19,14 +21,15 @@ import numpy as np
 from pltool._engine.arrays import Array, norm
 from pltool._engine.parameters import component
 from pltool._engine.players.augmented import AugmentedState
-from pltool._engine.players.protocol import Arena, LambdaPlayer, LambdaState
+from pltool._engine.players.protocol import Arena, LambdaPlayer, LambdaState, led_by
 
-_FIRST_PENALTY = 10.0
+_FIRST_PENALTY, _LAST_PENALTY = 30.0, 1e13
 _GROWTH = 4.0
-_MOST_GROWTH = 1e12
-_ENOUGH_FALL = 0.5
+_EASED = 1e-7
+_ENOUGH_FALL = 0.25
 _MOST_ROUNDS_WAITED = 40
-_ROUNDING = 1e-10
+_MOST_STALLS = 5
+_CONFLICT, _ROUNDING, _EXACT = 1e-6, 1e-11, 1e-15
 
 
 @component
@@ -36,38 +39,64 @@ class SelfScaling(LambdaPlayer):
 
     def begin(self, arena: Arena) -> LambdaState:
         problem = arena.problem
-        slopes, length = problem.slopes, 1 + float(norm(problem.start))
-        penalty = _FIRST_PENALTY * slopes[0] / (length * slopes[1:] ** 2)
-        units = length * slopes[1:]
-        opening = np.nan_to_num(problem.functions.values(problem.start)[1:] / units)
-        leash = 2 * float(opening.max(initial=0)) + 0.25
-        return _Scaling(np.zeros_like(penalty), penalty, units, _MOST_GROWTH * penalty, leash)
+        units = problem.slopes * (1 + norm(problem.start))
+        penalty = _FIRST_PENALTY * units[0] / units[1:] ** 2
+        opening = np.nan_to_num(problem.functions.values(problem.start) / units)[1:]
+        leash = 2 * float(opening.max(initial=0)) + 0.1
+        return _Scaling(np.zeros_like(penalty), penalty, units, float(units[0]), leash)
 
 
 @dataclass(frozen=True)
 class _Scaling(AugmentedState):
     units: Array
-    """The size of each g_i. Errors and the leash are shares of it."""
-    ceiling: Array
+    """The size of each function where θ last settled. Errors and the leash are shares of them."""
+    objective_size: float
+    """At the start."""
     leash: float
     error: float = math.inf
     waited: int = 0
+    eased: bool = False
+    stalls: int = 0
+    """How often an error as small as rounding has failed to fall."""
 
-    def after_search(self, violations: Array, settled: bool) -> LambdaState:
+    def after_search(self, violations: Array, units: Array | None) -> LambdaState:
+        settled = units is not None
+        if units is None:
+            units = self.units
+        else:  # a slope may vanish where θ has settled, and then says nothing of the size
+            units = np.maximum(units, led_by(self.objective_size, np.abs(violations)))
         # 0 where the constraint is met and, if it has room to spare, its multiplier is 0.
-        errors = np.abs(np.maximum(violations, -self.multipliers / self.penalty)) / self.units
+        errors = np.abs(np.maximum(violations, -self.multipliers / self.penalty)) / units[1:]
         error = float(errors.max(initial=0))
-        if settled and error < _ROUNDING / 100:
-            return self
-        raised = np.minimum(_GROWTH * self.penalty, self.ceiling)
+        ceiling = _LAST_PENALTY * units[0] / units[1:] ** 2
+        if settled and error < _ROUNDING:
+            # A huge penalty magnifies the rounding in g, and λ would inherit that.
+            eased = np.minimum(self.penalty, _EASED * ceiling)
+            if not self.eased and np.any(eased < self.penalty / _GROWTH):
+                return replace(self, penalty=eased, eased=True, error=math.inf, stalls=0)
+            if error < _EXACT or self.stalls > _MOST_STALLS:
+                return self
+        raised = np.clip(ceiling, self.penalty, _GROWTH * self.penalty)
         if not settled and self.waited < _MOST_ROUNDS_WAITED:
             penalty = raised if error > self.leash else self.penalty
             return replace(self, penalty=penalty, waited=self.waited + 1)
-        slow = errors > max(_ENOUGH_FALL * self.error, _ROUNDING)
+        if error > _CONFLICT and np.any(self.penalty >= ceiling / _GROWTH):
+            return self._shared_out(violations, ceiling)
+        slow = settled & (errors > max(_ENOUGH_FALL * self.error, _ROUNDING))
         return replace(
             self,
             multipliers=self.after(violations).multipliers,
-            penalty=np.where(slow & settled, raised, self.penalty),
+            penalty=np.maximum(np.where(slow, raised, self.penalty), ceiling / _LAST_PENALTY),
+            units=units,
             error=error,
             waited=0,
+            stalls=self.stalls + (self.error <= error < _ROUNDING),
         )
+
+    def _shared_out(self, violations: Array, ceiling: Array) -> "_Scaling":
+        shares = np.maximum(violations / max(violations.max(), 1e-300), 0.25)
+        heights = self.penalty / ceiling * np.sqrt(shares)
+        penalty = ceiling * np.maximum(heights / heights.max(), 1e-30)
+        if np.allclose(penalty, self.penalty, rtol=1e-7, atol=0):
+            penalty = self.penalty
+        return replace(self, multipliers=0 * self.multipliers, penalty=penalty, waited=0)

@@ -41,9 +41,9 @@ class Functions(ABC):
         """Of the weighted sum that θ sees."""
         return np.vecmat(weights, self.linearized(points)[1])
 
-    def steepness(self, point: Array) -> Array:
-        """The length of each gradient that θ sees."""
-        return norm(self.linearized(point)[1])
+    def steepness(self, point: Array, widths: Array | float = 1.0) -> Array:
+        """The length of each gradient that θ sees, with each coordinate measured in its width."""
+        return norm(self.linearized(point)[1] * widths)
 
     def curvature(self, domain: Domain, samples: Array) -> Curvature:
         samples = samples[:: max(1, samples.shape[-1] ** 2 // 16)]  # Hessians are dear
@@ -56,6 +56,22 @@ class Functions(ABC):
     def uniform_constants(self, domain: Domain, dimension: int) -> Constants | None:
         """μ and β that hold for every weighted mean of the functions, if such are known."""
         return None
+
+
+class Proxied(Functions):
+    """True functions for the λ-player, and smooth stand-ins for the θ-player."""
+
+    def __init__(self, truth: Functions, proxies: Functions) -> None:
+        self._truth, self._proxies, self.count = truth, proxies, truth.count
+
+    def values(self, points: Array) -> Array:
+        return self._truth.values(points)
+
+    def seen_values(self, points: Array) -> Array:
+        return self._proxies.values(points)
+
+    def linearized(self, points: Array) -> tuple[Array, Array]:
+        return self._proxies.linearized(points)
 
 
 class Stack(Functions):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,6 +23,10 @@ class Constraint:
     latex: str
     signs: tuple[int, ...] = (1,)
     """One for each of its inequalities g_i ≤ 0: how that multiplier counts towards its own."""
+    proxy_latex: str = ""
+    """What θ sees in its place, if anything."""
+    jumps: bool = False
+    """Whether what θ sees has steps in it, which no gradient shows."""
 
     @property
     def is_equality(self) -> bool:
@@ -63,6 +68,10 @@ class Problem:
     def bounded(self) -> bool:
         return self.domain.bounds(self.dimension) is not None
 
+    @property
+    def proxied(self) -> bool:
+        return any(written.proxy_latex for written in self.constraints)
+
     @cached_property
     def window(self) -> Bounds:
         return window(self.domain, self.start.reshape(-1, self.dimension))
@@ -81,6 +90,19 @@ class Problem:
         usable = np.isfinite(lengths) & (lengths > 0)
         logs = np.log(np.where(usable, lengths, 1)).sum(axis=0)
         return np.exp(logs / np.maximum(usable.sum(axis=0), 1))
+
+    def units(self, point: Array) -> Array:
+        """How much each function changes when each coordinate moves by about its own size."""
+        changes = np.nan_to_num(self.functions.steepness(point, 1 + np.abs(point)), posinf=0)
+        return np.where(changes > 0, changes, self.slopes)
+
+    @cached_property
+    def other_starts(self) -> Array:
+        """A few points from which to look for a better optimum, near the start and far from it."""
+        generator = np.random.default_rng(0)
+        reach = (1 + np.abs(self.start).max()) * generator.normal(size=(2, self.dimension))
+        near = self.domain.project(np.vstack([self.start + reach, -self.start + reach / 2]))
+        return np.vstack([near, generator.choice(self.samples, 4)])
 
     @cached_property
     def curvature(self) -> Curvature:
@@ -122,6 +144,11 @@ class Problem:
         """One multiplier for each constraint as written, from those of the inequalities."""
         rows = iter(multipliers.tolist())
         return [sum(sign * next(rows) for sign in written.signs) for written in self.constraints]
+
+    def rows(self) -> list[slice]:
+        """Where each constraint as written lies among g_1, …, g_m."""
+        edges = np.cumsum([0, *(len(written.signs) for written in self.constraints)])
+        return [slice(*pair) for pair in pairwise(edges.tolist())]
 
 
 def _widest(values: Array, slack: Array) -> float:

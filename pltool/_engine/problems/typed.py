@@ -1,5 +1,6 @@
 """A problem typed as it would be written on the board."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar, Literal
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from pltool._engine.arrays import Array
 from pltool._engine.domains import AnyDomain, Domain, WholeSpace
-from pltool._engine.errors import blamed_on
+from pltool._engine.errors import PltoolError, blamed_on
 from pltool._engine.formula import (
     Expression,
     Program,
@@ -18,12 +19,14 @@ from pltool._engine.formula import (
     variable_names,
 )
 from pltool._engine.parameters import component, parameter
-from pltool._engine.problems.functions import Functions
+from pltool._engine.problems.functions import Functions, Proxied
 from pltool._engine.problems.problem import Constraint, Problem
 from pltool._engine.problems.shapes import AnyShape, shapes_parameter
 from pltool._engine.problems.statement import Statement
 
 MAX_CONSTRAINTS = 20
+
+Chain = tuple[Relation, ...]
 
 
 @component
@@ -40,6 +43,13 @@ class TypedProblem(Statement):
         longest=MAX_CONSTRAINTS,
         first=True,
     )
+    proxies: tuple[str, ...] = parameter(
+        (),
+        "Smooth proxies",
+        "What θ sees in place of each constraint, in the same order. λ still sees the truth. "
+        "Leave one empty to keep the constraint itself.",
+        longest=MAX_CONSTRAINTS,
+    )
     shapes: tuple[AnyShape, ...] = shapes_parameter()
 
     def __post_init__(self) -> None:
@@ -51,7 +61,7 @@ class TypedProblem(Statement):
             return parse_expression(self.minimize)
 
     @cached_property
-    def _chains(self) -> list[tuple[Relation, ...]]:
+    def _chains(self) -> list[Chain]:
         chains = []
         for index, text in enumerate(self.subject_to):
             with blamed_on(f"subject_to.{index}"):
@@ -59,44 +69,62 @@ class TypedProblem(Statement):
         return chains
 
     @cached_property
-    def _rows(self) -> list[tuple[Expression, int]]:
+    def _seen_chains(self) -> list[Chain]:
+        chains = list(self._chains)
+        for index, text in enumerate(self.proxies):
+            if not text.strip():
+                continue
+            with blamed_on(f"proxies.{index}"):
+                if index >= len(chains):
+                    raise PltoolError("there is no constraint for it to stand in for. Remove it.")
+                chains[index] = parse_constraint(text)
+                if _signs(chains[index]) != _signs(self._chains[index]):
+                    raise PltoolError("write it like its constraint, with as many <=, >= and =.")
+        return chains
+
+    def _rows(self, chains: list[Chain]) -> list[tuple[Expression, int]]:
         """g_0, g_1, … as expressions with signs. An equality is two inequalities."""
-        links = [link for chain in self._chains for link in chain]
-        signed = [(link.expression, sign) for link in links for sign in _signs(link)]
+        links = [link for chain in chains for link in chain]
+        signed = [(link.expression, sign) for link in links for sign in _signs((link,))]
         return [(self._objective, 1), *signed]
 
     @property
     def natural_dimension(self) -> int:
+        rows = self._rows(self._chains + self._seen_chains)
         with blamed_on("minimize"):
-            names = variable_names([expression for expression, _ in self._rows])
+            names = variable_names([expression for expression, _ in rows])
         return max(len(names), 2 if self.shapes else 1)
 
     def default_domain(self, dimension: int) -> AnyDomain:
         return WholeSpace()
 
     def _without_shapes(self, domain: Domain, start: Array) -> Problem:
+        every = [expression for expression, _ in self._rows(self._chains + self._seen_chains)]
         with blamed_on("start" if domain.dimension is None else "domain"):
-            functions = TypedFunctions(self._rows, start.shape[-1])
-        constraints = tuple(
-            Constraint(
-                r",\ \ ".join(link.latex for link in chain),
-                tuple(sign for link in chain for sign in _signs(link)),
-            )
-            for chain in self._chains
-        )
+            names = variable_names(every, start.shape[-1])
+        functions: Functions = TypedFunctions(self._rows(self._chains), names)
+        if self._seen_chains != self._chains:
+            functions = Proxied(functions, TypedFunctions(self._rows(self._seen_chains), names))
+        constraints = tuple(map(_written, self._chains, self._seen_chains))
         return Problem(functions, domain, start, latex(self._objective), constraints)
 
 
-def _signs(relation: Relation) -> tuple[int, ...]:
-    return (1, -1) if relation.equality else (1,)
+def _signs(chain: Chain) -> tuple[int, ...]:
+    return tuple(sign for link in chain for sign in ((1, -1) if link.equality else (1,)))
+
+
+def _written(chain: Chain, seen: Chain) -> Constraint:
+    truth, proxy = (r",\ \ ".join(link.latex for link in links) for links in (chain, seen))
+    jumps = any(node in ("step", "sign") for link in seen for node in link.expression.nodes)
+    return Constraint(truth, _signs(chain), "" if seen == chain else proxy, jumps)
 
 
 class TypedFunctions(Functions):
-    def __init__(self, rows: list[tuple[Expression, int]], dimension: int) -> None:
+    def __init__(self, rows: list[tuple[Expression, int]], names: Sequence[str]) -> None:
         self.count = len(rows)
         self.expressions = [expression for expression, _ in rows]
         self.signs = np.array([float(sign) for _, sign in rows])
-        self.names = variable_names(self.expressions, dimension)
+        self.names = names
         self._program = Program(self.expressions, self.names)
 
     def values(self, points: Array) -> Array:

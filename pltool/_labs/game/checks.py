@@ -1,10 +1,13 @@
 """The verdicts on a game."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pltool._engine.players import WarmStart
 from pltool._engine.theory import guarantee, tracking
 from pltool._engine.theory.check import Check
+from pltool._labs.game.equilibria import equilibrium_checks
 from pltool._labs.game.match import Analysis
 
 _UNCONSTRAINED = "There are no constraints, so λ has nothing to choose."
@@ -17,6 +20,7 @@ def game_checks(analysis: Analysis) -> list[Check]:
         _optimality(analysis, rounding),
         *_constant_step_checks(analysis, rounding),
         *_warm_start_checks(analysis, rounding),
+        *equilibrium_checks(analysis, rounding),
     ]
 
 
@@ -24,25 +28,39 @@ def _feasibility(analysis: Analysis, rounding: float) -> Check:
     if analysis.problem.count == 1:
         return guarantee.FEASIBILITY.not_applicable(_UNCONSTRAINED)
     promise = analysis.guarantee
-    return guarantee.FEASIBILITY.compare(
+    check = guarantee.FEASIBILITY.compare(
         promise.violation, promise.violation_bound, rounding=rounding
     )
+    return _with_proxies(analysis, check, "This half applies to any proxy, since λ sees the truth.")
+
+
+def _with_proxies(analysis: Analysis, check: Check, remark: str) -> Check:
+    return replace(check, reason=f"{check.reason} {remark}") if analysis.problem.proxied else check
 
 
 def _optimality(analysis: Analysis, rounding: float) -> Check:
     claim, reference = guarantee.OPTIMALITY, analysis.reference
     if reference.least_violation > 0:
         return claim.not_applicable("The problem is infeasible, so it has no optimum.")
+    if analysis.proxy_fault:
+        return claim.not_applicable(
+            f"{analysis.proxy_fault} Only the feasibility half of the guarantee applies."
+        )
     if reference.optimum is None:
         return claim.judged("inconclusive", "No optimum was found to compare with.")
-    return claim.compare(
+    check = claim.compare(
         analysis.objective_gaps,
         analysis.objective_gap_bound,
         assuming=analysis.constants if analysis.certified else None,
         # The reference may itself be a little infeasible, which ℓ magnifies.
         rounding=(rounding + reference.optimum.max_violation)
-        / float(analysis.guarantee.objective_share.min()),
+        / max(float(analysis.guarantee.objective_share.min()), 1e-300),
     )
+    remark = (
+        "This half applies too, since no proxy was found below its constraint. "
+        "p* is the best value that meets the proxies."
+    )
+    return _with_proxies(analysis, check, remark)
 
 
 def _constant_step_checks(analysis: Analysis, rounding: float) -> list[Check]:

@@ -1,47 +1,163 @@
 """How a game ended, in plain words."""
 
-from pltool._engine.game import Play
+import numpy as np
+
+from pltool._engine.arrays import dot, norm
+from pltool._engine.kkt import TOLERANCE
 from pltool._engine.players import SwapRegret
+from pltool._engine.players.best_response import MOST_VARIABLES, BestResponse
+from pltool._engine.players.pairing import Stepper
+from pltool._engine.players.penalty import Penalty
 from pltool._labs.game.match import Analysis
 from pltool._labs.lab import Status
 from pltool._labs.space import written
 from pltool._scene import figure
 
+_AVOID = "Move the start, or choose a domain that leaves that part out."
+_NO_POINT = "No single point is feasible, as far as a search of the domain can tell."
+_CLOSE = 1e-4
+_ROUNDS_WATCHED = 10
 
-def failure(play: Play) -> str:
+
+def failure(analysis: Analysis) -> str:
     """Why a run stopped early."""
+    play = analysis.play
     when = f"In round {len(play.points) + 1:,}"
     if play.ending == "undefined":
         return (
-            f"{when} θ reached {written(play.last_tried)}, where the problem is undefined. "
-            "Move the start, or choose a domain that leaves that part out."
+            f"{when} θ reached {written(play.last_tried)}, where the problem is undefined. {_AVOID}"
+        )
+    grew = f"{when} θ or its values grew without bound, at {written(play.last_tried)}."
+    if excess := _excessive_step(analysis):
+        return f"{grew} {excess}"
+    if analysis.rounds and play.values[-1, 0] < -1e10 and np.all(play.values[-1, 1:] <= 0):
+        return (
+            f"{grew} The objective falls for ever among feasible points, so there is no minimum. "
+            "Add a constraint, or choose a bounded domain."
         )
     return (
-        f"{when} θ or its values grew without bound. Either the steps are too large, or the "
-        "Lagrangian has no minimum: choose a bounded domain."
+        f"{grew} Either the steps are too large, or the Lagrangian has no minimum. "
+        "Lower the steps, or choose a bounded domain."
     )
+
+
+def _excessive_step(analysis: Analysis) -> str:
+    """A sentence, if θ's step is past 2/β for the loss that it first met or last met."""
+    player, problem, play = analysis.match.theta_player, analysis.problem, analysis.play
+    if not isinstance(player, Stepper) or player.step is None:
+        return ""
+    offer = analysis.match.lambda_player.begin(analysis.match.arena).offer()
+    weights = [offer.weights]
+    if analysis.rounds and play.ending == "completed":
+        last = play.felt[-1]
+        weights.append(last / last[0] if offer.weights[0] == 1 else last)
+    beta = float((np.array(weights) @ problem.curvature.smoothness).max())
+    if player.step * beta <= 2 * (1 + 1e-6):
+        return ""
+    return (
+        f"θ's step {figure(player.step)} exceeds 2/β = {figure(2 / beta)}, so each step overshoots "
+        "by more than it corrects. Lower theta_player.step."
+    )
+
+
+def _overshoots(analysis: Analysis) -> bool:
+    """Whether each of θ's last moves has turned back on the one before, and been no shorter."""
+    moves = np.diff(analysis.play.points[-_ROUNDS_WATCHED:], axis=0)
+    if len(moves) < 2 or norm(moves[-1]) < TOLERANCE:
+        return False
+    turning = np.all(dot(moves[1:], moves[:-1]) < 0)
+    return bool(turning and norm(moves[-1]) >= 0.999 * norm(moves[(len(moves) - 1) % 2]))
 
 
 def diagnose(analysis: Analysis) -> tuple[Status, str]:
     if analysis.play.ending != "completed":
-        return analysis.play.ending, failure(analysis.play)
-    solutions, reference = analysis.solutions, analysis.reference
-    shrunk = solutions.shrunk
-    if reference.least_violation > 0 and not solutions.feasible:
+        return analysis.play.ending, failure(analysis)
+    if _overshoots(analysis) and (excess := _excessive_step(analysis)):
+        return "diverged", f"θ swings back and forth, and the swings do not shrink. {excess}"
+    reference, kkt = analysis.reference, analysis.kkt
+    if reference.least_violation > 0 and not analysis.solutions.feasible:
         return "infeasible", (
             "The constraints contradict each other: every point and every mixture violates one "
             f"by at least {figure(reference.least_violation)}. Loosen or remove a constraint."
         )
-    if not solutions.feasible:
-        return "completed", (
-            f"The run has not converged: the best mixture of its rounds still violates a "
-            f"constraint by {figure(shrunk.max_violation, 3)}. Play more rounds."
+    if (
+        kkt.relative > _CLOSE
+        and not np.isfinite(analysis.problem.functions.values(kkt.descent)).all()
+    ):
+        return "undefined", (
+            f"θ is stopped at {written(analysis.play.points[-1])}: the way down leads to "
+            f"{written(kkt.descent)}, where the problem is undefined. {_AVOID}"
         )
-    optimum = reference.optimum
-    against = f", against an optimum of {figure(optimum.objective, 6)}" if optimum else ""
-    return "completed", (
-        f"The shrunk mixture is feasible, with objective {figure(shrunk.objective, 6)}{against}."
+    return "completed", _feasible(analysis) if analysis.solutions.feasible else _short(analysis)
+
+
+def _short(analysis: Analysis) -> str:
+    """On a run that has no feasible mixture, though the problem may."""
+    match, reference = analysis.match, analysis.reference
+    short = (
+        "The run has not converged: the best mixture of its rounds still violates a constraint "
+        f"by {figure(analysis.solutions.shrunk.max_violation, 3)}."
     )
+    if reference.mixture and not isinstance(match.theta_player, BestResponse):
+        able = analysis.bounded and analysis.problem.dimension <= MOST_VARIABLES
+        return (
+            f"{short} {_NO_POINT} A mixture is, but descent does not jump between its points."
+            + " Choose best_response against swap_regret." * able
+        )
+    return f"{short} {_remedy(analysis)}"
+
+
+def _remedy(analysis: Analysis) -> str:
+    if isinstance(analysis.match.lambda_player, Penalty):
+        return "A penalty always leaves a violation of order 1/c. Raise it, or choose augmented."
+    if analysis.cramped:
+        return "The radius R is too small: λ cannot grow enough to enforce the constraints."
+    return "Play more rounds, or change the start or the players."
+
+
+def _feasible(analysis: Analysis) -> str:
+    solutions, reference = analysis.solutions, analysis.reference
+    objective = solutions.shrunk.objective
+    found = f"The shrunk mixture is feasible, with objective {_value(analysis, objective)}"
+    if reference.optimum is None:
+        return f"{found}."
+    optimum = reference.optimum.objective
+    shown, margin = _value(analysis, optimum), _CLOSE * max(abs(optimum), _size(analysis))
+    if analysis.problem.proxied and reference.point:
+        return f"{found}. The best point that meets the proxies has {shown}."
+    against = f"{found}, against an optimum of {shown}."
+    if reference.point is None:
+        unfinished = " The run has not converged." * (objective > optimum + margin)
+        return f"{_NO_POINT} {against}{unfinished}"
+    if objective < optimum - margin:
+        return (
+            f"The mixture beats every single point: it meets the constraints on average with "
+            f"objective {_value(analysis, objective)}, while the best feasible point known has "
+            f"{shown}. That can happen only because the problem is not convex."
+        )
+    if objective > optimum + margin:
+        if analysis.kkt.relative < TOLERANCE:
+            return (
+                f"{found}, but θ has stopped at a local solution: "
+                f"{written(reference.point.points[0])} is feasible and has {shown}. "
+                "Move the start towards it."
+            )
+        return f"The run has not converged. {against} {_remedy(analysis)}"
+    last = solutions.last
+    if abs(last.objective - optimum) > margin or np.any(
+        last.values[1:] > _CLOSE * analysis.units[1:]
+    ):
+        return f"{against} The last iterate has not converged. {_remedy(analysis)}"
+    return against
+
+
+def _size(analysis: Analysis) -> float:
+    """What the objective is small beside, when the optimum is near 0."""
+    return float(min(analysis.problem.slopes[0], max(analysis.units[0], 1)))
+
+
+def _value(analysis: Analysis, objective: float) -> str:
+    return figure(objective if abs(objective) > 1e-8 * _size(analysis) else 0.0, 6)
 
 
 def warnings(analysis: Analysis) -> list[str]:
@@ -53,4 +169,11 @@ def warnings(analysis: Analysis) -> list[str]:
                 f"No step of λ can drift by more than W = {figure(widest)} here, so the cap of "
                 f"{figure(player.drift)} counts as just under W."
             )
+    if not isinstance(analysis.match.theta_player, BestResponse):
+        found += [
+            f"Constraint {number} has steps in it, and no gradient shows θ where they are. "
+            "Give it a smooth proxy."
+            for number, constraint in enumerate(analysis.problem.constraints, start=1)
+            if constraint.jumps
+        ]
     return found

@@ -4,20 +4,26 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pltool._engine.arrays import Array, running_mean
 from pltool._engine.constants import Constants
 from pltool._engine.game import Play
+from pltool._engine.kkt import TOLERANCE, Kkt
 from pltool._engine.players import Arena, LambdaPlayer, SwapRegret, ThetaPlayer
+from pltool._engine.players.ascent import Climber
 from pltool._engine.players.warm_start import first_gap_bound
 from pltool._engine.problems import Problem
 from pltool._engine.reference import Reference, find_reference
 from pltool._engine.search import polish, worst_if_undefined
+from pltool._engine.shrinking import best_index
 from pltool._engine.solutions import Solutions
 from pltool._engine.theory.budget import closed_form
+from pltool._engine.theory.equilibrium import Saddle
 from pltool._engine.theory.guarantee import Guarantee, drift_cap
 from pltool._engine.theory.regret import swap_regret_bound
 from pltool._labs.calls import Counts
+from pltool._labs.space import written
 
 _MOST_ROUNDS_SEARCHED = 400
 
@@ -51,7 +57,14 @@ class Analysis:
 
     @cached_property
     def solutions(self) -> Solutions:
-        return Solutions.of(self.play.points, self.play.values, self.play.weights[:, 0])
+        play = self.play
+        return Solutions.of(play.points, play.values, play.weights[:, 0], self.units)
+
+    @cached_property
+    def units(self) -> Array:
+        """The size of each function near the best round, by which to judge what is small."""
+        points, rough = self.play.points, self.problem.units(self.problem.start)
+        return self.problem.units(points[best_index(self.play.values, np.minimum(rough, 1))])
 
     @cached_property
     def reference(self) -> Reference:
@@ -71,7 +84,7 @@ class Analysis:
 
     @property
     def bounded(self) -> bool:
-        return self.problem.domain.bounds(self.problem.dimension) is not None
+        return self.problem.bounded
 
     @cached_property
     def drift_cap(self) -> float | None:
@@ -141,16 +154,20 @@ class Analysis:
         gaps[searched] = np.vecdot(self.seen_values[searched], weights) - least
         return gaps
 
+    def _rivals(self, weights: Array) -> Array:
+        """What θ sees at the best fixed points found for the running means of some weights."""
+        checkpoints = np.unique(np.geomspace(1, self.rounds, 24).round().astype(int)) - 1
+        rivals, _ = self._least_losses(
+            running_mean(weights)[checkpoints], self.play.points[checkpoints]
+        )
+        if (optimum := self.reference.optimum) is not None:
+            rivals = np.vstack([rivals, optimum.points])
+        return self.problem.functions.seen_values(rivals)
+
     @cached_property
     def external_regret(self) -> Array:
         """θ's regret against the best fixed point found, the optimum among them."""
-        checkpoints = np.unique(np.geomspace(1, self.rounds, 24).round().astype(int)) - 1
-        means = running_mean(self.play.weights)[checkpoints]
-        rivals, _ = self._least_losses(means, self.play.points[checkpoints])
-        if (optimum := self.reference.optimum) is not None:
-            rivals = np.vstack([rivals, optimum.points])
-        values = self.problem.functions.seen_values(rivals)
-        return self.guarantee.external_regret(self.seen_values, values)
+        return self.guarantee.external_regret(self.seen_values, self._rivals(self.play.weights))
 
     @cached_property
     def theta_regret(self) -> Array:
@@ -165,12 +182,63 @@ class Analysis:
 
     @cached_property
     def objective_gap_bound(self) -> Array:
-        if self.reference.optimum is None:
+        if self.reference.optimum is None or self.proxy_fault:
             return np.full(self.rounds, np.nan)
         return self.guarantee.gap_bound(self.theta_regret)
 
     @cached_property
+    def proxy_fault(self) -> str:
+        """Why the optimality half of the guarantee does not apply, if the proxies are why."""
+        problem = self.problem
+        if not problem.proxied:
+            return ""
+        points = np.vstack([self.play.points, problem.samples])
+        shortfalls = problem.functions.values(points) - problem.functions.seen_values(points)
+        if np.any(shortfalls > 1e-12 * self.units):
+            where = points[np.nan_to_num(shortfalls).max(axis=1).argmax()]
+            return f"A proxy lies below its constraint at {written(where)}."
+        return "" if self.reference.point else "No point was found that meets the proxies."
+
+    @cached_property
     def multipliers(self) -> Array:
-        """λ_i/λ_0, averaged over the last tenth of the rounds, since λ may oscillate."""
-        recent = self.play.weights[-max(self.rounds // 10, 1) :].mean(axis=0)
-        return recent[1:] / recent[0]
+        """λ_i/λ_0 as θ felt them, averaged over the last tenth of the rounds if they oscillate."""
+        felt = self.play.felt
+        recent = felt[-max(self.rounds // 10, 1) :].mean(axis=0)
+        last, mean = (row[1:] / max(row[0], 1e-300) for row in (felt[-1], recent))
+        return last if self._kkt(last).relative < TOLERANCE else mean
+
+    def _kkt(self, multipliers: Array) -> Kkt:
+        return Kkt.at(self.problem, self.play.points[-1], self.play.values[-1], multipliers)
+
+    @cached_property
+    def kkt(self) -> Kkt:
+        """Of the last iterate."""
+        return self._kkt(self.multipliers)
+
+    @property
+    def active(self) -> NDArray[np.bool_]:
+        """For each of g_1, …, g_m, whether it is active at the last iterate."""
+        return self.kkt.active
+
+    @cached_property
+    def saddle(self) -> Saddle | None:
+        """The zero-sum game, if λ plays it. With no limit on λ, R lies past all that it played."""
+        player, weights = self.match.lambda_player, self.play.weights
+        if not isinstance(player, Climber) or self.problem.proxied or self.problem.count == 1:
+            return None
+        classical = weights / weights[:, :1]
+        radius = player.radius or 2 * float(classical[:, 1:].sum(axis=1).max()) or 1.0
+        return Saddle(classical, self.play.values, self._rivals(classical), radius)
+
+    @property
+    def cramped(self) -> bool:
+        """Whether λ has spent the last tenth of the rounds pressed against its radius."""
+        player = self.match.lambda_player
+        radius = player.radius if isinstance(player, Climber) else None
+        return radius is not None and self.multipliers.sum() >= radius * (1 - 1e-9)
+
+    @cached_property
+    def series(self) -> dict[str, Array]:
+        """Further measures of the first t rounds that are worth plotting, by title."""
+        series = {"θ's regret e": self.external_regret}
+        return series | ({"Nash gap": self.saddle.gap} if self.saddle else {})

@@ -23,12 +23,7 @@ def _problem(analysis: Analysis) -> str:
     problem = analysis.problem
     parts = [f"Minimize {math(problem.objective_latex)}"]
     if problem.constraints:
-        multipliers = problem.per_constraint(analysis.multipliers)
-        rows = [
-            (math(constraint.latex), figure(multiplier))
-            for constraint, multiplier in zip(problem.constraints, multipliers, strict=True)
-        ]
-        parts.append(table(("Subject to", "Multiplier"), rows))
+        parts.append(_constraints(analysis))
     if analysis.certified:
         parts.append(f"At the mean λ, the Lagrangian has {constants_sentence(analysis.constants)}")
     if analysis.step is not None and analysis.drift_cap is not None:
@@ -40,15 +35,46 @@ def _problem(analysis: Analysis) -> str:
     return "\n\n".join(parts)
 
 
+def _constraints(analysis: Analysis) -> str:
+    problem = analysis.problem
+    columns = {"Subject to": [math(each.latex) for each in problem.constraints]}
+    if problem.proxied:
+        columns["θ sees"] = [
+            math(each.proxy_latex) if each.proxy_latex else "the same"
+            for each in problem.constraints
+        ]
+    # A multiplier whose pull on θ is lost in rounding is shown as the 0 that it stands for.
+    felt = analysis.multipliers * analysis.units[1:] > 1e-9 * analysis.units[0]
+    columns["Multiplier"] = list(map(figure, problem.per_constraint(analysis.multipliers * felt)))
+    columns["At the last iterate"] = [_standing(analysis, rows) for rows in problem.rows()]
+    return table(list(columns), zip(*columns.values(), strict=True))
+
+
+def _standing(analysis: Analysis, rows: slice) -> str:
+    if (analysis.play.values[-1] > 1e-4 * analysis.units)[1:][rows].any():
+        return "violated"
+    return "active" if analysis.active[rows].any() else "slack"
+
+
 def _answers(analysis: Analysis) -> str:
     named = {_TITLES[name]: solution for name, solution in analysis.solutions.named().items()}
-    if (optimum := analysis.reference.optimum) is not None:
+    optimum, slsqp = analysis.reference.optimum, analysis.reference.slsqp
+    if slsqp:
+        named["SciPy's SLSQP" + (", on the proxies" if analysis.problem.proxied else "")] = slsqp
+    if optimum and optimum is not slsqp:
         named["Reference"] = optimum
     rows = [
         (title, figure(each.objective, 6), figure(each.max_violation, 2), _where(each))
         for title, each in named.items()
     ]
-    return table(("", "Objective", "Violation", "Where"), rows)
+    kkt = analysis.kkt
+    residual = (
+        f"The last iterate's KKT residual is {figure(kkt.residual, 2)}: stationarity "
+        f"{figure(kkt.stationarity, 2)}, violation {figure(kkt.violation, 2)} and complementary "
+        f"slackness {figure(kkt.slackness, 2)}."
+    )
+    missing = "" if slsqp else " SciPy's SLSQP found no feasible point."
+    return f"{table(('', 'Objective', 'Violation', 'Where'), rows)}\n\n{residual}{missing}"
 
 
 def _where(solution: Solution) -> str:

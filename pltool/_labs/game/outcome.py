@@ -33,10 +33,16 @@ class Played(Outcome):
         return {
             "swap_regret": analysis.guarantee.regrets.swap[-1],
             "multipliers": analysis.problem.per_constraint(analysis.multipliers),
+            "active": [bool(analysis.active[rows].any()) for rows in analysis.problem.rows()],
+            "kkt_residual": analysis.kkt.residual,
+            "theta_regret": analysis.external_regret[-1],
+            "nash_gap": analysis.saddle.gap[-1] if analysis.saddle else None,
             "solutions": {
                 name: solution.summary() for name, solution in analysis.solutions.named().items()
             },
             "reference": optimum.summary() if optimum else None,
+            "slsqp": slsqp.summary() if (slsqp := analysis.reference.slsqp) else None,
+            "least_violation": analysis.reference.least_violation or None,
             "calls": totals(analysis.counts),
             "lambda_step": analysis.step,
             "drift_cap": analysis.drift_cap,
@@ -71,7 +77,7 @@ def referee(match: Match, progress: Progress) -> Outcome:
     if analysis.rounds == 0:
         problem = analysis.problem
         return Halted(
-            Report(analysis.play.ending, failure(analysis.play), match.notices),
+            Report(analysis.play.ending, failure(analysis), match.notices),
             lambda points: problem.functions.values(points) @ np.eye(problem.count)[0],
             problem.domain,
             problem.start,

@@ -1,0 +1,113 @@
+"""The rules that `cooper-optim` also has: how far apart the iterates get, and the time a round.
+
+It needs `torch` and `cooper-optim`, which pltool itself does not.
+"""
+
+import time
+from functools import partial
+
+import cooper
+import numpy as np
+import torch
+
+from pltool._engine.game import play
+from pltool._experiment import load
+
+ROUNDS, START, STEP, DUAL_STEP, PENALTY = 500, [2.0, 2.0], 0.02, 0.1, 1.5
+
+
+class HockSchittkowski22(cooper.ConstrainedMinimizationProblem):
+    def __init__(self, formulation):
+        super().__init__()
+        parts = {}
+        if formulation.expects_multiplier:
+            parts["multiplier"] = cooper.multipliers.DenseMultiplier(2, dtype=torch.float64)
+        if formulation.expects_penalty_coefficient:
+            penalty = torch.tensor(PENALTY, dtype=torch.float64)
+            parts["penalty_coefficient"] = cooper.penalty_coefficients.DensePenaltyCoefficient(
+                penalty
+            )
+        self.limits = cooper.Constraint(cooper.ConstraintType.INEQUALITY, formulation, **parts)
+
+    def compute_cmp_state(self, point):
+        x, y = point
+        violation = cooper.ConstraintState(violation=torch.stack([x + y - 2, x**2 - y]))
+        loss = (x - 2) ** 2 + (y - 1) ** 2
+        return cooper.CMPState(loss=loss, observed_constraints={self.limits: violation})
+
+
+def theirs(player, order):
+    """θ after each round, and the seconds that a round took."""
+    optim, formulations, kind = cooper.optim, cooper.formulations, player["kind"]
+    special = {
+        "augmented": formulations.AugmentedLagrangian,
+        "penalty": formulations.QuadraticPenalty,
+    }
+    problem = HockSchittkowski22(special.get(kind, formulations.Lagrangian))
+    point = torch.nn.Parameter(torch.tensor(START, dtype=torch.float64))
+    descent = optim.ExtraSGD if kind == "extragradient" else torch.optim.SGD
+    primal = descent([point], lr=STEP)
+    if kind == "penalty":
+        optimizer = optim.UnconstrainedOptimizer(cmp=problem, primal_optimizers=primal)
+    else:
+        ascent = {
+            "optimistic": partial(optim.nuPI, Kp=1.0, Ki=1.0),
+            "nupi": partial(optim.nuPI, Kp=2.0, Ki=1.0, ema_nu=0.3),
+        }.get(kind, descent)
+        dual = ascent(problem.dual_parameters(), lr=player.get("step", PENALTY), maximize=True)
+        scheme = {
+            "alternating": optim.AlternatingPrimalDualOptimizer,
+            "simultaneous": optim.SimultaneousOptimizer,
+        }[order]
+        if kind == "extragradient":
+            scheme = optim.ExtrapolationConstrainedOptimizer
+        optimizer = scheme(cmp=problem, primal_optimizers=primal, dual_optimizers=dual)
+    points, began = [], time.process_time()
+    for _ in range(ROUNDS):
+        optimizer.roll(compute_cmp_state_kwargs={"point": point})
+        points.append(point.tolist())
+    return np.array(points), (time.process_time() - began) / ROUNDS
+
+
+def ours(player, order):
+    problem = {"minimize": "(x - 2)^2 + (y - 1)^2", "subject_to": ["x + y <= 2", "x^2 <= y"]}
+    match = load(
+        {
+            "lab": "game",
+            "rounds": ROUNDS + 1,
+            "start": START,
+            "order": order,
+            "problem": {"kind": "typed", **problem},
+            "theta_player": {"kind": "gradient_step", "step": STEP},
+            "lambda_player": player,
+        }
+    ).match
+    began = time.process_time()
+    points = play(match.arena, match.theta_player, match.lambda_player).points
+    # Simultaneous play records the start as round 1.
+    return points[1:] if order == "simultaneous" else points[:-1], (
+        time.process_time() - began
+    ) / ROUNDS
+
+
+def main():
+    torch.set_num_threads(1)
+    both = ("alternating", "simultaneous")
+    for player, orders in (
+        ({"kind": "ascent", "step": DUAL_STEP}, both),
+        ({"kind": "optimistic", "step": DUAL_STEP}, both),
+        ({"kind": "nupi", "step": DUAL_STEP}, both),
+        ({"kind": "extragradient", "step": DUAL_STEP}, both[1:]),
+        ({"kind": "augmented", "penalty": PENALTY}, both),
+        ({"kind": "penalty", "penalty": PENALTY}, both[:1]),
+    ):
+        for order in orders:
+            (mine, my_time), (other, other_time) = ours(player, order), theirs(player, order)
+            print(
+                f"  {player['kind']}, {order}: iterates within {np.abs(mine - other).max():.0e}; "
+                f"{1e6 * my_time:.0f} µs a round, {other_time / my_time:.0f} times as fast"
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""`pltool.solve` on 1,000 variables, beside SciPy's SLSQP on the same problems."""
+
+import time
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import LinearConstraint, NonlinearConstraint, minimize
+
+import pltool
+
+DIMENSION = 1000
+
+
+def problems():
+    """Each is a weighted distance to a target, under constraints and bounds."""
+    generator = np.random.default_rng(0)
+    noise, ones = generator.normal(size=DIMENSION), np.ones(DIMENSION)
+    ball = NonlinearConstraint(lambda x: x @ x, -np.inf, 100, jac=lambda x: 2 * x)
+    planes = LinearConstraint(generator.normal(size=(20, DIMENSION)), -np.inf, -5)
+    rises = sparse.diags([-1.0, 1.0], [0, 1], (DIMENSION - 1, DIMENSION))
+    uneven = np.geomspace(1, 100, DIMENSION)
+    yield "a ball and 20 half-spaces", noise, uneven, [ball, planes], None
+    yield (
+        "a budget and bounds",
+        noise,
+        uneven,
+        [LinearConstraint(ones, 100, 100)],
+        [(0, 1)] * DIMENSION,
+    )
+    trend = np.linspace(0, 10, DIMENSION) + noise
+    yield "monotone regression", trend, ones, [LinearConstraint(rises, 0, np.inf)], None
+
+
+def timed(solver, *arguments, **options):
+    began = time.process_time()
+    return solver(*arguments, **options), time.process_time() - began
+
+
+def distance(x, target, weights):
+    pull = weights * (x - target)
+    return pull @ (x - target) / 2, pull
+
+
+def main():
+    for name, target, weights, constraints, bounds in problems():
+        shared = {
+            "args": (target, weights),
+            "jac": True,
+            "constraints": constraints,
+            "bounds": bounds,
+        }
+        ours, our_time = timed(pltool.solve, distance, np.zeros(DIMENSION), **shared)
+        theirs, their_time = timed(
+            minimize,
+            distance,
+            np.zeros(DIMENSION),
+            method="SLSQP",
+            options={"maxiter": 500},
+            **shared,
+        )
+        print(
+            f"{name}: {our_time:.2f} s, {our_time / their_time:.3f} of SLSQP's time; "
+            f"objective {ours.fun:.6f} against {theirs.fun:.6f}, violation {ours.maxcv:.0e}"
+        )
+
+
+if __name__ == "__main__":
+    main()

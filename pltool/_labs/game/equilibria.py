@@ -1,0 +1,95 @@
+"""The verdicts on how near a game came to an equilibrium."""
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+from pltool._engine.players import SwapRegret
+from pltool._engine.players.ascent import Ascent
+from pltool._engine.players.best_response import BestResponse
+from pltool._engine.players.scale import dual_steps
+from pltool._engine.players.swap_regret import ADAPTIVE_FLOOR
+from pltool._engine.theory import equilibrium
+from pltool._engine.theory.check import Check
+from pltool._engine.theory.equilibrium import Saddle
+from pltool._labs.game.match import Analysis
+from pltool._scene import figure
+
+
+def equilibrium_checks(analysis: Analysis, rounding: float) -> list[Check]:
+    correlated = _correlated(analysis, rounding)
+    if (saddle := analysis.saddle) is None:
+        claims = equilibrium.NASH_GAP, equilibrium.NEAR_OPTIMALITY, equilibrium.NEAR_FEASIBILITY
+        reason = "It is a claim about the λ-players that ascend, with constraints and no proxies."
+        return [correlated, *(claim.not_applicable(reason) for claim in claims)]
+    rounding *= 1 + saddle.radius
+    judges = _nash_gap, _near_optimality, _near_feasibility
+    return [correlated, *(judge(analysis, saddle, rounding) for judge in judges)]
+
+
+def _promised_by_theta(analysis: Analysis) -> Array | None:
+    if analysis.certified:
+        return analysis.theta_regret
+    exact = isinstance(analysis.match.theta_player, BestResponse)
+    answers = analysis.match.arena.order == "alternating"
+    return np.full(analysis.rounds, 1e-7 * analysis.units.max()) if exact and answers else None
+
+
+def _promised_by_lambda(analysis: Analysis) -> Array | None:
+    if not isinstance(analysis.match.lambda_player, SwapRegret):
+        return None
+    if analysis.step is not None:
+        return analysis.swap_regret_bound if analysis.bounded else None
+    play = analysis.play
+    return equilibrium.adaptive_swap_bound(play.weights, play.values[:, 1:], ADAPTIVE_FLOOR)
+
+
+def _correlated(analysis: Analysis, rounding: float) -> Check:
+    claim = equilibrium.CORRELATED
+    if analysis.problem.count == 1:
+        return claim.not_applicable("There are no constraints, so there is only one player.")
+    theta, swap = analysis.external_regret, analysis.guarantee.regrets.swap
+    measured = f"(e, ρ) ended at ({figure(theta[-1], 3)}, {figure(swap[-1], 3)})."
+    theta_bound, swap_bound = _promised_by_theta(analysis), _promised_by_lambda(analysis)
+    if theta_bound is None or swap_bound is None:
+        player = "θ" if theta_bound is None else "λ"
+        return claim.not_applicable(f"{measured} The {player}-player promises no bound here.")
+    assuming = analysis.constants if analysis.certified else None
+    parts = {
+        "e": claim.compare(theta, theta_bound, assuming=assuming, rounding=rounding),
+        "ρ": claim.compare(swap, swap_bound, rounding=rounding),
+    }
+    for name, check in sorted(parts.items(), key=lambda part: part[1].verdict != "violated"):
+        if check.verdict != "holds":
+            return claim.judged(check.verdict, f"{measured} For {name}: {check.reason}")
+    promised = f"({figure(theta_bound[-1], 3)}, {figure(swap_bound[-1], 3)})"
+    return claim.judged("holds", f"{measured} The players promise at most {promised}.")
+
+
+def _nash_gap(analysis: Analysis, saddle: Saddle, rounding: float) -> Check:
+    player = analysis.match.lambda_player
+    if not isinstance(player, Ascent):
+        return equilibrium.NASH_GAP.not_applicable(
+            f"The gap ended at {figure(saddle.gap[-1], 3)}. The bound is that of plain ascent."
+        )
+    bound = saddle.ascent_gap_bound(dual_steps(player.step, analysis.problem))
+    return equilibrium.NASH_GAP.compare(saddle.gap, bound, rounding=rounding)
+
+
+def _near_optimality(analysis: Analysis, saddle: Saddle, rounding: float) -> Check:
+    claim, optimum = equilibrium.NEAR_OPTIMALITY, analysis.reference.optimum
+    if optimum is None:
+        return claim.not_applicable("No optimum was found to compare with.")
+    rounding += saddle.radius * optimum.max_violation
+    return claim.compare(
+        saddle.expectations[:, 0] - optimum.objective, saddle.gap, rounding=rounding
+    )
+
+
+def _near_feasibility(analysis: Analysis, saddle: Saddle, rounding: float) -> Check:
+    claim = equilibrium.NEAR_FEASIBILITY
+    if analysis.cramped:
+        return claim.not_applicable(
+            f"λ is pressed against its radius, so R − ‖mean λ‖₁ tends to 0 and the bound says "
+            f"nothing. R = {figure(saddle.radius)} must exceed the sum of the optimal multipliers."
+        )
+    return claim.compare(saddle.violation, saddle.violation_bound, rounding=rounding)

@@ -1,0 +1,198 @@
+"""SciPy's ways of writing a problem, read into the engine's."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import optimize, sparse
+
+from pltool._engine.arrays import Array, Integers
+from pltool._engine.domains import Bounds, Domain
+from pltool._engine.errors import FieldError, suggest
+from pltool._engine.problems import Functions
+
+_DICT_LIMITS = {"ineq": (0, np.inf), "eq": (0, 0)}
+_DICT_KEYS = ("type", "fun", "jac", "args")
+
+
+def numbers(field: str, value: Any) -> Array:
+    try:
+        return np.array(value, dtype=float, ndmin=1)
+    except (TypeError, ValueError):
+        raise FieldError(field, f"expected numbers, not {type(value).__name__}.") from None
+
+
+def _limits(field: str, lower: Any, upper: Any, count: int) -> Bounds:
+    pair = numbers(field, lower), numbers(field, upper)
+    if any(side.shape not in ((1,), (count,)) for side in pair):
+        raise FieldError(field, f"give {count} lower and upper limits, not {pair[0].size}.")
+    low, high = (np.broadcast_to(side, count) for side in pair)
+    if not np.all((low <= high) & (low < np.inf) & (high > -np.inf)):
+        raise FieldError(field, "each lower limit must be a number no greater than its upper one.")
+    return low, high
+
+
+@dataclass(frozen=True)
+class Limits(Domain):
+    """A box in any dimension, whose sides may be missing or meet."""
+
+    title: ClassVar[str] = "Bounds"
+    lower: Array
+    upper: Array
+
+    @classmethod
+    def read(cls, bounds: Any, dimension: int) -> "Limits":
+        if bounds is None:
+            bounds = optimize.Bounds()
+        if isinstance(bounds, optimize.Bounds):
+            return cls(*_limits("bounds", bounds.lb, bounds.ub, dimension))
+        try:
+            lower = [-np.inf if low is None else low for low, _ in bounds]
+            upper = [np.inf if high is None else high for _, high in bounds]
+        except (TypeError, ValueError):
+            raise FieldError(
+                "bounds", "give a Bounds, or a (low, high) for each variable."
+            ) from None
+        return cls(*_limits("bounds", lower, upper, dimension))
+
+    def project(self, points: Array) -> Array:
+        return np.minimum(np.maximum(points, self.lower), self.upper)
+
+    def inequalities(self, point: Array) -> Array:
+        return np.concatenate([self.lower - point, point - self.upper])
+
+    def bounds(self, dimension: int) -> Bounds | None:
+        return (self.lower, self.upper) if np.isfinite(self.upper - self.lower).all() else None
+
+
+class Block:
+    """One of the user's functions, with its Jacobian or else central differences."""
+
+    def __init__(self, field: str, function: Any, jacobian: Any, args: Any, limits: Limits) -> None:
+        if not callable(function):
+            raise FieldError(field, f"expected a function of x, not {type(function).__name__}.")
+        if not (callable(jacobian) or isinstance(jacobian, bool | str | None)):
+            raise FieldError(field, "its derivative must be a function of x, or be left out.")
+        self._field, self._function, self._jacobian, self._limits = (
+            field,
+            function,
+            jacobian,
+            limits,
+        )
+        self._args = tuple(args) if isinstance(args, tuple | list) else (args,)
+        self.evaluations = 0
+
+    def _call(self, point: Array) -> Any:
+        self.evaluations += 1
+        return self._function(point.copy(), *self._args)
+
+    def values(self, point: Array) -> Array:
+        found = self._call(point)
+        return numbers(
+            self._field, self._paired(found)[0] if self._jacobian is True else found
+        ).ravel()
+
+    def _paired(self, found: Any) -> Any:
+        if not (isinstance(found, tuple | list) and len(found) == 2):
+            raise FieldError(self._field, "with jac=True it must return (value, gradient).")
+        return found
+
+    def linearized(self, point: Array) -> tuple[Array, Any]:
+        if self._jacobian is True:
+            found, slopes = self._paired(self._call(point))
+            values = numbers(self._field, found).ravel()
+        elif callable(self._jacobian):
+            values, slopes = self.values(point), self._jacobian(point.copy(), *self._args)
+        else:
+            values, slopes = self.values(point), self._differences(point)
+        shape = len(values), len(point)
+        slopes = slopes if sparse.issparse(slopes) else numbers(self._field, slopes)
+        if slopes.shape != shape and (1 not in shape or np.prod(slopes.shape) != max(shape)):
+            raise FieldError(self._field, f"its derivative has shape {slopes.shape}, not {shape}.")
+        return values, slopes.reshape(shape)
+
+    def _differences(self, point: Array) -> Array:
+        nudge = 6e-6 * np.maximum(np.abs(point), 0.1)
+        highs, lows = self._limits.project(point + np.array([nudge, -nudge]))
+        columns, moved = [], point.copy()
+        for axis, (high, low) in enumerate(zip(highs, lows, strict=True)):
+            moved[axis] = high
+            above = self.values(moved)
+            moved[axis] = low
+            columns.append((above - self.values(moved)) / ((high - low) or 1))
+            moved[axis] = point[axis]
+        return np.transpose(columns)
+
+
+def _read_constraint(field: str, written: Any, limits: Limits) -> tuple[Block, Any, Any]:
+    """The function, and the limits on its values."""
+    block: Callable[..., Block] = partial(Block, field, limits=limits)
+    if isinstance(written, optimize.LinearConstraint):
+        matrix = (
+            sparse.csr_array(written.A) if sparse.issparse(written.A) else np.asarray(written.A)
+        )
+        if matrix.shape[1] != len(limits.lower):
+            raise FieldError(field, f"A needs {len(limits.lower)} columns, not {matrix.shape[1]}.")
+        return block(matrix.dot, lambda _: matrix, ()), written.lb, written.ub
+    if isinstance(written, optimize.NonlinearConstraint):
+        return block(written.fun, written.jac, ()), written.lb, written.ub
+    if not isinstance(written, Mapping):
+        raise FieldError(field, "give a dict, a LinearConstraint or a NonlinearConstraint.")
+    for key in written.keys() - _DICT_KEYS:
+        raise FieldError(field, f"there is no key {key!r}. {suggest(str(key), _DICT_KEYS)}")
+    if (kind := str(written.get("type")).lower()) not in _DICT_LIMITS:
+        raise FieldError(field, "set its type to 'ineq', for fun(x) ≥ 0, or 'eq', for fun(x) = 0.")
+    return block(written.get("fun"), written.get("jac"), written.get("args", ())), *_DICT_LIMITS[
+        kind
+    ]
+
+
+class Callables(Functions):
+    """The objective, then an inequality for each finite limit. It takes one point at a time."""
+
+    def __init__(self, objective: Block, constraints: Any, limits: Limits, start: Array) -> None:
+        if len(objective.values(start)) != 1:
+            raise FieldError("objective", "it must return one number.")
+        if isinstance(constraints, Mapping) or not isinstance(constraints, Iterable):
+            constraints = [] if constraints is None else [constraints]
+        self._blocks, sides = [objective], [_limits("objective", -np.inf, 0, 1)]
+        for index, written in enumerate(constraints):
+            block, low, high = _read_constraint(field := f"constraints[{index}]", written, limits)
+            self._blocks.append(block)
+            sides.append(_limits(field, low, high, len(block.values(start))))
+        lower, upper = map(np.concatenate, zip(*sides, strict=True))
+        capped, floored = np.flatnonzero(upper < np.inf), np.flatnonzero(lower > -np.inf)
+        self._rows: Integers = np.r_[capped, floored]
+        self._signs = np.r_[np.ones(len(capped)), -np.ones(len(floored))]
+        self._levels = np.r_[upper[capped], lower[floored]]
+        self._equalities = lower == upper
+        self.count = len(self._rows)
+
+    def _inequalities(self, parts: Iterable[Array]) -> Array:
+        return (np.concatenate(list(parts))[self._rows] - self._levels) * self._signs
+
+    def values(self, points: Array) -> Array:
+        return self._inequalities(block.values(points) for block in self._blocks)
+
+    def linearized(self, points: Array) -> tuple[Array, Any]:
+        """The Jacobian is sparse if any of the user's is."""
+        values, slopes = zip(*(block.linearized(points) for block in self._blocks), strict=True)
+        if any(map(sparse.issparse, slopes)):
+            jacobian = sparse.vstack(list(map(sparse.csr_array, slopes)), format="csr")[self._rows]
+            jacobian.data = jacobian.data * np.repeat(self._signs, np.diff(jacobian.indptr))
+        else:
+            jacobian = np.vstack(slopes)[self._rows] * self._signs[:, None]
+        return self._inequalities(values), jacobian
+
+    def gradient(self, points: Array, weights: Array) -> Array:
+        return weights @ self.linearized(points)[1]
+
+    def steepness(self, point: Array, widths: Array | float = 1.0) -> Array:
+        return np.sqrt(self.linearized(point)[1] ** 2 @ (np.ones_like(point) * widths**2))
+
+    def per_value(self, multipliers: Array) -> Array:
+        """One multiplier for each value that the user's constraints return."""
+        signed = np.r_[0, multipliers] * np.where(self._equalities[self._rows], self._signs, 1)
+        return np.bincount(self._rows, signed, len(self._equalities))[1:].astype(float)
