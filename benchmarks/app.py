@@ -28,7 +28,8 @@ _FRAME_RATE = """async (root) => {
 
 # From the moment the user lets go or presses Enter, to the frame after the new run is drawn.
 _ARM_STOPWATCH = """(root) => {
-    window.stopwatch = new Promise((resolve) => {
+    window.stopwatch = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error("no new picture")), 20000);
         let began;
         const start = (event) => (began = event.timeStamp);
         for (const name of ["pointerup", "keydown"]) addEventListener(name, start, true);
@@ -49,10 +50,16 @@ def timed(visitor, action):
     return visitor.page.evaluate("window.stopwatch")
 
 
-def slider_latency(visitor, label=None):
+def slider_with_room(visitor):
+    """β's if there is one, or else the first that can move far enough to the left."""
+    sidebar = visitor.page.get_by_test_id("stSidebar")
+    sliders = sidebar.get_by_role("slider", name="β").all() or sidebar.get_by_role("slider").all()
+    return next(slider for slider in sliders if float(slider.input_value()) >= MOVES)
+
+
+def slider_latency(visitor):
     """The median over drags of one notch each, to values that no cache has seen."""
-    sliders = visitor.page.get_by_test_id("stSidebar").get_by_role("slider", name=label)
-    slider, mouse = sliders.first, visitor.page.mouse
+    slider, mouse = slider_with_room(visitor), visitor.page.mouse
 
     def drag():
         slider.scroll_into_view_if_needed()
@@ -84,11 +91,8 @@ def measure_lab(browser, address, lab):
     visitor = opened(browser, address, f"/{lab}")
     rate = visitor.player.evaluate(_FRAME_RATE)
     report(f"/{lab}: frames a second", rate, at_least=55)
-    sidebar = visitor.page.get_by_test_id("stSidebar")
     visitor.received.clear()
-    latency = slider_latency(
-        visitor, "β" if sidebar.get_by_role("slider", name="β").count() else None
-    )
+    latency = slider_latency(visitor)
     report(f"/{lab}: slider to picture", latency, "s", at_most=1 if lab == "race" else 0.4)
     report(f"/{lab}: sent a run", sum(map(len, visitor.received)) / MOVES / 1e3, "KB", at_most=300)
     visitor.page.close()

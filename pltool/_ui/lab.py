@@ -1,5 +1,6 @@
 """The page that every lab shares: controls, the player, and the findings."""
 
+import time
 from collections.abc import Callable
 
 import streamlit as st
@@ -17,6 +18,9 @@ from pltool._ui.widgets import bound
 from pltool._ui.workbench import Workbench
 
 Addition = Callable[[Workbench], None]
+
+# The browser draws what arrives together in one go, so typesetting would hold up the picture.
+_HEAD_START_SECONDS = 0.1
 
 
 def _nothing(bench: Workbench) -> None:
@@ -46,6 +50,7 @@ def lab_page(
     bar = st.container(key="progress").empty()
     sentence = literal(bench.preset.point) if bench.preset else look_for
     st.markdown(f"# {title}\n{sentence}", anchors=False)
+    before = bench.shown
     if experiment is not None and not bench.awaits_choice:
         try:
             bench.run(experiment, bar)
@@ -63,6 +68,8 @@ def lab_page(
             st.warning("  \n".join(sentences))
     if bench.shown:
         show_player(bench.shown.scene, f"{lab}:player", bench.edit, bench.take)
+        if bench.shown is not before:
+            time.sleep(_HEAD_START_SECONDS)
         findings(bench)
         show_findings(bench.shown)
         bench.publish_address()

@@ -81,6 +81,11 @@ class Visitor:
         app = self.page.get_by_test_id("stApp")
         expect(app).to_have_attribute("data-test-script-state", "notRunning")
 
+    def wait_for_link(self, holds):
+        """Until the address bar's link passes a test, and the page has caught up with it."""
+        self.page.wait_for_url(lambda link: bool(holds(link)), wait_until="commit")
+        self.settle()
+
     def nudge(self, label, key="ArrowRight"):
         self.page.get_by_role("slider", name=label).press(key)
 

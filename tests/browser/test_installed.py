@@ -1,0 +1,23 @@
+"""A wheel, installed away from the checkout, must hold everything that the app serves."""
+
+import subprocess
+import sys
+
+from hatchling.builders.wheel import WheelBuilder
+
+from pltool._paths import SITE
+from tests.browser.driver import Visitor, serving
+
+
+def test_a_wheel_serves_the_app(browser, tmp_path):
+    (wheel,) = WheelBuilder(str(SITE)).build(directory=str(tmp_path), versions=["standard"])
+    installed = tmp_path / "installed"
+    pip = sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index"
+    subprocess.run([*pip, "--target", installed, wheel], check=True)
+    where = [sys.executable, "-c", "from pltool._paths import SITE; print(SITE)"]
+    assert subprocess.check_output(where, cwd=installed, text=True).startswith(str(installed))
+    with serving(cwd=installed) as address:
+        visitor = Visitor(browser, address, color_scheme="dark").open("/game")
+        background = "getComputedStyle(document.querySelector('.stApp')).backgroundColor"
+        assert visitor.page.evaluate(background) == "rgb(15, 19, 28)"
+        visitor.page.close()

@@ -1,0 +1,117 @@
+"""The swap-regret player against the warm-started one, and the guarantee of their mixture."""
+
+import numpy as np
+import pytest
+
+from pltool._experiment import load
+from tests.support import block, dense, run, verdicts
+
+LENS = {"lab": "game", "start": [-1.7, 1.6], "lambda_player": {"step": 0.3}}
+SHAPES = {"lab": "game", "rounds": 150, "problem": {"kind": "catalogue"}}
+
+
+def wall(x, direction):
+    return {"kind": "half_plane", "point": [x, 0], "normal": [direction, 0]}
+
+
+def test_the_standard_lens_reaches_its_optimum_and_multipliers():
+    result = run(LENS, "rounds=600", "epsilon=1e-8")
+    assert block(result.trace, "theta")[-1] == pytest.approx([1, 0], abs=1e-3)
+    assert result.summary["multipliers"] == pytest.approx([0.5, 1], abs=1e-2)
+    assert set(verdicts(result).values()) == {"holds"}
+
+
+@pytest.mark.parametrize("source", [LENS, "lens", "disc-and-wall"], ids=str)
+def test_each_round_keeps_its_promises_on_a_dense_grid(source):
+    experiment, trace = load(source, ["rounds=40"]), run(source, "rounds=40").trace
+    problem = experiment.match.arena.problem
+    weights, values = block(trace, "lambda"), block(trace, "g")
+    losses = weights @ problem.functions.values(dense(problem.domain)).T
+    assert values == pytest.approx(problem.functions.values(block(trace, "theta")))
+    assert np.all(np.vecdot(weights, values) - losses.min(axis=1) <= experiment.epsilon)
+    assert np.all(np.abs(np.diff(losses, axis=0)).max(axis=1) <= trace.drift[1:])
+    assert np.all(trace.calls <= trace.budget)
+
+
+def test_the_spread_is_rounded_up_but_not_by_much():
+    problem = load("lens").match.arena.problem
+    values = problem.functions.values(dense(problem.domain, 401))
+    widest, payoff = np.ptp(values, axis=1).max(), np.ptp(values * [0, 1, 1], axis=1).max()
+    assert widest <= problem.spread.seen <= 1.01 * widest
+    assert payoff <= problem.spread.payoff <= 1.01 * payoff
+
+
+@pytest.mark.parametrize("cap", [0.01, 1.0, 12.0])
+def test_a_drift_cap_sets_the_step_and_is_kept(cap):
+    result = run("lens", f"lambda_player.drift={cap}", "rounds=50")
+    assert result.summary["drift_cap"] == pytest.approx(cap)
+    assert 0 < result.trace.drift.max() <= cap
+
+
+def test_a_cap_that_no_step_can_reach_gets_a_notice():
+    assert (
+        "just under W" in run("lens", "lambda_player.drift=1e6", "rounds=5").summary["warnings"][0]
+    )
+
+
+def test_the_mixture_is_weighted_by_the_objectives_share():
+    result = run("lens")
+    share, values = result.trace.lambda_0 / result.trace.lambda_0.sum(), block(result.trace, "g")
+    mixture = result.summary["solutions"]["mixture"]
+    assert mixture["weights"] == pytest.approx(share.tolist())
+    assert mixture["objective"] == pytest.approx(share @ values[:, 0])
+    assert len(result.summary["solutions"]["shrunk"]["points"]) <= 3
+
+
+def test_the_default_scene_is_worth_watching():
+    trace = run("lens").trace
+    weights, points = block(trace, "lambda"), block(trace, "theta")
+    length = np.linalg.norm(np.diff(points, axis=0), axis=1).sum()
+    assert np.abs(weights - weights[0]).sum(axis=1).max() > 1
+    assert length > 1.15 * np.linalg.norm(points[-1] - points[0])
+    assert trace.calls.nunique() > 10
+
+
+def test_raising_beta_raises_the_budget_and_the_counted_calls():
+    low, high = (run("lens", f"problem.beta={beta}").summary["calls"] for beta in (8, 20))
+    assert high["budget"] > low["budget"]
+    assert high["observed"] > low["observed"]
+
+
+def test_an_enormous_lambda_step_stays_finite_and_breaks_no_bound():
+    result = run(LENS, "lambda_player.step=1e6", "rounds=60")
+    assert block(result.trace, "lambda").sum(axis=1) == pytest.approx(1)
+    assert np.isfinite(result.trace.to_numpy()).all()
+    assert "violated" not in verdicts(result).values()
+
+
+@pytest.mark.parametrize("function", ["quadratic", "shoulder", "star", "ripple", "sine_valley"])
+def test_no_catalogue_function_breaks_a_bound(function):
+    result = run(SHAPES, f"problem.objective.kind={function}", "lambda_player.drift=3")
+    assert verdicts(result)["accuracy"] == (
+        "holds" if function == "quadratic" else "not applicable"
+    )
+    assert "violated" not in verdicts(result).values()
+
+
+def test_an_overstated_mu_breaks_the_accuracy_claim():
+    assert verdicts(run("lens", "given.mu=7"))["accuracy"] == "violated"
+
+
+def test_contradictory_half_planes_are_infeasible():
+    problem = {"kind": "catalogue", "shapes": [wall(-1, 1), wall(1, -1)]}
+    summary = run({**SHAPES, "problem": problem}).summary
+    assert summary["status"] == "infeasible"
+    assert summary["solutions"]["shrunk"]["max_violation"] == pytest.approx(1, abs=1e-3)
+
+
+def test_a_game_with_no_constraints_is_plain_descent():
+    result = run(SHAPES, "problem.shapes=[]", "problem.objective.kind=shoulder")
+    assert result.summary["solutions"]["last"]["objective"] <= 1e-3
+    assert result.summary["multipliers"] == []
+    assert verdicts(result)["accuracy"] == "holds"
+
+
+def test_too_large_a_step_keeps_the_last_point_moving():
+    recent = block(run("overshoot").trace, "theta")[-20:]
+    assert np.ptp(recent, axis=0).max() > 0.3

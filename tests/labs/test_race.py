@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from pltool import PltoolError
+from pltool._experiment import load
+from pltool._experiment.schema import dump
+from tests.support import block, run
+
+
+def finals(preset):
+    return {each["name"]: each["solutions"]["last"] for each in run(preset).summary["players"]}
+
+
+def test_each_lane_is_the_game_that_its_players_would_play_alone():
+    race, trace = dump(load("four-families")), run("four-families").trace
+    common = {name: race[name] for name in ("problem", "domain", "start", "rounds")}
+    for entrant, (_, lane) in zip(
+        race["players"], trace.groupby("player", sort=False), strict=True
+    ):
+        alone = run({"lab": "game", **common, **entrant}).trace
+        assert np.array_equal(block(lane, "theta"), block(alone, "theta"))
+
+
+def test_ascent_orbits_while_the_others_spiral_in():
+    recent = run("orbits").trace.query("round > 250")
+    reach = recent.theta_1.abs().groupby(recent.player).max()
+    assert reach["ascent"] > 0.9
+    assert max(reach["optimistic"], reach["extragradient"]) < 0.02
+
+
+def test_the_penalty_stays_infeasible_by_its_multiplier_over_c():
+    last = finals("penalty-gap")
+    assert last["penalty, c = 100"]["max_violation"] == pytest.approx(2 / 100, rel=0.1)
+    assert last["penalty, c = 10"]["max_violation"] == pytest.approx(2 / 10, rel=0.3)
+    assert last["augmented"]["max_violation"] < 1e-3
+
+
+def test_a_dual_step_can_be_too_small_or_too_large():
+    slow, right, wild = (abs(last["objective"] - 0.625) for last in finals("dual-step").values())
+    assert right < 1e-6 < 1e-2 < min(slow, wild)
+
+
+def test_a_radius_under_the_multipliers_sum_stays_infeasible():
+    small, nearly, enough = (last["max_violation"] for last in finals("small-radius").values())
+    assert small > nearly > 0.02
+    assert enough < 1e-3
+
+
+def test_one_player_diverging_is_a_warning_and_not_the_races_status():
+    summary = run("orbits", "domain.kind=whole_space", "players.0.theta_player.step=50").summary
+    assert summary["status"] == "completed"
+    assert summary["players"][0]["status"] == "diverged"
+    assert "ascent" in summary["warnings"][-1]
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("players=[]", "players: a race needs"),
+        ("players=[{},{},{},{},{}]", "players: the limit is 4"),
+        ("players.2.theta_player.kind=backtracking", "players.2.theta_player: extragradient"),
+    ],
+)
+def test_refusals_name_the_player(setting, message):
+    with pytest.raises(PltoolError, match=message):
+        load("orbits", [setting])

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from scipy.special import softmax
+
+from pltool import PltoolError
+from tests.support import block, run, verdicts
+
+
+def test_hedge_is_the_softmax_of_past_payoffs():
+    trace = run("one-good-stock", "rounds=50", "step=0.3").trace
+    totals = np.cumsum(block(trace, "payoff"), axis=0)
+    assert block(trace, "hedge_weight")[1:] == pytest.approx(softmax(0.3 * totals[:-1], axis=1))
+    earned = (block(trace, "hedge_weight") * block(trace, "payoff")).sum()
+    assert trace.hedge_external.iloc[-1] == pytest.approx((totals[-1].max() - earned) / 50)
+
+
+def test_hedges_external_regret_vanishes_while_its_swap_regret_does_not():
+    short, long = (
+        run("hedge-is-not-enough", f"rounds={rounds}", f"payoffs.hold={hold}").summary["players"]
+        for rounds, hold in ((1440, 80), (12960, 240))
+    )
+    assert long["hedge"]["external"] < 0.02
+    assert long["hedge"]["swap"] > 0.9 * short["hedge"]["swap"] > 0.1
+    assert long["swap_regret"]["swap"] < short["swap_regret"]["swap"] / 2
+
+
+def test_the_three_phases_make_hedge_regret_buying_b():
+    hedge = run("three-phases").summary["players"]["hedge"]
+    assert hedge["best_swap"]["B"] == "C"
+    assert hedge["swap"] > 10 * hedge["external"]
+
+
+@pytest.mark.parametrize("market", ["cycle", "random", "adversary", "table"])
+@pytest.mark.parametrize("step", [0.01, 1, 1e6])
+def test_both_bounds_hold_in_every_market(market, step):
+    found = verdicts(
+        run({"lab": "regret", "rounds": 300, "step": step, "payoffs": {"kind": market}})
+    )
+    assert found.pop("swap regret of Hedge") == "not applicable"
+    assert set(found.values()) == {"holds"}
+
+
+def test_an_adversary_makes_hedges_bound_nearly_tight():
+    settings = "payoffs.against=hedge", "payoffs.stocks=2", "payoffs.hold=1", "step=0.2"
+    hedge = run("adversary", *settings).summary["players"]["hedge"]
+    assert 0.9 < hedge["external"] / hedge["bound"] <= 1
+
+
+def test_a_ragged_table_is_refused_by_row():
+    with pytest.raises(PltoolError, match=r"payoffs\.rows\.1: give 2 payoffs"):
+        run("three-phases", "payoffs.rows=[[1, 2], [1]]")

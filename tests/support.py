@@ -1,0 +1,28 @@
+"""Small helpers that many tests share."""
+
+import numpy as np
+
+import pltool
+from pltool._experiment import load
+from pltool._labs import outcome_of
+
+
+def run(source, *settings):
+    experiment = load(source, settings)
+    return pltool.Result(experiment, outcome_of(experiment))
+
+
+def verdicts(result):
+    return {check["name"]: check["verdict"] for check in result.summary["checks"]}
+
+
+def block(trace, name):
+    """The columns name_0, name_1, … as one array."""
+    return trace.filter(regex=rf"^{name}_\d+$").to_numpy()
+
+
+def dense(domain, side=201):
+    """Points all over a planar domain, made without the product's own sampling."""
+    lower, upper = domain.bounds(2)
+    x, y = np.meshgrid(*np.linspace(lower, upper, side).T)
+    return domain.project(np.c_[x.ravel(), y.ravel()])
