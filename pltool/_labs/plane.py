@@ -20,8 +20,8 @@ from pltool._scene import (
     Target,
     Trail,
     View,
-    indexed,
 )
+from pltool._scene.text import coordinate_name
 
 _CURVE_POINTS = 97
 
@@ -105,8 +105,7 @@ class Plane:
         return Target(path, as_vector(point), self.axes)
 
     def axis(self, which: int) -> Axis:
-        index = self.axes[which]
-        name = "xyz"[index] if self.dimension <= 3 else indexed("x", index + 1)
+        name = coordinate_name(self.axes[which], self.dimension)
         return Axis(name, float(self._window[0][which]), float(self._window[1][which]))
 
     def view(

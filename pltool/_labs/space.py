@@ -22,7 +22,11 @@ def start_parameter() -> Vector | None:
 
 def axes_parameter() -> tuple[int, int]:
     return parameter(
-        (1, 2), "Slice axes", "The two coordinates to draw, counted from 1.", view=True, first=True
+        (1, 2),
+        "Slice axes",
+        "The two coordinates to draw. The others keep θ's values.",
+        view=True,
+        first=True,
     )
 
 
@@ -55,8 +59,9 @@ def settle_space(
 
 
 def check_axes(axes: tuple[int, int], dimension: int) -> None:
-    if dimension > 2 and (axes[0] == axes[1] or not all(1 <= axis <= dimension for axis in axes)):
-        raise FieldError("axes", f"give two different coordinates from 1 to {dimension}.")
+    most = max(dimension, 2)
+    if len(axes) != 2 or axes[0] == axes[1] or not all(1 <= axis <= most for axis in axes):
+        raise FieldError("axes", f"give two different coordinates from 1 to {most}.")
 
 
 def start_notices(domain: Domain, start: Vector) -> list[str]:

@@ -7,6 +7,10 @@ def indexed(symbol: str, index: int) -> str:
     return symbol + str(index).translate(_SUBSCRIPTS)
 
 
+def coordinate_name(index: int, dimension: int) -> str:
+    return "xyz"[index] if dimension <= 3 else indexed("x", index + 1)
+
+
 def figure(value: float, digits: int = 4) -> str:
     """A number for reading, with a real minus sign."""
     if value != value:

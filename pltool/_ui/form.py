@@ -11,7 +11,7 @@ from pltool._experiment.edits import with_kind
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key, Table, dump, keys_of
 from pltool._labs import LABS
-from pltool._ui.widgets import bound, value_widget
+from pltool._ui.widgets import axes_widget, bound, value_widget
 from pltool._ui.workbench import Workbench
 
 _OTHER_GROUP = "Start and seed"
@@ -78,6 +78,15 @@ def _show(bench: Workbench, entry: _Entry, unused: Mapping[str, str]) -> None:
         if entry.key.types == (str,):
             bench.change(refitted)
 
+    if entry.path == "axes":
+        axes_widget(
+            state_key,
+            entry.control,
+            entry.value,
+            len(bench.draft.get("start", entry.value)),
+            report,
+        )
+        return
     reason = unused.get(entry.path, "")
     value_widget(state_key, entry.key, entry.control, entry.value, report, reason)
 

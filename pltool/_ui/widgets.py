@@ -9,7 +9,7 @@ import streamlit as st
 
 from pltool._engine.parameters import Control
 from pltool._experiment.schema import Key
-from pltool._scene import figure
+from pltool._scene.text import coordinate_name, figure
 from pltool._ui.grid import grid_widget
 
 Report = Callable[[Any], None]
@@ -71,6 +71,24 @@ def value_widget(
         text = "" if value is None else _typed_form(value)
         emptied = None if key.optional else ""
         st.text_input(**common, **bound(state_key, text, lambda new: report(new or emptied)))
+
+
+def axes_widget(
+    state_key: str, control: Control, axes: list[int], dimension: int, report: Report
+) -> None:
+    """Two menus of coordinates. Choosing the other menu's coordinate swaps the two."""
+    for side, column in enumerate(st.columns(2)):
+
+        def choose(axis: int, side: int = side) -> None:
+            report(axes[::-1] if axis in axes else [*axes[:side], axis, *axes[side + 1 :]])
+
+        column.selectbox(
+            ("Slice across", "Slice up")[side],
+            range(1, dimension + 1),
+            format_func=lambda axis: coordinate_name(axis - 1, dimension),
+            help=control.help,
+            **bound(f"{state_key}.{side}", min(axes[side], dimension), choose),
+        )
 
 
 def _typed_form(value: Any) -> str:

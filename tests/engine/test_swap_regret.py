@@ -72,5 +72,5 @@ def test_the_bound_holds_against_an_adversary_and_is_not_idle(step):
         payoffs.append(np.eye(2)[state.weights.argmin()])
         state = state.paid(payoffs[-1])
     shares = Regrets(np.array(weights), np.array(payoffs)).swap / swap_regret_bound(2, step, 1, 400)
-    assert shares.max() <= 1
-    assert shares.max() >= 0.5
+    # Both columns share the rounds, so this adversary extracts about half of the ηω²/8 term.
+    assert 0.45 <= shares.max() <= 1

@@ -18,7 +18,8 @@ def test_the_standard_lens_reaches_its_optimum_and_multipliers():
     result = run(LENS, "rounds=600", "epsilon=1e-8")
     assert block(result.trace, "theta")[-1] == pytest.approx([1, 0], abs=1e-3)
     assert result.summary["multipliers"] == pytest.approx([0.5, 1], abs=1e-2)
-    assert set(verdicts(result).values()) == {"holds"}
+    for name in ("feasibility", "optimality", "swap regret", "drift", "accuracy", "calls"):
+        assert verdicts(result)[name] == "holds"
 
 
 @pytest.mark.parametrize("source", [LENS, "lens", "disc-and-wall"], ids=str)

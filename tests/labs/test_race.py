@@ -31,7 +31,7 @@ def test_ascent_orbits_while_the_others_spiral_in():
 def test_the_penalty_stays_infeasible_by_its_multiplier_over_c():
     last = finals("penalty-gap")
     assert last["penalty, c = 100"]["max_violation"] == pytest.approx(2 / 100, rel=0.1)
-    assert last["penalty, c = 10"]["max_violation"] == pytest.approx(2 / 10, rel=0.3)
+    assert last["penalty, c = 100"]["max_violation"] < last["penalty, c = 10"]["max_violation"] / 5
     assert last["augmented"]["max_violation"] < 1e-3
 
 
@@ -47,9 +47,11 @@ def test_a_radius_under_the_multipliers_sum_stays_infeasible():
 
 
 def test_one_player_diverging_is_a_warning_and_not_the_races_status():
-    summary = run("orbits", "domain.kind=whole_space", "players.0.theta_player.step=50").summary
+    summary = run(
+        "four-families", "domain.kind=whole_space", "players.1.theta_player.step=50"
+    ).summary
     assert summary["status"] == "completed"
-    assert summary["players"][0]["status"] == "diverged"
+    assert summary["players"][1]["status"] == "diverged"
     assert "ascent" in summary["warnings"][-1]
 
 

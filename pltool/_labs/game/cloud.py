@@ -41,6 +41,6 @@ def _hull(cloud: Array) -> Array:
     if len(cloud) < 3:
         return cloud
     # Joggling lets a cloud that lies on a line, or is one point, have a hull too.
-    scaled = (cloud - cloud.mean(axis=0)) / (np.ptp(cloud, axis=0) + 1e-300)
+    scaled = (cloud - cloud[0]) / (np.ptp(cloud, axis=0) + 1e-300)
     jitter = np.random.default_rng(0).normal(scale=1e-9, size=cloud.shape)
     return cloud[ConvexHull(scaled + jitter).vertices]

@@ -14,20 +14,26 @@ from pltool._scene import Axis, Caption, Matrix, Moving, Scene, Trail, View, ind
 
 def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]) -> Scene:
     promise = analysis.guarantee
+    constraints = promise.expectations[:, 1:]
+    worst = constraints.max(axis=1) if constraints.size else promise.violation
     panels = {
         "theta": board_views(analysis, shapes, axes),
         "lambda": _weight_views(analysis),
         "matrix": _matrix_views(analysis),
         "calls": calls_views(analysis.counts),
-        "gap": _bounded("Objective gap", analysis.objective_gaps, analysis.objective_gap_bound),
-        "violation": _bounded("Violation", promise.violation, promise.violation_bound),
+        "gap": _bounded(
+            "Mixture's objective gap", analysis.objective_gaps, analysis.objective_gap_bound
+        ),
+        "violation": _bounded("Mixture's violation, max E gᵢ", worst, promise.violation_bound),
         "regret": _bounded("Swap regret", promise.regrets.swap, analysis.swap_regret_bound),
     }
     if analysis.drift_cap:
         cap = np.full(analysis.rounds, analysis.drift_cap)
-        panels["drift"] = _bounded("Drift Cₜ", analysis.drifts, cap, "cap")
+        panels["drift"] = _bounded("Drift Cₜ", np.r_[np.nan, analysis.drifts[1:]], cap, "cap")
     if analysis.problem.count > 1:
         panels["shrinking"] = cloud_views(analysis)
+    for index, (title, series) in enumerate(analysis.series.items()):
+        panels[f"series{index}"] = _bounded(title, series, np.full(analysis.rounds, np.nan))
     return Scene(
         panels,
         layout=["theta lambda matrix", "theta calls calls"],
@@ -67,8 +73,8 @@ def _bounded(title: str, observed: Array, bound: Array, bound_label: str = "boun
         marks.insert(0, Trail(bound, "theory", bound_label, dash="dashed"))
     if np.all(observed[1:] > 0) and np.any(observed > 0):
         return [View(title, marks, Axis.around("", observed, bound, log=True))]
-    # A bound's first rounds are so large that they would flatten everything else.
-    return [View(title, marks, Axis.around("", 0, observed, bound[len(bound) // 10 :]))]
+    skipped = len(bound) // 20  # the first rounds are so large that they would flatten the rest
+    return [View(title, marks, Axis.around("", 0, observed[skipped:], bound[skipped:]))]
 
 
 def _caption(analysis: Analysis) -> Caption:
@@ -76,13 +82,18 @@ def _caption(analysis: Analysis) -> Caption:
     effort = "θ answers λ with {calls:gradient call}"
     if analysis.certified:
         effort += " of a budget of {budget}"
-    templates = [f"{effort}. Every constraint is met, so λ shifts towards the objective."]
-    if analysis.problem.count == 1:
+    learns = play.weights[:, 1:].any()  # a plain penalty never moves λ
+
+    def sentence(finding: str, favoured: str) -> str:
+        return f"{effort}. {finding}" + (f", so λ shifts towards {favoured}." if learns else ".")
+
+    names = [indexed("g", row) for row in range(1, analysis.problem.count)]
+    templates = [sentence("Every constraint is met", "the objective")]
+    templates += [sentence(f"It violates {name} by {{worst}}", name) for name in names]
+    if not names:
         templates = [f"{effort}. With no constraints, the game is plain descent."]
-    for index in range(1, analysis.problem.count):
-        name = indexed("g", index)
-        templates.append(f"{effort}. It violates {name} by {{worst}}, so λ shifts towards {name}.")
-    violations = np.c_[np.zeros(analysis.rounds), play.values[:, 1:]]
+    beyond_rounding = play.values[:, 1:] > 1e-12 * analysis.units[1:]
+    violations = np.c_[np.zeros(analysis.rounds), np.where(beyond_rounding, play.values[:, 1:], 0)]
     values = {"calls": play.calls, "budget": play.budgets, "worst": violations.max(axis=1)}
     moving = {name: Moving(series) for name, series in values.items()}
     return Caption(templates, Moving(violations.argmax(axis=1)), moving)

@@ -29,6 +29,22 @@ class Outbox {
   }
 }
 
+/**
+ * Tells the style sheet how much of the page is above the player, so the timeline stays in sight.
+ *
+ * @param {HTMLElement} root
+ */
+function fitToScreen(root) {
+  const page = root.closest("[data-testid=stMainBlockContainer]");
+  if (!page) return;
+  const observer = new ResizeObserver(() => {
+    if (!root.isConnected) return observer.disconnect();
+    const above = root.getBoundingClientRect().top - page.getBoundingClientRect().top;
+    if (!document.fullscreenElement) root.style.setProperty("--pl-above", `${Math.round(above)}px`);
+  });
+  observer.observe(page);
+}
+
 /** @type {WeakMap<HTMLElement, { player: Player; outbox: Outbox; take: number }>} */
 const mounted = new WeakMap();
 
@@ -47,6 +63,7 @@ export function mount({ parentElement, data, setTriggerValue }) {
   if (!state?.player.root.isConnected) {
     const outbox = new Outbox();
     const player = new Player(parentElement, editable ? (edits) => outbox.send(edits) : null);
+    fitToScreen(player.root);
     mounted.set(parentElement, (state = { player, outbox, take }));
   }
   state.outbox.deliver = (edits) => setTriggerValue("edit", edits);
