@@ -38,16 +38,18 @@ def show_form(bench: Workbench, unused: Mapping[str, str]) -> None:
         else:
             groups.setdefault(entry.group, []).append(entry)
     for title in sorted(groups, key=lambda title: title == _OTHER_GROUP):
-        folder = _folder(title, f"{bench.lab}:{title}", "compact")
+        folder = folder_of(bench, title, f"{bench.lab}:{title}", "compact")
         if folder.open:
             with folder:
                 for entry in groups[title]:
                     _show(bench, entry, unused)
 
 
-def _folder(title: str, state_key: str, look: Literal["default", "compact"]) -> Any:
+def folder_of(
+    bench: Workbench, title: str, state_key: str, look: Literal["default", "compact"]
+) -> Any:
     """An expander that knows whether it is open. Skipping closed ones keeps a slider move quick."""
-    return st.expander(title, key=f"{state_key}:folder", on_change="rerun", type=look)
+    return st.expander(title, key=f"{state_key}:folder", on_change=bench.touch, type=look)
 
 
 def _entries(cls: type, table: Table, prefix: str = "", group: str = "") -> Iterator[_Entry]:
@@ -133,7 +135,9 @@ def _table_list(bench: Workbench, entry: _Entry, state_key: str) -> None:
         inner = list(_entries(cls, table, f"{path}."))
         # A table of tables goes by the first one's name.
         named = inner[0].key.class_of(inner[0].value or {}) if inner[0].key.holds_tables else cls
-        folder = _folder(f"{index + 1}\\. {named.title}", f"{state_key}.{index}", "default")
+        folder = folder_of(
+            bench, f"{index + 1}\\. {named.title}", f"{state_key}.{index}", "default"
+        )
         if folder.open:
             with folder:
                 for each in inner:

@@ -10,7 +10,7 @@ from pltool._engine.errors import PltoolError
 from pltool._experiment.files import read_toml
 from pltool._experiment.presets import presets_of
 from pltool._labs.prose import literal
-from pltool._ui.form import show_form
+from pltool._ui.form import folder_of, show_form
 from pltool._ui.navigation import begin_page
 from pltool._ui.player import show_player
 from pltool._ui.verdicts import alerts, show_findings
@@ -92,7 +92,7 @@ def _preset_menu(bench: Workbench) -> None:
 
 
 def _text_editor(bench: Workbench) -> None:
-    folder = st.expander("Exact values", key=f"{bench.lab}:text", on_change="rerun", type="compact")
+    folder = folder_of(bench, "Exact values", f"{bench.lab}:text", "compact")
     if not folder.open:
         return
     key = f"{bench.lab}:toml"

@@ -31,6 +31,8 @@ class Workbench:
     """Counts the experiments opened, as opposed to adjusted."""
     address: Mapping[str, str] | None = None
     """The query as the address bar last had it."""
+    touched: bool = False
+    """Whether a control caused this rerun. The address sent with it may then be out of date."""
 
     @classmethod
     def of(cls, lab: str) -> "Workbench":
@@ -38,10 +40,12 @@ class Workbench:
         if key not in st.session_state:
             st.session_state[key] = bench = cls(lab, {})
             bench.open_preset(presets_of(lab)[0])
+            bench.touched = False
         return st.session_state[key]
 
     def open(self, read: Callable[[], Table], source: str) -> None:
         """Replace the draft with a whole experiment, or say why not."""
+        self.touch()
         try:
             experiment = validate(read())
             if experiment.lab != self.lab:
@@ -56,7 +60,11 @@ class Workbench:
     def open_preset(self, preset: Preset) -> None:
         self.open(preset.data, preset.title)
 
+    def touch(self) -> None:
+        self.touched = True
+
     def change(self, revise: Callable[[Table], Table]) -> None:
+        self.touch()
         try:
             self.draft, self.refusal, self.preset = revise(self.draft), "", None
         except PltoolError as error:
@@ -69,11 +77,11 @@ class Workbench:
     def follow_address(self) -> None:
         """Open the link in the address bar, unless it is the one that this page put there."""
         query = dict(meaningful(st.query_params.items()))
-        if query and query != self.address:
+        if query and query != self.address and not self.touched:
             self.open(lambda: read_query(self.lab, query.items()), "This link")
             if self.refusal and self.address is None:
                 self.preset = None
-        self.address = query
+        self.address, self.touched = query, False
 
     @property
     def awaits_choice(self) -> bool:

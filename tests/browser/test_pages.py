@@ -14,7 +14,7 @@ def shown(visitor):
 
 
 def alert(visitor):
-    return visitor.page.get_by_test_id("stAlert")
+    return visitor.page.get_by_test_id("stAlertContentError")
 
 
 def test_a_deep_link_as_a_plain_streamlit_servers_first_request(browser):
