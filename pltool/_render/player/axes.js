@@ -5,12 +5,20 @@
 import { Scale } from "./scale.js";
 import { drawText, fontSize, textWidth } from "./text.js";
 
-/** Curves over time are named in the right margin, and others where they are. @param {View} view */
+/**
+ * Curves over time are named in the right margin, and others where they are.
+ *
+ * @param {View} view
+ */
 export function labelsInMargin(view) {
   return !view.equal && !view.bare && !view.click;
 }
 
-/** @param {Pen} pen @param {View} view @param {number} width */
+/**
+ * @param {Pen} pen
+ * @param {View} view
+ * @param {number} width
+ */
 function rightMargin(pen, view, width) {
   if (!labelsInMargin(view)) return 8;
   const curves = view.marks.filter((mark) => ["trail", "line", "band"].includes(mark.type));
@@ -21,8 +29,12 @@ function rightMargin(pen, view, width) {
 }
 
 /**
- * @param {Pen} pen @param {View} view @param {{x: Axis, y: Axis}} axes
- * @param {{ x: Span; y: Span }} spans @param {number} width @param {number} height
+ * @param {Pen} pen
+ * @param {View} view
+ * @param {{ x: Axis; y: Axis }} axes
+ * @param {{ x: Span; y: Span }} spans
+ * @param {number} width
+ * @param {number} height
  * @returns {Pick<Stage, "rect" | "x" | "y">}
  */
 export function fitAxes(pen, view, axes, spans, width, height) {
@@ -53,14 +65,20 @@ export function fitAxes(pen, view, axes, spans, width, height) {
 const TICK = { size: 0.92 };
 const AXIS_NAME = { color: "ink", align: 1, size: 0.95 };
 
-/** @param {Pen} pen @param {View} view @param {Scale} scale */
+/**
+ * @param {Pen} pen
+ * @param {View} view
+ * @param {Scale} scale
+ */
 function yTicks(pen, view, scale) {
   return scale.ticks((view.equal ? 3 : 1.9) * fontSize(pen));
 }
 
 /**
- * Each axis's name stands at its far end, in place of any tick there. @param {Stage} stage @param
- * {{x: Axis, y: Axis}} axes
+ * Each axis's name stands at its far end, in place of any tick there.
+ *
+ * @param {Stage} stage
+ * @param {{ x: Axis; y: Axis }} axes
  */
 export function drawAxes(stage, axes) {
   const { context, rect, view, theme } = stage;

@@ -24,14 +24,22 @@ const ICONS = {
   reset: "M12 5l8 7h-2.5v7h-4v-5h-3v5h-4v-7H4z",
 };
 
-/** @param {HTMLElement} button @param {keyof ICONS} icon @param {string} label */
+/**
+ * @param {HTMLElement} button
+ * @param {keyof ICONS} icon
+ * @param {string} label
+ */
 export function setIcon(button, icon, label) {
   button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
   button.setAttribute("aria-label", label);
   button.title = label;
 }
 
-/** @param {keyof ICONS} icon @param {string} label @param {() => void} action */
+/**
+ * @param {keyof ICONS} icon
+ * @param {string} label
+ * @param {() => void} action
+ */
 export function iconButton(icon, label, action) {
   const button = element("button", { type: "button", class: "pl-icon" });
   setIcon(button, icon, label);
@@ -39,7 +47,10 @@ export function iconButton(icon, label, action) {
   return button;
 }
 
-/** @param {string} label @param {() => void} action */
+/**
+ * @param {string} label
+ * @param {() => void} action
+ */
 export function textButton(label, action) {
   const button = element("button", { type: "button" }, [label]);
   button.onclick = action;

@@ -12,8 +12,10 @@ let lastScroll = -Infinity;
 addEventListener("scroll", (event) => (lastScroll = event.timeStamp), true);
 
 /**
- * The place under a pixel, or the nearest one in the plot. @param {Stage} stage @param {Pixel}
- * pixel
+ * The place under a pixel, or the nearest one in the plot.
+ *
+ * @param {Stage} stage
+ * @param {Pixel} pixel
  */
 function placeOf({ x, y, rect }, pixel) {
   const across = Math.min(Math.max(pixel.x, rect.left), rect.left + rect.width);
@@ -21,18 +23,33 @@ function placeOf({ x, y, rect }, pixel) {
   return [x.value(across), y.value(down)];
 }
 
-/** To no more digits than a pixel can tell apart. @param {Stage} stage @param {number} value */
+/**
+ * To no more digits than a pixel can tell apart.
+ *
+ * @param {Stage} stage
+ * @param {number} value
+ */
 function rounded(stage, value) {
   return +value.toFixed(Math.min(Math.max(Math.ceil(Math.log10(stage.x.slope)), 0), 20));
 }
 
-/** @param {Stage} stage @param {Target} target @param {number[]} place @returns {Edits} */
+/**
+ * @param {Stage} stage
+ * @param {Target} target
+ * @param {number[]} place
+ * @returns {Edits}
+ */
 function editTo(stage, { path, base, axes }, place) {
   const coordinate = (/** @type {number} */ i) => rounded(stage, place[axes.indexOf(i)]);
   return { [path]: base.map((value, i) => (axes.includes(i) ? coordinate(i) : value)) };
 }
 
-/** @param {Stage} stage @param {Mark} handle @param {number[]} place @returns {Edits} */
+/**
+ * @param {Stage} stage
+ * @param {Mark} handle
+ * @param {number[]} place
+ * @returns {Edits}
+ */
 function dragEdit(stage, handle, place) {
   if (handle.sets === "place") return editTo(stage, handle.target, place);
   const offset = place.map((value, i) => value - handle.origin.data[i]);
@@ -76,7 +93,12 @@ export class Gestures {
     });
   }
 
-  /** The nearest handle or delete button within reach. @param {Stage} stage @param {Pixel} pointer */
+  /**
+   * The nearest handle or delete button within reach.
+   *
+   * @param {Stage} stage
+   * @param {Pixel} pointer
+   */
   #under(stage, pointer) {
     const handles = this.panel.editable
       ? stage.view.marks.filter(({ type }) => type === "handle")
@@ -149,9 +171,10 @@ export class Gestures {
   }
 
   /**
-   * The wheel zooms maps, unless the page is being scrolled past them; charts need Ctrl too.
+   * The wheel zooms maps, unless the page is being scrolled past them; charts need Ctrl too. *
    *
-   * @param {WheelEvent} event @param {Pixel} pointer
+   * @param {WheelEvent} event
+   * @param {Pixel} pointer
    */
   #wheel(event, pointer) {
     const { panel } = this;

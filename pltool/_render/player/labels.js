@@ -14,7 +14,10 @@ const DIRECTIONS = {
   on: [[0, 0], [0, -1], [0, 1], [1, 0], [-1, 0]],
 };
 
-/** @param {Rect} a @param {Rect} b */
+/**
+ * @param {Rect} a
+ * @param {Rect} b
+ */
 function overlap(a, b) {
   const width = Math.min(a.left + a.width, b.left + b.width) - Math.max(a.left, b.left);
   const height = Math.min(a.top + a.height, b.top + b.height) - Math.max(a.top, b.top);
@@ -54,8 +57,10 @@ export function drawLabels(stage) {
 }
 
 /**
- * Each as near to its curve's height as the others allow. @param {Stage} stage @param {Label[]}
- * labels
+ * Each as near to its curve's height as the others allow.
+ *
+ * @param {Stage} stage
+ * @param {Label[]} labels
  */
 function stackInMargin(stage, labels) {
   const { left, top, width, height } = stage.rect;

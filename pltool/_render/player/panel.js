@@ -40,7 +40,10 @@ export class Panel {
   ]);
   canvas = element("canvas", { role: "img" });
 
-  /** @param {string} key @param {Host} host */
+  /**
+   * @param {string} key
+   * @param {Host} host
+   */
   constructor(key, host) {
     this.host = host;
     this.element = element("section", { class: "pl-panel", "data-panel": key }, [
@@ -106,8 +109,9 @@ export class Panel {
   }
 
   /**
-   * @param {number} factor @param {number} [x] @param {number} [y] What stays put, in shares of the
-   *   plot.
+   * @param {number} factor
+   * @param {number} [x]
+   * @param {number} [y] What stays put, in shares of the plot.
    */
   zoom(factor, x = 0.5, y = 0.5) {
     this.viewport.zoom(factor, this.view.x === null ? { x } : { x, y });
@@ -137,7 +141,10 @@ export class Panel {
     this.host.requestPaint();
   }
 
-  /** @param {number} time @param {number} tick */
+  /**
+   * @param {number} time
+   * @param {number} tick
+   */
   paint(time, tick) {
     const tooSmall =
       this.#stale && Math.min(this.canvas.clientWidth, this.canvas.clientHeight) < 60;

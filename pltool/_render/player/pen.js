@@ -6,10 +6,12 @@ import { formatNumber } from "./text.js";
 const DASHES = { solid: [], dashed: [6, 5], dotted: [0.1, 4.5] };
 
 /**
- * A path through `count` points, with the pen lifted at NaN.
+ * A path through `count` points, with the pen lifted at NaN. *
  *
- * @param {Stage} stage @param {number} count
- * @param {(i: number) => number} xAt @param {(i: number) => number} yAt
+ * @param {Stage} stage
+ * @param {number} count
+ * @param {(i: number) => number} xAt
+ * @param {(i: number) => number} yAt
  */
 export function pathThrough(stage, count, xAt, yAt) {
   const path = new Path2D();
@@ -25,7 +27,10 @@ export function pathThrough(stage, count, xAt, yAt) {
   return path;
 }
 
-/** @param {Stage} stage @param {Float32Array} pairs x and y in turn. */
+/**
+ * @param {Stage} stage
+ * @param {Float32Array} pairs X and y in turn.
+ */
 export function pathOfPairs(stage, pairs) {
   return pathThrough(
     stage,
@@ -35,12 +40,19 @@ export function pathOfPairs(stage, pairs) {
   );
 }
 
-/** @param {Stage} stage @param {Track | null} polygon */
+/**
+ * @param {Stage} stage
+ * @param {Track | null} polygon
+ */
 export function clipTo(stage, polygon) {
   if (polygon) stage.context.clip(pathOfPairs(stage, polygon.data));
 }
 
-/** @param {Stage} stage @param {Path2D} path @param {Partial<Mark>} style */
+/**
+ * @param {Stage} stage
+ * @param {Path2D} path
+ * @param {Partial<Mark>} style
+ */
 export function stroke({ context, theme, zoom }, path, { color, width = 2, dash = "solid" }) {
   if (width === 0) return;
   context.strokeStyle = theme.color(color);
@@ -50,7 +62,10 @@ export function stroke({ context, theme, zoom }, path, { color, width = 2, dash 
   context.setLineDash([]);
 }
 
-/** @param {Pixel} centre @param {number} radius */
+/**
+ * @param {Pixel} centre
+ * @param {number} radius
+ */
 export function circle({ x, y }, radius) {
   const path = new Path2D();
   path.arc(x, y, radius, 0, 2 * Math.PI);
@@ -58,8 +73,11 @@ export function circle({ x, y }, radius) {
 }
 
 /**
- * Fills a shape inside a thin rim of paper, which sets it off from what is behind. @param {Stage}
- * stage @param {Path2D} shape @param {string} color
+ * Fills a shape inside a thin rim of paper, which sets it off from what is behind.
+ *
+ * @param {Stage} stage
+ * @param {Path2D} shape
+ * @param {string} color
  */
 export function stamp(stage, shape, color) {
   stroke(stage, shape, { color: "paper", width: 2.5 });
@@ -67,12 +85,19 @@ export function stamp(stage, shape, color) {
   stage.context.fill(shape);
 }
 
-/** @param {Stage} stage @param {ArrayLike<number>} point @returns {Pixel} */
+/**
+ * @param {Stage} stage
+ * @param {ArrayLike<number>} point
+ * @returns {Pixel}
+ */
 export function pixelOf(stage, point) {
   return { x: stage.x.pixel(point[0]), y: stage.y.pixel(point[1]) };
 }
 
-/** @param {Pixel} a @param {Pixel} b */
+/**
+ * @param {Pixel} a
+ * @param {Pixel} b
+ */
 export function distance(a, b) {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }
@@ -86,8 +111,11 @@ export function formatPoint(point) {
 let scratch;
 
 /**
- * Draws pixels stretched over a rectangle; putImageData alone would ignore the clip. @param {Stage}
- * stage @param {ImageData} image @param {import("./types.js").Rect} rect
+ * Draws pixels stretched over a rectangle; putImageData alone would ignore the clip.
+ *
+ * @param {Stage} stage
+ * @param {ImageData} image
+ * @param {import("./types.js").Rect} rect
  */
 export function drawPixels({ context }, image, { left, top, width, height }) {
   scratch ??= document.createElement("canvas");

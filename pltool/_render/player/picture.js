@@ -15,7 +15,11 @@ import { PAINTERS, moves } from "./marks/index.js";
  * @property {number} zoom
  */
 
-/** @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
 function sizedContext(canvas, width, height) {
   canvas.width = Math.round(width * devicePixelRatio);
   canvas.height = Math.round(height * devicePixelRatio);
@@ -25,7 +29,11 @@ function sizedContext(canvas, width, height) {
   return context;
 }
 
-/** @param {Stage} stage @param {Mark} mark @param {"paint" | "preview"} part */
+/**
+ * @param {Stage} stage
+ * @param {Mark} mark
+ * @param {"paint" | "preview"} part
+ */
 function paintMark(stage, mark, part) {
   const { context, rect } = stage;
   // Symbols may overhang the edge; areas may not.
@@ -44,7 +52,10 @@ function paintMark(stage, mark, part) {
 }
 
 export class Picture {
-  /** @param {HTMLCanvasElement} canvas @param {Setting} setting */
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Setting} setting
+   */
   constructor(canvas, { view, axes, spans, theme, zoom }) {
     const { clientWidth: width, clientHeight: height } = canvas;
     const pen = { context: sizedContext(canvas, width, height), theme, zoom };
@@ -70,7 +81,10 @@ export class Picture {
     for (const mark of inOrder) paintMark(still, mark, moves(mark) ? "preview" : "paint");
   }
 
-  /** @param {number} time @param {number} tick The clock's reading at that time. */
+  /**
+   * @param {number} time
+   * @param {number} tick The clock's reading at that time.
+   */
   paint(time, tick) {
     const { stage, stillLayer } = this;
     const { context, rect } = stage;
@@ -94,7 +108,11 @@ export class Picture {
     return x >= left - 1 && x <= left + width + 1 && y >= top && y <= top + height;
   }
 
-  /** What the marks have to say about a place. @param {Pixel} pointer */
+  /**
+   * What the marks have to say about a place.
+   *
+   * @param {Pixel} pointer
+   */
   describe(pointer) {
     const { stage } = this;
     return stage.view.marks.flatMap(

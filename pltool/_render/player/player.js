@@ -25,8 +25,8 @@ export class Player {
   #requested = false;
 
   /**
-   * @param {HTMLElement} parent @param {((edits: Edits) => void) | null} onEdit Null where nothing
-   *   can recompute.
+   * @param {HTMLElement} parent
+   * @param {((edits: Edits) => void) | null} onEdit Null where nothing can recompute.
    */
   constructor(parent, onEdit) {
     this.editable = onEdit !== null;
@@ -42,7 +42,11 @@ export class Player {
     document.addEventListener("keydown", onKey);
   }
 
-  /** Shows a new run at the same tick, keeping zoom and play state. @param {Scene} scene */
+  /**
+   * Shows a new run at the same tick, keeping zoom and play state.
+   *
+   * @param {Scene} scene
+   */
   show(scene) {
     const theme = new Theme(this.root);
     if (scene.run === this.scene?.run && theme.dark === this.theme.dark) return;
@@ -83,7 +87,10 @@ export class Player {
     });
   }
 
-  /** @param {Scene} scene @param {number} stamp */
+  /**
+   * @param {Scene} scene
+   * @param {number} stamp
+   */
   #paint(scene, stamp) {
     const { clock } = this;
     clock.advance(stamp);
@@ -135,7 +142,7 @@ export class Player {
   }
 
   /**
-   * Keys work from inside the player, and from the page when no control has the focus.
+   * Keys work from inside the player, and from the page when no control has the focus. *
    *
    * @param {KeyboardEvent} event
    */

@@ -8,7 +8,12 @@ import { formatNumber, powerOfTen } from "./text.js";
 const FARTHEST_PIXEL = 1e5;
 
 export class Scale {
-  /** @param {Axis} axis @param {Span} span @param {number} from @param {number} to In pixels. */
+  /**
+   * @param {Axis} axis
+   * @param {Span} span
+   * @param {number} from
+   * @param {number} to In pixels.
+   */
   constructor(axis, span, from, to) {
     this.log = axis.log;
     const [low, high] = [axis.low, axis.high].map((end) => (axis.log ? Math.log10(end) : end));
@@ -18,7 +23,11 @@ export class Scale {
     this.slope = (to - from) / (this.high - this.low);
   }
 
-  /** On a log axis, zero and whatever else lies below rests on the bottom. @param {number} value */
+  /**
+   * On a log axis, zero and whatever else lies below rests on the bottom.
+   *
+   * @param {number} value
+   */
   pixel(value) {
     const place = this.log ? Math.max(Math.log10(Math.max(value, 0)), this.low) : value;
     const pixel = this.from + this.slope * (place - this.low);
@@ -32,8 +41,8 @@ export class Scale {
   }
 
   /**
-   * @param {number} spacing The least distance between ticks, in pixels. @param {number}
-   *   [leastStep]
+   * @param {number} spacing The least distance between ticks, in pixels.
+   * @param {number} [leastStep]
    */
   ticks(spacing, leastStep = 0) {
     const wanted = spacing / Math.abs(this.slope);
@@ -54,13 +63,21 @@ export class Scale {
   }
 }
 
-/** The next of 1, 2 and 5 times a power of ten. @param {number} step */
+/**
+ * The next of 1, 2 and 5 times a power of ten.
+ *
+ * @param {number} step
+ */
 function roundStep(step) {
   const decade = 10 ** Math.floor(Math.log10(step));
   return decade * ([1, 2, 5].find((factor) => factor * decade >= step) ?? 10);
 }
 
-/** @param {number} step @param {number} low @param {number} high */
+/**
+ * @param {number} step
+ * @param {number} low
+ * @param {number} high
+ */
 function multiples(step, low, high) {
   const first = Math.ceil(low / step - 1e-9);
   const length = Math.floor(high / step + 1e-9) - first + 1;

@@ -28,8 +28,10 @@ const UNARY = {
  */
 
 /**
- * @param {(a: number, b: number) => number} operation @param {Term} a @param {Term} b @returns
- *   {Term}
+ * @param {(a: number, b: number) => number} operation
+ * @param {Term} a
+ * @param {Term} b
+ * @returns {Term}
  */
 function apply(operation, a, b) {
   if (typeof a === "number" && typeof b === "number") return operation(a, b);
@@ -40,10 +42,18 @@ function apply(operation, a, b) {
   return result;
 }
 
-/** @param {Mark} slices @param {number} index @param {number} side @param {number} time */
+/**
+ * @param {Mark} slices
+ * @param {number} index
+ * @param {number} side
+ * @param {number} time
+ */
 export function evaluateSlice({ programs, extent, axes, through }, index, side, time) {
   const point = glide(through, time);
-  /** @param {number} variable @returns {Term} */
+  /**
+   * @param {number} variable
+   * @returns {Term}
+   */
   const coordinate = (variable) => {
     const axis = axes.indexOf(variable);
     if (axis < 0) return point[variable];

@@ -18,7 +18,12 @@ export function functionCount(surface) {
   return surface.type === "grids" ? surface.values.shape[0] : surface.programs.length;
 }
 
-/** @param {Mark} surface @param {ArrayLike<number>} weights @param {number} time @returns {Sheet} */
+/**
+ * @param {Mark} surface
+ * @param {ArrayLike<number>} weights
+ * @param {number} time
+ * @returns {Sheet}
+ */
 export function sheetOf(surface, weights, time) {
   const side = surface.type === "grids" ? surface.values.shape[1] : SLICE_SIDE;
   const stride = side + 2;
@@ -35,7 +40,10 @@ export function sheetOf(surface, weights, time) {
         values[(row + 1) * stride + i + 1] += weight * grid[row * side + i];
     }
   }
-  /** @param {number} at @param {number} step */
+  /**
+   * @param {number} at
+   * @param {number} step
+   */
   const extend = (at, step) =>
     (values[at] = 3 * (values[at + step] - values[at + 2 * step]) + values[at + 3 * step]);
   for (let i = 1; i <= side; i++) {
@@ -50,15 +58,23 @@ export function sheetOf(surface, weights, time) {
 }
 
 /**
- * Catmull-Rom, which is exact for quadratics, so that contours stay smooth under zoom.
+ * Catmull-Rom, which is exact for quadratics, so that contours stay smooth under zoom. *
  *
- * @param {number} a @param {number} b @param {number} c @param {number} d @param {number} t
+ * @param {number} a
+ * @param {number} b
+ * @param {number} c
+ * @param {number} d
+ * @param {number} t
  */
 function cubic(a, b, c, d, t) {
   return b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
 }
 
-/** @param {Sheet} sheet @param {number} x @param {number} y */
+/**
+ * @param {Sheet} sheet
+ * @param {number} x
+ * @param {number} y
+ */
 export function valueAt({ values, side, extent }, x, y) {
   const last = side - 1;
   const across = Math.min(Math.max(((x - extent[0]) / (extent[1] - extent[0])) * last, 0), last);
@@ -81,8 +97,11 @@ export function valueAt({ values, side, extent }, x, y) {
 
 /**
  * A function's values every `cell` pixels, from the plot's top left corner to beyond its far edges.
+ * *
  *
- * @param {Stage} stage @param {number} cell @param {(x: number, y: number) => number} valueOf
+ * @param {Stage} stage
+ * @param {number} cell
+ * @param {(x: number, y: number) => number} valueOf
  * @returns {Lattice}
  */
 export function sampleOnScreen({ rect, x, y }, cell, valueOf) {

@@ -7,7 +7,11 @@ const SCRIPTS = new RegExp(`([${LOWERED}]+|[${RAISED}]+)`);
 const SCRIPT_SIZE = 0.74;
 const BASE_SIZE = 13;
 
-/** Fonts cover these characters unevenly, so they are set as small plain ones. @param {string} text */
+/**
+ * Fonts cover these characters unevenly, so they are set as small plain ones.
+ *
+ * @param {string} text
+ */
 function runsOf(text) {
   return text
     .split(SCRIPTS)
@@ -23,7 +27,10 @@ export function powerOfTen(exponent) {
   return "10" + [...String(exponent)].map((digit) => RAISED[digit === "-" ? 10 : +digit]).join("");
 }
 
-/** @param {number} value @param {number} [digits] */
+/**
+ * @param {number} value
+ * @param {number} [digits]
+ */
 export function formatNumber(value, digits = 3) {
   if (!isFinite(value)) return "undefined";
   const size = Math.abs(value);
@@ -39,7 +46,10 @@ export function formatNumber(value, digits = 3) {
   return text.replace("-", "−");
 }
 
-/** @param {HTMLElement} element @param {string} text */
+/**
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
 export function setText(element, text) {
   if (element.dataset.text === text) return;
   element.dataset.text = text;
@@ -69,7 +79,11 @@ export function fontSize(stage) {
 
 /** @typedef {Pick<Stage, "context" | "theme" | "zoom">} Pen */
 
-/** @param {Pen} pen @param {string} text @param {TextStyle} style */
+/**
+ * @param {Pen} pen
+ * @param {string} text
+ * @param {TextStyle} style
+ */
 function typeset(pen, text, { weight = 400, size = 1 }) {
   return runsOf(text).map((run) => {
     const pixels = fontSize(pen) * size * (run.level ? SCRIPT_SIZE : 1);
@@ -79,16 +93,23 @@ function typeset(pen, text, { weight = 400, size = 1 }) {
   });
 }
 
-/** @param {Pen} pen @param {string} text @param {TextStyle} [style] */
+/**
+ * @param {Pen} pen
+ * @param {string} text
+ * @param {TextStyle} [style]
+ */
 export function textWidth(pen, text, style = {}) {
   return typeset(pen, text, style).reduce((total, run) => total + run.width, 0);
 }
 
 /**
- * Draws one line, centred vertically on y.
+ * Draws one line, centred vertically on y. *
  *
- * @param {Pen} pen @param {string} text @param {number} x @param {number} y @param {TextStyle}
- *   [style]
+ * @param {Pen} pen
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ * @param {TextStyle} [style]
  */
 export function drawText(pen, text, x, y, style = {}) {
   const { context, theme } = pen;

@@ -48,7 +48,10 @@ export class Theme {
     this.font = style.fontFamily;
   }
 
-  /** @param {string} role @returns {string} */
+  /**
+   * @param {string} role
+   * @returns {string}
+   */
   color(role) {
     if (role.startsWith("player")) return this.palette.players[Number(role.at(-1))];
     const index = role.match(/^g(\d+)$/)?.[1];
@@ -58,19 +61,32 @@ export class Theme {
     return series[index === "0" ? 0 : 1 + ((Number(index) - 1) % (series.length - 1))];
   }
 
-  /** @param {string} role @returns {Rgb} */
+  /**
+   * @param {string} role
+   * @returns {Rgb}
+   */
   rgb(role) {
     const value = parseInt(this.color(role).slice(1), 16);
     return [value >> 16, (value >> 8) & 255, value & 255];
   }
 }
 
-/** @param {Rgb} from @param {Rgb} to @param {number} share @returns {Rgb} */
+/**
+ * @param {Rgb} from
+ * @param {Rgb} to
+ * @param {number} share
+ * @returns {Rgb}
+ */
 export function mix(from, to, share) {
   return /** @type {Rgb} */ (from.map((value, i) => Math.round(value + share * (to[i] - value))));
 }
 
-/** A pixel as ImageData holds it. @param {Rgb} rgb @param {number} [opacity] */
+/**
+ * A pixel as ImageData holds it.
+ *
+ * @param {Rgb} rgb
+ * @param {number} [opacity]
+ */
 export function packed([red, green, blue], opacity = 1) {
   return ((Math.round(255 * opacity) << 24) | (blue << 16) | (green << 8) | red) >>> 0;
 }

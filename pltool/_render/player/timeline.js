@@ -6,8 +6,9 @@ import { element, iconButton, setIcon } from "./dom.js";
 import { formatNumber, setText } from "./text.js";
 
 /**
- * `{name}` is a number, and `{name:noun}` a count of nouns. @param {Scene["caption"]} caption
+ * `{name}` is a number, and `{name:noun}` a count of nouns.
  *
+ * @param {Scene["caption"]} caption *
  * @param {number} frame
  */
 function captionAt({ templates, choice, values }, frame) {
@@ -32,7 +33,10 @@ export class Timeline {
   );
   #shown = "";
 
-  /** @param {Clock} clock @param {() => void} toggleFullScreen */
+  /**
+   * @param {Clock} clock
+   * @param {() => void} toggleFullScreen
+   */
   constructor(clock, toggleFullScreen) {
     this.clock = clock;
     this.playButton = iconButton("play", "Play", () => clock.toggle());

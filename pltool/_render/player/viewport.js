@@ -3,7 +3,11 @@
 
 const NARROWEST = 1 / 200;
 
-/** @param {number} low @param {number} width @returns {Span} */
+/**
+ * @param {number} low
+ * @param {number} width
+ * @returns {Span}
+ */
 function withinWhole(low, width) {
   const start = Math.min(Math.max(low, 0), 1 - width);
   return [start, start + width];
@@ -22,8 +26,9 @@ export class Viewport {
   }
 
   /**
-   * @param {number} factor @param {{x?: number, y?: number}} fixed What stays put, in shares of the
-   *   plot. An axis left out is not zoomed.
+   * @param {number} factor
+   * @param {{ x?: number; y?: number }} fixed What stays put, in shares of the plot. An axis left
+   *   out is not zoomed.
    */
   zoom(factor, fixed) {
     for (const axis of /** @type {const} */ (["x", "y"])) {

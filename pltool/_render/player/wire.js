@@ -1,7 +1,10 @@
 /** Reading the bytes that `pltool/_render/wire.py` writes. */
 /** @import {Scene, Track} from "./types.js" */
 
-/** @param {Uint8Array} bytes @returns {Scene} */
+/**
+ * @param {Uint8Array} bytes
+ * @returns {Scene}
+ */
 export function decode(bytes) {
   const { buffer } = new Uint8Array(bytes); // a copy, which is aligned for float32
   const headerLength = new DataView(buffer).getUint32(0, true);
@@ -15,7 +18,12 @@ export function decode(bytes) {
   });
 }
 
-/** A track's values in one whole frame. @param {Track} track @param {number} time */
+/**
+ * A track's values in one whole frame.
+ *
+ * @param {Track} track
+ * @param {number} time
+ */
 export function frameOf(track, time) {
   if (!track.moving) return track.data;
   const width = track.data.length / track.shape[0];
@@ -23,7 +31,12 @@ export function frameOf(track, time) {
   return track.data.subarray(frame * width, (frame + 1) * width);
 }
 
-/** Like `frameOf`, but gliding towards the next frame. @param {Track} track @param {number} time */
+/**
+ * Like `frameOf`, but gliding towards the next frame.
+ *
+ * @param {Track} track
+ * @param {number} time
+ */
 export function glide(track, time) {
   const now = frameOf(track, time);
   const share = time % 1;
@@ -33,8 +46,10 @@ export function glide(track, time) {
 }
 
 /**
- * The last index whose value is at most `value`, or 0. @param {Float32Array} sorted @param {number}
- * value
+ * The last index whose value is at most `value`, or 0.
+ *
+ * @param {Float32Array} sorted
+ * @param {number} value
  */
 export function indexBefore(sorted, value) {
   return Math.max(
@@ -43,7 +58,12 @@ export function indexBefore(sorted, value) {
   );
 }
 
-/** The index whose value is nearest. @param {Float32Array} sorted @param {number} value */
+/**
+ * The index whose value is nearest.
+ *
+ * @param {Float32Array} sorted
+ * @param {number} value
+ */
 export function nearestIndex(sorted, value) {
   const before = indexBefore(sorted, value);
   return sorted[before + 1] - value < value - sorted[before] ? before + 1 : before;

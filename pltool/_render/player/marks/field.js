@@ -13,13 +13,19 @@ const LINE_SHADES = 16;
 const CELLS_ACROSS = 110;
 const MOST_PIXELS = 1.2e6;
 
-/** @param {Mark} mark @param {number} time */
+/**
+ * @param {Mark} mark
+ * @param {number} time
+ */
 function poseOf(mark, time) {
   const sheet = sheetOf(mark.surface, mark.weights ? glide(mark.weights, time) : [1], time);
   const [shiftX, shiftY] = mark.shift ? glide(mark.shift, time) : [0, 0];
   const angle = mark.angle ? glide(mark.angle, time)[0] : 0;
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  /** @param {number} x @param {number} y */
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
   const valueOf = (x, y) =>
     valueAt(
       sheet,
@@ -41,7 +47,7 @@ function rangeOf({ values }) {
 }
 
 /**
- * The exponent that puts the median value in the middle band, so contours are evenly spread.
+ * The exponent that puts the median value in the middle band, so contours are evenly spread. *
  *
  * @param {Mark} mark
  */
@@ -53,7 +59,11 @@ function spreadingPower(mark) {
   return Math.min(Math.max(Math.log(0.5) / Math.log(median), 0.1), 1) || 0.5;
 }
 
-/** A colour for each band, and for each strength of contour line over it. @param {Theme} theme */
+/**
+ * A colour for each band, and for each strength of contour line over it.
+ *
+ * @param {Theme} theme
+ */
 function shadesOf(theme) {
   const [low, high, line] = ["fieldLow", "fieldHigh", "fieldLine"].map((role) => theme.rgb(role));
   return Uint32Array.from({ length: (BANDS + 1) * LINE_SHADES }, (_, i) => {
@@ -64,7 +74,9 @@ function shadesOf(theme) {
 
 /**
  * @param {Lattice} lattice Of levels from 0 to BANDS; a contour lies at each whole number.
- * @param {number} cell In the image's pixels. @param {number} lineWidth @param {Theme} theme
+ * @param {number} cell In the image's pixels.
+ * @param {number} lineWidth
+ * @param {Theme} theme
  */
 function shade({ values, columns, rows }, cell, lineWidth, theme) {
   const image = new ImageData((columns - 1) * cell, (rows - 1) * cell);

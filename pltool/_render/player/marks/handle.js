@@ -2,7 +2,10 @@
 /** @import {Mark, Painter, Stage} from "../types.js" */
 import { circle, pixelOf, stamp, stroke } from "../pen.js";
 
-/** @param {Mark} mark @param {Stage} stage */
+/**
+ * @param {Mark} mark
+ * @param {Stage} stage
+ */
 export function deleteButtonOf(mark, stage) {
   const { x, y } = pixelOf(stage, mark.at.data);
   return { x: x + 15 * stage.zoom, y: y - 13 * stage.zoom };

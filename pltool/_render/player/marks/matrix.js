@@ -5,7 +5,10 @@ import { drawText, fontSize, formatNumber } from "../text.js";
 import { mix } from "../theme.js";
 import { frameOf } from "../wire.js";
 
-/** @param {Mark} mark @param {Stage} stage */
+/**
+ * @param {Mark} mark
+ * @param {Stage} stage
+ */
 function gridOf({ labels }, stage) {
   const { rect } = stage;
   const size = fontSize(stage);
@@ -16,7 +19,12 @@ function gridOf({ labels }, stage) {
   return { left, top: rect.top + header, width, height, header, size };
 }
 
-/** As many digits as a cell has room for. @param {number} value @param {boolean} signed */
+/**
+ * As many digits as a cell has room for.
+ *
+ * @param {number} value
+ * @param {boolean} signed
+ */
 function cellText(value, signed) {
   if (!signed) return value.toFixed(2);
   const size = Math.abs(value);

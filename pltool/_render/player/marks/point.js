@@ -6,7 +6,11 @@ import { frameOf, glide } from "../wire.js";
 /** Tips and the notches between them, as a share of the radius. @type {Record<string, number[]>} */
 const STARS = { star: [5, 0.45], diamond: [2, 1], cross: [4, 0.25] };
 
-/** @param {Pixel} centre @param {number} radius @param {string} symbol */
+/**
+ * @param {Pixel} centre
+ * @param {number} radius
+ * @param {string} symbol
+ */
 function starShape({ x, y }, radius, symbol) {
   const [tips, notch] = STARS[symbol];
   const path = new Path2D();

@@ -5,7 +5,12 @@ import { clipTo, drawPixels, pathOfPairs, stroke } from "../pen.js";
 import { functionCount, sampleOnScreen, sheetOf, valueAt } from "../surface.js";
 import { packed } from "../theme.js";
 
-/** Marching squares for the level 0. @param {Stage} stage @param {Lattice} lattice */
+/**
+ * Marching squares for the level 0.
+ *
+ * @param {Stage} stage
+ * @param {Lattice} lattice
+ */
 function boundaryOf({ rect }, { values, columns, rows, cell }) {
   const path = new Path2D();
   /** @type {Pixel[]} */
@@ -35,9 +40,10 @@ function boundaryOf({ rect }, { values, columns, rows, cell }) {
 }
 
 /**
- * Lowers each node's depth to its distance inside this constraint, in cells.
+ * Lowers each node's depth to its distance inside this constraint, in cells. *
  *
- * @param {Float32Array} depths @param {Lattice} lattice
+ * @param {Float32Array} depths
+ * @param {Lattice} lattice
  */
 function deepen(depths, { values, columns }) {
   for (let at = 0; at < values.length; at++) {
@@ -48,7 +54,11 @@ function deepen(depths, { values, columns }) {
   }
 }
 
-/** @param {Stage} stage @param {Float32Array} depths @param {Lattice} lattice */
+/**
+ * @param {Stage} stage
+ * @param {Float32Array} depths
+ * @param {Lattice} lattice
+ */
 function tint(stage, depths, { columns, rows, cell }) {
   const image = new ImageData(columns, rows);
   const color = stage.theme.rgb("feasible");

@@ -5,7 +5,11 @@ import { circle, distance, formatPoint, pathThrough, pixelOf, stamp, stroke } fr
 import { formatNumber } from "../text.js";
 import { frameOf, nearestIndex } from "../wire.js";
 
-/** @param {Mark} mark @param {Stage} stage @param {number} count */
+/**
+ * @param {Mark} mark
+ * @param {Stage} stage
+ * @param {number} count
+ */
 function pathOf({ x, y }, stage, count) {
   return pathThrough(
     stage,
@@ -15,7 +19,12 @@ function pathOf({ x, y }, stage, count) {
   );
 }
 
-/** The playhead's place among the curve's points. @param {Mark} mark @param {number} time */
+/**
+ * The playhead's place among the curve's points.
+ *
+ * @param {Mark} mark
+ * @param {number} time
+ */
 function placeAt({ stops }, time) {
   const [now, next = now] = frameOf(stops, 0).subarray(Math.floor(time));
   return now + (time % 1) * (next - now);
