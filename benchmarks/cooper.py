@@ -65,6 +65,10 @@ def theirs(player, order):
     points, began = [], time.process_time()
     for _ in range(ROUNDS):
         optimizer.roll(compute_cmp_state_kwargs={"point": point})
+        if not points and kind in ("optimistic", "nupi"):
+            # Its documentation starts ξ at the first violation, as we do, but its code starts at 0.
+            (multipliers,) = problem.dual_parameters()
+            dual.state[multipliers]["xi"] = multipliers.grad.clone()
         points.append(point.tolist())
     return np.array(points), (time.process_time() - began) / ROUNDS
 

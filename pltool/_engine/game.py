@@ -67,7 +67,9 @@ def rounds(
     alternating = arena.order == "alternating" and not looks_ahead
     while True:
         offer = state.offer()
-        answer = respond(point, Lagrangian(functions, offer, oracle))
+        answer = respond(
+            point, Lagrangian(functions, offer, oracle, point if looks_ahead else None)
+        )
         played = answer.path[-1] if alternating else point
         found = functions.values(played)
         violations = found[..., 1:]

@@ -40,10 +40,10 @@ class _LineSearch:
             for _ in range(_MOST_HALVINGS):
                 trial = self._domain.project(point - size * slope)
                 move, trial_value = trial - point, lagrangian.value(trial)
-                if trial_value <= value + dot(slope + move / (2 * size), move):
+                if -np.inf < trial_value <= value + dot(slope + move / (2 * size), move):
                     break
                 size /= 2
-            if not (np.any(move) and trial_value < value):
+            if not (np.any(move) and -np.inf < trial_value < value):
                 break
             point, value, self._size = trial, trial_value, size
             path.append(point)

@@ -3,7 +3,7 @@
     θ ← Π(θ − η∇L(θ, λ))
 
 Given no step, it takes η = 1/(β + Σ r_i ‖∇g_i‖²), where β is the smoothness of this round's loss
-and r_i is how far λ_i moves for a unit of g_i.
+and r_i is how far λ_i moves for a unit of g_i. Against extragradient it takes half of that.
 Source: Algorithm 1 in Du, "Constrained Optimization of Nonconvex Problems and Its Applications in
 Fairness in Machine Learning".
 """
@@ -24,7 +24,7 @@ from pltool._engine.players.scale import Scale, step_parameter
 class GradientStep(ThetaPlayer):
     title: ClassVar[str] = "One gradient step"
     kind: Literal["gradient_step"] = "gradient_step"
-    step: float | None = step_parameter("Past 2/β it diverges. Left out, it is a little under 1/β.")
+    step: float | None = step_parameter("Past 2/β it diverges. Left out, it is at most 1/β.")
 
     def begin(self, arena: Arena) -> Respond:
         project, measure = arena.problem.domain.project, slope_and_step(arena, self.step)
@@ -57,6 +57,7 @@ def slope_and_step(
         bend = np.maximum(dot(weights, smoothness), least_bend * weights[..., 0])
         if loss.offer.reaction is not None:
             bend = bend + dot(loss.offer.reaction, dot(jacobian, jacobian)[..., 1:])
-        return np.vecmat(weights, jacobian), 1 / bend[..., None]
+        share = 1 if loss.ahead is None else 0.5  # a full step ahead finds no slope left to follow
+        return np.vecmat(weights, jacobian), share / bend[..., None]
 
     return measure

@@ -69,7 +69,7 @@ class Lagrangian(NamedTuple):
     offer: Offer
     oracle: Oracle
     ahead: Array | None = None
-    """Where a player that has looked ahead takes its gradient."""
+    """Where to take the gradient, in a game whose players look ahead."""
 
     def value(self, points: Array) -> Array:
         return self.offer.loss(self.functions.seen_values(points))

@@ -5,6 +5,7 @@ Constraint i starts with c_i ∝ ‖∇g_0‖/‖∇g_i‖², measured round the
     θ is still descending:   hold λ, and raise every c_i if θ is running away from the constraints
     θ has settled:           λ ← max(0, λ + c g), and raise c_i if g_i's error has not fallen enough
 
+If θ is slow to settle, λ moves anyway; if it never has, the constraints that it hugs are softened.
 If the penalties reach their ceiling, the constraints probably conflict. They are then shared out
 by Lawson's rule, c_i ← c_i · √(g_i/max g), which leads θ to the least largest violation.
 A θ-player that cannot tell when it has settled gets the plain method of multipliers.
@@ -27,9 +28,10 @@ _FIRST_PENALTY, _LAST_PENALTY = 30.0, 1e13
 _GROWTH = 4.0
 _EASED = 1e-7
 _ENOUGH_FALL = 0.25
-_MOST_ROUNDS_WAITED = 40
+_MOST_ROUNDS_WAITED = 20
+_NARROW = 1e-4
 _MOST_STALLS = 5
-_CONFLICT, _ROUNDING, _EXACT = 1e-6, 1e-11, 1e-15
+_CONFLICT, _ROUNDING, _EXACT = 1e-6, 1e-13, 1e-15
 
 
 @component
@@ -55,6 +57,7 @@ class _Scaling(AugmentedState):
     leash: float
     error: float = math.inf
     waited: int = 0
+    has_settled: bool = False
     eased: bool = False
     stalls: int = 0
     """How often an error as small as rounding has failed to fall."""
@@ -82,14 +85,20 @@ class _Scaling(AugmentedState):
             return replace(self, penalty=penalty, waited=self.waited + 1)
         if error > _CONFLICT and np.any(self.penalty >= ceiling / _GROWTH):
             return self._shared_out(violations, ceiling)
-        slow = settled & (errors > max(_ENOUGH_FALL * self.error, _ROUNDING))
+        if settled:
+            slow = errors > max(_ENOUGH_FALL * self.error, _ROUNDING)
+            penalty = np.maximum(np.where(slow, raised, self.penalty), ceiling / _LAST_PENALTY)
+        else:  # θ may be crawling along a valley that the penalty has made too narrow
+            narrow = (np.abs(violations) < _NARROW * units[1:]) & (not self.has_settled)
+            penalty = np.where(narrow, self.penalty / _GROWTH**2, self.penalty)
         return replace(
             self,
             multipliers=self.after(violations).multipliers,
-            penalty=np.maximum(np.where(slow, raised, self.penalty), ceiling / _LAST_PENALTY),
+            penalty=penalty,
             units=units,
             error=error,
             waited=0,
+            has_settled=self.has_settled or settled,
             stalls=self.stalls + (self.error <= error < _ROUNDING),
         )
 

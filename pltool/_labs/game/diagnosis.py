@@ -129,7 +129,7 @@ def _feasible(analysis: Analysis) -> str:
     if reference.point is None:
         unfinished = " The run has not converged." * (objective > optimum + margin)
         return f"{_NO_POINT} {against}{unfinished}"
-    if objective < optimum - margin:
+    if objective < optimum - margin / 100:
         return (
             f"The mixture beats every single point: it meets the constraints on average with "
             f"objective {_value(analysis, objective)}, while the best feasible point known has "

@@ -68,7 +68,8 @@ class Analysis:
 
     @cached_property
     def reference(self) -> Reference:
-        hints = np.vstack([self.solutions.best.points, self.solutions.shrunk.points])
+        best, shrunk = self.solutions.best, self.solutions.shrunk
+        hints = np.vstack([best.points, shrunk.points, shrunk.weights @ shrunk.points])
         return find_reference(self.problem, hints)
 
     @cached_property
