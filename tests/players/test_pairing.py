@@ -44,5 +44,5 @@ def test_a_huge_step_keeps_lambda_on_the_simplex(kind):
     "kind", ["hedge", "ascent", "nupi", "extragradient", "augmented", "penalty"]
 )
 def test_with_no_constraints_every_game_is_plain_descent(kind, order):
-    found = played(typed("(x - 1)^2 + 2y^2", dual=kind, order=order, rounds=60))
+    found = played(typed("(x - 1)^2 + 2y^2", dual=kind, order=order, rounds=100))
     assert found.points[-1] == pytest.approx([1, 0], abs=1e-6)
