@@ -3,11 +3,13 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pltool._experiment import Source, load
+from pltool._experiment.files import to_toml
 from pltool._labs import outcome_of
 from pltool._labs.lab import Experiment, Outcome
 
@@ -39,6 +41,19 @@ class Result:
 
         with np.errstate(all="ignore"):
             return pd.DataFrame(self._outcome.trace())
+
+    def to_html(self) -> str:
+        """A whole page with the player and the verdicts, which works with no server."""
+        from pltool._render.export import run_page  # its typesetter is slow to import
+
+        return run_page(self._experiment, self._outcome, to_toml(self._experiment))
+
+    def _repr_html_(self) -> str:
+        """The player in a notebook. A frame keeps its styles and modules to itself."""
+        style = "width: 100%; height: 720px; border: 0"
+        return (
+            f'<iframe srcdoc="{escape(self.to_html())}" style="{style}" allowfullscreen></iframe>'
+        )
 
     def __repr__(self) -> str:
         report = self._outcome.report

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from pltool import PltoolError, __version__
-from pltool._cli.experiments import link, list_presets, run
+from pltool._cli.experiments import export, link, list_presets, run
 from pltool._cli.launcher import app
 
 
@@ -19,7 +19,7 @@ class _AppByDefault(click.Group):
 
 @click.group(
     cls=_AppByDefault,
-    commands=[app, list_presets, run, link],
+    commands=[app, list_presets, run, link, export],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)

@@ -11,6 +11,7 @@ from pltool._experiment.files import to_toml
 from pltool._experiment.links import link_to
 from pltool._experiment.presets import presets_of
 from pltool._labs import LABS, outcome_of
+from pltool._labs.lab import Report
 from pltool._result import Result
 
 settings_option = click.option(
@@ -50,7 +51,23 @@ def run(experiment: str, settings: tuple[str, ...], out: Path | None) -> int:
             "trace.csv": result.trace.to_csv(index=False, lineterminator="\n"),
         }
         write_files(out, files)
-    report = outcome.report
+    return _conclude(outcome.report)
+
+
+@click.command()
+@click.argument("experiment")
+@settings_option
+@click.option("--out", type=click.Path(path_type=Path), metavar="FILE.html", required=True)
+def export(experiment: str, settings: tuple[str, ...], out: Path) -> int:
+    """Write EXPERIMENT as one HTML file that plays with no server."""
+    validated = load(experiment, settings)
+    with terminal_progress() as progress:
+        outcome = outcome_of(validated, progress)
+    write_files(out.parent, {out.name: Result(validated, outcome).to_html()})
+    return _conclude(outcome.report)
+
+
+def _conclude(report: Report) -> int:
     click.echo(f"{report.status}: {report.message}")
     for warning in report.warnings:
         click.echo(f"warning: {warning}")

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from pltool._engine.errors import PltoolError, suggest
+from pltool._experiment.display import validate_shown
 from pltool._experiment.edits import with_settings
 from pltool._experiment.files import read_file
 from pltool._experiment.links import read_link
 from pltool._experiment.presets import presets
 from pltool._experiment.schema import Table
-from pltool._experiment.validation import validate
 from pltool._labs import LABS
 from pltool._labs.lab import Experiment
 
@@ -20,7 +20,7 @@ Source = Mapping[str, Any] | str | os.PathLike[str]
 
 def load(source: Source, settings: Iterable[str] = ()) -> Experiment:
     """From a mapping, a TOML file, a preset's name or a link, with `key.path=value` on top."""
-    return validate(with_settings(_read(source), settings))
+    return validate_shown(with_settings(_read(source), settings))[0]
 
 
 def _read(source: Source) -> Table:

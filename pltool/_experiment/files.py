@@ -35,11 +35,15 @@ def read_file(path: Path) -> Table:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise PltoolError(f"{path} cannot be read: {error.strerror}.") from None
+    return read_bytes(content, str(path))
+
+
+def read_bytes(content: bytes, name: str) -> Table:
     if len(content) > MAX_FILE_BYTES:
         raise PltoolError(
-            f"{path} is past the limit of {MAX_FILE_BYTES:,} bytes for an experiment."
+            f"{name} is past the limit of {MAX_FILE_BYTES:,} bytes for an experiment."
         )
     text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None:
-        raise PltoolError(f"{path} is not a text file. Save it as UTF-8.")
-    return read_toml(str(text), str(path))
+        raise PltoolError(f"{name} is not a text file. Save it as UTF-8.")
+    return read_toml(str(text), name)

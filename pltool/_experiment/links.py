@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from pltool._engine.errors import PltoolError
+from pltool._experiment.display import SHOW, Display
 from pltool._experiment.paths import assign, flatten, format_value, parse_value
 from pltool._experiment.schema import Table, dump
 from pltool._labs.lab import Experiment
@@ -14,16 +15,19 @@ MAX_LINK_LENGTH = 60_000
 _TRACKING_PREFIXES = ("utm_", "fbclid", "gclid")
 
 
-def query_of(experiment: Experiment) -> dict[str, str]:
+def query_of(experiment: Experiment, display: Display | None = None) -> dict[str, str]:
     """The version comes last, which is how a link that was cut short is recognised."""
     data = dump(experiment)
     del data["lab"]
+    data[SHOW] = {
+        name: value for name, value in dump(display or Display()).items() if value is not False
+    }
     data["version"] = data.pop("version")
     return {path: format_value(value) for path, value in flatten(data)}
 
 
-def link_to(experiment: Experiment) -> str:
-    return f"/{experiment.lab}?{urlencode(query_of(experiment), safe=',')}"
+def link_to(experiment: Experiment, display: Display | None = None) -> str:
+    return f"/{experiment.lab}?{urlencode(query_of(experiment, display), safe=',')}"
 
 
 def meaningful(query: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -44,10 +44,10 @@ def validate(data: Mapping[str, Any]) -> Experiment:
         problem = "it is missing." if lab is None else f"{reprlib.repr(lab)} is not a lab."
         raise FieldError("lab", f"{problem} {suggest(str(lab), LABS)}")
     with np.errstate(all="ignore"):
-        return _build(LABS[lab], data, "")
+        return build(LABS[lab], data, "")
 
 
-def _build(cls: Any, table: Mapping[str, Any], prefix: str) -> Any:
+def build(cls: Any, table: Mapping[str, Any], prefix: str) -> Any:
     keys, values = keys_of(cls), {}
     for name, value in table.items():
         if name not in keys:
@@ -83,7 +83,7 @@ def _read_one(cls: Any, key: Key, value: Any, path: str) -> Any:
         if key.kinds and kind is not None and str(kind) not in key.kinds:
             remedy = suggest(str(kind), key.kinds)
             raise FieldError(f"{path}.kind", f"{reprlib.repr(kind)} is not a kind here. {remedy}")
-        return _build(key.class_of({"kind": str(kind)}), value, f"{path}.")
+        return build(key.class_of({"kind": str(kind)}), value, f"{path}.")
     if isinstance(value, bool) and key.types != (bool,):
         raise FieldError(path, f"{shown.lower()} is not allowed here. Give a number or text.")
     try:

@@ -1,9 +1,10 @@
 """Markdown for the notes under the player."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from pltool._engine.constants import Constants
+from pltool._engine.theory.check import Check
 from pltool._scene import figure
 
 
@@ -21,6 +22,14 @@ def math(latex: str) -> str:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def verdict_table(checks: Sequence[Check], badge: Callable[[str], str]) -> str:
+    rows = [
+        (badge(check.verdict), literal(check.claim), math(check.latex), literal(check.reason))
+        for check in checks
+    ]
+    return table(("Verdict", "Claim", "Bound", "Reason"), rows)
 
 
 def constants_sentence(constants: Constants) -> str:

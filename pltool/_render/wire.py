@@ -4,7 +4,7 @@ import hashlib
 import json
 import struct
 from collections.abc import Mapping, Sequence
-from dataclasses import is_dataclass
+from dataclasses import dataclass, is_dataclass
 from typing import Any
 
 import numpy as np
@@ -16,14 +16,37 @@ from pltool._scene.marks import Numbers
 _LARGEST = 1e30
 
 
+@dataclass(frozen=True)
+class Cue:
+    """How the player is to show a scene."""
+
+    editable: bool = False
+    """Whether clicks and drags can change the experiment."""
+    take: int = 0
+    """A new take starts over. Otherwise a new run keeps the playhead, zoom and play state."""
+    present: bool = False
+    round: int | None = None
+    """Where a take opens, paused."""
+    held: bool = False
+    """Stays on the first tick and hides what is to come, while a student predicts it."""
+
+
+def _with_length(value: Any) -> bytes:
+    text = json.dumps(value, allow_nan=False, separators=(",", ":")).encode()
+    return struct.pack("<I", len(text)) + text
+
+
+def cued(scene: bytes, cue: Cue) -> bytes:
+    """What the player takes: a cue, and then an encoded scene."""
+    return _with_length(vars(cue)) + scene
+
+
 def encode(scene: Scene) -> bytes:
     writer = _Writer(scene)
     description = writer.describe(scene)
     body = b"".join(writer.blocks)
     run = hashlib.sha1(json.dumps(description).encode() + body).hexdigest()[:12]
-    header = json.dumps({**description, "run": run}, allow_nan=False, separators=(",", ":"))
-    header += " " * (-len(header) % 4)  # typed arrays must be aligned
-    return struct.pack("<I", len(header)) + header.encode() + body
+    return _with_length({**description, "run": run}) + body
 
 
 def _numbers_per_tick(node: Any) -> int:

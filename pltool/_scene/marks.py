@@ -101,6 +101,7 @@ class Trail:
     """Radius of the dot at the playhead."""
     preview: bool = True
     """Whether what is still to come shows faintly."""
+    opacity: float = 1
 
 
 @dataclass(frozen=True)

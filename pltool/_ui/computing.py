@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from pltool._experiment.schema import keys_of
 from pltool._labs import outcome_of
 from pltool._labs.lab import Experiment, Note, Outcome, Report
 from pltool._render.wire import encode
+from pltool._scene.staging import haunted, showing
 
 _MOST_OUTCOMES = 24
 _MOST_SECONDS = 15.0
@@ -25,9 +26,15 @@ _SECONDS_BETWEEN_UPDATES = 0.05
 class Shown:
     """All that a page shows of a run."""
 
-    report: Report
+    outcome: Outcome
     notes: list[Note]
     scene: bytes
+    panel_titles: dict[str, str]
+    ghost_report: Report | None
+
+    @property
+    def report(self) -> Report:
+        return self.outcome.report
 
 
 class _Outcomes:
@@ -65,14 +72,25 @@ def cached_outcome(experiment: Experiment, progress: Progress) -> Outcome:
     return _OUTCOMES.get(replace(experiment, **views) if changed else experiment, progress)
 
 
-def compute(experiment: Experiment, bar: Any) -> Shown:
-    """`bar` is a placeholder for progress."""
+def compute(
+    experiment: Experiment,
+    bar: Any,
+    panels: Sequence[str] | None = None,
+    ghost: Experiment | None = None,
+) -> Shown:
+    """`bar` is a placeholder for progress, and `ghost` a run to draw behind this one."""
     try:
         outcome = cached_outcome(experiment, _reporter(bar.progress))
+        pinned = ghost and cached_outcome(ghost, _reporter(bar.progress))
     finally:
         bar.empty()
     with np.errstate(all="ignore"):
-        return Shown(outcome.report, outcome.notes(), encode(outcome.scene(experiment)))
+        scene, notes = outcome.scene(experiment), outcome.notes()
+        titles = {key: views[0].title for key, views in scene.panels.items()}
+        if ghost and pinned:
+            scene = haunted(scene, pinned.scene(ghost))
+        scene = showing(scene, panels) if panels else scene
+        return Shown(outcome, notes, encode(scene), titles, pinned.report if pinned else None)
 
 
 def _reporter(show: Callable[[float], object]) -> Progress:

@@ -1,6 +1,6 @@
 """The sidebar's controls, generated from the experiment's classes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -38,11 +38,24 @@ def show_form(bench: Workbench, unused: Mapping[str, str]) -> None:
         else:
             groups.setdefault(entry.group, []).append(entry)
     for title in sorted(groups, key=lambda title: title == _OTHER_GROUP):
-        folder = folder_of(bench, title, f"{bench.lab}:{title}", "compact")
+        folder = folder_of(bench, title, f"{bench.name}:{title}", "compact")
         if folder.open:
             with folder:
                 for entry in groups[title]:
                     _show(bench, entry, unused)
+
+
+def control_titles(bench: Workbench) -> dict[str, str]:
+    return {each.path: each.control.title for each in _entries(LABS[bench.lab], bench.draft)}
+
+
+def show_controls(bench: Workbench, paths: Sequence[str], places: Sequence[Any]) -> None:
+    """Just these controls, each in its place."""
+    entries = {entry.path: entry for entry in _entries(LABS[bench.lab], bench.draft)}
+    for path, place in zip(paths, places, strict=True):
+        if path in entries:
+            with place:
+                _show(bench, entries[path], {})
 
 
 def folder_of(
@@ -70,7 +83,7 @@ def _entries(cls: type, table: Table, prefix: str = "", group: str = "") -> Iter
 
 
 def _show(bench: Workbench, entry: _Entry, unused: Mapping[str, str]) -> None:
-    state_key = f"{bench.lab}:{entry.path}"
+    state_key = f"{bench.name}:{entry.path}"
     if entry.key.holds_tables:
         (_table_list if entry.key.is_list else _kind_menu)(bench, entry, state_key)
         return

@@ -6,14 +6,14 @@ from collections.abc import Callable
 import streamlit as st
 import tomli_w
 
-from pltool._engine.errors import PltoolError
 from pltool._experiment.files import read_toml
 from pltool._experiment.presets import presets_of
 from pltool._labs.prose import literal
-from pltool._ui.form import folder_of, show_form
+from pltool._ui.form import folder_of, show_controls, show_form
 from pltool._ui.navigation import begin_page
 from pltool._ui.player import show_player
-from pltool._ui.verdicts import alerts, show_findings
+from pltool._ui.presenting import show_comparison, stage_buttons
+from pltool._ui.verdicts import show_findings, show_messages
 from pltool._ui.widgets import bound
 from pltool._ui.workbench import Workbench
 
@@ -40,36 +40,33 @@ def lab_page(
     bench = Workbench.of(lab)
     bench.follow_address()
     experiment, mistake = bench.check()
-    with st.sidebar:
-        _preset_menu(bench)
-        controls(bench)
-        latest = experiment or bench.experiment
-        show_form(bench, latest.unused() if latest else {})
-        _text_editor(bench)
+    display = bench.display
+    if display.controls is None and not display.present:
+        with st.sidebar:
+            _preset_menu(bench)
+            controls(bench)
+            latest = experiment or bench.experiment
+            show_form(bench, latest.unused() if latest else {})
+            _text_editor(bench)
 
     bar = st.container(key="progress").empty()
     sentence = literal(bench.preset.point) if bench.preset else look_for
-    st.markdown(f"# {title}\n{sentence}", anchors=False)
+    with st.container(key="presenting" if display.present else "heading"):
+        heading = st.container(horizontal=True)
+        heading.markdown(f"# {title}\n{sentence}", anchors=False, width="stretch")
+        with heading:
+            stage_buttons(bench)
+        if display.controls:
+            show_controls(bench, display.controls, st.columns(len(display.controls), gap="medium"))
     before = bench.shown
     if experiment is not None and not bench.awaits_choice:
-        try:
-            bench.run(experiment, bar)
-        except PltoolError as error:
-            mistake = str(error)
-
-    # One container however many messages, so that the player keeps its place in the page.
-    with st.container(key="messages"):
-        if problem := bench.refusal or mistake:
-            after = (
-                "The picture is the last one that worked." if bench.shown else "Or choose a preset."
-            )
-            st.error(f"{literal(problem)} {after}")
-        elif bench.shown and (sentences := alerts(bench.shown.report)):
-            st.warning("  \n".join(sentences))
+        mistake = bench.run(experiment, bar)
+    show_messages(bench, mistake)
     if bench.shown:
-        show_player(bench.shown.scene, f"{lab}:player", bench.edit, bench.take)
+        show_player(bench.shown.scene, f"{lab}:player", bench.cue, bench.edit)
         if bench.shown is not before:
             time.sleep(_HEAD_START_SECONDS)
+        show_comparison(bench)
         findings(bench)
         show_findings(bench.shown)
         bench.publish_address()

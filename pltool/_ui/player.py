@@ -8,9 +8,8 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from pltool._paths import PACKAGE
-
-_SOURCES = PACKAGE / "_render" / "player"
+from pltool._render.document import PLAYER
+from pltool._render.wire import Cue, cued
 
 _LOADER = """
 const player = import(new URL("component/%s/streamlit.js", document.baseURI));
@@ -21,29 +20,26 @@ export default (component) => void player.then(({ mount }) => mount(component));
 @cache
 def _fingerprint() -> str:
     """Goes in the modules' address, since browsers keep them for long."""
-    sources = b"".join(path.read_bytes() for path in sorted(_SOURCES.rglob("*.js")))
+    sources = b"".join(path.read_bytes() for path in sorted(PLAYER.rglob("*.js")))
     return hashlib.sha1(sources).hexdigest()[:10]
 
 
 @st.cache_resource(show_spinner=False)
 def _component() -> Callable[..., Any]:
     # The older component API is used only to serve the folder of modules as it is.
-    served = declare_component(_fingerprint(), path=_SOURCES)
-    css = (_SOURCES / "player.css").read_text(encoding="utf-8")
+    served = declare_component(_fingerprint(), path=PLAYER)
+    css = (PLAYER / "player.css").read_text(encoding="utf-8")
     return st.components.v2.component(
         "pltool", js=_LOADER % served.name, css=css, isolate_styles=False
     )
 
 
 def show_player(
-    scene: bytes, key: str, on_edit: Callable[[dict[str, Any]], None] | None = None, take: int = 0
+    scene: bytes, key: str, cue: Cue, on_edit: Callable[[dict[str, Any]], None] | None = None
 ) -> None:
-    """A new `take` starts the player over; otherwise it keeps its place, zoom and play state."""
-
     def deliver() -> None:
         edits = st.session_state[key].get("edit")
         if on_edit and isinstance(edits, dict):
             on_edit(edits)
 
-    data = bytes([on_edit is not None, take % 256]) + scene
-    _component()(key=key, data=data, on_edit_change=deliver)
+    _component()(key=key, data=cued(scene, cue), on_edit_change=deliver)

@@ -1,10 +1,11 @@
-"""What goes under the player: how the run ended, its notes, and a verdict on every claim."""
+"""The words round the player: errors above it, and notes and verdicts below."""
 
 import streamlit as st
 
 from pltool._labs.lab import Report
-from pltool._labs.prose import literal, math, table
+from pltool._labs.prose import literal, verdict_table
 from pltool._ui.computing import Shown
+from pltool._ui.workbench import Workbench
 
 _BADGES = {
     "holds": ":green-badge[✓ holds]",
@@ -14,7 +15,19 @@ _BADGES = {
 }
 
 
-def alerts(report: Report) -> list[str]:
+def show_messages(bench: Workbench, mistake: str) -> None:
+    # One container however many messages, so that the player keeps its place in the page.
+    with st.container(key="messages"):
+        if problem := bench.refusal or mistake:
+            after = (
+                "The picture is the last one that worked." if bench.shown else "Or choose a preset."
+            )
+            st.error(f"{literal(problem)} {after}")
+        elif bench.shown and (sentences := _alerts(bench.shown.report)):
+            st.warning("  \n".join(sentences))
+
+
+def _alerts(report: Report) -> list[str]:
     """What must be read before the picture is believed."""
     ending = (
         []
@@ -44,9 +57,5 @@ def show_findings(shown: Shown) -> None:
         for column, note in zip(st.columns(len(pair), gap="large"), pair, strict=True):
             column.markdown(f"### {note.title}\n{note.markdown}", anchors=False)
     if report.checks:
-        rows = [
-            (_BADGES[check.verdict], literal(check.claim), math(check.latex), literal(check.reason))
-            for check in report.checks
-        ]
-        verdicts = table(("Verdict", "Claim", "Bound", "Reason"), rows)
+        verdicts = verdict_table(report.checks, _BADGES.__getitem__)
         st.markdown(f"### Verdicts\n{verdicts}", anchors=False)

@@ -1,30 +1,40 @@
 """One visitor's experiment in one lab: what they have set, and the last run that worked."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
 from pltool._engine.errors import PltoolError
+from pltool._experiment.display import Display, validate_shown
 from pltool._experiment.edits import edited
 from pltool._experiment.links import meaningful, query_of, read_query
 from pltool._experiment.presets import Preset, presets_of
 from pltool._experiment.schema import Table, dump
 from pltool._experiment.validation import validate
 from pltool._labs.lab import Experiment
+from pltool._render.wire import Cue
 from pltool._ui.computing import Shown, compute
+
+_DRAGGED = ("start", "point", "shapes")
 
 
 @dataclass
 class Workbench:
     lab: str
+    name: str
+    """Keeps its widgets apart from those of other benches."""
     draft: Table
     """What the widgets show. It may be invalid, so that a mistake loses nothing."""
     preset: Preset | None = None
     """The preset that the draft still equals."""
     experiment: Experiment | None = None
     shown: Shown | None = None
+    display: Display = field(default_factory=Display)
+    ghost: Experiment | None = None
+    """A pinned run, drawn behind the present one."""
+    shown_for: object = None
     refusal: str = ""
     """Why a link, file or typed value was not taken into the draft."""
     take: int = 0
@@ -38,7 +48,7 @@ class Workbench:
     def of(cls, lab: str) -> "Workbench":
         key = f"workbench:{lab}"
         if key not in st.session_state:
-            st.session_state[key] = bench = cls(lab, {})
+            st.session_state[key] = bench = cls(lab, lab, {})
             bench.open_preset(presets_of(lab)[0])
             bench.touched = False
         return st.session_state[key]
@@ -47,13 +57,14 @@ class Workbench:
         """Replace the draft with a whole experiment, or say why not."""
         self.touch()
         try:
-            experiment = validate(read())
+            experiment, display = validate_shown(read())
             if experiment.lab != self.lab:
                 raise PltoolError(f"It is for the {experiment.lab} lab. Open it on that page.")
         except PltoolError as error:
             self.refusal = f"{source} was not opened. {error}"
             return
         self.draft, self.refusal, self.take = dump(experiment), "", self.take + 1
+        self.display = display
         matches = (each for each in presets_of(self.lab) if each.experiment == experiment)
         self.preset = next(matches, None)
 
@@ -97,11 +108,27 @@ class Workbench:
         self.draft = dump(experiment)
         return experiment, ""
 
-    def run(self, experiment: Experiment, bar: Any) -> None:
-        if experiment != self.experiment:
-            self.shown, self.experiment = compute(experiment, bar), experiment
+    def run(self, experiment: Experiment, bar: Any) -> str:
+        """Bring `shown` up to date, or else give the reason."""
+        wanted = experiment, self.display.panels, self.ghost
+        if wanted != self.shown_for:
+            try:
+                self.shown = compute(experiment, bar, self.display.panels, self.ghost)
+            except PltoolError as error:
+                return str(error)
+            self.experiment, self.shown_for = experiment, wanted
+        return ""
+
+    @property
+    def cue(self) -> Cue:
+        controls = self.display.controls
+        editable = controls is None or any(path.split(".")[-1] in _DRAGGED for path in controls)
+        return Cue(editable, self.take, self.display.present, self.display.round)
 
     def publish_address(self) -> None:
-        if self.experiment is not None and (query := query_of(self.experiment)) != self.address:
+        if (
+            self.experiment is not None
+            and (query := query_of(self.experiment, self.display)) != self.address
+        ):
             st.query_params.from_dict(query)
             self.address = query

@@ -5,10 +5,14 @@ const LONGEST_FRAME_SECONDS = 0.1;
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 
+export function prefersStillness() {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
 export class Clock {
   time = 0;
   speed = 1;
-  playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  playing = !prefersStillness();
   frames = 1;
   /** How long a play-through lasts at normal speed. */
   seconds = 1;
@@ -18,6 +22,11 @@ export class Clock {
   /** @param {() => void} onChange */
   constructor(onChange) {
     this.onChange = onChange;
+  }
+
+  /** Whether the last frame has been on show for a while. */
+  get hasFinished() {
+    return this.#rested > REST_AT_END_SECONDS / 2;
   }
 
   get frame() {

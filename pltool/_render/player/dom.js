@@ -19,6 +19,8 @@ const ICONS = {
   back: "M7 6h2v12H7zm11 0v12l-8.5-6z",
   forward: "M15 6h2v12h-2zM6 6v12l8.5-6z",
   expand: "M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z",
+  record: "M3 7h12v10H3zm13 4l5-3.5v9L16 13z",
+  save: "M11 4h2v8l3-3 1.4 1.4L12 15.8l-5.4-5.4L8 9l3 3zM5 18h14v2H5z",
   plus: "M11 5h2v6h6v2h-6v6h-2v-6H5v-2h6z",
   minus: "M5 11h14v2H5z",
   reset: "M12 5l8 7h-2.5v7h-4v-5h-3v5h-4v-7H4z",
@@ -43,6 +45,7 @@ export function setIcon(button, icon, label) {
 export function iconButton(icon, label, action) {
   const button = element("button", { type: "button", class: "pl-icon" });
   setIcon(button, icon, label);
+  button.dataset.icon = icon;
   button.onclick = action;
   return button;
 }

@@ -1,22 +1,11 @@
 /** One panel: its title, a choice of views, and a canvas. Zoom and choice outlive a new run. */
-/** @import {Axis, Edits, View} from "./types.js" */
-/** @import {Theme} from "./theme.js" */
+/** @import {Axis, View} from "./types.js" */
+/** @import {Player} from "./player.js" */
 import { element, iconButton, textButton } from "./dom.js";
 import { Gestures } from "./gestures.js";
 import { Picture } from "./picture.js";
 import { formatNumber, setText } from "./text.js";
 import { Viewport } from "./viewport.js";
-
-/**
- * @typedef {object} Host What a panel needs of the player.
- * @property {Theme} theme
- * @property {number} zoom
- * @property {Axis} clockAxis
- * @property {boolean} editable
- * @property {(edits: Edits) => void} edit
- * @property {(tick: number) => void} seekTick
- * @property {() => void} requestPaint
- */
 
 export class Panel {
   /** @type {View[]} */
@@ -33,24 +22,31 @@ export class Panel {
   #title = element("div", { class: "pl-title" });
   #buttons = element("div", { class: "pl-buttons" });
   #tooltip = element("div", { class: "pl-tooltip", hidden: "" });
-  #zoomButtons = element("div", { class: "pl-zoom" }, [
+  #zoomButtons = element("span", {}, [
     iconButton("plus", "Zoom in", () => this.zoom(1.6)),
     iconButton("minus", "Zoom out", () => this.zoom(1 / 1.6)),
     iconButton("reset", "Reset zoom", () => this.resetZoom()),
+  ]);
+  #tools = element("div", { class: "pl-tools" }, [
+    iconButton("expand", "Enlarge or restore this panel", () => this.host.enlarge(this.key)),
+    iconButton("save", "Save this panel as a PNG", () => this.host.savePicture(this)),
+    this.#zoomButtons,
   ]);
   canvas = element("canvas", { role: "img" });
 
   /**
    * @param {string} key
-   * @param {Host} host
+   * @param {Player} host
    */
   constructor(key, host) {
+    this.key = key;
     this.host = host;
     this.element = element("section", { class: "pl-panel", "data-panel": key }, [
       element("div", { class: "pl-header" }, [this.#title, this.#buttons]),
-      element("div", { class: "pl-plot" }, [this.canvas, this.#zoomButtons, this.#tooltip]),
+      element("div", { class: "pl-plot" }, [this.canvas, this.#tools, this.#tooltip]),
     ]);
     Object.assign(this.element, { panel: this }); // for scripts that point at a place in the plot
+    this.element.style.setProperty("--area", key);
     this.gestures = new Gestures(this);
     new ResizeObserver(() => this.refit()).observe(this.canvas);
     new IntersectionObserver((entries) => {
@@ -68,7 +64,7 @@ export class Panel {
   }
 
   get editable() {
-    return this.host.editable;
+    return this.host.cue.editable;
   }
 
   get zoomable() {
@@ -153,8 +149,9 @@ export class Panel {
     const { drag } = this.gestures;
     if (this.#stale || !this.picture) {
       if (!drag || !this.#axes) this.#axes = { x: view.x ?? host.clockAxis, y: view.y };
+      const { theme, zoom, cue } = host;
       const setting = { view, axes: this.#axes, spans: this.viewport.spans };
-      this.picture = new Picture(this.canvas, { ...setting, theme: host.theme, zoom: host.zoom });
+      this.picture = new Picture(this.canvas, { ...setting, theme, zoom, held: cue.held });
       this.#stale = false;
     }
     // The handle follows the pointer at once, while the run catches up.

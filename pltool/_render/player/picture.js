@@ -13,6 +13,7 @@ import { PAINTERS, moves } from "./marks/index.js";
  * @property {{ x: Span; y: Span }} spans
  * @property {Theme} theme
  * @property {number} zoom
+ * @property {boolean} held Whether what is to come must stay unseen.
  */
 
 /**
@@ -56,7 +57,7 @@ export class Picture {
    * @param {HTMLCanvasElement} canvas
    * @param {Setting} setting
    */
-  constructor(canvas, { view, axes, spans, theme, zoom }) {
+  constructor(canvas, { view, axes, spans, theme, zoom, held }) {
     const { clientWidth: width, clientHeight: height } = canvas;
     const pen = { context: sizedContext(canvas, width, height), theme, zoom };
     /** @type {Stage} */
@@ -78,7 +79,10 @@ export class Picture {
     const still = { ...this.stage, context, labels: this.stillLabels };
     if (!view.bare) drawAxes(still, axes);
     const inOrder = view.marks.toSorted((a, b) => Number(isGround(b)) - Number(isGround(a)));
-    for (const mark of inOrder) paintMark(still, mark, moves(mark) ? "preview" : "paint");
+    for (const mark of inOrder) {
+      const foretells = moves(mark) || mark.type === "band";
+      if (!(held && foretells)) paintMark(still, mark, moves(mark) ? "preview" : "paint");
+    }
   }
 
   /**

@@ -1,81 +1,118 @@
 /** The one player of every lab: panels on one timeline. */
-/** @import {Axis, Edits, Scene} from "./types.js" */
-import { Clock } from "./clock.js";
+/** @import {Axis, Cue, Edits, Scene} from "./types.js" */
+import { Recording, savePicture } from "./capture.js";
+import { Clock, prefersStillness } from "./clock.js";
 import { element } from "./dom.js";
+import { listenForKeys } from "./keyboard.js";
 import { Panel } from "./panel.js";
 import { Theme } from "./theme.js";
 import { Timeline } from "./timeline.js";
 import { nearestIndex } from "./wire.js";
 
 const LAPTOP_WIDTH = 1000;
+const PROJECTOR_ZOOM = 1.25;
 const THEMED = ["paper", "ink", "muted", "grid", "theta"];
 
 export class Player {
   /** @type {Scene | null} */
   scene = null;
+  /** @type {Cue} */
+  cue = { editable: false, take: NaN, present: false, round: null, held: false };
   /** @type {Map<string, Panel>} */
   panels = new Map();
   /** @type {Axis} */
   clockAxis = { label: "", low: 0, high: 1, log: false };
   zoom = 1;
-  clock = new Clock(() => this.requestPaint());
-  #timeline = new Timeline(this.clock, () => this.#toggleFullScreen());
+  clock = new Clock(() => {
+    this.#publish();
+    this.requestPaint();
+  });
+  /** @type {string | undefined} The Panel that has the stage to itself. */
+  enlarged;
+  #timeline = new Timeline(this);
   #stage = element("div", { class: "pl-stage" });
   #below = element("div", { class: "pl-below" });
   #requested = false;
+  /** @type {Recording | null} */
+  #recording = null;
 
   /**
    * @param {HTMLElement} parent
-   * @param {((edits: Edits) => void) | null} onEdit Null where nothing can recompute.
+   * @param {(edits: Edits) => void} onEdit
    */
   constructor(parent, onEdit) {
-    this.editable = onEdit !== null;
-    this.edit = onEdit ?? (() => {});
+    this.edit = onEdit;
     const attributes = { class: "pl-player", "data-testid": "pltool-player", tabindex: "-1" };
     this.root = element("div", attributes, [this.#stage, this.#timeline.element, this.#below]);
     parent.append(this.root);
     this.theme = new Theme(this.root);
     new ResizeObserver(() => this.#rescale()).observe(this.#stage);
     document.fonts.ready.then(() => this.panels.forEach((panel) => panel.refit()));
-    const onKey = (/** @type {KeyboardEvent} */ event) =>
-      this.root.isConnected ? this.#onKey(event) : document.removeEventListener("keydown", onKey);
-    document.addEventListener("keydown", onKey);
+    listenForKeys(this);
   }
 
   /**
-   * Shows a new run at the same tick, keeping zoom and play state.
+   * Shows a run at the same tick as the last, keeping zoom and play state, unless it is a new take.
    *
    * @param {Scene} scene
+   * @param {Cue} cue
    */
-  show(scene) {
+  show(scene, cue) {
     const theme = new Theme(this.root);
-    if (scene.run === this.scene?.run && theme.dark === this.theme.dark) return;
-    this.theme = theme;
+    const sameCue = JSON.stringify(cue) === JSON.stringify(this.cue);
+    if (scene.run === this.scene?.run && theme.dark === this.theme.dark && sameCue) return;
     for (const role of THEMED) this.root.style.setProperty(`--pl-${role}`, theme.color(role));
 
     const { clock } = this;
+    let tick = this.scene?.clock.data[clock.frame] ?? 0;
+    if (cue.take !== this.cue.take || cue.held !== this.cue.held) {
+      if (this.cue.held) clock.playing = !prefersStillness();
+      if (cue.held || cue.round !== null) clock.playing = false;
+      tick = clock.playing || cue.held ? -Infinity : (cue.round ?? Infinity);
+      this.panels.forEach((panel) => panel.resetZoom());
+    }
+    Object.assign(this, { scene, cue, theme });
     const ticks = scene.clock.data;
-    const tick = this.scene?.clock.data[clock.frame] ?? (clock.playing ? -Infinity : Infinity);
-    this.scene = scene;
-    const [first, last] = [ticks[0], ticks[ticks.length - 1]];
-    const high = Math.max(last, first + 1);
-    this.clockAxis = { label: scene.unit.toLowerCase(), low: first, high, log: false };
+    const high = Math.max(ticks[ticks.length - 1], ticks[0] + 1);
+    this.clockAxis = { label: scene.unit.toLowerCase(), low: ticks[0], high, log: false };
     Object.assign(clock, { frames: ticks.length, seconds: scene.seconds });
     this.#timeline.controls.hidden = ticks.length === 1;
+    this.root.inert = cue.held;
     this.#arrange(scene);
     this.#rescale();
     clock.seek(nearestIndex(ticks, tick));
   }
 
-  /** For a different experiment, as opposed to a changed one. */
-  startOver() {
-    this.panels.forEach((panel) => panel.resetZoom());
-    this.clock.seek(this.clock.playing ? 0 : Infinity);
-  }
-
   /** @param {number} tick */
   seekTick(tick) {
     if (this.scene) this.clock.pauseAt(nearestIndex(this.scene.clock.data, tick));
+  }
+
+  /** @param {string | undefined} key Naming the enlarged panel again, or none, brings all back. */
+  enlarge(key) {
+    this.enlarged = key === this.enlarged ? undefined : key;
+    if (this.scene) this.#arrange(this.scene);
+    this.root.focus({ preventScroll: true });
+    this.root.scrollIntoView({ block: "nearest" });
+  }
+
+  toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.root.requestFullscreen();
+  }
+
+  /** @param {Panel} panel */
+  savePicture(panel) {
+    savePicture(this, panel);
+  }
+
+  toggleRecording() {
+    if (this.#recording) return this.clock.pauseAt(this.clock.frame);
+    const staged = [...this.panels.values()].filter((panel) => this.#stage.contains(panel.element));
+    this.#recording = new Recording(this, staged);
+    this.root.classList.add("pl-recording");
+    this.clock.pauseAt(0);
+    this.clock.toggle();
   }
 
   requestPaint() {
@@ -97,66 +134,52 @@ export class Player {
     const [now, next = now] = scene.clock.data.subarray(clock.frame);
     const tick = now + (clock.time - clock.frame) * (next - now);
     for (const panel of this.panels.values()) panel.paint(clock.time, tick);
-    this.#timeline.update(scene);
-    const { frame, frames, playing } = clock;
-    for (const [name, value] of Object.entries({ frame, frames, playing, run: scene.run })) {
+    this.#publish();
+    if (this.root.dataset.run !== scene.run) this.root.dataset.run = scene.run;
+    this.#recording?.addFrame(this.#timeline.words);
+    if (this.#recording && (!clock.playing || clock.hasFinished)) {
+      this.#recording.finish();
+      this.#recording = null;
+      this.root.classList.remove("pl-recording");
+    }
+    if (clock.playing && clock.frames > 1) this.requestPaint();
+  }
+
+  /** Tells people and scripts where the clock stands. */
+  #publish() {
+    if (this.scene) this.#timeline.update(this.scene);
+    const { frame, frames, playing } = this.clock;
+    for (const [name, value] of Object.entries({ frame, frames, playing })) {
       if (this.root.dataset[name] !== String(value)) this.root.dataset[name] = String(value);
     }
-    if (playing && frames > 1) this.requestPaint();
   }
 
   /** @param {Scene} scene */
   #arrange({ panels, layout, columns }) {
+    if (this.enlarged && this.enlarged in panels) [layout, columns] = [[this.enlarged], [1]];
     const { style } = this.#stage;
     style.setProperty("--areas", layout.map((row) => `"${row}"`).join(" "));
     style.setProperty("--columns", columns.map((share) => `minmax(0, ${share}fr)`).join(" "));
     const staged = layout.join(" ").split(" ");
-    for (const [key, panel] of this.panels) {
-      if (key in panels) continue;
-      panel.element.remove();
-      this.panels.delete(key);
-    }
-    Object.entries(panels).forEach(([key, views], order) => {
-      const panel = this.panels.get(key) ?? new Panel(key, this);
-      this.panels.set(key, panel);
-      const home = staged.includes(key) ? this.#stage : this.#below;
+    for (const [key, panel] of this.panels) if (!(key in panels)) panel.element.remove();
+    this.panels = new Map(
+      Object.keys(panels).map((key) => [key, this.panels.get(key) ?? new Panel(key, this)]),
+    );
+    [...this.panels.values()].forEach((panel, order) => {
+      const home = staged.includes(panel.key) ? this.#stage : this.#below;
       if (panel.element.parentElement !== home) home.append(panel.element);
-      panel.element.style.setProperty("--area", key);
       panel.element.style.order = String(order);
-      panel.show(views);
+      panel.show(panels[panel.key]);
     });
   }
 
   /** Type and lines grow with the screen, so that the back of a hall can read them. */
   #rescale() {
-    const zoom = Math.min(Math.max((this.#stage.clientWidth / LAPTOP_WIDTH) ** 0.6, 1), 2);
+    const roomy = Math.min(Math.max((this.#stage.clientWidth / LAPTOP_WIDTH) ** 0.6, 1), 2);
+    const zoom = roomy * (this.cue.present ? PROJECTOR_ZOOM : 1);
     if (zoom === this.zoom) return;
     this.zoom = zoom;
     this.root.style.setProperty("--pl-zoom", String(zoom));
     this.panels.forEach((panel) => panel.refit());
-  }
-
-  #toggleFullScreen() {
-    if (document.fullscreenElement) document.exitFullscreen();
-    else this.root.requestFullscreen();
-  }
-
-  /**
-   * Keys work from inside the player, and from the page when no control has the focus. *
-   *
-   * @param {KeyboardEvent} event
-   */
-  #onKey(event) {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const inside = this.root.contains(target);
-    const fromPage =
-      (target === document.body || target.contains(this.root)) &&
-      document.querySelector(".pl-player") === this.root;
-    const itsOwn = target.matches("select") || (event.key === " " && target.matches("button"));
-    const action = this.#timeline.keys[event.key];
-    const modified = event.ctrlKey || event.metaKey || event.altKey;
-    if (!action || !(inside || fromPage) || itsOwn || modified) return;
-    event.preventDefault();
-    action(event);
   }
 }

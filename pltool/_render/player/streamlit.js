@@ -45,7 +45,7 @@ function fitToScreen(root) {
   observer.observe(page);
 }
 
-/** @type {WeakMap<HTMLElement, { player: Player; outbox: Outbox; take: number }>} */
+/** @type {WeakMap<HTMLElement, { player: Player; outbox: Outbox }>} */
 const mounted = new WeakMap();
 
 /**
@@ -58,17 +58,15 @@ const mounted = new WeakMap();
  * }} component
  */
 export function mount({ parentElement, data, setTriggerValue }) {
-  const [editable, take] = data;
   let state = mounted.get(parentElement);
   if (!state?.player.root.isConnected) {
     const outbox = new Outbox();
-    const player = new Player(parentElement, editable ? (edits) => outbox.send(edits) : null);
+    const player = new Player(parentElement, (edits) => outbox.send(edits));
     fitToScreen(player.root);
-    mounted.set(parentElement, (state = { player, outbox, take }));
+    mounted.set(parentElement, (state = { player, outbox }));
   }
   state.outbox.deliver = (edits) => setTriggerValue("edit", edits);
-  state.player.show(decode(data.subarray(2)));
-  if (take !== state.take) state.player.startOver();
-  state.take = take;
+  const { scene, cue } = decode(data);
+  state.player.show(scene, cue);
   state.outbox.flush();
 }

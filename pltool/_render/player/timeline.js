@@ -1,6 +1,6 @@
-/** The controls under the panels, their keys, and the caption. */
+/** The controls under the panels, and the caption. */
 /** @import {Scene} from "./types.js" */
-/** @import {Clock} from "./clock.js" */
+/** @import {Player} from "./player.js" */
 import { SPEEDS } from "./clock.js";
 import { element, iconButton, setIcon } from "./dom.js";
 import { formatNumber, setText } from "./text.js";
@@ -33,11 +33,9 @@ export class Timeline {
   );
   #shown = "";
 
-  /**
-   * @param {Clock} clock
-   * @param {() => void} toggleFullScreen
-   */
-  constructor(clock, toggleFullScreen) {
+  /** @param {Player} player */
+  constructor(player) {
+    const { clock } = player;
     this.clock = clock;
     this.playButton = iconButton("play", "Play", () => clock.toggle());
     this.playButton.classList.add("pl-play");
@@ -50,22 +48,14 @@ export class Timeline {
       this.#scrubber,
       this.#counter,
       this.#speed,
-      iconButton("expand", "Full screen", toggleFullScreen),
+      iconButton("record", "Record a video", () => player.toggleRecording()),
+      iconButton("expand", "Full screen", () => player.toggleFullScreen()),
     ]);
     this.element = element("div", { class: "pl-timeline" }, [this.controls, this.#caption]);
-    /** @type {Record<string, (event: KeyboardEvent) => void>} */
-    this.keys = {
-      " ": () => clock.toggle(),
-      k: () => clock.toggle(),
-      ArrowLeft: (event) => clock.step(event.shiftKey ? -10 : -1),
-      ArrowRight: (event) => clock.step(event.shiftKey ? 10 : 1),
-      Home: () => clock.pauseAt(0),
-      End: () => clock.pauseAt(Infinity),
-      "-": () => clock.changeSpeed(-1),
-      "+": () => clock.changeSpeed(1),
-      "=": () => clock.changeSpeed(1),
-      f: toggleFullScreen,
-    };
+  }
+
+  get words() {
+    return `${this.#counter.textContent}. ${this.#caption.dataset.text}`;
   }
 
   /** @param {Scene} scene */

@@ -41,6 +41,15 @@
  */
 
 /**
+ * @typedef {object} Cue How to show a scene; see `pltool/_render/wire.py`.
+ * @property {boolean} editable
+ * @property {number} take
+ * @property {boolean} present
+ * @property {number | null} round
+ * @property {boolean} held
+ */
+
+/**
  * @typedef {object} Label
  * @property {string} text
  * @property {string} color

@@ -1,21 +1,32 @@
 /** Reading the bytes that `pltool/_render/wire.py` writes. */
-/** @import {Scene, Track} from "./types.js" */
+/** @import {Cue, Scene, Track} from "./types.js" */
+
+/**
+ * The JSON text after a length at the start of a buffer, and all that follows it.
+ *
+ * @param {ArrayBuffer} buffer
+ * @returns {[string, ArrayBuffer]}
+ */
+function split(buffer) {
+  const end = 4 + new DataView(buffer).getUint32(0, true);
+  return [new TextDecoder().decode(buffer.slice(4, end)), buffer.slice(end)];
+}
 
 /**
  * @param {Uint8Array} bytes
- * @returns {Scene}
+ * @returns {{ cue: Cue; scene: Scene }}
  */
 export function decode(bytes) {
-  const { buffer } = new Uint8Array(bytes); // a copy, which is aligned for float32
-  const headerLength = new DataView(buffer).getUint32(0, true);
-  const header = new TextDecoder().decode(new Uint8Array(buffer, 4, headerLength));
-  return JSON.parse(header, (_, node) => {
+  const [cue, rest] = split(new Uint8Array(bytes).buffer);
+  const [header, arrays] = split(rest);
+  const scene = JSON.parse(header, (_, node) => {
     if (node?.type !== "array") return node;
     /** @type {number[]} */
     const shape = node.shape;
     const length = shape.reduce((product, size) => product * size, 1);
-    return { ...node, data: new Float32Array(buffer, 4 + headerLength + node.offset, length) };
+    return { ...node, data: new Float32Array(arrays, node.offset, length) };
   });
+  return { cue: JSON.parse(cue), scene };
 }
 
 /**

@@ -48,6 +48,7 @@ export const trail = {
     );
     const share = place - index;
     const head = { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+    stage.context.globalAlpha = mark.opacity;
     const path = pathOf(mark, stage, index + 1);
     path.lineTo(head.x, head.y);
     stroke(stage, path, mark);

@@ -1,0 +1,31 @@
+"""One run as an offline page."""
+
+from html import escape
+
+import numpy as np
+
+from pltool._labs.lab import Experiment, Outcome
+from pltool._labs.prose import literal, verdict_table
+from pltool._render.document import document, figure_html, player_html
+from pltool._render.markup import to_html
+from pltool._render.wire import Cue, encode
+
+_FIXED = (
+    "This page holds one finished run. You can play, scrub, zoom and read it; "
+    "changing a setting needs pltool."
+)
+
+
+def run_page(experiment: Experiment, outcome: Outcome, toml: str) -> str:
+    report = outcome.report
+    with np.errstate(all="ignore"):
+        scene, notes = encode(outcome.scene(experiment)), outcome.notes()
+    sentences = " ".join(map(literal, [report.message, *report.warnings]))
+    parts = [to_html(f"# {experiment.title}\n{sentences}"), player_html(scene, Cue())]
+    for note in notes:
+        parts.append(to_html(f"## {note.title}\n{note.markdown}"))
+        parts.append(figure_html(note.figure) if note.figure else "")
+    if report.checks:
+        parts.append(to_html(f"## Verdicts\n{verdict_table(report.checks, '**{}**'.format)}"))
+    parts.append(to_html(f"## The experiment\n{_FIXED}") + f"<pre>{escape(toml)}</pre>")
+    return document(f"{experiment.title} · pltool", "\n".join(parts))

@@ -1,0 +1,13 @@
+/** Starts every player in a page that has no server behind it. */
+import { Player } from "./player.js";
+import { decode } from "./wire.js";
+
+for (const holder of document.querySelectorAll("div[data-scene]")) {
+  const text = atob(holder.getAttribute("data-scene") ?? "");
+  const { scene, cue } = decode(Uint8Array.from(text, (character) => character.charCodeAt(0)));
+  const player = new Player(/** @type {HTMLElement} */ (holder), () => {});
+  player.show(scene, cue);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
+    player.show(scene, cue),
+  );
+}

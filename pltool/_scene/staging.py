@@ -1,0 +1,65 @@
+"""Scenes made from other scenes: a choice of panels, and one run behind another."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pltool._engine.errors import FieldError, suggest
+from pltool._scene.layout import Axis, Scene, View
+from pltool._scene.marks import Line, Mark, Trail
+
+
+def showing(scene: Scene, keys: Sequence[str]) -> Scene:
+    """Only these panels: the first on the left, and the rest stacked beside it."""
+    for key in keys:
+        if key not in scene.panels:
+            raise FieldError("show.panels", f"{key} is not a panel. {suggest(key, scene.panels)}")
+    first, *rest = dict.fromkeys(keys)
+    return replace(
+        scene,
+        panels={key: scene.panels[key] for key in keys},
+        layout=[f"{first} {key}" for key in rest] or [first],
+        columns=[1, 1] if rest else [1],
+    )
+
+
+def haunted(scene: Scene, ghost: Scene) -> Scene:
+    """The scene, with the ghost's curves faintly behind those of each matching view."""
+    panels = {}
+    for key, views in scene.panels.items():
+        twins = {view.name: view for view in ghost.panels.get(key, ())}
+        panels[key] = [
+            _haunted_view(view, twins[view.name], scene, ghost) if view.name in twins else view
+            for view in views
+        ]
+    return replace(scene, panels=panels)
+
+
+def _haunted_view(view: View, twin: View, scene: Scene, ghost: Scene) -> View:
+    if (view.x and view.x.label, view.y.label) != (twin.x and twin.x.label, twin.y.label):
+        return view
+    ticks = ghost.clock.rows
+    in_step = np.array_equal(ticks, scene.clock.rows)
+    trails = [mark for mark in twin.marks if isinstance(mark, Trail)]
+    named = next(
+        (trail for trail in trails if trail.color == "theta"), trails[-1] if trails else None
+    )
+    ghosts: list[Mark] = []
+    for trail in trails:
+        label = "pinned" if trail is named else ""
+        if in_step:
+            ghosts.append(replace(trail, label=label, preview=False, opacity=0.4))
+        else:
+            points = np.c_[ticks if trail.x is None else trail.x, trail.y][
+                :: len(ticks) // 2000 + 1
+            ]
+            ghosts.append(Line(points, trail.color, label, trail.dash, trail.width, opacity=0.4))
+    wider = view.y if view.equal or not ghosts else _covering(view.y, twin.y)
+    return replace(view, marks=[*view.marks, *ghosts], y=wider)
+
+
+def _covering(axis: Axis, other: Axis) -> Axis:
+    if axis.log != other.log:
+        return axis
+    return replace(axis, low=min(axis.low, other.low), high=max(axis.high, other.high))

@@ -1,0 +1,59 @@
+"""The buttons beside a lab's title: pin a run to compare with, share it, or present it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from pltool._experiment.display import Display
+from pltool._experiment.paths import flatten, format_value
+from pltool._experiment.schema import dump
+from pltool._labs.prose import literal, table
+from pltool._ui.sharing import share_dialog
+from pltool._ui.workbench import Workbench
+
+
+def stage_buttons(bench: Workbench) -> None:
+    display = bench.display
+
+    def pin() -> None:
+        bench.touch()
+        bench.ghost = None if bench.ghost else bench.experiment
+
+    def show(new: Display) -> None:
+        bench.touch()
+        bench.display = new
+
+    st.button(
+        "Unpin" if bench.ghost else "Pin run",
+        "pin",
+        help="Keeps this run as a faint ghost, so that you can change a setting and compare.",
+        type="tertiary",
+        on_click=pin,
+    )
+    if display != Display():
+        st.button("All controls", type="tertiary", on_click=show, args=(Display(),))
+        return
+    if st.button("Share", type="tertiary", on_click=bench.touch):
+        share_dialog(bench)
+    st.button(
+        "Present",
+        help="Large type and no sidebar. A clicker steps through the run; 1 to 9 enlarge a panel.",
+        type="tertiary",
+        on_click=show,
+        args=(replace(display, present=True),),
+    )
+
+
+def show_comparison(bench: Workbench) -> None:
+    if bench.shown is None or bench.shown.ghost_report is None:
+        return
+    runs = [dict(flatten(dump(each))) for each in (bench.ghost, bench.experiment)]
+    rows = [
+        [literal(path), *(literal(format_value(run[path])) if path in run else "" for run in runs)]
+        for path in runs[0] | runs[1]
+        if runs[0].get(path) != runs[1].get(path)
+    ]
+    rows.append(
+        ["Result", literal(bench.shown.ghost_report.message), literal(bench.shown.report.message)]
+    )
+    st.markdown(f"### Against the pinned run\n{table(('', 'Pinned', 'Now'), rows)}", anchors=False)

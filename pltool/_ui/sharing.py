@@ -1,0 +1,99 @@
+"""Taking a run out of the app, and bringing an experiment file in."""
+
+from urllib.parse import urljoin
+
+import streamlit as st
+
+from pltool._experiment.display import Display
+from pltool._experiment.files import read_bytes, to_toml
+from pltool._experiment.links import link_to
+from pltool._experiment.schema import dump
+from pltool._labs.lab import MAX_ROUNDS, Experiment
+from pltool._result import Result
+from pltool._ui.computing import Shown
+from pltool._ui.form import control_titles
+from pltool._ui.workbench import Workbench
+
+
+@st.dialog("Share this run", width="medium")
+def share_dialog(bench: Workbench) -> None:
+    files, link, python, opening = st.tabs(["Download", "Link", "Python", "Open a file"])
+    if bench.experiment is not None and bench.shown is not None:
+        with files:
+            _downloads(bench.experiment, bench.shown)
+        with link:
+            _link(bench, bench.experiment, bench.shown)
+        python.code(python_for(bench.experiment), "python")
+    upload = opening.file_uploader("An experiment file", type="toml", max_upload_size=1)
+    if upload is not None:
+        bench.open(lambda: read_bytes(upload.getvalue(), upload.name), "The file")
+        st.rerun()
+
+
+def python_for(experiment: Experiment) -> str:
+    settings = "".join(f"    {name!r}: {value!r},\n" for name, value in dump(experiment).items())
+    return (
+        f"import pltool\n\nexperiment = {{\n{settings}}}\n\nresult = pltool.run(experiment)\n"
+        'print(result.summary["message"])\nprint(result.trace)\n'
+    )
+
+
+def _downloads(experiment: Experiment, shown: Shown) -> None:
+    result, lab = Result(experiment, shown.outcome), experiment.lab
+    offers = [
+        (
+            "Offline page",
+            "html",
+            result.to_html,
+            "One file with the full player. It needs no server.",
+        ),
+        (
+            "Trace",
+            "csv",
+            lambda: result.trace.to_csv(index=False),
+            "A row a round, in full precision.",
+        ),
+        (
+            "Experiment",
+            "toml",
+            lambda: to_toml(experiment),
+            "Every setting. This app opens it again.",
+        ),
+    ]
+    for title, extension, content, explanation in offers:
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.download_button(
+            f"{title} (.{extension})", content, f"{lab}.{extension}", on_click="ignore", width=190
+        )
+        row.markdown(explanation)
+    st.caption(
+        "For a PNG, point at a panel and use its download arrow. "
+        "For a video, use the camera at the end of the timeline."
+    )
+
+
+def _link(bench: Workbench, experiment: Experiment, shown: Shown) -> None:
+    titles = control_titles(bench)
+    present = st.toggle("For the projector", help="Large type, and no sidebar.")
+    pause = st.number_input(
+        "Pause at round", 0, MAX_ROUNDS, None, placeholder="none: play from the start"
+    )
+    panels = st.multiselect(
+        "Panels", shown.panel_titles, format_func=shown.panel_titles.__getitem__, placeholder="all"
+    )
+    controls = None
+    if st.toggle("Hide the controls", help="Students see only the ones that you keep."):
+        controls = st.multiselect(
+            "But keep these",
+            titles,
+            format_func=titles.__getitem__,
+            placeholder="none",
+            max_selections=6,
+        )
+    display = Display(
+        present=present,
+        round=pause,
+        panels=tuple(panels) or None,
+        controls=None if controls is None else tuple(controls),
+    )
+    st.code(urljoin(st.context.url or "", link_to(experiment, display)[1:]), None, wrap_lines=True)
