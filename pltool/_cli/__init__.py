@@ -8,6 +8,7 @@ import click
 from pltool import PltoolError, __version__
 from pltool._cli.experiments import export, link, list_presets, run
 from pltool._cli.launcher import app
+from pltool._cli.lessons import site
 
 
 class _AppByDefault(click.Group):
@@ -19,7 +20,7 @@ class _AppByDefault(click.Group):
 
 @click.group(
     cls=_AppByDefault,
-    commands=[app, list_presets, run, link, export],
+    commands=[app, list_presets, run, link, export, site],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from pltool._cli.lessons import checked_lessons, lessons_option
 from pltool._cli.outputs import terminal_progress, write_files
 from pltool._experiment import load
 from pltool._experiment.files import to_toml
@@ -20,12 +21,17 @@ settings_option = click.option(
 
 
 @click.command("list")
-def list_presets() -> None:
-    """List the labs and their presets."""
+@lessons_option
+def list_presets(own_folder: Path | None) -> None:
+    """List the labs, their presets and the lessons."""
+    lessons = checked_lessons(own_folder)
     for name, lab in LABS.items():
         click.echo(f"{click.style(name, bold=True)}: {lab.about}")
         for preset in presets_of(name):
-            click.echo(f"  {preset.name:<24}{preset.title}")
+            click.echo(f"  {preset.name:<27} {preset.title}")
+    click.echo(f"{click.style('lessons', bold=True)}: at /lessons?lesson=NAME")
+    for lesson in lessons:
+        click.echo(f"  {lesson.slug:<27} {lesson.title}")
 
 
 @click.command()

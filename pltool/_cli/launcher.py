@@ -5,10 +5,13 @@ import socket
 import threading
 import time
 import webbrowser
+from pathlib import Path
 
 import click
 
+from pltool._cli.lessons import checked_lessons, lessons_option
 from pltool._engine.errors import PltoolError
+from pltool._lessons import OWN_LESSONS_VARIABLE
 from pltool._paths import SITE
 
 _USUAL_PORTS = range(8501, 8521)
@@ -18,8 +21,12 @@ _USUAL_PORTS = range(8501, 8521)
 @click.option("--port", type=click.IntRange(1, 65535), help="By default, the first free from 8501.")
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="The address to listen on.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def app(port: int | None, host: str, no_browser: bool) -> None:
+@lessons_option
+def app(port: int | None, host: str, no_browser: bool, own_folder: Path | None) -> None:
     """Open the app."""
+    if own_folder is not None:
+        checked_lessons(own_folder)
+        os.environ[OWN_LESSONS_VARIABLE] = str(own_folder.resolve())
     port = _free_port(host, [port] if port else list(_USUAL_PORTS))
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     threading.Thread(target=_announce, args=(reachable, port, not no_browser), daemon=True).start()

@@ -30,20 +30,21 @@ def read_toml(text: str, name: str) -> Table:
 
 
 def read_file(path: Path) -> Table:
+    return read_toml(read_text(path), str(path))
+
+
+def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            return decode(file.read(MAX_FILE_BYTES + 1), str(path))
     except OSError as error:
         raise PltoolError(f"{path} cannot be read: {error.strerror}.") from None
-    return read_bytes(content, str(path))
 
 
-def read_bytes(content: bytes, name: str) -> Table:
+def decode(content: bytes, name: str) -> str:
     if len(content) > MAX_FILE_BYTES:
-        raise PltoolError(
-            f"{name} is past the limit of {MAX_FILE_BYTES:,} bytes for an experiment."
-        )
+        raise PltoolError(f"{name} is past the limit of {MAX_FILE_BYTES:,} bytes.")
     text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None:
         raise PltoolError(f"{name} is not a text file. Save it as UTF-8.")
-    return read_toml(str(text), name)
+    return str(text)

@@ -2,6 +2,7 @@
 
 from pltool._ui.home import home_page
 from pltool._ui.lab import lab_page
+from pltool._ui.lessons import lessons_page
 from pltool._ui.navigation import navigate
 
-__all__ = ["home_page", "lab_page", "navigate"]
+__all__ = ["home_page", "lab_page", "lessons_page", "navigate"]

@@ -42,7 +42,7 @@ def lab_page(
     experiment, mistake = bench.check()
     display = bench.display
     if display.controls is None and not display.present:
-        with st.sidebar:
+        with st.sidebar.container(key="settings"):
             _preset_menu(bench)
             controls(bench)
             latest = experiment or bench.experiment

@@ -27,6 +27,7 @@ def navigate() -> Any:
     st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
     pages = [st.Page(page_file("home"), title="pltool", default=True)]
     pages += [st.Page(page_file(name), title=lab.title) for name, lab in LABS.items()]
+    pages.append(st.Page(page_file("lessons"), title="Lessons"))
     return st.navigation(pages, position="top")
 
 

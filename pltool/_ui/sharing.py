@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 import streamlit as st
 
 from pltool._experiment.display import Display
-from pltool._experiment.files import read_bytes, to_toml
+from pltool._experiment.files import decode, read_toml, to_toml
 from pltool._experiment.links import link_to
 from pltool._experiment.schema import dump
 from pltool._labs.lab import MAX_ROUNDS, Experiment
@@ -26,7 +26,7 @@ def share_dialog(bench: Workbench) -> None:
         python.code(python_for(bench.experiment), "python")
     upload = opening.file_uploader("An experiment file", type="toml", max_upload_size=1)
     if upload is not None:
-        bench.open(lambda: read_bytes(upload.getvalue(), upload.name), "The file")
+        bench.open(lambda: read_toml(decode(upload.getvalue(), "It"), "It"), "The file")
         st.rerun()
 
 

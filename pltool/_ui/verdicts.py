@@ -15,7 +15,7 @@ _BADGES = {
 }
 
 
-def show_messages(bench: Workbench, mistake: str) -> None:
+def show_messages(bench: Workbench, mistake: str, with_alerts: bool = True) -> None:
     # One container however many messages, so that the player keeps its place in the page.
     with st.container(key="messages"):
         if problem := bench.refusal or mistake:
@@ -23,7 +23,7 @@ def show_messages(bench: Workbench, mistake: str) -> None:
                 "The picture is the last one that worked." if bench.shown else "Or choose a preset."
             )
             st.error(f"{literal(problem)} {after}")
-        elif bench.shown and (sentences := _alerts(bench.shown.report)):
+        elif with_alerts and bench.shown and (sentences := _alerts(bench.shown.report)):
             st.warning("  \n".join(sentences))
 
 

@@ -120,7 +120,7 @@ def test_a_slice_follows_the_current_point(visitor):
     visitor.open(link_to(load(experiment)))
     for frame in (0, 29):
         visitor.seek(frame)
-        visitor.page.mouse.move(*visitor.pixel("theta", -0.5 - frame / 100, 0))
+        visitor.page.mouse.move(*visitor.pixel("theta", -0.5 - frame / 100, 0.5))
         tooltip = visitor.panel("theta").locator(".pl-tooltip")
         expect(tooltip).to_contain_text("L(−0." + ("7" if frame else ""))
         x, y, value = map(float, re.findall(r"-?[\d.]+", tooltip.inner_text().replace("−", "-")))

@@ -50,7 +50,10 @@ export class Scale {
       const plain = this.low > -4 && this.high < 5;
       return multiples(Math.ceil(wanted), this.low, this.high).map((exponent) => ({
         value: 10 ** exponent,
-        text: plain || exponent === 0 ? formatNumber(10 ** exponent) : powerOfTen(exponent),
+        text:
+          plain || exponent === 0 || exponent === 1
+            ? formatNumber(10 ** exponent)
+            : powerOfTen(exponent),
       }));
     }
     const [low, high] = this.log ? [10 ** this.low, 10 ** this.high] : [this.low, this.high];

@@ -49,7 +49,7 @@ function fitToScreen(root) {
 const mounted = new WeakMap();
 
 /**
- * The two bytes before the scene say whether it can be edited, and count the experiments opened. *
+ * -
  *
  * @param {{
  *   parentElement: HTMLElement;

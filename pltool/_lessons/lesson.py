@@ -1,0 +1,62 @@
+"""A lesson: short steps, each with prose, a live figure, and perhaps a question."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pltool._engine.errors import PltoolError
+from pltool._experiment.schema import Table
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+
+    def error(self, problem: object, lines_down: int = 0) -> PltoolError:
+        return PltoolError(f"{self.file}, line {self.line + lines_down}: {problem}")
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Markdown in which `{{ quantity }}` stands for a number from the step's run."""
+
+    text: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Prediction:
+    question: Prose
+    options: tuple[Prose, ...]
+    answer: int
+    """The right option, from 0."""
+
+
+@dataclass(frozen=True)
+class Challenge:
+    goals: Mapping[str, str]
+    """Each goal in words, and the condition on the run that meets it."""
+    solution: Mapping[str, Any]
+    """Settings that meet every goal, by dotted key."""
+    place: Place
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    place: Place
+    opening: Prose
+    data: Table | None
+    """The experiment and its `show` table."""
+    question: Prediction | Challenge | None
+    closing: Prose
+    """What follows the question, and stays hidden until that is answered."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    slug: str
+    title: str
+    about: str
+    steps: tuple[Step, ...]

@@ -1,0 +1,71 @@
+import re
+
+import pytest
+
+import pltool
+from pltool import PltoolError
+from pltool._cli.lessons import checked_lessons
+from pltool._lessons.proof import marks, prove, run_step
+from pltool._lessons.reading import read_lesson
+from pltool._paths import SITE
+
+EXAMPLE = re.search(
+    r"````markdown\n(.*?)````", (SITE / "docs/lessons.md").read_text("utf-8"), re.S
+)[1]
+
+
+def lesson_from(tmp_path, text, encoding="utf-8", newline="\n"):
+    path = tmp_path / "01-mine.md"
+    path.write_text(text, encoding=encoding, newline=newline)
+    return read_lesson(path)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
+)
+def test_the_manuals_example_takes_its_numbers_from_the_run(tmp_path, encoding, newline):
+    lesson = lesson_from(tmp_path, EXAMPLE, encoding, newline)
+    prove(lesson)
+    step = lesson.steps[0]
+    calls = pltool.run({**step.data, "show": {}}).summary["calls"]
+    share = 100 * calls["observed"] / calls["budget"]
+    assert (lesson.slug, lesson.title, len(lesson.steps)) == ("mine", "Warm starts", 2)
+    assert run_step(step).quantities.fill(step.closing).strip() == f"It used {share:.3g}%."
+
+
+def test_a_challenge_is_met_by_its_solution_and_not_by_a_near_miss(tmp_path):
+    step = lesson_from(tmp_path, EXAMPLE).steps[1]
+    for mu, met in ((2, True), (0.2, False)):
+        quantities = run_step(step, {"given.mu": mu}).quantities
+        assert marks(step.question, quantities) == {"The gap rises above ε": met}
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("# Warm starts", "Warm starts", "begins with its title"),
+        ("rounds = 100", "rounds = -1", "rounds: -1 is not allowed"),
+        ("rounds = 100", "rounds = 1,5", "not valid TOML"),
+        ("rounds = 100", "round = 100", "Did you mean rounds?"),
+        ('"drift.size"]', '"drift.sise"]', "Did you mean drift.size?"),
+        ("```predict", "```predcit", "Did you mean predict?"),
+        ("answer = 3", "answer = 4", "from 1 to 3"),
+        ("answer = 3", "anwser = 3", "Did you mean answer?"),
+        ("calls.budget", "calls.budgit", "Did you mean budget?"),
+        ("trace.gap.max", "trace.gap", "is not one value"),
+        ("== 'violated'", "is violated", "must compare two things"),
+        ("== 'violated'", "== 'holds'", "before the student begins"),
+        ("== 'violated'", "== 'inconclusive'", "the solution does not meet"),
+    ],
+)
+def test_a_mistake_names_its_file_and_line(tmp_path, right, wrong, cause):
+    line = EXAMPLE[: EXAMPLE.index(right)].count("\n") + 1
+    (tmp_path / "mine.md").write_text(EXAMPLE.replace(right, wrong), encoding="utf-8")
+    with pytest.raises(PltoolError, match=rf"mine\.md.*line {line}\b") as refusal:
+        checked_lessons(tmp_path)
+    assert cause in str(refusal.value)
+
+
+def test_a_folder_without_lessons_is_refused(tmp_path):
+    with pytest.raises(PltoolError, match="--lessons"):
+        checked_lessons(tmp_path / "absent")
