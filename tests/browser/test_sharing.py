@@ -65,7 +65,8 @@ def test_a_panel_saves_as_a_png_and_a_run_as_a_video(offline, tmp_path):
     (tmp_path / "video").write_bytes(video.read_bytes())
     size = offline.page.evaluate(
         """(url) => new Promise((resolve, reject) => {
-            const video = Object.assign(document.createElement("video"), {src: url, onerror: reject});
+            const video = document.createElement("video");
+            Object.assign(video, {src: url, onerror: reject});
             video.onloadeddata = () => resolve([video.videoWidth, video.duration]);
         })""",
         (tmp_path / "video").as_uri(),
