@@ -39,7 +39,7 @@ class Domain(ABC):
         return None
 
     def support(self, directions: Array) -> Array:
-        """An upper bound on ⟨direction, θ⟩ over a bounded set: exact on boxes and balls."""
+        """An upper bound on ⟨direction, θ⟩ over a bounded set: by default, its box's."""
         lower, upper = self.require_bounds(directions.shape[-1])
         return dot(directions, (lower + upper) / 2) + dot(np.abs(directions), (upper - lower) / 2)
 

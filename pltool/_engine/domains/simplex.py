@@ -33,3 +33,9 @@ class Simplex(Domain):
 
     def bounds(self, dimension: int) -> Bounds:
         return np.zeros(dimension), np.ones(dimension)
+
+    def support(self, directions: Array) -> Array:
+        return directions.max(axis=-1)
+
+    def outline(self, lower: Array, upper: Array) -> Array:
+        return np.eye(2)

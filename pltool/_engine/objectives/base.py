@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.arrays import Array, norm
 from pltool._engine.constants import Constant, Constants
-from pltool._engine.domains import Ball, Box, Domain, WholeSpace
+from pltool._engine.domains import AnyDomain, Ball, Bounds, Box, Domain, WholeSpace
 from pltool._engine.errors import FieldError
 from pltool._engine.estimate import estimate_pl, estimate_smoothness
-from pltool._engine.search import lowest, samples, window
+from pltool._engine.search import Map, lowest, samples, window
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Placement:
     """The extremes of where the function's origin is put, of shape (k, d)."""
     turns: bool = False
     """Whether the function is also rotated about its origin."""
+    start: Array | None = None
+    """A point that searches of an unbounded domain must reach."""
 
     @classmethod
     def fixed(cls, domain: Domain, dimension: int) -> "Placement":
@@ -40,6 +43,34 @@ class Placement:
         if isinstance(self.domain, Box):
             return self.holds_origin and not self.turns
         return isinstance(self.domain, WholeSpace)
+
+    @property
+    def radius(self) -> float | None:
+        """How far the domain reaches from the function's origin, if it is bounded."""
+        bounds = self.domain.bounds(self.origins.shape[-1])
+        if bounds is None:
+            return None
+        if len(self.origins) == 1:
+            return self.domain.farthest(self.origins[0])
+        return float(norm(np.abs(np.array(bounds)[:, None] - self.origins).max(axis=(0, 1))))
+
+    @cached_property
+    def window(self) -> Bounds:
+        landmarks = self.origins if self.start is None else np.vstack([self.origins, self.start])
+        return window(self.domain, landmarks)
+
+    @cached_property
+    def samples(self) -> Array:
+        return samples(self.domain, self.window, 41 if len(self.origins) > 1 else 61)
+
+    @cached_property
+    def outskirts(self) -> list[Array]:
+        """Samples of an unbounded domain, 4 and 16 times as far out."""
+        if self.radius is not None:
+            return []
+        lower, upper = self.window
+        middle, half = (lower + upper) / 2, (upper - lower) / 2
+        return [samples(self.domain, (middle - k * half, middle + k * half), 30) for k in (4, 16)]
 
 
 class Objective(ABC):
@@ -62,6 +93,11 @@ class Objective(ABC):
         """The dimension to use where no domain or start says otherwise."""
         return 2
 
+    @property
+    def is_definable(self) -> bool:
+        """Whether it is known to be tame on bounded sets, which implies Kurdyka–Łojasiewicz."""
+        return True
+
     def check_dimension(self, dimension: int) -> None:  # noqa: B027
         """Refuse a dimension in which the function does not exist."""
 
@@ -76,42 +112,53 @@ class Objective(ABC):
         beta = self.proved_beta(placement)
         return None if beta is None else -beta
 
+    def default_domain(self, dimension: int) -> AnyDomain:
+        """Where the function shows what it is known for."""
+        return Box.centred(3.0, dimension)
+
+    def floors(self, x: Array) -> dict[str, Array]:
+        """Curves y(x) in the plane that are worth drawing, such as a valley of minimizers."""
+        return {}
+
+    def known_minimizer(self, dimension: int) -> Array | None:
+        """A minimizer on the whole space."""
+        return np.zeros(dimension) if self.least_at_origin else None
+
     def minimum(self, domain: Domain, dimension: int) -> tuple[Array, Constant]:
         """A minimizer on the domain, and the value there."""
-        origin = np.zeros(dimension)
-        if self.least_at_origin and domain.contains(origin):
-            return origin, Constant(0.0, "proved")
-        points = samples(domain, window(domain, origin[None]))
+        known = self.known_minimizer(dimension)
+        if known is not None and domain.contains(known):
+            return known, Constant(float(self.value(known)), "proved")
+        points = samples(domain, window(domain, np.zeros((1, dimension))))
         point, value = lowest(self.value, self.gradient, domain, points)
         return point, Constant(value, "estimated")
 
     def constants(self, placement: Placement) -> Constants:
-        """μ and β: proved where they can be, and otherwise estimated from samples."""
-        domain, origins = placement.domain, placement.origins
-        points = samples(domain, window(domain, origins), 41 if len(origins) > 1 else 61)
+        """μ and β: proved where they can be, and otherwise estimated from samples.
 
-        def smoothness(origin: Array) -> float:
-            return estimate_smoothness(lambda at: self.gradient(at - origin), domain, points).value
-
-        def pl(origin: Array, beta: float) -> float:
-            return estimate_pl(
-                lambda at: self.value(at - origin),
-                lambda at: self.gradient(at - origin),
-                domain,
-                points,
-                beta,
-            ).value
-
-        beta = Constant(self.proved_beta(placement) or 0.0, "proved")
+        Where no finite β exists there is a fault, and β is a typical curvature to step by.
+        """
+        domain, points, outskirts = placement.domain, placement.samples, placement.outskirts
+        copies = [
+            (_carried(self.value, at), _carried(self.gradient, at)) for at in placement.origins
+        ]
+        beta, fault = Constant(self.proved_beta(placement) or 0.0, "proved"), ""
         if beta.value == 0:
+            found = [estimate_smoothness(*copy, domain, points, outskirts) for copy in copies]
+            sharpest = max(value for value, _ in found)
+            fault = next((reason for _, reason in found if reason), "")
             # An affine function is β-smooth for every β, and a step needs one above 0.
-            sharpest = max(smoothness(origin) for origin in origins)
             beta = Constant(sharpest if sharpest > 1e-9 else 1.0, "estimated")
-        mu = self.proved_mu(placement)
-        if mu is None:
-            estimate = min(pl(origin, beta.value) for origin in origins)
-            return Constants(Constant(estimate, "estimated"), beta)
-        return Constants(Constant(mu, "proved"), beta)
+        faults = (f"The smoothness assumption fails: {fault}, so no β is large enough.",)
+        proved = self.proved_mu(placement)
+        if proved is not None:
+            return Constants(Constant(proved, "proved"), beta, faults if fault else ())
+        mu = min(estimate_pl(*copy, domain, points, beta.value, outskirts).value for copy in copies)
+        return Constants(Constant(mu, "estimated"), beta, faults if fault else ())
+
+
+def _carried(function: Map, origin: Array) -> Map:
+    return lambda points: function(points - origin)
 
 
 class PlanarObjective(Objective):

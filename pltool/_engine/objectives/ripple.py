@@ -9,6 +9,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from pltool._engine.arrays import Array
+from pltool._engine.domains import Box
 from pltool._engine.objectives.base import Objective, Placement
 from pltool._engine.parameters import component
 
@@ -27,6 +28,9 @@ class Ripple(Objective):
     @property
     def latex(self) -> str:
         return r"x^2 + 3\sin^2 x + y^2 + 3\sin^2 y"
+
+    def default_domain(self, dimension: int) -> Box:
+        return Box.centred(4.0, dimension)
 
     def proved_mu(self, placement: Placement) -> float | None:
         return 0.1755 if placement.separable else None

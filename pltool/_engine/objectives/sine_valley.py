@@ -27,6 +27,9 @@ class SineValley(PlanarObjective):
     def latex(self) -> str:
         return r"\tfrac12(y - \sin x)^2"
 
+    def floors(self, x: Array) -> dict[str, Array]:
+        return {"minimizers": np.sin(x)}
+
     def proved_mu(self, placement: Placement) -> float | None:
         domain, heights = placement.domain, placement.origins[:, 1]
         if isinstance(domain, Box) and not placement.turns:

@@ -1,11 +1,12 @@
 """A formula that the user typed. Its constants are always estimates."""
 
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from pltool._engine.arrays import Array
 from pltool._engine.errors import blamed_on
 from pltool._engine.formula import Expression, Program, latex, parse_expression, variable_names
+from pltool._engine.formula.tree import Node, fold
 from pltool._engine.objectives.base import Objective
 from pltool._engine.parameters import component, parameter
 
@@ -58,3 +59,30 @@ class TypedObjective(Objective):
     @property
     def latex(self) -> str:
         return latex(self.expression)
+
+    @property
+    def is_definable(self) -> bool:
+        variables = self.expression.variables
+
+        def on_leaf(node: Node) -> _Term:
+            return _Term(node in variables, is_literal=node not in variables)
+
+        return not fold(self.expression.nodes, on_leaf, _combined).oscillates
+
+
+class _Term(NamedTuple):
+    varies: bool
+    may_blow_up: bool = False
+    oscillates: bool = False
+    """Whether it may do so infinitely often on a bounded set, as sin(1/x) does."""
+    is_literal: bool = False
+    """A number as it was typed, which is never negative."""
+
+
+def _combined(name: str, *parts: _Term) -> _Term:
+    varies, blows_up, oscillates, _ = (any(column) for column in zip(*parts, strict=True))
+    pole = name in ("div", "tan", "log", "log2", "log10") and parts[-1].varies
+    pole |= name == "pow" and parts[0].varies and not parts[1].is_literal
+    return _Term(
+        varies, blows_up or pole, oscillates or (blows_up and name in ("sin", "cos", "tan"))
+    )

@@ -1,0 +1,85 @@
+"""The convex hull of some points in the plane."""
+
+from functools import cached_property
+from typing import ClassVar, Literal
+
+import numpy as np
+from scipy.spatial import ConvexHull, QhullError
+
+from pltool._engine.arrays import Array, Vector, dot, norm
+from pltool._engine.domains.base import Bounds, Domain
+from pltool._engine.errors import FieldError
+from pltool._engine.parameters import component, parameter
+
+
+@component
+class Corner:
+    title: ClassVar[str] = "Corner"
+    at: Vector = parameter((3.0, 3.0), "Place", "Its x and y.")
+
+    def __post_init__(self) -> None:
+        if len(self.at) != 2:
+            raise FieldError("at", f"give 2 coordinates, not {len(self.at)}.")
+
+
+_PENTAGON = ((-2.5, -1.5), (1.0, -2.5), (2.8, 0.0), (1.2, 2.5), (-2.0, 1.8))
+
+
+@component
+class Polygon(Domain):
+    title: ClassVar[str] = "Convex polygon"
+    kind: Literal["polygon"] = "polygon"
+    corners: tuple[Corner, ...] = parameter(
+        tuple(Corner(at=place) for place in _PENTAGON),
+        "Corners",
+        "In any order. The polygon is the smallest convex one that holds them all.",
+        longest=24,
+    )
+
+    def __post_init__(self) -> None:
+        try:
+            self._vertices  # noqa: B018
+        except (QhullError, ValueError):
+            raise FieldError("corners", "give at least 3 that are not on one line.") from None
+
+    @cached_property
+    def _vertices(self) -> Array:
+        """Anticlockwise."""
+        places = np.array([corner.at for corner in self.corners], dtype=float).reshape(-1, 2)
+        return places[ConvexHull(places).vertices]
+
+    @cached_property
+    def _edges(self) -> Array:
+        return np.roll(self._vertices, -1, axis=0) - self._vertices
+
+    @cached_property
+    def _normals(self) -> Array:
+        return self._edges[:, ::-1] * (1, -1) / norm(self._edges)[:, None]
+
+    @property
+    def dimension(self) -> int:
+        return 2
+
+    def project(self, points: Array) -> Array:
+        """Outside, the nearest point is on an edge that the point is farthest beyond."""
+        beyond = self.inequalities(points)
+        edge = beyond.argmax(axis=-1)
+        tail, along = self._vertices[edge], self._edges[edge]
+        share = np.clip(dot(points - tail, along) / dot(along, along), 0, 1)
+        inside = beyond.max(axis=-1, keepdims=True) <= 0
+        return np.where(inside, points, tail + share[..., None] * along)
+
+    def inequalities(self, point: Array) -> Array:
+        return point @ self._normals.T - dot(self._normals, self._vertices)
+
+    def bounds(self, dimension: int) -> Bounds:
+        return self._vertices.min(axis=0), self._vertices.max(axis=0)
+
+    def support(self, directions: Array) -> Array:
+        return (directions @ self._vertices.T).max(axis=-1)
+
+    def farthest(self, point: Array) -> float:
+        return float(norm(self._vertices - point).max())
+
+    def outline(self, lower: Array, upper: Array) -> Array:
+        return self._vertices

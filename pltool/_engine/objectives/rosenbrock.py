@@ -1,0 +1,45 @@
+"""(1 − x)² + b(y − x²)²: a curved valley, whose constants are known only from samples."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+from pltool._engine.domains import Box
+from pltool._engine.objectives.base import PlanarObjective
+from pltool._engine.parameters import component, parameter
+
+
+@component
+class Rosenbrock(PlanarObjective):
+    title: ClassVar[str] = "Rosenbrock (nonconvex)"
+    least_at_origin: ClassVar[bool] = False
+    kind: Literal["rosenbrock"] = "rosenbrock"
+    steepness: float = parameter(
+        1.0,
+        "Steepness b",
+        "Of the valley's walls. Rosenbrock's own is 100.",
+        least=1e-3,
+        most=1e4,
+        slider=(0.1, 100),
+        first=True,
+    )
+
+    def value(self, points: Array) -> Array:
+        x, y = points[..., 0], points[..., 1]
+        return (1 - x) ** 2 + self.steepness * (y - x**2) ** 2
+
+    def gradient(self, points: Array) -> Array:
+        x = points[..., 0]
+        wall = 2 * self.steepness * (points[..., 1] - x**2)
+        return np.stack([2 * (x - 1) - 2 * x * wall, wall], axis=-1)
+
+    @property
+    def latex(self) -> str:
+        return rf"(1 - x)^2 + {self.steepness:g}\,(y - x^2)^2"
+
+    def default_domain(self, dimension: int) -> Box:
+        return Box(lower=(-2.0, -1.0), upper=(2.0, 5.0))
+
+    def known_minimizer(self, dimension: int) -> Array:
+        return np.ones(2)
