@@ -1,0 +1,5 @@
+"""Projected gradient descent beside Nesterov's method."""
+
+from pltool._labs.descent.experiment import Descent
+
+EXPERIMENT = Descent

@@ -1,0 +1,57 @@
+"""The descent experiment."""
+
+from collections.abc import Mapping
+from typing import ClassVar, Literal
+
+from pltool._engine.arrays import Vector
+from pltool._engine.constants import Given
+from pltool._engine.domains import AnyDomain, WholeSpace
+from pltool._engine.methods.choices import AnyMethod, GradientDescent
+from pltool._engine.objectives import AnyObjective, Quadratic
+from pltool._engine.objectives.typed import TypedObjective
+from pltool._engine.parameters import component, parameter
+from pltool._engine.progress import Progress
+from pltool._labs.descent.outcome import race
+from pltool._labs.lab import MAX_ROUNDS, Experiment, Outcome
+from pltool._labs.space import axes_parameter, start_parameter, unused_axes
+from pltool._labs.terrain import domain_menu, given_parameter, settle, survey_of
+
+
+@component
+class Descent(Experiment):
+    title: ClassVar[str] = "Descent"
+    about: ClassVar[str] = "Projected gradient descent and Nesterov's method, under their bounds."
+    place: ClassVar[int] = 6
+
+    lab: Literal["descent"] = "descent"
+    objective: AnyObjective = parameter(Quadratic(), "Function", "What θ minimizes.", first=True)
+    method: AnyMethod = parameter(
+        GradientDescent(), "Method", "The one to follow. The other runs beside it.", first=True
+    )
+    steps: int = parameter(
+        100,
+        "Steps T",
+        "How many steps each method takes.",
+        least=1,
+        most=MAX_ROUNDS,
+        slider=(10, 2000),
+        first=True,
+    )
+    domain: AnyDomain | None = domain_menu()
+    axes: tuple[int, int] = axes_parameter()
+    start: Vector | None = start_parameter()
+    given: Given = given_parameter()
+
+    def __post_init__(self) -> None:
+        self._settle(**settle(self, self._default_domain))
+
+    def _default_domain(self, dimension: int) -> AnyDomain:
+        if isinstance(self.objective, TypedObjective | Quadratic):
+            return WholeSpace()
+        return self.objective.default_domain(dimension)
+
+    def unused(self) -> Mapping[str, str]:
+        return {"seed": "", **unused_axes(len(self.start or ()))}
+
+    def compute(self, progress: Progress) -> Outcome:
+        return race(*survey_of(self), self.method, self.steps, progress)
