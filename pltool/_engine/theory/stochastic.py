@@ -1,0 +1,127 @@
+"""The lecture's four bounds on SGD. They are on expectations, so a mean over runs judges them.
+
+T counts the points so far, the start among them.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import stdtrit
+
+from pltool._engine.arrays import Array, Integers
+from pltool._engine.constants import Constants
+from pltool._engine.theory.check import Check, Claim
+
+_SMOOTH_BOUND = r"\le \frac{2\beta\,\mathrm{gap}_0 + \sigma^2(1 + \ln T)}{\sqrt T}"
+SMOOTH = Claim(
+    "smooth rate",
+    "With steps 1/(β√(k+1)), the gradient is small on average over the steps.",
+    r"\tfrac1T\sum_k E\|\nabla f_k\|^2 " + _SMOOTH_BOUND,
+)
+BEST = Claim(
+    "best iterate",
+    "So is the gradient at the best iterate.",
+    r"E\min_k\|\nabla f_k\|^2 " + _SMOOTH_BOUND,
+)
+DRAWN = Claim(
+    "drawn iterate",
+    "So is the gradient at an iterate drawn uniformly, which needs no full gradient to find.",
+    r"E\|\nabla f(\hat\theta)\|^2 " + _SMOOTH_BOUND,
+)
+NOISE_FLOOR = Claim(
+    "PL rate",
+    "On a PL function, a constant step converges geometrically down to a noise floor.",
+    r"E\,\mathrm{gap}_k \le (1 - \eta\mu)^k\,\mathrm{gap}_0 + \frac{\eta\beta\sigma^2}{2\mu}",
+)
+CONVEX = Claim(
+    "convex rate",
+    "On a convex function, steps D/(G√k) bring the averaged point in like 1/√T.",
+    r"E\,\mathrm{gap}(\bar\theta_T) \le \frac{3DG}{2\sqrt T}",
+)
+STRONG = Claim(
+    "strongly convex rate",
+    "On a strongly convex function, steps 1/(μk) bring the averaged point in like ln T/T.",
+    r"E\,\mathrm{gap}(\bar\theta_T) \le \frac{G^2(1 + \ln T)}{2\mu T}",
+)
+BATCH = Claim(
+    "batch variance",
+    "A batch of b rows has the variance of the formula, without replacement and with it.",
+    r"\sigma^2\frac{n - b}{b(n - 1)},\quad \frac{\sigma^2}{b}",
+)
+
+_FALSE_ALARMS = 1e-4
+
+
+def smooth_bound(count: Integers, beta: float, first_gap: float, sigma: float) -> Array:
+    return (2 * beta * first_gap + sigma**2 * (1 + np.log(count))) / np.sqrt(count)
+
+
+def noise_floor(size: float, mu: float, beta: float, sigma: float) -> float:
+    return size * beta * sigma**2 / (2 * mu)
+
+
+def constant_step_bound(
+    count: Integers, size: float, mu: float, first_gap: float, floor: float
+) -> Array:
+    return max(1 - size * mu, 0.0) ** (count - 1) * first_gap + floor
+
+
+def convex_bound(count: Integers, diameter: float, steepest: float) -> Array:
+    return 1.5 * diameter * steepest / np.sqrt(count)
+
+
+def strong_bound(count: Integers, mu: float, steepest: float) -> Array:
+    return steepest**2 * (1 + np.log(count)) / (2 * mu * count)
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A series of means over runs, with their standard errors. One run has NaN for those."""
+
+    value: Array
+    error: Array
+    runs: int
+
+    @classmethod
+    def of(cls, samples: Array) -> "Mean":
+        """Runs are the last axis."""
+        runs, value = samples.shape[-1], samples.mean(axis=-1)
+        if runs == 1:
+            return cls(value, np.full(value.shape, np.nan), runs)
+        return cls(value, samples.std(axis=-1, ddof=1) / np.sqrt(runs), runs)
+
+    def _reach(self, tail: float) -> Array:
+        return -stdtrit(max(self.runs - 1, 1), tail) * self.error
+
+    @cached_property
+    def interval(self) -> tuple[Array, Array]:
+        """95%, entry by entry."""
+        return self.value - self._reach(0.025), self.value + self._reach(0.025)
+
+    @property
+    def beyond_chance(self) -> Array:
+        """A distance from the truth that chance hardly ever reaches, in any entry at all."""
+        return self._reach(_FALSE_ALARMS / len(self.value))
+
+    def judge(self, claim: Claim, bound: Array, assuming: Constants, rounding: float) -> Check:
+        """Holds if the interval is under the bound; violated only if chance cannot explain it."""
+        if self.runs == 1:
+            return claim.judged("inconclusive", "One path says nothing of a mean. Raise runs.")
+
+        def compare(observed: Array) -> Check:
+            later = np.r_[np.nan, bound[1:]]  # the start is no evidence
+            return claim.compare(
+                observed, later, assuming=assuming, rounding=rounding, unit="step", first=0
+            )
+
+        surely_above = self.value - self.beyond_chance > bound + rounding
+        if (check := compare(np.where(surely_above, self.value, np.nan))).verdict == "violated":
+            return check
+        if compare(self.interval[1]).verdict != "violated":
+            return compare(self.value)
+        return claim.judged(
+            "inconclusive",
+            "The interval of the mean reaches the bound, so these runs cannot tell. "
+            + (" ".join(assuming.faults) or "The bound may be tight here. More runs narrow it."),
+        )

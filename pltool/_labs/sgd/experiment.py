@@ -1,0 +1,129 @@
+"""The SGD experiment."""
+
+from collections.abc import Mapping
+from typing import ClassVar, Literal
+
+from pltool._engine.arrays import Vector
+from pltool._engine.constants import Given
+from pltool._engine.domains import AnyDomain, Box, WholeSpace
+from pltool._engine.errors import FieldError
+from pltool._engine.methods.stochastic import GaussianNoise, Minibatch, Sampler
+from pltool._engine.objectives import AnyObjective, Quadratic
+from pltool._engine.objectives.finite_sums import FiniteSum
+from pltool._engine.parameters import component, parameter
+from pltool._engine.progress import Progress
+from pltool._labs.lab import MAX_ROUNDS, Experiment, Outcome
+from pltool._labs.sgd.outcome import simulate
+from pltool._labs.sgd.setting import SCHEDULES, Schedule, Setting
+from pltool._labs.space import axes_parameter, start_parameter, unused_axes
+from pltool._labs.terrain import domain_menu, given_parameter, settle, survey_of
+
+MAX_NUMBERS = 12_000_000
+
+
+@component
+class Sgd(Experiment):
+    title: ClassVar[str] = "SGD"
+    about: ClassVar[str] = "A cloud of noisy runs, and the bounds on its mean."
+    place: ClassVar[int] = 7
+
+    lab: Literal["sgd"] = "sgd"
+    objective: AnyObjective = parameter(Quadratic(), "Function", "What θ minimizes.", first=True)
+    schedule: Schedule = parameter(
+        "constant",
+        "Schedule",
+        "Each schedule has a bound of its own.",
+        labels=SCHEDULES,
+        first=True,
+    )
+    step: float | None = parameter(
+        None,
+        "Constant step η",
+        "A longer one arrives sooner, at a higher noise floor. It is always among those compared.",
+        least=1e-12,
+        most=1e9,
+        slider=(0.002, 2),
+        unset="1/β",
+        first=True,
+    )
+    noise: float = parameter(
+        1.0,
+        "Noise σ",
+        "Gaussian noise is added to each gradient, with a mean squared length of σ².",
+        least=0,
+        most=1e9,
+        slider=(0.05, 20),
+        first=True,
+    )
+    batch: int = parameter(
+        1,
+        "Batch size b",
+        "How many rows each step's gradient averages.",
+        least=1,
+        most=200,
+        slider=(1, 40),
+        first=True,
+    )
+    replacement: bool = parameter(
+        False, "Draw with replacement", "A row may then appear twice in one batch.", first=True
+    )
+    steps: int = parameter(
+        200,
+        "Steps T",
+        "How many steps each run takes.",
+        least=1,
+        most=MAX_ROUNDS,
+        slider=(10, 2000),
+        first=True,
+    )
+    runs: int = parameter(
+        200,
+        "Runs",
+        "More runs narrow the interval round the mean.",
+        least=1,
+        most=10_000,
+        slider=(1, 500),
+        first=True,
+    )
+    domain: AnyDomain | None = domain_menu()
+    axes: tuple[int, int] = axes_parameter()
+    start: Vector | None = start_parameter()
+    given: Given = given_parameter()
+
+    def __post_init__(self) -> None:
+        space = settle(self, self._default_domain)
+        self._settle(**space)
+        width = len(space["start"])
+        if self.schedule == "diameter" and space["domain"].bounds(width) is None:
+            raise FieldError(
+                "domain", "steps of D/(G√k) need its diameter D. Choose a bounded one, like a ball."
+            )
+        if isinstance(self.objective, FiniteSum):
+            rows = self.objective.rows
+            if self.batch > rows:
+                raise FieldError("batch", f"there are only {rows} rows. Lower it, or raise rows.")
+            width = max(width, rows // 4)
+        if (self.steps + 1) * self.runs * width > MAX_NUMBERS:
+            raise FieldError(
+                "runs",
+                f"runs × steps is past the limit of {MAX_NUMBERS // width:,} for this function. "
+                "Lower either.",
+            )
+
+    def _default_domain(self, dimension: int) -> AnyDomain:
+        needs_bounds = self.schedule in ("diameter", "inverse")
+        return Box.centred(3.0, dimension) if needs_bounds else WholeSpace()
+
+    def unused(self) -> Mapping[str, str]:
+        hidden = ["noise"] if isinstance(self.objective, FiniteSum) else ["batch", "replacement"]
+        return dict.fromkeys(hidden, "") | unused_axes(len(self.start or ()))
+
+    def _sampler(self) -> Sampler:
+        if isinstance(self.objective, FiniteSum):
+            return Minibatch(self.objective, self.batch, self.replacement)
+        return GaussianNoise(self.objective, self.noise)
+
+    def compute(self, progress: Progress) -> Outcome:
+        survey, notices = survey_of(self)
+        setting = Setting(survey, self._sampler(), self.schedule, self.step, self.steps)
+        return simulate(setting, self.runs, self.seed, notices, progress)
