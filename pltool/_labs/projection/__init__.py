@@ -1,0 +1,5 @@
+"""Projection onto convex sets, and onto one that is not."""
+
+from pltool._labs.projection.experiment import Projection
+
+EXPERIMENT = Projection

@@ -1,0 +1,135 @@
+"""Computing a projection experiment, and judging it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pltool._engine.arrays import dot, norm
+from pltool._engine.theory import projection as claims
+from pltool._engine.theory.check import Check, Claim
+from pltool._labs.lab import Note, Outcome, Report, columns
+from pltool._labs.projection.geometry import LONGEST_STEP, TICKS, Geometry
+from pltool._labs.projection.scene import projection_scene
+from pltool._labs.space import written
+from pltool._scene import Scene, figure
+from pltool._scene.marks import Numbers
+
+_RECIPES = {
+    "box": r"Clip each coordinate to its own range: $\min(\max(x_j, l_j), u_j)$.",
+    "ball": r"Shorten the offset from the centre: $c + (x - c)/\max(1, \|x - c\|/R)$.",
+    "half_space": r"Go back along the normal $a$ by the excess: "
+    r"$x - a\,\max(0, \langle a, x\rangle - b)/\|a\|^2$.",
+    "polygon": "Drop a perpendicular onto the edge that $x$ is farthest beyond, and stop at a "
+    "corner if it misses. A whole wedge of points goes to each corner.",
+    "simplex": r"Lower every coordinate by one amount and clip at 0: $\max(x_j - \tau, 0)$, with "
+    r"the $\tau$ that makes the sum 1. One sort finds it.",
+    "l1_ball": r"Shrink every offset from the centre by one amount: "
+    r"$\mathrm{sign}(x_j)\max(|x_j| - \tau, 0)$. Small coordinates become exactly 0, which is why "
+    "this set gives sparse answers.",
+    "monotone_cone": "Replace each stretch of coordinates that is out of order by its mean. This "
+    "is isotonic regression.",
+    "whole_space": "Every point is in the set already, and stays where it is.",
+    "circle": r"Scale the offset from the centre: $c + R\,(x - c)/\|x - c\|$. At the centre this "
+    "is 0/0, and every point of the circle is equally near.",
+}
+_WHY = (
+    r"On a convex set, the segment from $\Pi x$ to any $w$ stays inside. If the angle were acute, "
+    r"a short move along it would come nearer to $x$. So the angle is obtuse. Adding that "
+    "inequality for two points gives non-expansiveness, and with $x_1 = x_2$ uniqueness. Read at "
+    r"$x = w^* - \eta\nabla f(w^*)$, it is the optimality condition, so minimizers are exactly "
+    "the fixed points of projected gradient descent."
+)
+
+
+@dataclass(frozen=True)
+class Projected(Outcome):
+    report: Report
+    geometry: Geometry
+
+    def trace(self) -> dict[str, Numbers]:
+        geometry = self.geometry
+        return {
+            "position": np.arange(TICKS),
+            **columns("witness", geometry.tour),
+            "angle": geometry.angles(geometry.tour),
+            "distance": norm(geometry.tour - geometry.point),
+            "slope": geometry.slopes(geometry.tour),
+        }
+
+    def details(self) -> dict[str, Any]:
+        geometry = self.geometry
+        return {
+            "projection": geometry.projection,
+            "distance": norm(geometry.point - geometry.projection),
+            "second_projection": geometry.second_projection,
+            "minimizer": geometry.minimizer,
+        }
+
+    def scene(self, experiment: Any) -> Scene:
+        return projection_scene(self.geometry, experiment.show)
+
+    def notes(self) -> list[Note]:
+        domain: Any = self.geometry.domain
+        return [Note("How to project", _RECIPES[domain.kind]), Note("Why convexity matters", _WHY)]
+
+
+def project(geometry: Geometry) -> Outcome:
+    distance = float(norm(geometry.point - geometry.projection))
+    message = (
+        f"x = {written(geometry.point)} projects to {written(geometry.projection)}, at a distance "
+        f"of {figure(distance)}."
+    )
+    checks = _checks(geometry)
+    # On a circle there is always one line of warning, so that the picture stays put in a drag.
+    quiet = not geometry.convex and all(check.verdict != "violated" for check in checks)
+    notices = ["A circle is not convex, so nothing is promised. Drag x inside it."] * quiet
+    return Projected(Report("completed", message, notices, checks), geometry)
+
+
+def _checks(geometry: Geometry) -> list[Check]:
+    x, y, witnesses = geometry.point, geometry.projection, geometry.witnesses
+    length, tested = 1e-10 * geometry.scale, f"Of {len(witnesses)} points of the set,"
+    area = length * np.maximum(norm(witnesses - y), geometry.scale)
+
+    def judged(claim: Claim, met: Any, evidence: str) -> Check:
+        if geometry.convex:
+            return claim.judged("holds" if met else "violated", evidence)
+        if met:
+            return claim.not_applicable(
+                f"{evidence} But a circle is not convex: it is not promised."
+            )
+        return claim.judged("violated", f"{evidence} The convexity assumption fails on a circle.")
+
+    farther = dot(witnesses - y, witnesses + y - 2 * x)
+    ties = np.sum((farther <= area * 1e-3) & (norm(witnesses - y) > 1e-4 * geometry.scale))
+    angles = geometry.angles(witnesses)
+    sharpest = f"{tested} the least angle is {np.nanmin(angles, initial=180):.1f}°."
+    before, after = float(norm(x - geometry.second)), float(norm(y - geometry.second_projection))
+    slopes = geometry.slopes(witnesses)
+    least_slope = slopes.min() if abs(slopes.min()) > area.min() else 0.0
+    moved = geometry.displacements(geometry.minimizer).max()
+    return [
+        judged(claims.UNIQUE, ties == 0, f"{tested} {ties or 'no'} others are as near."),
+        judged(
+            claims.OBTUSE,
+            np.all(dot(witnesses - y, x - y) <= area),
+            "x is in the set, so the product is 0." if np.isnan(angles).all() else sharpest,
+        ),
+        judged(
+            claims.NON_EXPANSIVE,
+            after <= before + length,
+            f"The points are {figure(before)} apart, and their projections {figure(after)}.",
+        ),
+        judged(
+            claims.OPTIMALITY,
+            np.all(slopes >= -area),
+            f"{tested} the least product is {figure(least_slope, 3)}.",
+        ),
+        judged(
+            claims.FIXED_POINT,
+            moved <= length,
+            f"Steps up to η = {LONGEST_STEP:g}/β move w* by at most "
+            f"{figure(moved if moved > length else 0, 3)}.",
+        ),
+    ]
