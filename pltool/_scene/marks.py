@@ -59,6 +59,19 @@ class Field:
 
 
 @dataclass(frozen=True)
+class Heatmap:
+    """A positive quantity on a logarithmic colour scale, strongest where it is lowest."""
+
+    surface: Grids
+    """Of its logarithm to base 10."""
+    label: str
+    low: float
+    high: float
+    color: str
+    clip: Numbers | None = None
+
+
+@dataclass(frozen=True)
 class Region:
     """Where all of a surface's functions after the first are at most 0, and each one's boundary."""
 
@@ -169,4 +182,4 @@ class Handle:
     """The key that its delete button removes."""
 
 
-Mark = Field | Region | Line | Trail | Band | Point | Arrow | Matrix | Handle
+Mark = Field | Heatmap | Region | Line | Trail | Band | Point | Arrow | Matrix | Handle

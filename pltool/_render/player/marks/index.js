@@ -4,6 +4,7 @@ import { arrow } from "./arrow.js";
 import { band } from "./band.js";
 import { field } from "./field.js";
 import { handle } from "./handle.js";
+import { heatmap } from "./heatmap.js";
 import { line } from "./line.js";
 import { matrix } from "./matrix.js";
 import { point } from "./point.js";
@@ -11,7 +12,7 @@ import { region } from "./region.js";
 import { trail } from "./trail.js";
 
 /** @type {Record<string, Painter>} */
-export const PAINTERS = { arrow, band, field, handle, line, matrix, point, region, trail };
+export const PAINTERS = { arrow, band, field, handle, heatmap, line, matrix, point, region, trail };
 
 /** @param {Mark} mark */
 export function moves(mark) {

@@ -1,0 +1,5 @@
+"""What PL means, and which classes a function belongs to."""
+
+from pltool._labs.landscape.experiment import Landscape
+
+EXPERIMENT = Landscape

@@ -1,0 +1,195 @@
+"""The picture of a landscape."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pltool._engine.arrays import Array, dot, norm
+from pltool._labs.descent.run import Run
+from pltool._labs.landscape.classes import CONVEX, PL, STAR_CONVEX, STRONGLY_CONVEX, Membership
+from pltool._labs.landscape.ratio import Ratio
+from pltool._labs.terrain import Terrain, padded
+from pltool._scene import (
+    Axis,
+    Caption,
+    Grids,
+    Heatmap,
+    Line,
+    Mark,
+    Moving,
+    Point,
+    Scene,
+    Trail,
+    View,
+    figure,
+)
+
+_COLORS = {STRONGLY_CONVEX: "g0", CONVEX: "g0", STAR_CONVEX: "g3", PL: "g1"}
+_ALONG_STEP = np.linspace(-0.7, 2.5, 49)
+
+
+def landscape_scene(
+    ratio: Ratio,
+    classes: Sequence[Membership],
+    run: Run,
+    rate_bound: Array | None,
+    axes: tuple[int, int],
+) -> Scene:
+    terrain, ticks = Terrain(ratio.survey, axes), len(run.points)
+    refuted = {each.name: each.witness for each in classes if each.member is False}
+    if CONVEX in refuted:
+        del refuted[STRONGLY_CONVEX]  # the one chord refutes both
+    probe: list[Mark] = [
+        Line(terrain.place(run.points), "theta", width=0, dots=2.5, opacity=0.4),
+        terrain.trail(run.points, "theta", "θ", ticks),
+    ]
+    marks = [mark for name, ends in refuted.items() for mark in _witness(terrain, name, ends)]
+    contours = terrain.view("Click to move the start", [*marks, *probe])
+    chords = [_chord_view(run, name, ends) for name, ends in refuted.items() if len(ends) == 2]
+    ratio_map = _ratio_view(terrain, ratio, probe)
+    panels = {
+        "theta": [replace(contours, name="Contours"), ratio_map],
+        "ratio": [ratio_map],
+        "classes": [_classes_view(classes)],
+        "step": [_step_view(run), *chords],
+        "progress": [_progress_view(run)],
+        "gap": [_gap_view(run, rate_bound)],
+    }
+    layout = ["theta ratio classes", "theta step step"]
+    clock, seconds = Moving(np.arange(ticks)), float(np.clip(ticks * 0.6, 3, 20))
+    return Scene(panels, layout, [2, 1.2, 0.9], clock, _caption(ratio, run), "Step", seconds)
+
+
+def _witness(terrain: Terrain, name: str, ends: Array) -> list[Mark]:
+    color, places = _COLORS[name], terrain.place(ends)
+    if len(ends) == 1:
+        return [Point(places[0], color, f"not {name}", "ring", 9)]
+    return [
+        Line(places, color, width=3, dots=4),
+        Point(places.mean(axis=0), color, f"not {name}", "none", 5),
+    ]
+
+
+def _ratio_view(terrain: Terrain, ratio: Ratio, probe: Sequence[Mark]) -> View:
+    survey, plane = ratio.survey, terrain.plane
+    title = "PL ratio, ½‖∇f‖²/gap" if survey.unconstrained else "PL ratio, D/(2·gap)"
+    label = f"worst: {figure(ratio.worst if survey.own.mu.value > 0 else round(ratio.worst, 4), 3)}"
+    if plane.dimension == 1:
+        nodes = survey.domain.project(plane.curve_nodes)
+        curve = np.c_[nodes, ratio.at(nodes)]
+        worst = Point(np.r_[ratio.worst_point, ratio.worst], "ink", label, "cross")
+        y = Axis.around("", 0, curve[:, 1])
+        return View(title, [Line(curve, "g1"), worst], y, plane.axis(0), "PL ratio")
+    # An even grid misses a minimizer in the middle, where the ratio is 0/0.
+    grids = plane.grids(lambda points: ratio.at(survey.domain.project(points)), 90)
+    known = grids.values[np.isfinite(grids.values)]
+    high = float(known.max(initial=0)) or 1.0
+    low = min(max(float(known.min(initial=high)), high * 1e-3), high / 1.5)
+    logs = Grids(np.log10(np.maximum(grids.values, low / 100)), grids.extent)
+    marks: list[Mark] = [Heatmap(logs, "ratio", low, high, "g1", plane.clip), *probe]
+    if np.isfinite(ratio.worst):
+        marks.append(Point(plane.flat(ratio.worst_point), "ink", label, "cross", 6))
+    view = plane.view(title, marks, name="PL ratio")
+    return replace(view, click=plane.target("start", survey.start))
+
+
+def _classes_view(classes: Sequence[Membership]) -> View:
+    marks: list[Mark] = []
+    for row, each in enumerate(classes):
+        sign = {True: "✓", False: "✗", None: "?"}[each.member]
+        color = _COLORS[each.name] if each.member is False else "g2" if each.member else "muted"
+        marks.append(Point(np.array([0.5, -row]), color, f"{sign} {each.name}", "none", 0, "above"))
+    return View("Its classes", marks, Axis("", 0.6 - len(classes), 0.9), Axis(), bare=True)
+
+
+def _step_view(run: Run) -> View:
+    """f along the line of each step, scaled so that the promised drop is always 1."""
+    survey, ticks = run.survey, len(run.points)
+    moves, promised = np.diff(run.points, axis=0), run.promised * run.size / 2
+    unit = np.where(promised > 100 * survey.rounding, promised, np.nan)[:, None]
+    line = run.origins[:, None] + _ALONG_STEP[:, None] * moves[:, None]
+    real = (survey.objective.value(line) - run.values[:-1, None]) / unit
+    inside = norm(survey.domain.project(line) - line) <= 1e-6 * norm(moves)[:, None]
+    slope, bend = dot(run.gradients, moves)[:, None], dot(moves, moves)[:, None] / (2 * run.size)
+    parabola = (slope * _ALONG_STEP + bend * _ALONG_STEP**2) / unit
+
+    def moving(x: Array | float, y: Array) -> Moving:
+        rows = np.stack(np.broadcast_arrays(x, y), axis=-1)
+        return Moving(padded(np.concatenate([rows, rows[-1:]]), ticks))
+
+    landed = np.diff(run.values) / unit[:, 0]
+    marks: list[Mark] = [
+        Line(moving(_ALONG_STEP, np.where(inside, real, np.nan)), "theta", width=2.5),
+        Point(np.zeros(2), "ink", "θ", size=4),
+        Point(moving(1.0, landed), "theta", "real", side="below"),
+    ]
+    title = "f along the step: no parabola bounds it"
+    if not survey.not_smooth:
+        title = "f under the β parabola"
+        marks.insert(
+            0,
+            Line(moving(_ALONG_STEP, np.where(inside, parabola, np.nan)), "theory", dash="dashed"),
+        )
+        marks.append(
+            Point(moving(1.0, -promised / unit[:, 0]), "theory", "promised", size=4, side="above")
+        )
+    y = Axis("", float(np.clip(np.nanmin(landed, initial=-2), -6, 0)) - 1.2, 2.2)
+    return View(title, marks, y, Axis("steps", _ALONG_STEP[0], _ALONG_STEP[-1]), "Step")
+
+
+def _chord_view(run: Run, name: str, ends: Array) -> View:
+    shares = np.linspace(0, 1, 81)
+    values = run.survey.objective.value(ends[0] + shares[:, None] * (ends[1] - ends[0]))
+    marks = [
+        Line(np.c_[[0, 1], values[[0, -1]]], _COLORS[name], "chord", dash="dashed", dots=4),
+        Line(np.c_[shares, values], "ink", "f"),
+    ]
+    # A chord that is nearly flat should look it.
+    height = run.survey.own.beta.value * float(norm(ends[1] - ends[0])) ** 2 / 100
+    y = Axis.around("", values, values.min() - height, values.min() + height)
+    return View(f"Why it is not {name}", marks, y, Axis("share"), name.capitalize())
+
+
+def _progress_view(run: Run) -> View:
+    ticks = len(run.points)
+    marks = [Trail(padded(-np.diff(run.values), ticks), "theta", "real")]
+    if not run.survey.not_smooth:
+        promised = padded(run.promised * run.size / 2, ticks)
+        marks.append(Trail(promised, "theory", "D/(2β)", dash="dashed"))
+    shown = [np.maximum(mark.y, run.survey.rounding) for mark in marks]
+    return View("The drop in each step", marks, Axis.around("", *shown, log=True), readout=True)
+
+
+def _gap_view(run: Run, bound: Array | None) -> View:
+    marks = [Trail(run.gaps, "theta", "gap")]
+    if bound is not None:
+        marks.append(Trail(bound, "theory", "PL rate", dash="dashed", head=0))
+    shown = [np.maximum(mark.y, run.survey.rounding) for mark in marks]
+    return View("The gap", marks, Axis.around("", *shown, log=True), readout=True)
+
+
+def _caption(ratio: Ratio, run: Run) -> Caption:
+    survey, ticks = run.survey, len(run.points)
+    promised, real = run.promised * run.size / 2, -np.diff(run.values)
+    here = "" if survey.no_minimum else "The gap is {gap} and the PL ratio is {ratio}. "
+    promise = (
+        "With no β, nothing is promised"
+        if survey.not_smooth
+        else "The step is promised a drop of {promised}"
+    )
+    templates = [
+        f"{here}{promise}, and f really drops by {{real}}.",
+        f"{here}{promise}, but f drops by {{real}}: β is too small.",
+        "θ has reached a minimizer.",
+        "θ is stuck {gap} above the minimum: no step helps here, which PL would forbid.",
+        "The probe stops here, with a gap of {gap}.",
+    ]
+    ratios = ratio.at(run.points)
+    broken = np.r_[real < promised * (1 - 1e-6) - survey.rounding, False] & (not survey.not_smooth)
+    arrived = np.isnan(ratios) & (not survey.no_minimum)
+    stuck = (ratios < 1e-9 * survey.own.beta.value) & (run.gaps > 1e-4 * run.gaps[0])
+    choice = np.select([arrived, stuck, np.arange(ticks) == ticks - 1, broken], [2, 3, 4, 1], 0)
+    values = {"gap": run.gaps, "ratio": ratios, "promised": promised, "real": real}
+    moving = {name: Moving(padded(each, ticks)) for name, each in values.items()}
+    return Caption(templates, Moving(choice), moving)

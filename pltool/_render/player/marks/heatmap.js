@@ -1,0 +1,72 @@
+/** A positive quantity on a logarithmic colour scale, with its key. */
+/** @import {Mark, Painter, Stage} from "../types.js" */
+import { clipTo, drawPixels } from "../pen.js";
+import { sampleOnScreen, sheetOf, valueAt } from "../surface.js";
+import { drawText, fontSize, formatNumber, textWidth } from "../text.js";
+import { mix, packed } from "../theme.js";
+
+const CELLS_ACROSS = 160;
+const KEY_TEXT = { color: "ink", size: 0.85 };
+
+/** From the low end of the scale to the high. @param {Mark} mark @param {Stage} stage */
+function rampOf({ color }, { theme }) {
+  const [strong, paper] = [theme.rgb(color), theme.rgb("paper")];
+  return Uint32Array.from({ length: 128 }, (_, i) =>
+    packed(mix(strong, paper, 0.06 + 0.88 * (i / 127) ** 0.75)),
+  );
+}
+
+/** @param {ArrayLike<number>} pixels @param {number} columns */
+function imageOf(pixels, columns) {
+  const image = new ImageData(columns, pixels.length / columns);
+  new Uint32Array(image.data.buffer).set(pixels);
+  return image;
+}
+
+/** @param {Mark} mark @param {Stage} stage @param {Uint32Array} ramp */
+function drawKey(mark, stage, ramp) {
+  const { rect, context } = stage;
+  const size = fontSize(stage);
+  const [low, high] = [formatNumber(mark.low, 2), formatNumber(mark.high, 2)];
+  const [before, after] = [low, high].map((text) => textWidth(stage, text, KEY_TEXT) + 8);
+  const [bar, middle] = [3.5 * size, rect.top + rect.height - 0.65 * size];
+  context.fillStyle = stage.theme.color("paper");
+  context.fillRect(rect.left, middle - 0.65 * size, before + bar + after, 1.3 * size);
+  const place = { left: rect.left + before, top: middle - size / 4, width: bar, height: size / 2 };
+  drawPixels(stage, imageOf(ramp, ramp.length), place);
+  drawText(stage, low, rect.left + 4, middle, KEY_TEXT);
+  drawText(stage, high, place.left + bar + 4, middle, KEY_TEXT);
+}
+
+/** @type {Painter} */
+export const heatmap = {
+  isGround: true,
+
+  paint(mark, stage) {
+    const { rect, context } = stage;
+    const [sheet, ramp] = [sheetOf(mark.surface, [1], 0), rampOf(mark, stage)];
+    const [low, span] = [Math.log10(mark.low), Math.log10(mark.high / mark.low)];
+    const { values, columns, rows, cell } = sampleOnScreen(
+      stage,
+      rect.width / CELLS_ACROSS,
+      (x, y) => Math.min(Math.max((valueAt(sheet, x, y) - low) / span, 0), 1),
+    );
+    const pixels = Uint32Array.from(values, (share) => ramp[Math.round(127 * share)] ?? 0);
+    const [left, top] = [rect.left - cell / 2, rect.top - cell / 2];
+    context.save();
+    context.beginPath();
+    context.rect(rect.left, rect.top, rect.width, rect.height);
+    context.clip();
+    clipTo(stage, mark.clip);
+    const size = { width: columns * cell, height: rows * cell };
+    drawPixels(stage, imageOf(pixels, columns), { left, top, ...size });
+    context.restore();
+    drawKey(mark, stage, ramp);
+  },
+
+  describe(mark, stage, pointer) {
+    const [x, y] = [stage.x.value(pointer.x), stage.y.value(pointer.y)];
+    const value = 10 ** valueAt(sheetOf(mark.surface, [1], 0), x, y);
+    return isFinite(value) ? `${mark.label} ≈ ${formatNumber(value, 2)}` : undefined;
+  },
+};
