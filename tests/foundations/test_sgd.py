@@ -1,0 +1,214 @@
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+
+import pltool
+from pltool._engine.domains import Ball, Simplex
+from pltool._engine.methods.stochastic import GaussianNoise, Minibatch, streams_of
+from pltool._engine.objectives import Quadratic
+from pltool._engine.objectives.finite_sums import LeastSquares, Logistic
+from pltool._experiment import load
+from pltool._labs import outcome_of
+from tests.foundations.catalogue import (
+    DOMAINS,
+    OBJECTIVES,
+    WHOLE_SPACE,
+    name,
+    reason,
+    run,
+    scattered,
+    typed,
+)
+from tests.support import verdicts
+
+CLAIMS = {
+    "constant": "PL rate",
+    "inverse_sqrt": "smooth rate",
+    "diameter": "convex rate",
+    "inverse": "strongly convex rate",
+}
+BALL = {"kind": "ball"}
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES, ids=name)
+def test_no_bound_is_violated_under_any_schedule(objective):
+    for schedule in CLAIMS:
+        domain = BALL if schedule in ("diameter", "inverse") else WHOLE_SPACE
+        keys = {"objective": objective, "domain": domain, "runs": 30, "steps": 40}
+        try:
+            result = run("sgd", **keys, schedule=schedule)
+        except pltool.PltoolError as error:
+            refusal = str(error)
+            assert refusal.startswith("schedule: steps of 1/(μk) need μ > 0")
+            assert objective.kind in ("power", "double_well", "two_valleys")
+        else:
+            assert "violated" not in verdicts(result).values(), schedule
+
+
+@pytest.mark.parametrize("domain", [each for each in DOMAINS if each.bounds(2)], ids=name)
+@pytest.mark.parametrize("schedule", ["diameter", "inverse"])
+def test_the_averaged_point_keeps_its_bound_on_every_bounded_domain(schedule, domain):
+    result = run("sgd", domain=domain, schedule=schedule, runs=30, steps=60)
+    assert verdicts(result)[CLAIMS[schedule]] == "holds"
+
+
+@pytest.mark.parametrize(
+    ("schedule", "sizes"),
+    [
+        ("constant", lambda k: 0.25 + 0 * k),
+        ("inverse_sqrt", lambda k: 1 / (4 * np.sqrt(k))),
+        ("inverse", lambda k: 1 / (0.5 * k)),
+    ],
+)
+def test_the_mean_follows_the_exact_second_moments(schedule, sizes):
+    keys = {"domain": WHOLE_SPACE, "start": [2.5, -2], "noise": 2, "runs": 4000, "steps": 40}
+    trace = run("sgd", **keys, schedule=schedule).trace
+    curvatures, moments = np.array([0.5, 4]), [np.array([2.5, -2]) ** 2]
+    for size in sizes(np.arange(1, 41)):
+        moments.append((1 - size * curvatures) ** 2 * moments[-1] + size**2 * 2**2 / 2)
+    assert trace.mean_gap.to_numpy() == pytest.approx(moments @ curvatures / 2, rel=0.08)
+    assert trace.mean_gradient_norm_sq.to_numpy() == pytest.approx(
+        moments @ curvatures**2, rel=0.08
+    )
+
+
+def test_without_noise_it_is_gradient_descent():
+    noiseless = run("sgd", noise=0, runs=3, steps=30, start=[1, 2]).trace
+    plain = run("descent", steps=30, start=[1, 2]).trace
+    assert noiseless.mean_gap.to_numpy() == pytest.approx(plain.gap)
+
+
+def test_the_best_and_the_drawn_iterate():
+    result = run("sgd", schedule="inverse_sqrt", noise=3, runs=3000, steps=30, start=[1, 0.3])
+    trace = result.trace
+    uniform = trace.mean_gradient_norm_sq.expanding().mean()
+    assert trace.drawn_gradient_norm_sq.to_numpy() == pytest.approx(uniform, rel=0.15)
+    assert np.all(trace.best_gradient_norm_sq <= trace.mean_gradient_norm_sq.cummin() + 1e-12)
+    assert [
+        verdicts(result)[name] for name in ("smooth rate", "best iterate", "drawn iterate")
+    ] == ["holds"] * 3
+
+
+def test_a_tight_floor_is_reached_and_never_called_violated():
+    for seed in range(8):
+        result = run("sgd", objective={"kind": "quadratic", "mu": 2, "beta": 2}, seed=seed)
+        assert (result.trace.mean_gap / result.trace.bound)[1:].mean() == pytest.approx(1, abs=0.02)
+        assert verdicts(result)["PL rate"] == "inconclusive"
+
+
+def test_one_path_is_no_evidence():
+    assert verdicts(run("sgd", runs=1))["PL rate"] == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("keys", "claim", "blamed"),
+    [
+        ({"given": {"mu": 4}, "step": 0.05}, "PL rate", "PL assumption fails"),
+        (
+            {"given": {"beta": 0.6}, "schedule": "inverse_sqrt"},
+            "smooth rate",
+            "smoothness assumption",
+        ),
+        (
+            {
+                "given": {"mu": 4},
+                "schedule": "inverse",
+                "steps": 2000,
+                "noise": 0.1,
+                "start": [3, 0],
+            },
+            "strongly convex rate",
+            "strong convexity assumption",
+        ),
+    ],
+)
+def test_a_wrong_constant_breaks_a_bound_and_is_blamed(keys, claim, blamed):
+    result = run("sgd", **keys)
+    assert verdicts(result)[claim] == "violated"
+    assert blamed in reason(result, claim)
+
+
+@pytest.mark.parametrize(
+    ("keys", "why"),
+    [
+        ({"objective": {"kind": "least_squares"}}, "no σ bounds it"),
+        ({"objective": {"kind": "logistic"}}, "not PL"),
+        ({"objective": typed("abs(x) + y^2"), "schedule": "inverse_sqrt"}, "kink"),
+        ({"domain": BALL}, "whole space"),
+        ({"step": 0.3}, "exceeds 1/β"),
+        ({"objective": {"kind": "ripple"}, "schedule": "diameter"}, "not convex"),
+        ({"objective": {"kind": "star"}, "schedule": "inverse"}, "not strongly convex"),
+        ({"schedule": "inverse", "domain": WHOLE_SPACE}, "bounded domain"),
+    ],
+)
+def test_a_bound_whose_assumption_fails_does_not_apply(keys, why):
+    result, claim = run("sgd", **keys, runs=10, steps=20), CLAIMS[keys.get("schedule", "constant")]
+    assert verdicts(result)[claim] == "not applicable"
+    assert why in reason(result, claim)
+    assert result.trace.bound.isna().all()
+
+
+@pytest.mark.parametrize("steps", [30, 2000])
+def test_a_step_past_two_over_beta_diverges(steps):
+    result = run("sgd", step=1, runs=5, steps=steps)
+    assert result.summary["status"] == "diverged"
+    assert "exceeds 2/β" in result.summary["message"]
+    assert np.isfinite(result.trace.mean_gap).all()
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_the_variance_formula_against_every_possible_batch(replace):
+    data, point = Logistic(rows=8), np.array([1.0, 0.5])
+    sampler = Minibatch(data, 3, replace)
+    batches = np.array(list(product(range(8), repeat=3) if replace else combinations(range(8), 3)))
+    estimates = sampler.gradient(point, batches)
+    assert estimates.mean(axis=0) == pytest.approx(data.gradient(point))
+    assert estimates.var(axis=0).sum() == pytest.approx(
+        data.row_variance(point) * sampler.variance_share
+    )
+    drawn = sampler.draw(np.random.default_rng(0), 200, 2)
+    assert any(len(set(batch)) < 3 for batch in drawn) == replace
+
+
+def test_measured_variance_is_judged_against_the_formula(monkeypatch):
+    keys = {"objective": {"kind": "least_squares", "rows": 8}, "runs": 2, "steps": 2}
+    assert verdicts(run("sgd", **keys))["batch variance"] == "holds"
+    monkeypatch.setattr(Minibatch, "variance_share", property(lambda self: 1 / self.size))
+    assert verdicts(run("sgd", **keys))["batch variance"] == "violated"
+
+
+@pytest.mark.parametrize("data", [LeastSquares(), Logistic()], ids=name)
+@pytest.mark.parametrize("domain", [Ball(center=(1.0, 1.0)), Simplex()], ids=name)
+def test_sigma_and_g_bound_the_whole_domain(data, domain):
+    summary = run(
+        "sgd", objective=data, domain=domain, schedule="diameter", runs=2, steps=2
+    ).summary
+    points = scattered(domain, 5000)
+    rows = data.row_gradients(points, np.arange(data.rows))
+    assert 0.7 < np.sqrt(rows.var(axis=1).sum(axis=1).max()) / summary["sigma"] <= 1
+    assert 0.6 < np.sqrt((rows**2).sum(axis=2).mean(axis=1).max()) / summary["gradient_bound"] <= 1
+    assert (
+        np.linalg.norm(points[-300:, None] - points[-300:], axis=2).max()
+        <= summary["diameter"] + 1e-9
+    )
+
+
+def test_adding_a_run_changes_no_other():
+    few, more = (outcome_of(load({"lab": "sgd", "runs": runs, "steps": 9})) for runs in (3, 7))
+    assert np.array_equal(few.cloud.points, more.cloud.points[:, :3])
+    draws = GaussianNoise(Quadratic(), 3.0).draw_all(streams_of(0, 50), 400, 5)
+    assert (draws**2).sum(axis=-1).mean() == pytest.approx(9, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("keys", "field"),
+    [
+        ({"runs": 10_000, "steps": 100_000}, "runs"),
+        ({"schedule": "diameter", "domain": WHOLE_SPACE}, "domain"),
+        ({"objective": {"kind": "logistic"}, "batch": 41}, "batch"),
+    ],
+)
+def test_what_cannot_run_is_refused(keys, field):
+    with pytest.raises(pltool.PltoolError, match=f"^{field}:"):
+        run("sgd", **keys)
