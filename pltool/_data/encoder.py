@@ -1,0 +1,109 @@
+"""A table -> the matrix that a model sees. Everything is learned from the training rows."""
+
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pydantic import Field
+
+from pltool._data.features import Categorical, Numeric, fit_feature
+from pltool._data.stored import Stored
+from pltool._data.table import as_frame, matching_column
+from pltool._data.values import as_categories, counted, levels_of, listed, numbers_of, quoted
+from pltool._engine.arrays import Integers
+from pltool._engine.errors import PltoolError
+
+MAX_FEATURES = 5_000
+MAX_MATRIX_CELLS = 500_000_000
+LEAK_AUC = 0.95
+
+Matrix = NDArray[np.float32]
+
+
+class Encoder(Stored):
+    columns: tuple[str, ...]
+    """Every column it was fitted on, used or not, in order: an array is lined up with them."""
+    features: tuple[Annotated[Numeric | Categorical, Field(discriminator="kind")], ...] = Field(
+        min_length=1
+    )
+
+    @property
+    def names(self) -> list[str]:
+        """One for each column of the matrix."""
+        return [name for feature in self.features for name in feature.names]
+
+    def encode(self, data: Any) -> tuple[Matrix, list[str]]:
+        """One row for each row of a DataFrame or array, with no intercept; and notices."""
+        frame = as_frame(data)
+        if not isinstance(data, pd.DataFrame):
+            if frame.shape[1] != len(self.columns):
+                raise PltoolError(
+                    f"The array has {counted(frame.shape[1], 'column')}, but the model was trained "
+                    f"on {len(self.columns)}. Give the same columns in the same order."
+                )
+            frame.columns = pd.Index(self.columns)
+        sources = {f.column: matching_column(frame, f.column) for f in self.features}
+        if missing := [name for name, source in sources.items() if source is None]:
+            raise PltoolError(f"The model needs {listed(missing)}, which the table lacks. Add it.")
+        width = len(self.names)
+        if width > MAX_FEATURES or width * len(frame) > MAX_MATRIX_CELLS:
+            raise PltoolError(
+                f"{len(frame):,} rows of {width:,} features are past the limit of {MAX_FEATURES:,} "
+                f"features or {MAX_MATRIX_CELLS:,} cells. Use fewer rows, or drop some columns."
+            )
+        matrix = np.zeros((len(frame), width), dtype=np.float32, order="F")
+        notices, start = [], 0
+        for feature in self.features if len(frame) else ():
+            stop = start + len(feature.names)
+            notices.append(feature.write(frame[sources[feature.column]], matrix[:, start:stop]))
+            start = stop
+        return matrix, list(filter(None, notices))
+
+
+def fit_encoder(data: Any, favourable: NDArray[np.bool_]) -> tuple[Encoder, list[str]]:
+    """An encoder for the training rows, and warnings about columns left out or leaking."""
+    frame = as_frame(data)
+    if len(frame) != len(favourable):
+        raise PltoolError(f"There are {len(frame):,} rows but {len(favourable):,} labels.")
+    features, warnings = [], []
+    every = slice(None, None, len(frame) // 10_000 | 1)  # Enough rows to see a leak.
+    for name, column in frame.items():
+        if not pd.api.types.is_numeric_dtype(column):
+            column = as_categories(column)
+        feature = fit_feature(column)
+        if isinstance(feature, str):
+            warnings.append(f"{quoted(name)} is left out: {feature}.")
+            continue
+        features.append(feature)
+        auc = _auc(_buckets(feature, column.iloc[every]), favourable[every])
+        if auc >= LEAK_AUC:
+            warnings.append(
+                f"{quoted(name)} all but gives the label away (AUC {auc:.2f} on its own). "
+                "Drop it if it is not known when the decision is made."
+            )
+    if not features:
+        raise PltoolError(" ".join(["No column is left to learn from. Add one.", *warnings[:5]]))
+    return Encoder(columns=tuple(frame.columns), features=tuple(features)), warnings
+
+
+def _buckets(feature: Numeric | Categorical, column: pd.Series) -> Integers:
+    """Rows put together by value, in buckets too large to learn the labels by heart."""
+    if isinstance(feature, Categorical):
+        levels = levels_of(column)
+        return levels.per_row(i + 1 if count >= 5 else 0 for i, count in enumerate(levels.counts))
+    numbers = numbers_of(column)[0]
+    step = max(len(numbers) // 40, 10)
+    edges = np.sort(numbers)[step // 2 :: step]
+    # Both sides, so that a repeated value has a bucket to itself. Missing values sort last.
+    return np.searchsorted(edges, numbers, "left") + np.searchsorted(edges, numbers, "right")
+
+
+def _auc(buckets: Integers, favourable: NDArray[np.bool_]) -> float:
+    """The chance that a favourable row's bucket has a higher rate than an unfavourable row's."""
+    sizes, yes = np.bincount(buckets), np.bincount(buckets, favourable)
+    order = np.argsort(yes / np.maximum(sizes, 1))
+    yes, no = yes[order], (sizes - yes)[order]
+    if min(yes.sum(), no.sum()) < 10:
+        return 0.5
+    return float(yes @ (np.cumsum(no) - no / 2) / (yes.sum() * no.sum()))

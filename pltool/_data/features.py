@@ -1,0 +1,119 @@
+"""One column of a table -> columns of numbers."""
+
+import re
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from pltool._data.stored import Stored
+from pltool._data.values import FEW, counted, levels_of, listed, numbers_of, quoted
+from pltool._engine.arrays import Array
+
+MAX_LEVELS = 50
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|index|no|nr|number)\.?$|^id[\W_])|[a-z]I[dD]$")
+_FARTHEST = 1e6  # In standard deviations: keeps a wild value finite in float32.
+
+
+class Numeric(Stored):
+    """Standardised. A missing value counts as the mean, and is flagged if training had any."""
+
+    kind: Literal["numeric"] = "numeric"
+    column: str
+    mean: float
+    scale: float = Field(gt=0)
+    flags_missing: bool
+
+    @property
+    def names(self) -> list[str]:
+        return [self.column, f"{self.column} is missing"][: 1 + self.flags_missing]
+
+    def write(self, column: pd.Series, out: Array) -> str | None:
+        """Fills `out`, which starts as zeros, and returns a notice if there is cause."""
+        numbers, stray = numbers_of(column)
+        missing = np.isnan(numbers)
+        reach = _FARTHEST * self.scale
+        out[:, 0] = np.clip(numbers - self.mean, -reach, reach) / self.scale
+        out[missing, 0] = 0
+        if self.flags_missing:
+            out[:, 1] = missing
+        if not missing.any():
+            return None
+        such_as = f" (such as {listed(stray.unique()[:3])})" if len(stray) else ""
+        return (
+            f"{quoted(self.column)} has no number in {counted(missing.sum(), 'row')}{such_as}: "
+            "the training mean stands in."
+        )
+
+
+class Categorical(Stored):
+    """One-hot. Rare values share one more column, which unseen values join."""
+
+    kind: Literal["categorical"] = "categorical"
+    column: str
+    levels: tuple[str, ...] = Field(min_length=1)
+    rare: tuple[str, ...]
+
+    @property
+    def names(self) -> list[str]:
+        values = [*(level or "(blank)" for level in self.levels), *["(rare)"] * bool(self.rare)]
+        return [f"{self.column} = {value}" for value in values]
+
+    def write(self, column: pd.Series, out: Array) -> str | None:
+        found = levels_of(column)
+        pooled = len(self.levels)
+        known = dict.fromkeys(self.rare, pooled) | {key: i for i, key in enumerate(self.levels)}
+        positions = found.per_row(known.get(key, pooled) for key in found.keys)
+        rows = np.flatnonzero(positions < out.shape[1])
+        out[rows, positions[rows]] = 1
+        unseen = [index for index, key in enumerate(found.keys) if key not in known]
+        if not unseen:
+            return None
+        return (
+            f"{quoted(self.column)} has a value not seen in training in "
+            f"{counted(found.counts[unseen].sum(), 'row')} "
+            f"({listed((found.names[index] or '(blank)' for index in unseen), limit=3)}): "
+            f"it counts as {'a rare value' if self.rare else 'none of the known values'}."
+        )
+
+
+def fit_feature(column: pd.Series) -> Numeric | Categorical | str:
+    """How to encode the column, or why it is left out."""
+    numbers, stray = numbers_of(column)
+    numbers = numbers[~np.isnan(numbers)]
+    # A few typing errors among measurements are missing values; 0, 1, 2, 3+ are categories.
+    is_numeric = not len(stray) or (len(stray) <= len(numbers) / 9 and _varied(column, numbers))
+    if is_numeric and len(numbers) and numbers.min() < numbers.max():
+        return _fit_numeric(str(column.name), numbers, len(column))
+    return _fit_categorical(column)
+
+
+def _varied(column: pd.Series, numbers: Array) -> bool:
+    is_measured = pd.api.types.is_numeric_dtype(column)
+    return is_measured or len(pd.unique(numbers)) > min(FEW, len(numbers) / 2)
+
+
+def _fit_numeric(name: str, numbers: Array, rows: int) -> Numeric | str:
+    named = bool(_ID_NAME.search(name))
+    serial = len(numbers) >= 30 and np.ptp(numbers) < 3 * len(numbers)
+    is_whole = (named or serial) and (numbers == np.floor(numbers)).all()
+    if is_whole and len(pd.unique(numbers)) >= len(numbers) * (0.9 if named else 1):
+        return "it looks like an ID"
+    scale = float(numbers.std()) or 1.0
+    return Numeric(column=name, mean=numbers.mean(), scale=scale, flags_missing=len(numbers) < rows)
+
+
+def _fit_categorical(column: pd.Series) -> Categorical | str:
+    many_values = "it has too many different values, like an ID, a name or a date"
+    if len(column) > 10_000 and column.nunique() > len(column) / 2:
+        return many_values  # As below, before the cost of comparing their spellings.
+    found = levels_of(column)
+    if len(found.keys) < 2:
+        return "it is the same in every row" if any(found.keys) else "it is empty"
+    filled = sum(count for key, count in zip(found.keys, found.counts, strict=True) if key)
+    common = min(int((found.counts >= np.clip(len(column) // 100, 2, 10)).sum()), MAX_LEVELS)
+    if len(found.keys) > max(filled / 2, FEW) or found.counts[:common].sum() < len(column) / 10:
+        return many_values
+    levels, rare = sorted(found.keys[:common]), sorted(found.keys[common:])
+    return Categorical(column=str(column.name), levels=tuple(levels), rare=tuple(rare))
