@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from pltool._data.labels import Positive
 from pltool._data.table import Table, read_table
 from pltool._engine.errors import FieldError
 from pltool._paths import ASSETS
@@ -18,7 +19,7 @@ class Sample:
 
     table: Table
     label: str
-    positive: str
+    positive: Positive
     groups: tuple[str, ...]
     credit: str
     test: Table | None = None

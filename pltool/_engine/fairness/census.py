@@ -1,0 +1,84 @@
+"""Counting decisions by group and outcome. Every rate is linear in these counts."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pltool._engine.arrays import Array, Integers
+
+Mask = NDArray[np.bool_]
+Measure = Literal["selection", "true_positive", "false_positive"]
+"""The share of favourable decisions among all rows, the favourable ones, or the others."""
+
+MEASURES: dict[Measure, tuple[int, int]] = {
+    "selection": (1, 1),
+    "true_positive": (0, 1),
+    "false_positive": (1, 0),
+}
+
+
+def spelled(measure: Measure) -> str:
+    return measure.replace("_", "-")
+
+
+class Census:
+    """In each group column a row falls in one cell: its group, or none, and its outcome.
+
+    A tally has the number of favourable decisions in each cell, on its last axis.
+    """
+
+    def __init__(self, favourable: Mask, groups: Integers, group_counts: Sequence[int]) -> None:
+        """`groups` has a column for each group column, in which −1 is no group."""
+        self.favourable = favourable
+        self.group_counts = tuple(group_counts)
+        self._starts = np.cumsum([0, *(2 * (count + 1) for count in group_counts)])
+        cells = self._starts[:-1] + 2 * (groups + 1) + favourable[:, None]
+        self._cells = np.ascontiguousarray(cells.T, dtype=np.intp)
+        self.sizes = self.tally(np.ones(len(favourable)))
+        self._negatives = self.members("false_positive", 0)[-1]
+        self._positives = self.members("true_positive", 0)[-1]
+
+    def __len__(self) -> int:
+        return len(self.favourable)
+
+    def tally(self, decisions: Mask | Array) -> Array:
+        """Of decisions, or of their probabilities."""
+        return np.sum([np.bincount(each, decisions, self._starts[-1]) for each in self._cells], 0)
+
+    def per_row(self, per_cell: Array) -> Array:
+        """The transpose of `tally`: each row's sum over the cells that it is in."""
+        return sum((per_cell.take(each) for each in self._cells[1:]), per_cell.take(self._cells[0]))
+
+    def members(self, measure: Measure, column: int) -> Array:
+        """The cells that a rate is taken over: a row for each group, and a last for everyone."""
+        count = self.group_counts[column]
+        groups = np.vstack([np.eye(count, count + 1, 1), np.ones(count + 1)])
+        members = np.zeros((count + 1, self._starts[-1]))
+        own_cells = slice(*self._starts[column : column + 2])
+        members[:, own_cells] = np.kron(groups, MEASURES[measure])
+        return members
+
+    def counts(self, measure: Measure, column: int) -> Array:
+        return self.members(measure, column) @ self.sizes
+
+    def rates(self, tallies: Array, measure: Measure, column: int) -> Array:
+        """Of each group and then everyone, on the last axis. NaN where there are no rows."""
+        counts = self.counts(measure, column)
+        return tallies @ self.members(measure, column).T / np.where(counts > 0, counts, np.nan)
+
+    def error(self, tallies: Array) -> Array:
+        mistakes = tallies @ self._negatives + (self.sizes - tallies) @ self._positives
+        return mistakes / len(self)
+
+
+def interval(rates: Array, counts: Array | int) -> tuple[Array, Array]:
+    """The 95% score interval. A mixture's chances vary less than decisions, so for it this is wide.
+
+    Source: Wilson, "Probable Inference, the Law of Succession, and Statistical Inference".
+    """
+    pull = 1.959964**2 / np.maximum(counts, 1)
+    middle = (rates + pull / 2) / (1 + pull)
+    reach = np.sqrt(np.maximum(pull * rates * (1 - rates) + pull**2 / 4, 0)) / (1 + pull)
+    return np.maximum(middle - reach, 0), np.minimum(middle + reach, 1)

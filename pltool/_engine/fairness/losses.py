@@ -1,0 +1,119 @@
+"""What the two players see of a model: λ its true rates, and θ smooth proxies for them.
+
+    g_0   the error rate                 proxy: the logistic loss, with a ridge
+    g_i   a rule's constraint on rates   proxy: the same, with each decision replaced by σ(score)
+
+Source: Cotter, Jiang and Sridharan, "Two-Player Games for Efficient Non-Convex Constrained
+Optimization".
+"""
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from pltool._engine.arrays import Array
+from pltool._engine.fairness.census import Census
+from pltool._engine.fairness.models import Model, blocks
+from pltool._engine.fairness.rules import Constraints
+from pltool._engine.problems import Functions
+
+_DAMPING = 1e-4
+
+
+class Coordinates:
+    """A fixed preconditioner as a change of variables: in θ, logistic regression is 1-smooth.
+
+    With X the features and a column of ones, a unit's weights and bias are L⁻ᵀ times its part of
+    θ, where LLᵀ = XᵀX/4n + (ridge/n + damping)·I.
+    """
+
+    def __init__(self, features: Array, hidden_units: int, ridge: float) -> None:
+        """The penalty is ridge/2 times the squared weights, beside the loss summed over rows."""
+        count, width = features.shape
+        gram = np.zeros((width + 1, width + 1))
+        for rows in blocks(features):
+            block = features[rows].astype(np.float64)
+            gram[:-1, :-1] += block.T @ block
+            gram[-1, :-1] += block.sum(axis=0)  # Cholesky reads only the lower triangle.
+        gram[-1, -1] = count
+        self.decay, identity = ridge / count, np.eye(width + 1)
+        lower = np.linalg.cholesky(gram / (4 * count) + (self.decay + _DAMPING) * identity)
+        self._basis = solve_triangular(lower, identity, lower=True)
+        self._output_scale = (2 + self.decay) ** -0.5
+        self._units, self._layer_size = hidden_units + 1, (hidden_units + 1) * (width + 1)
+
+    def start(self, seed: int) -> Array:
+        """Random hidden units, and no weight on the features themselves."""
+        layer = np.random.default_rng(seed).normal(size=(self._units, len(self._basis)))
+        layer[0] = 0
+        outputs = np.resize([0.1, -0.1], self._units - 1)
+        return np.concatenate([layer.ravel() / np.sqrt(len(self._basis)), outputs])
+
+    def model(self, point: Array) -> Model:
+        layer = point[: self._layer_size].reshape(self._units, -1) @ self._basis
+        return Model(layer[:, :-1], layer[:, -1], self._output_scale * point[self._layer_size :])
+
+    def pulled_back(self, slopes: Model) -> Array:
+        """A gradient in θ, from one in the model's own weights."""
+        layer = np.column_stack([slopes.weights, slopes.biases]) @ self._basis.T
+        return np.concatenate([layer.ravel(), self._output_scale * slopes.outputs])
+
+
+class Losses(Functions):
+    """At one point at a time. `tallies` has a row for each model that λ has been shown."""
+
+    def __init__(
+        self, features: Array, census: Census, coordinates: Coordinates, constraints: Constraints
+    ) -> None:
+        self._features, self._census, self._coordinates = features, census, coordinates
+        self._labels = census.favourable.astype(features.dtype)
+        self._constraints = constraints
+        self._latest: tuple[Array, Model, Array, Array] | None = None
+        self.count = len(constraints.limits) + 1
+        self.tallies: list[Array] = []
+
+    def _forward(self, point: Array) -> tuple[Model, Array, Array]:
+        # θ's next gradient is taken where λ has just looked, so one pass serves both.
+        if self._latest is None or not np.array_equal(point, self._latest[0]):
+            model = self._coordinates.model(point)
+            self._latest = point.copy(), model, *model.forward(self._features)
+        return self._latest[1:]
+
+    def values(self, points: Array) -> Array:
+        self.tallies.append(tally := self._census.tally(self._forward(points)[1] > 0))
+        return true_values(self._census, self._constraints, tally)
+
+    def seen_values(self, points: Array) -> Array:
+        model, scores, _ = self._forward(points)
+        loss = (np.logaddexp(0, scores) - self._labels * scores).mean()
+        loss += self._coordinates.decay / 2 * (np.sum(model.weights**2) + np.sum(model.outputs**2))
+        return np.r_[loss, self._constraints.values(self._census.tally(_sigmoid(scores)))]
+
+    def linearized(self, points: Array) -> tuple[Array, Array]:
+        jacobian = np.array([self.gradient(points, unit) for unit in np.eye(self.count)])
+        return self.seen_values(points), jacobian
+
+    def gradient(self, points: Array, weights: Array) -> Array:
+        model, scores, hidden = self._forward(points)
+        chances = _sigmoid(scores)
+        pulls = float(weights[0]) / len(scores) * (chances - self._labels)
+        if self.count > 1:
+            per_cell = (weights[1:] @ self._constraints.matrix).astype(scores.dtype)
+            pulls += self._census.per_row(per_cell) * chances * (1 - chances)
+        slopes = model.backward(self._features, hidden, pulls)
+        decay = weights[0] * self._coordinates.decay
+        return self._coordinates.pulled_back(
+            Model(
+                slopes.weights + decay * model.weights,
+                slopes.biases,
+                slopes.outputs + decay * model.outputs,
+            )
+        )
+
+
+def true_values(census: Census, constraints: Constraints, tallies: Array) -> Array:
+    """The error rate and then each constraint, on the last axis."""
+    return np.concatenate([census.error(tallies)[..., None], constraints.values(tallies)], axis=-1)
+
+
+def _sigmoid(scores: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(scores / 2)

@@ -1,0 +1,86 @@
+"""Logistic regression, the same with a hidden layer beside it, and mixtures of either."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+from pltool._engine.fairness.census import Mask
+
+ModelKind = Literal["logistic", "network"]
+
+_CELLS_AT_ONCE = 200_000
+
+
+def blocks(features: Array) -> list[slice]:
+    """Stretches of rows that are small enough to copy in float64."""
+    rows = max(_CELLS_AT_ONCE // features.shape[1], 1000)
+    return [slice(start, start + rows) for start in range(0, len(features), rows)]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """With z = weights · x + biases, the score is z_0 + Σ_k outputs_k · max(z_k, 0), k from 1.
+
+    The decision is favourable where the score is above 0.
+    """
+
+    weights: Array
+    biases: Array
+    outputs: Array
+
+    def forward(self, features: Array) -> tuple[Array, Array]:
+        """The scores and the hidden units' values, in the precision of the features."""
+        precision = features.dtype
+        sums = self.weights.astype(precision) @ features.T
+        sums += self.biases.astype(precision)[:, None]
+        if not len(self.outputs):
+            return sums[0], sums[1:]
+        hidden = np.maximum(sums[1:], 0, out=sums[1:])
+        return sums[0] + self.outputs.astype(precision) @ hidden, hidden
+
+    def backward(self, features: Array, hidden: Array, pulls: Array) -> "Model":
+        """The gradient of Σ pulls · scores, shaped as a model."""
+        through = np.empty((len(self.biases), len(pulls)), pulls.dtype)
+        through[0] = pulls
+        np.multiply(hidden > 0, pulls, out=through[1:])
+        gains = np.r_[1, self.outputs]
+        weights = gains[:, None] * (through @ features)
+        return Model(weights, gains * through.sum(axis=1), hidden @ pulls)
+
+    def constant(self, favourable: bool) -> "Model":
+        """The model of this shape that gives everyone one decision."""
+        biases = np.eye(len(self.biases))[0] * (1 if favourable else -1)
+        return Model(np.zeros_like(self.weights), biases, np.zeros_like(self.outputs))
+
+
+def decisions(models: list[Model], features: Array) -> Mask:
+    """A row for each model. In float64, so that rounding all but never tips one."""
+    decided = np.empty((len(models), len(features)), dtype=bool)
+    for rows in blocks(features):
+        exact = features[rows].astype(np.float64)
+        decided[:, rows] = [model.forward(exact)[0] > 0 for model in models]
+    return decided
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """Each decision is that of one model, drawn with these probabilities."""
+
+    models: list[Model]
+    shares: Array
+
+    @classmethod
+    def of(cls, model: Model) -> "Mixture":
+        return cls([model], np.ones(1))
+
+
+def probabilities(mixtures: list[Mixture], features: Array) -> Iterator[Array]:
+    """Of a favourable decision, for each mixture: exactly 0 or 1 where its models agree."""
+    decided = decisions([model for each in mixtures for model in each.models], features)
+    for mixture in mixtures:
+        own, decided = np.split(decided, [len(mixture.models)])
+        chances = sum(share * row for share, row in zip(mixture.shares, own, strict=True))
+        yield np.where(own.all(axis=0), 1.0, np.minimum(chances, 1))

@@ -1,0 +1,180 @@
+"""Training under a rule: fit without it, play the game from there, and shrink what was played."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pltool._engine.arrays import Array, Integers
+from pltool._engine.domains import WholeSpace
+from pltool._engine.errors import FieldError
+from pltool._engine.fairness.census import Census
+from pltool._engine.fairness.losses import Coordinates, Losses, true_values
+from pltool._engine.fairness.models import Mixture, Model, ModelKind, decisions
+from pltool._engine.fairness.rules import Constraints, Rule
+from pltool._engine.game import Play, play
+from pltool._engine.players import Arena, GradientStep, SwapRegret
+from pltool._engine.problems import Problem
+from pltool._engine.progress import Progress, stage
+from pltool._engine.shrinking import Blend, shrink
+from pltool._engine.solutions import best_index
+
+DEFAULT_ROUNDS = 120
+MOST_ROUNDS = 2_000
+_MOST_MATRIX_ENTRIES = 20_000_000
+
+# Under a half, so that θ overshoots at once and shrinking has models on both sides of the rule.
+_OBJECTIVE_SHARE = 0.35
+_FRONTIER_GAMES, _FRONTIER_ROUNDS = 3, 40
+_FREE = 2
+"""The unconstrained model's place among the candidates."""
+
+
+class _Recipe(NamedTuple):
+    hidden_units: int
+    ridge: float
+    free_rounds: int
+    """Of descent without the rule."""
+    free_step: float
+    step: float
+
+
+_RECIPES: dict[ModelKind, _Recipe] = {
+    "logistic": _Recipe(hidden_units=0, ridge=1, free_rounds=30, free_step=1.9, step=1),
+    "network": _Recipe(hidden_units=16, ridge=10, free_rounds=200, free_step=1, step=0.5),
+}
+
+
+@dataclass(frozen=True)
+class Fit:
+    constraints: Constraints
+    play: Play
+    tallies: Array
+    """A row for each round."""
+    model_at: Callable[[Array], Model]
+    unconstrained: Model
+    mixture: Mixture
+    """The shrunk one."""
+    single: Model
+    """The best iterate."""
+    member_rounds: Integers
+    """The round of each model in the mixture. 0 is the unconstrained model, below 0 a constant."""
+    member_tallies: Array
+
+
+@dataclass(frozen=True)
+class Frontier:
+    """The best mixture found at each level of a rule, up to its strictest."""
+
+    levels: Array
+    mixtures: list[Mixture]
+    errors: Array
+
+
+class Trainer:
+    """Keeps every model played. The first three reject all, accept all, and ignore the rule.
+
+    A constant decision meets every rule, so some mixture of these candidates always does.
+    """
+
+    def __init__(
+        self, features: Array, census: Census, rule: Rule, kind: ModelKind, seed: int
+    ) -> None:
+        self._features, self._census, self._rule, self._seed = features, census, rule, seed
+        self._recipe = recipe = _RECIPES[kind]
+        self._coordinates = Coordinates(features, recipe.hidden_units, recipe.ridge)
+        self._points: list[Array] = []
+        self._tallies = np.array([0 * census.sizes, census.sizes])
+
+    def fit(self, rounds: int, progress: Progress) -> Fit:
+        recipe, constraints = self._recipe, self._rule.constraints(self._census)
+        _check_rounds(len(constraints.limits), rounds)
+        early = recipe.free_rounds / (recipe.free_rounds + rounds)
+        self._descend(lambda share: progress(early * share))
+        played = self._play(
+            constraints, rounds, lambda share: progress(early + (1 - early) * share)
+        )
+        tallies = self._tallies[_FREE + 1 :].copy()
+        # The game ran in float32. Whatever is kept is scored again as a saved model would be.
+        exact = {0, 1}
+        while True:
+            values = true_values(self._census, constraints, self._tallies)
+            blend, best = shrink(values), _FREE + best_index(values[_FREE:])
+            if not (doubted := sorted({*blend.indices.tolist(), best} - exact)):
+                break
+            exact.update(doubted)
+            decided = decisions([*map(self._model, doubted)], self._features)
+            rescored = np.array([*map(self._census.tally, decided)])
+            if np.array_equal(rescored, self._tallies[doubted]):
+                break
+            self._tallies[doubted] = rescored
+        return Fit(
+            constraints,
+            played,
+            tallies,
+            model_at=self._coordinates.model,
+            unconstrained=self._model(_FREE),
+            mixture=self._mixture(blend),
+            single=self._model(best),
+            member_rounds=blend.indices - _FREE,
+            member_tallies=self._tallies[blend.indices],
+        )
+
+    def frontier(self, progress: Progress) -> Frontier:
+        """After `fit`: a few short games at other levels, then all the models shrunk at each."""
+        rule, census = self._rule, self._census
+        unaided = rule.reached(census, self._tallies[_FREE])
+        loosest = max(rule.level, unaided, key=lambda level: abs(level - rule.strictest))
+        aims = np.linspace(rule.strictest, loosest, _FRONTIER_GAMES, endpoint=False)
+        for index, level in enumerate(aims):
+            listener = stage(progress, index, len(aims))
+            self._play(rule.constraints(census, level), _FRONTIER_ROUNDS, listener)
+        levels, errors = np.linspace(loosest, rule.strictest, 7), census.error(self._tallies)
+        blends = [
+            shrink(true_values(census, rule.constraints(census, level), self._tallies))
+            for level in levels
+        ]
+        least = np.array([blend.weights @ errors[blend.indices] for blend in blends])
+        return Frontier(levels, [*map(self._mixture, blends)], least)
+
+    def _descend(self, progress: Progress) -> None:
+        recipe, no_rule = self._recipe, Constraints((), np.empty((0, len(self._census.sizes))), 0)
+        start = self._coordinates.start(self._seed)
+        played, tallies = self._game(no_rule, start, recipe.free_rounds, recipe.free_step, progress)
+        # A network's steps can swing, so the best of the last few is taken.
+        last = played.values[-10:]
+        chosen = [best_index(last) - len(last)]
+        self._keep(played.points[chosen], tallies[chosen])
+
+    def _play(self, constraints: Constraints, rounds: int, progress: Progress) -> Play:
+        start, step = self._points[0], self._recipe.step
+        played, tallies = self._game(constraints, start, rounds, step, progress)
+        self._keep(played.points, tallies)
+        return played
+
+    def _game(
+        self, constraints: Constraints, start: Array, rounds: int, step: float, progress: Progress
+    ) -> tuple[Play, Array]:
+        losses = Losses(self._features, self._census, self._coordinates, constraints)
+        arena = Arena(Problem(losses, WholeSpace(), start), rounds)
+        players = GradientStep(step=step), SwapRegret(objective_share=_OBJECTIVE_SHARE)
+        played = play(arena, *players, progress)
+        return played, np.array(losses.tallies[: len(played.points)])
+
+    def _keep(self, points: Array, tallies: Array) -> None:
+        self._points += [*points]
+        self._tallies = np.vstack([self._tallies, tallies])
+
+    def _model(self, index: int) -> Model:
+        model = self._coordinates.model(self._points[max(index - _FREE, 0)])
+        return model if index >= _FREE else model.constant(favourable=bool(index))
+
+    def _mixture(self, blend: Blend) -> Mixture:
+        return Mixture([self._model(index) for index in blend.indices.tolist()], blend.weights)
+
+
+def _check_rounds(constraints: int, rounds: int) -> None:
+    most = min(MOST_ROUNDS, _MOST_MATRIX_ENTRIES // (constraints + 1) ** 2)
+    if not 1 <= rounds <= most:
+        raise FieldError("rounds", f"give from 1 to {most:,} for a rule of this size.")
