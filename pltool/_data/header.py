@@ -11,7 +11,7 @@ from pltool._data.values import NO_NUMBER, counted, key_of, listed, quoted
 from pltool._engine.errors import PltoolError
 
 Row = list[str]
-_NUMERAL = re.compile(r"[-+−(]?[$€£¥]? ?[-+−]?[.,]?\d[\d.,\s'’]*([eE][-+]?\d+)? ?[%$€£¥)]?")
+_NUMERAL = re.compile(r"[-+−(]?[$€£¥]? ?[-+−]?[.,]?\d[\d.,\s'’]*([eE][-+]?\d+)? ?[-%$€£¥)]?")
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,8 @@ def _is_header(row: Row, below: list[Row], known: Sequence[str]) -> bool:
 
 
 def _is_heading(row: Row, below: list[Row]) -> bool:
+    if set(row) <= {"", "-", "–", "—"}:
+        return True  # A row of units in which no column has one.
     found = _evidence(row, below)
     return found["word over numbers"] > 0 and not found["number"] and not found["recurs"]
 

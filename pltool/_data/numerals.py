@@ -77,7 +77,7 @@ def _readings(cells: Cells) -> tuple[Cells, Any, Any]:
     """The cells without units, and which are numbers with a decimal point, and with a comma."""
     bare = pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "−", "-")
     bare = pc.replace_substring_regex(bare, r" ?[$€£¥%] ?", "")
-    bare = pc.replace_substring_regex(bare, r"^\((.*)\)$", r"-\1")  # An accountant's minus.
+    bare = pc.replace_substring_regex(bare, r"^\((.*)\)$|^(.*\d)-$", r"-\1\2")  # As in accounts.
     point, comma = (pc.match_substring_regex(bare, _WRITTEN_WITH[mark]) for mark in ".,")
     return bare, point, comma
 
