@@ -1,6 +1,8 @@
 """Counting decisions by group and outcome. Every rate is linear in these counts."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -47,6 +49,15 @@ class Census:
         """Of decisions, or of their probabilities."""
         return np.sum([np.bincount(each, decisions, self._starts[-1]) for each in self._cells], 0)
 
+    def quick_tally(self, decisions: Mask) -> Array:
+        """The same for decisions alone, several times faster by counting bits."""
+        return np.bitwise_count(self._packed_cells & _packed(decisions)).sum(axis=1, dtype=float)
+
+    @cached_property
+    def _packed_cells(self) -> NDArray[np.uint64]:
+        columns = zip(self._cells, pairwise(self._starts), strict=True)
+        return np.array([_packed(own == cell) for own, ends in columns for cell in range(*ends)])
+
     def per_row(self, per_cell: Array) -> Array:
         """The transpose of `tally`: each row's sum over the cells that it is in."""
         return sum((per_cell.take(each) for each in self._cells[1:]), per_cell.take(self._cells[0]))
@@ -71,6 +82,10 @@ class Census:
     def error(self, tallies: Array) -> Array:
         mistakes = tallies @ self._negatives + (self.sizes - tallies) @ self._positives
         return mistakes / len(self)
+
+
+def _packed(mask: Mask) -> NDArray[np.uint64]:
+    return np.packbits(np.concatenate([mask, np.zeros(-len(mask) % 64, bool)])).view(np.uint64)
 
 
 def interval(rates: Array, counts: Array | int) -> tuple[Array, Array]:

@@ -12,7 +12,8 @@ from scipy.linalg import solve_triangular
 
 from pltool._engine.arrays import Array
 from pltool._engine.fairness.census import Census
-from pltool._engine.fairness.models import Model, blocks
+from pltool._engine.fairness.design import Design
+from pltool._engine.fairness.models import Model
 from pltool._engine.fairness.rules import Constraints
 from pltool._engine.problems import Functions
 
@@ -26,15 +27,9 @@ class Coordinates:
     θ, where LLᵀ = XᵀX/4n + (ridge/n + damping)·I.
     """
 
-    def __init__(self, features: Array, hidden_units: int, ridge: float) -> None:
+    def __init__(self, design: Design, hidden_units: int, ridge: float) -> None:
         """The penalty is ridge/2 times the squared weights, beside the loss summed over rows."""
-        count, width = features.shape
-        gram = np.zeros((width + 1, width + 1))
-        for rows in blocks(features):
-            block = features[rows].astype(np.float64)
-            gram[:-1, :-1] += block.T @ block
-            gram[-1, :-1] += block.sum(axis=0)  # Cholesky reads only the lower triangle.
-        gram[-1, -1] = count
+        count, width, gram = design.count, design.width, design.gram()
         self.decay, identity = ridge / count, np.eye(width + 1)
         lower = np.linalg.cholesky(gram / (4 * count) + (self.decay + _DAMPING) * identity)
         self._basis = solve_triangular(lower, identity, lower=True)
@@ -62,10 +57,10 @@ class Losses(Functions):
     """At one point at a time. `tallies` has a row for each model that λ has been shown."""
 
     def __init__(
-        self, features: Array, census: Census, coordinates: Coordinates, constraints: Constraints
+        self, design: Design, census: Census, coordinates: Coordinates, constraints: Constraints
     ) -> None:
-        self._features, self._census, self._coordinates = features, census, coordinates
-        self._labels = census.favourable.astype(features.dtype)
+        self._design, self._census, self._coordinates = design, census, coordinates
+        self._labels = census.favourable.astype(design.precision)
         self._constraints = constraints
         self._latest: tuple[Array, Model, Array, Array] | None = None
         self.count = len(constraints.limits) + 1
@@ -75,11 +70,11 @@ class Losses(Functions):
         # θ's next gradient is taken where λ has just looked, so one pass serves both.
         if self._latest is None or not np.array_equal(point, self._latest[0]):
             model = self._coordinates.model(point)
-            self._latest = point.copy(), model, *model.forward(self._features)
+            self._latest = point.copy(), model, *model.forward(self._design.spread(model.weights))
         return self._latest[1:]
 
     def values(self, points: Array) -> Array:
-        self.tallies.append(tally := self._census.tally(self._forward(points)[1] > 0))
+        self.tallies.append(tally := self._census.quick_tally(self._forward(points)[1] > 0))
         return true_values(self._census, self._constraints, tally)
 
     def seen_values(self, points: Array) -> Array:
@@ -99,7 +94,7 @@ class Losses(Functions):
         if self.count > 1:
             per_cell = (weights[1:] @ self._constraints.matrix).astype(scores.dtype)
             pulls += self._census.per_row(per_cell) * chances * (1 - chances)
-        slopes = model.backward(self._features, hidden, pulls)
+        slopes = model.backward(self._design, hidden, pulls)
         decay = weights[0] * self._coordinates.decay
         return self._coordinates.pulled_back(
             Model(

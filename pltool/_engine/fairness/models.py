@@ -8,16 +8,9 @@ import numpy as np
 
 from pltool._engine.arrays import Array
 from pltool._engine.fairness.census import Mask
+from pltool._engine.fairness.design import Design, blocks
 
 ModelKind = Literal["logistic", "network"]
-
-_CELLS_AT_ONCE = 200_000
-
-
-def blocks(features: Array) -> list[slice]:
-    """Stretches of rows that are small enough to copy in float64."""
-    rows = max(_CELLS_AT_ONCE // features.shape[1], 1000)
-    return [slice(start, start + rows) for start in range(0, len(features), rows)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +24,25 @@ class Model:
     biases: Array
     outputs: Array
 
-    def forward(self, features: Array) -> tuple[Array, Array]:
-        """The scores and the hidden units' values, in the precision of the features."""
-        precision = features.dtype
-        sums = self.weights.astype(precision) @ features.T
+    def scores(self, features: Array) -> Array:
+        return self.forward(self.weights @ features.T)[0]
+
+    def forward(self, sums: Array) -> tuple[Array, Array]:
+        """The scores and the hidden units' values, from weights · x, which is overwritten."""
+        precision = sums.dtype
         sums += self.biases.astype(precision)[:, None]
         if not len(self.outputs):
             return sums[0], sums[1:]
         hidden = np.maximum(sums[1:], 0, out=sums[1:])
         return sums[0] + self.outputs.astype(precision) @ hidden, hidden
 
-    def backward(self, features: Array, hidden: Array, pulls: Array) -> "Model":
+    def backward(self, design: Design, hidden: Array, pulls: Array) -> "Model":
         """The gradient of Σ pulls · scores, shaped as a model."""
         through = np.empty((len(self.biases), len(pulls)), pulls.dtype)
         through[0] = pulls
         np.multiply(hidden > 0, pulls, out=through[1:])
         gains = np.r_[1, self.outputs]
-        weights = gains[:, None] * (through @ features)
+        weights = gains[:, None] * design.gather(through)
         return Model(weights, gains * through.sum(axis=1), hidden @ pulls)
 
     def constant(self, favourable: bool) -> "Model":
@@ -61,7 +56,7 @@ def decisions(models: list[Model], features: Array) -> Mask:
     decided = np.empty((len(models), len(features)), dtype=bool)
     for rows in blocks(features):
         exact = features[rows].astype(np.float64)
-        decided[:, rows] = [model.forward(exact)[0] > 0 for model in models]
+        decided[:, rows] = [model.scores(exact) > 0 for model in models]
     return decided
 
 

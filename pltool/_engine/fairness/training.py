@@ -10,6 +10,7 @@ from pltool._engine.arrays import Array, Integers
 from pltool._engine.domains import WholeSpace
 from pltool._engine.errors import FieldError
 from pltool._engine.fairness.census import Census
+from pltool._engine.fairness.design import Design
 from pltool._engine.fairness.losses import Coordinates, Losses, true_values
 from pltool._engine.fairness.models import Mixture, Model, ModelKind, decisions
 from pltool._engine.fairness.rules import Constraints, Rule
@@ -20,7 +21,6 @@ from pltool._engine.progress import Progress, stage
 from pltool._engine.shrinking import Blend, shrink
 from pltool._engine.solutions import best_index
 
-DEFAULT_ROUNDS = 120
 MOST_ROUNDS = 2_000
 _MOST_MATRIX_ENTRIES = 20_000_000
 
@@ -41,7 +41,7 @@ class _Recipe(NamedTuple):
 
 
 _RECIPES: dict[ModelKind, _Recipe] = {
-    "logistic": _Recipe(hidden_units=0, ridge=1, free_rounds=30, free_step=1.9, step=1),
+    "logistic": _Recipe(hidden_units=0, ridge=1, free_rounds=20, free_step=1.9, step=1),
     "network": _Recipe(hidden_units=16, ridge=10, free_rounds=200, free_step=1, step=0.5),
 }
 
@@ -65,7 +65,7 @@ class Fit:
 
 @dataclass(frozen=True)
 class Frontier:
-    """The best mixture found at each level of a rule, up to its strictest."""
+    """The best mixture found at each level of a rule, nearly up to its strictest."""
 
     levels: Array
     mixtures: list[Mixture]
@@ -83,11 +83,14 @@ class Trainer:
     ) -> None:
         self._features, self._census, self._rule, self._seed = features, census, rule, seed
         self._recipe = recipe = _RECIPES[kind]
-        self._coordinates = Coordinates(features, recipe.hidden_units, recipe.ridge)
+        self._design = Design(features)
+        self._coordinates = Coordinates(self._design, recipe.hidden_units, recipe.ridge)
         self._points: list[Array] = []
         self._tallies = np.array([0 * census.sizes, census.sizes])
 
-    def fit(self, rounds: int, progress: Progress) -> Fit:
+    def fit(self, rounds: int | None, progress: Progress) -> Fit:
+        if rounds is None:  # More groups need more models to mix.
+            rounds = min(40 + 40 * sum(self._census.group_counts), 320)
         recipe, constraints = self._recipe, self._rule.constraints(self._census)
         _check_rounds(len(constraints.limits), rounds)
         early = recipe.free_rounds / (recipe.free_rounds + rounds)
@@ -105,7 +108,7 @@ class Trainer:
                 break
             exact.update(doubted)
             decided = decisions([*map(self._model, doubted)], self._features)
-            rescored = np.array([*map(self._census.tally, decided)])
+            rescored = np.array([*map(self._census.quick_tally, decided)])
             if np.array_equal(rescored, self._tallies[doubted]):
                 break
             self._tallies[doubted] = rescored
@@ -130,7 +133,9 @@ class Trainer:
         for index, level in enumerate(aims):
             listener = stage(progress, index, len(aims))
             self._play(rule.constraints(census, level), _FRONTIER_ROUNDS, listener)
-        levels, errors = np.linspace(loosest, rule.strictest, 7), census.error(self._tallies)
+        # Exactly equal rates for many groups take more models than short games supply.
+        tightest = rule.strictest + 0.03 * (loosest - rule.strictest)
+        levels, errors = np.linspace(loosest, tightest, 7), census.error(self._tallies)
         blends = [
             shrink(true_values(census, rule.constraints(census, level), self._tallies))
             for level in levels
@@ -156,7 +161,7 @@ class Trainer:
     def _game(
         self, constraints: Constraints, start: Array, rounds: int, step: float, progress: Progress
     ) -> tuple[Play, Array]:
-        losses = Losses(self._features, self._census, self._coordinates, constraints)
+        losses = Losses(self._design, self._census, self._coordinates, constraints)
         arena = Arena(Problem(losses, WholeSpace(), start), rounds)
         players = GradientStep(step=step), SwapRegret(objective_share=_OBJECTIVE_SHARE)
         played = play(arena, *players, progress)

@@ -1,0 +1,65 @@
+"""The feature matrix X, laid out for the two products that every round takes with it."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from pltool._engine.arrays import Array
+
+_SPARSE_BELOW = 0.08
+_CELLS_AT_ONCE = 200_000
+
+
+def blocks(features: Array) -> list[slice]:
+    """Stretches of rows that are small enough to copy in float64."""
+    rows = max(_CELLS_AT_ONCE // max(features.shape[1], 1), 1000)
+    return [slice(start, start + rows) for start in range(0, len(features), rows)]
+
+
+class Design:
+    """Most one-hot columns are nearly all zeros. Held apart, they cost a round far less."""
+
+    def __init__(self, features: Array) -> None:
+        self.count, self.width = features.shape
+        self.precision = features.dtype
+        rare = {}
+        for index, column in enumerate(features.T):
+            if np.count_nonzero(filled := column != 0) < _SPARSE_BELOW * self.count:
+                rare[index] = np.flatnonzero(filled).astype(np.int32)
+        self._rare = np.array([*rare], dtype=int)
+        self._common = np.setdiff1d(np.arange(self.width), self._rare)
+        self._dense = features.T[self._common] if rare else features.T
+        rows = np.concatenate([np.empty(0, np.int32), *rare.values()])
+        starts = np.cumsum([0, *map(len, rare.values())], dtype=np.int32)
+        entries = features[rows, np.repeat(self._rare, np.diff(starts))]
+        self._sparse = csr_array((entries, rows, starts), shape=(len(rare), self.count))
+        self._sparse_by_row = self._sparse.T
+
+    def spread(self, weights: Array) -> Array:
+        """WXᵀ: from a row of weights for each unit, that unit's sum in each row of X."""
+        weights = weights.astype(self.precision)
+        sums = weights[:, self._common] @ self._dense
+        if len(self._rare):
+            sums += (self._sparse_by_row @ weights[:, self._rare].T).T
+        return sums
+
+    def gather(self, pulls: Array) -> Array:
+        """PX, the transpose of `spread`."""
+        gathered = np.empty((len(pulls), self.width))
+        gathered[:, self._common] = pulls @ self._dense.T
+        if len(self._rare):
+            gathered[:, self._rare] = (self._sparse @ pulls.T).T
+        return gathered
+
+    def gram(self) -> Array:
+        """XᵀX in float64, with a last column of ones added to X."""
+        common = np.r_[self._common, self.width]
+        gram, sparse = np.zeros((self.width + 1,) * 2), self._sparse.astype(np.float64)
+        by_row = sparse.T.tocsr()
+        for rows in blocks(self._dense.T):
+            part = self._dense.T[rows]
+            block = np.column_stack([part, np.ones(len(part))])
+            gram[np.ix_(common, common)] += block.T @ block
+            gram[np.ix_(self._rare, common)] += by_row[rows].T @ block
+        gram[np.ix_(common, self._rare)] = gram[np.ix_(self._rare, common)].T
+        gram[np.ix_(self._rare, self._rare)] = (sparse @ by_row).toarray()
+        return gram
