@@ -1,0 +1,74 @@
+"""The fairness experiment."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from pltool._engine.fairness.models import ModelKind
+from pltool._engine.fairness.rules import AnyRule, Ratio
+from pltool._engine.fairness.training import MOST_ROUNDS
+from pltool._engine.parameters import component, parameter
+from pltool._engine.progress import Progress
+from pltool._labs.fairness.sources import Adult, AnySource, Synthetic
+from pltool._labs.lab import Experiment
+
+if TYPE_CHECKING:
+    from pltool._data import Sample
+    from pltool._labs.fairness.outcome import Trained
+
+
+@component
+class Evaluation:
+    title: ClassVar[str] = "Evaluation"
+    holdout: float = parameter(
+        0.25,
+        "Held-out share",
+        "The share of rows kept out of training, to test on.",
+        least=0,
+        most=1,
+        slider=(0, 0.5),
+        linear=True,
+    )
+    curve: bool = parameter(
+        True, "Error against strictness", "Plays short games at other levels, to draw that curve."
+    )
+
+
+@component
+class Fairness(Experiment):
+    title: ClassVar[str] = "Fairness"
+    about: ClassVar[str] = "The game makes a classifier meet the 80% rule, on your own table too."
+    place: ClassVar[int] = 8
+
+    lab: Literal["fairness"] = "fairness"
+    data: AnySource = parameter(Synthetic(), "Data", "The table to learn from.", first=True)
+    rule: AnyRule = parameter(Ratio(), "Rule", "What the groups' rates must meet.", first=True)
+    model: ModelKind = parameter(
+        "logistic",
+        "Model",
+        "Logistic regression, or the same with 16 hidden units beside it.",
+        labels={"logistic": "Logistic", "network": "Network"},
+        first=True,
+    )
+    rounds: int | None = parameter(
+        None,
+        "Rounds T",
+        "How many rounds are played. Left to itself: 120 for two groups, and up to 320 for more.",
+        least=1,
+        most=MOST_ROUNDS,
+        slider=(10, 1000),
+        first=True,
+    )
+    evaluation: Evaluation = parameter(Evaluation(), "Evaluation", "How the result is tested.")
+
+    def unused(self) -> Mapping[str, str]:
+        # The page draws the menu of tables itself, above the menus of their columns.
+        official = {"evaluation.holdout": "Adult comes with its own test rows."}
+        return {"data": ""} | (official if isinstance(self.data, Adult) else {})
+
+    def compute(self, progress: Progress) -> "Trained":
+        return self.compute_on(self.data.sample(self.seed), progress)
+
+    def compute_on(self, sample: "Sample", progress: Progress) -> "Trained":
+        from pltool._labs.fairness.outcome import train
+
+        return train(self, sample, progress)

@@ -1,0 +1,116 @@
+"""model.json: plain numbers and text, with a version, and the decisions that follow from it."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, model_validator
+
+from pltool._data import Schema, Table, safe_text
+from pltool._data.stored import Stored
+from pltool._engine.arrays import Array
+from pltool._engine.errors import FieldError, PltoolError
+from pltool._engine.fairness.census import Mask
+from pltool._engine.fairness.models import Mixture, Model, probabilities
+from pltool._labs.fairness.study import Study
+
+_FORMAT, _VERSION = "pltool model", 1
+_MOST_BYTES = 200_000_000
+
+
+class Member(Stored):
+    share: float = Field(gt=0, le=1)
+    weights: tuple[tuple[float, ...], ...]
+    biases: tuple[float, ...]
+    outputs: tuple[float, ...]
+
+    @classmethod
+    def of(cls, model: Model, share: float = 1) -> Self:
+        return cls(share=share, **{name: part.tolist() for name, part in vars(model).items()})
+
+    @property
+    def model(self) -> Model:
+        return Model(np.array(self.weights), np.array(self.biases), np.array(self.outputs))
+
+
+class SavedModel(Stored):
+    format: Literal["pltool model"] = "pltool model"
+    version: Literal[1] = 1
+    rule: str
+    seed: int = Field(ge=0)
+    table: Schema
+    mixture: tuple[Member, ...]
+    single: Member
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        width = len(self.table.encoder.names)
+        for member in (*self.mixture, self.single):
+            units = len(member.outputs) + 1
+            if [*map(len, member.weights)] != [width] * units or len(member.biases) != units:
+                raise ValueError(f"the weights do not fit the {width} features")
+        if abs(sum(member.share for member in self.mixture) - 1) > 1e-9:
+            raise ValueError("the mixture's shares do not sum to 1")
+        return self
+
+    @classmethod
+    def of(cls, study: Study, schema: Schema, seed: int) -> Self:
+        models, shares = study.fit.mixture.models, study.fit.mixture.shares.tolist()
+        mixture, single = tuple(map(Member.of, models, shares)), Member.of(study.fit.single)
+        return cls(rule=str(study.rule), seed=seed, table=schema, mixture=mixture, single=single)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        remedy = "Give the model.json that pltool fair wrote."
+        try:
+            with path.open("rb") as file:
+                data = json.loads(file.read(_MOST_BYTES))
+        except OSError as error:
+            raise FieldError(
+                "MODEL", f"{path} cannot be read: {error.strerror}. {remedy}"
+            ) from None
+        except (ValueError, RecursionError):
+            data = None
+        if not isinstance(data, dict) or data.get("format") != _FORMAT:
+            raise FieldError("MODEL", f"{path} is not a whole pltool model. {remedy}")
+        if data.get("version") != _VERSION:
+            raise FieldError(
+                "MODEL", f"{path} is not of version {_VERSION}. Upgrade pltool, or train again."
+            )
+        try:
+            return cls.from_data(data)
+        except PltoolError as error:
+            raise FieldError("MODEL", str(error).replace("savedmodel", str(path), 1)) from None
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_data(), allow_nan=False) + "\n"
+
+    def decide(self, data: Any, single: bool = False) -> tuple[Array, Mask, list[str]]:
+        """Each row's chance of a favourable decision and the decision drawn, and any notices."""
+        features, notices = self.table.encoder.encode(data)
+        members = (self.single,) if single else self.mixture
+        mixture = Mixture([m.model for m in members], np.array([m.share for m in members]))
+        (chances,) = probabilities([mixture], features)
+        decided, open_ = chances == 1, (chances > 0) & (chances < 1)
+        decided[open_] = _lots(features[open_], self.seed) < chances[open_]
+        return chances, decided, notices
+
+    def predictions(self, table: Table, single: bool = False) -> tuple[pd.DataFrame, list[str]]:
+        chances, decided, notices = self.decide(table.frame, single)
+        names = np.array([*map(safe_text, self.table.label.names)], dtype=object)
+        frame = pd.DataFrame({"probability": chances, "prediction": names[decided.astype(int)]})
+        return frame, [*table.notices, *notices]
+
+
+def _lots(features: Array, seed: int) -> Array:
+    """A uniform number for each row, from the seed, its features and how many twins precede it.
+
+    Drawn by place, a row's decision would change with the file's order, and rows that are
+    predicted one at a time would all get the first number.
+    """
+    keys = pd.util.hash_pandas_object(pd.DataFrame(features), index=False)
+    twins = keys.groupby(keys.to_numpy()).cumcount().to_numpy(dtype=np.uint64)
+    salt = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+    return pd.util.hash_array(keys.to_numpy() ^ pd.util.hash_array(twins + salt)) / 2.0**64

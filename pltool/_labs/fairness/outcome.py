@@ -1,0 +1,175 @@
+"""Computing a fairness experiment, and its outputs."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pltool._data import Sample, Schema, prepare
+from pltool._data.values import quoted
+from pltool._engine.arrays import Integers
+from pltool._engine.fairness.census import Measure
+from pltool._engine.fairness.rules import EVERYONE, Limit
+from pltool._engine.progress import Progress
+from pltool._labs.fairness import findings
+from pltool._labs.fairness.applicants import Applicants
+from pltool._labs.fairness.model_file import SavedModel
+from pltool._labs.fairness.report import report_html
+from pltool._labs.fairness.scene import fairness_scene
+from pltool._labs.fairness.sheets import (
+    Estimate,
+    Sheet,
+    estimates,
+    lowest_and_highest,
+    members,
+    sheets,
+)
+from pltool._labs.fairness.sources import Synthetic
+from pltool._labs.fairness.study import TITLES, Audit, Name, Study, conduct
+from pltool._labs.lab import Note, Outcome, Report, columns
+from pltool._labs.prose import literal, table
+from pltool._scene import Scene
+from pltool._scene.marks import Numbers
+
+if TYPE_CHECKING:
+    from pltool._labs.fairness.experiment import Fairness
+
+
+@dataclass(frozen=True)
+class Trained(Outcome):
+    report: Report
+    experiment: "Fairness"
+    sample: Sample
+    schema: Schema
+    study: Study
+    training_rows: Integers
+    applicants: Applicants | None
+
+    def trace(self) -> dict[str, Numbers]:
+        played = self.study.fit.play
+        return {
+            "round": np.arange(1, len(played.points) + 1),
+            **columns("lambda", played.weights, first=0),
+            **columns("g", played.values, first=0),
+        }
+
+    def details(self) -> dict[str, Any]:
+        study, label = self.study, self.schema.label
+        curve = {_key(audit): audit.curve for audit in study.audits}
+        return {
+            "rule": str(study.rule),
+            "label": {"column": label.column, "favourable": label.names[1]},
+            "trivial": study.is_trivial("shrunk"),
+            "constraints": [self._constraint(limit) for limit in study.fit.constraints.limits],
+            "solutions": {name: self._solution(name) for name in TITLES},
+            "curve": None if study.levels is None else {"levels": study.levels, **curve},
+        }
+
+    def _constraint(self, limit: Limit) -> dict[str, Any]:
+        grouping = self.study.groupings[limit.column]
+        return limit._asdict() | {
+            "column": grouping.column,
+            "group": grouping.names[limit.group],
+            "against": None if limit.against == EVERYONE else grouping.names[limit.against],
+        }
+
+    def _solution(self, name: Name) -> dict[str, Any]:
+        study = self.study
+        solution: dict[str, Any] = {
+            "weights": study.fit.mixture.shares if name == "shrunk" else [1.0]
+        }
+        for audit in study.audits:
+            solution[_key(audit)] = {
+                "rows": len(audit.census),
+                "error": audit.error(name),
+                "max_violation": audit.violation(name),
+                "level_reached": audit.reached(name),
+                "groups": {
+                    grouping.column: {
+                        measure: _rates(audit, name, measure, column, grouping.names)
+                        for measure in study.measures
+                    }
+                    for column, grouping in enumerate(study.groupings)
+                },
+            }
+        return solution
+
+    def scene(self, experiment: Any) -> Scene:
+        return fairness_scene(self.study, self.applicants)
+
+    def notes(self) -> list[Note]:
+        about = Note("The rule and the data", "\n\n".join(map(literal, self._about())))
+        return [*map(_note, sheets(self.study)), _note(members(self.study)), about]
+
+    def _about(self) -> list[str]:
+        label = self.schema.label
+        favourable = (
+            f"The favourable outcome is {quoted(label.names[1])} in {quoted(label.column)}."
+        )
+        return [f"{self.study.rule.words} {favourable} {self.sample.credit}", findings.CAVEAT]
+
+    @property
+    def model(self) -> SavedModel:
+        return SavedModel.of(self.study, self.schema, self.experiment.seed)
+
+    def report_html(self) -> str:
+        return report_html(self.report, self.study, self._about(), self.experiment)
+
+    def predictions_csv(self) -> str:
+        """For every row of the table, then of its test table, and whether it was trained on."""
+        tables, model = filter(None, [self.sample.table, self.sample.test]), self.model
+        frame = pd.concat([model.predictions(each)[0] for each in tables], ignore_index=True)
+        frame["trained_on"] = frame.index.isin(self.training_rows)
+        return frame.to_csv(index=False, lineterminator="\n")
+
+
+def _key(audit: Audit) -> str:
+    return audit.title.lower().replace("-", "_")
+
+
+def _rates(
+    audit: Audit, name: Name, measure: Measure, column: int, names: tuple[str, ...]
+) -> dict[str, Any]:
+    rates, counts = audit.rates(name, measure, column), audit.census.counts(measure, column)
+    *groups, everyone = (
+        {"rows": int(count), **vars(estimate)}
+        for count, estimate in zip(counts, estimates(rates, counts), strict=True)
+    )
+    ends = lowest_and_highest(rates[:-1])
+    return {
+        "rates": dict(zip(names, groups, strict=True)),
+        "everyone": everyone,
+        "ratio": ends and rates[ends[0]] / rates[ends[1]],
+        "denominator": ends and names[ends[1]],
+    }
+
+
+def _cell(cell: str | Estimate) -> str:
+    unbroken = "\N{WORD JOINER}–\N{WORD JOINER}"
+    return literal(cell if isinstance(cell, str) else str(cell).replace("–", unbroken))
+
+
+def _note(sheet: Sheet) -> Note:
+    header = [*map(literal, sheet.header)]
+    rows = ([*map(_cell, row)] for row in sheet.rows)
+    return Note(literal(sheet.title), f"{table(header, rows)}\n\n{literal(sheet.remark)}")
+
+
+def train(experiment: "Fairness", sample: Sample, progress: Progress) -> Trained:
+    data = prepare(
+        sample.table,
+        label=sample.label,
+        positive=sample.positive or None,
+        groups=sample.groups,
+        drop=sample.drop,
+        test=sample.test,
+        holdout=experiment.evaluation.holdout,
+        seed=experiment.seed,
+    )
+    settings = experiment.rule, experiment.model, experiment.rounds, experiment.seed
+    study = conduct(data, *settings, progress, experiment.evaluation.curve)
+    warnings = [*data.warnings, *findings.warnings(study)]
+    report = Report("completed", findings.message(study), warnings, findings.checks(study))
+    applicants = Applicants.of(data) if isinstance(experiment.data, Synthetic) else None
+    return Trained(report, experiment, sample, data.schema, study, data.train.positions, applicants)

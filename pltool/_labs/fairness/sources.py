@@ -1,0 +1,91 @@
+"""The tables that a fairness experiment can name, and its choice of their columns."""
+
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from pltool._engine.errors import FieldError
+from pltool._engine.parameters import component, parameter
+
+if TYPE_CHECKING:
+    from pltool._data import Sample, Table
+
+
+@component
+class Synthetic:
+    title: ClassVar[str] = "Simulated applicants"
+    kind: Literal["synthetic"] = "synthetic"
+    bias: float = parameter(
+        0.6,
+        "Bias",
+        "How far group B's test scores lie below group A's: 1 is two standard deviations.",
+        least=0,
+        most=1,
+        slider=(0, 1),
+        linear=True,
+        first=True,
+    )
+
+    def sample(self, seed: int) -> "Sample":
+        from pltool._data import synthetic
+
+        return synthetic(self.bias, seed)
+
+
+@component
+class Chosen:
+    """Columns as `pltool fair` takes them. The page offers them in menus made from the table."""
+
+    label: str = ""
+    positive: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    drop: tuple[str, ...] = ()
+
+    def of(self, table: "Table", test: "Table | None" = None, credit: str = "") -> "Sample":
+        from pltool._data import Sample
+
+        return Sample(table, self.label, self.positive, self.groups, credit, test, self.drop)
+
+
+@component
+class Adult(Chosen):
+    title: ClassVar[str] = "Adult census income"
+    kind: Literal["adult"] = "adult"
+    label: str = "income"
+    positive: tuple[str, ...] = (">50K",)
+    groups: tuple[str, ...] = ("sex",)
+
+    def sample(self, seed: int) -> "Sample":
+        from pltool._data import adult
+
+        return self.of(adult().table, adult().test, adult().credit)
+
+
+@component
+class German(Chosen):
+    title: ClassVar[str] = "German credit"
+    kind: Literal["german"] = "german"
+    label: str = "credit"
+    positive: tuple[str, ...] = ("good",)
+    groups: tuple[str, ...] = ("sex",)
+
+    def sample(self, seed: int) -> "Sample":
+        from pltool._data import german
+
+        return self.of(german().table, credit=german().credit)
+
+
+@component
+class Upload(Chosen):
+    """Names no file: a link must not be able to read from the server that opens it."""
+
+    title: ClassVar[str] = "Your own table"
+    kind: Literal["upload"] = "upload"
+
+    def sample(self, seed: int) -> "Sample":
+        raise FieldError(
+            "data",
+            "this run used a table of your own, which no link or saved experiment carries. "
+            "Upload it again on the fairness page, or give it to pltool fair.",
+        )
+
+
+AnySource = Synthetic | Adult | German | Upload

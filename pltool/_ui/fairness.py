@@ -1,0 +1,189 @@
+"""The fairness page: a lab page with an upload, menus of columns, and downloads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any, cast
+
+import streamlit as st
+
+from pltool._engine.errors import PltoolError
+from pltool._engine.progress import Progress
+from pltool._experiment.edits import with_kind
+from pltool._experiment.schema import keys_of
+from pltool._labs.fairness.experiment import Fairness
+from pltool._labs.fairness.sources import Upload
+from pltool._labs.lab import Experiment
+from pltool._labs.prose import literal
+from pltool._ui.computing import cached_outcome, compute
+from pltool._ui.lab import lab_page
+from pltool._ui.widgets import bound
+from pltool._ui.workbench import Workbench
+
+if TYPE_CHECKING:
+    from pltool._labs.fairness.menus import Menus
+    from pltool._labs.fairness.outcome import Trained
+
+_LAB = "fairness"
+_SOURCES = keys_of(Fairness)["data"].kinds
+
+
+@dataclass
+class _Bench(Workbench):
+    """Holds the visitor's table and its results, which never enter the cache that all share."""
+
+    upload: "Menus | None" = None
+    outcome: "Trained | None" = None
+
+    def run(self, experiment: Experiment, bar: Any) -> None:
+        data = cast(Fairness, experiment).data
+        if isinstance(data, Upload) and (request := self._still_needed(data)):
+            st.info(request)
+            self.experiment, self.shown, self.outcome = experiment, None, None
+            self.publish_address()
+        elif experiment != self.experiment or self.shown is None:
+            self.shown, self.experiment = compute(experiment, bar, self._obtain), experiment
+
+    def _still_needed(self, data: Upload) -> str:
+        if self.upload is None and data.label:
+            return (
+                "This run used a table of your own, which no link carries. It must be uploaded "
+                "again, in the sidebar."
+            )
+        if self.upload is None:
+            return "Upload a table in the sidebar. It stays in memory, and no link carries it."
+        if not (data.label and data.positive and data.groups):
+            return "In the sidebar, choose the label, its favourable value and the groups."
+        return ""
+
+    def _obtain(self, experiment: Fairness, progress: Progress) -> "Trained":
+        if isinstance(experiment.data, Upload) and self.upload:
+            sample = experiment.data.of(self.upload.table, credit=f"From {self.upload.name}.")
+            self.outcome = experiment.compute_on(sample, progress)
+        else:
+            self.outcome = cast("Trained", cached_outcome(experiment, progress))
+        return self.outcome
+
+    def take_file(self, file: Any) -> None:
+        from pltool._data import read_table
+        from pltool._labs.fairness.menus import Menus
+
+        self.touch()
+        try:
+            self.upload = Menus(read_table(file.getvalue(), name=file.name), file.name)
+        except PltoolError as error:
+            self.refusal = str(error)
+            return
+        self.refusal = ""
+        # Choices that fit the new table stay, so that a link to an upload opens as it was.
+        data, columns = self.draft["data"], self.upload.columns
+        if data.get("label") not in columns:
+            self.edit({"data.label": None, "data.positive": None})
+        groups = [g for g in data.get("groups", []) if {g, g.rpartition(":")[0]} & {*columns}]
+        dropped = [name for name in data.get("drop", []) if name in columns]
+        self.edit({"data.groups": groups, "data.drop": dropped})
+
+    def forget_file(self) -> None:
+        self.upload = self.shown = self.outcome = None
+        self.edit({"data": {"kind": Upload.kind}})
+
+
+def fairness_page(*, title: str, look_for: str) -> None:
+    bench = cast(_Bench, _Bench.of(_LAB))
+    lab_page(
+        _LAB,
+        title=title,
+        look_for=look_for,
+        controls=lambda _: _data_controls(bench),
+        findings=lambda _: _downloads(bench),
+    )
+
+
+def _data_controls(bench: _Bench) -> None:
+    kind = bench.draft["data"]["kind"]
+
+    def choose(new: str) -> None:
+        bench.change(lambda draft: with_kind(draft, {"data": new}))
+
+    st.selectbox(
+        "Data",
+        list(_SOURCES),
+        format_func=lambda each: _SOURCES[each].title,
+        help="The table to learn from.",
+        filter_mode=None,
+        **bound(f"{_LAB}:source", kind, choose),
+    )
+    if kind == Upload.kind:
+        _file_controls(bench)
+        if bench.upload:
+            _column_menus(bench, bench.upload)
+    elif "label" in bench.draft["data"]:
+        _column_menus(bench, _shipped_menus(kind))
+
+
+@cache
+def _shipped_menus(kind: str) -> "Menus":
+    from pltool._labs.fairness.menus import Menus
+
+    return Menus(_SOURCES[kind]().sample(0).table)
+
+
+def _file_controls(bench: _Bench) -> None:
+    if bench.upload:
+        st.caption(literal(f"{bench.upload.name}: {len(bench.upload.table.frame):,} rows"))
+        st.button("Forget this table", on_click=bench.forget_file)
+        return
+    key = f"{_LAB}:file"
+
+    def take() -> None:
+        if file := st.session_state[key]:
+            bench.take_file(file)
+
+    help = "CSV, TSV or .xlsx, with a row for each person."
+    st.file_uploader("Table", key=key, on_change=take, help=help)
+
+
+def _column_menus(bench: _Bench, menus: "Menus") -> None:
+    data = bench.draft["data"]
+    label = data.get("label") if data.get("label") in menus.columns else None
+
+    def choose_label(new: str) -> None:
+        groups = [each for each in data.get("groups", []) if menus.groups.get(each) != new]
+        positive = menus.evident_outcome(new) if new else []
+        bench.edit({"data.label": new or "", "data.positive": positive, "data.groups": groups})
+
+    def several(key: str, title: str, options: list[str], help: str, pick: Any = list) -> None:
+        chosen = data.get(key, [])
+        st.multiselect(
+            title,
+            list(dict.fromkeys([*options, *chosen])),
+            help=help,
+            **bound(f"{_LAB}:{key}", chosen, lambda new: bench.edit({f"data.{key}": pick(new)})),
+        )
+
+    help = "The outcome to predict."
+    st.selectbox("Label", menus.columns, help=help, **bound(f"{_LAB}:label", label, choose_label))
+    values, thresholds = menus.outcomes(label) if label else ([], [])
+
+    def compatible(new: list[str]) -> list[str]:
+        return new[-1:] if len(values) <= 2 or {*new} & {*thresholds} else new
+
+    help = "The outcome that people hope for: one or more values, or a threshold."
+    several("positive", "Favourable", [*values, *thresholds], help, compatible)
+    help = "The rule holds within each column. One such as age:31,44 is cut at those numbers."
+    several("groups", "Groups", [each for each, of in menus.groups.items() if of != label], help)
+    help = "Columns that the model may not see. A group column is seen unless it is named here."
+    several("drop", "Leave out", [name for name in menus.columns if name != label], help)
+
+
+def _downloads(bench: _Bench) -> None:
+    if (outcome := bench.outcome) is None:
+        return
+    files: dict[str, tuple[str, Callable[[], str]]] = {
+        "model.json": ("model", lambda: outcome.model.to_json()),
+        "predictions.csv": ("predictions", outcome.predictions_csv),
+        "report.html": ("report", outcome.report_html),
+    }
+    with st.container(horizontal=True):
+        for name, (what, write) in files.items():
+            st.download_button(f"Download the {what}", write, name, on_click="ignore")
