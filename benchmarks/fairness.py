@@ -4,6 +4,7 @@ Times are CPU seconds on one thread. The others get a ready-made matrix, while p
 the table and encodes it itself.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -32,9 +33,9 @@ TARGETS = {
 }
 
 _MEASURED_COMMAND = """
-import atexit, resource, sys
+import atexit, resource, sys, time
 from pltool._cli import main
-atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss))
+atexit.register(lambda: print(time.process_time(), resource.getrusage(resource.RUSAGE_SELF)[2]))
 main(sys.argv[1:])
 """
 
@@ -97,10 +98,9 @@ def million_rows(rows=1_000_000):
         table.to_csv(path := Path(folder, "table.csv"), index=False)
         options = ["--label", "y", "--group", "text_6", "--rule", "ratio=0.8", "--out", folder]
         command = [sys.executable, "-c", _MEASURED_COMMAND, "fair", path, *options]
-        began = time.monotonic()
-        output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-        seconds = time.monotonic() - began
-    peak = int(output.split()[-1]) * (1 if sys.platform == "darwin" else 1024)
+        one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        seconds, peak = map(float, subprocess.check_output(command, env=one_thread).split()[-2:])
+    peak *= 1 if sys.platform == "darwin" else 1024
     report("pltool fair on 1,000,000 × 20, start to finish", seconds, "s", at_most=30)
     report("  peak memory", peak / 1e9, "GB", at_most=2)
 

@@ -24,7 +24,7 @@ class FairClassifier:
     model: `logistic`, or `network` for 16 hidden units beside it.
     pos_label: the favourable class. By default it is the greater of the two, as 1 is of 0 and 1.
     randomize: decide by the mixture. False takes the best single model, which may miss the rule.
-    rounds: of the game. By default 120, or up to 320 for many groups.
+    rounds: of the game. By default 100, or up to 320 for many groups.
     random_state: seeds the network and the mixture's draws.
 
     X may be a DataFrame with text and blanks. Once fitted it has `classes_`, `n_features_in_` and,

@@ -45,7 +45,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--drop", multiple=True, metavar="COLUMN", help="A column not to learn from.")
 @click.option("--model", type=click.Choice(get_args(ModelKind)), default="logistic")
 @click.option(
-    "--rounds", type=int, metavar="N", help="By default 120, or up to 320 for many groups."
+    "--rounds", type=int, metavar="N", help="By default 100, or up to 320 for many groups."
 )
 @click.option("--curve", is_flag=True, help="Also find the error at other levels of the rule.")
 @click.option("--seed", type=int, default=0, metavar="N", help="For the split and the draws.")

@@ -202,4 +202,4 @@ def test_columns_may_be_lined_up_with_spaces(people):
 
 def test_dashes_for_units_and_a_trailing_minus():
     table = read_table(b"balance,job\n-,\n88-,cook\n1.5-,clerk\n(3),cook\n7,clerk\n")
-    assert table.frame["balance"].tolist() == [-88, -1.5, -3, 7]
+    assert table.frame["balance"].astype(float).tolist() == [-88, -1.5, -3, 7]

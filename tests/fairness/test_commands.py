@@ -50,7 +50,7 @@ def test_the_summary_is_true_of_the_saved_model(command, people, violation):
             rates = stated["groups"]["team"]["selection"]["rates"]
             assert rates["C"]["rate"] == pytest.approx(chances[frame["team"] == "C"].mean())
     assert solutions["shrunk"]["training"]["max_violation"] <= 1e-6
-    assert len(pd.read_csv("out/trace.csv")) == 240
+    assert len(pd.read_csv("out/trace.csv")) == 220
     assert "Upload it again" in command("run out/experiment.toml", 2)
 
 

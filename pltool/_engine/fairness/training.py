@@ -18,8 +18,7 @@ from pltool._engine.game import Play, play
 from pltool._engine.players import Arena, GradientStep, SwapRegret
 from pltool._engine.problems import Problem
 from pltool._engine.progress import Progress, stage
-from pltool._engine.shrinking import Blend, shrink
-from pltool._engine.solutions import best_index
+from pltool._engine.shrinking import Blend, best_index, shrink
 
 MOST_ROUNDS = 2_000
 _MOST_MATRIX_ENTRIES = 20_000_000
@@ -90,7 +89,7 @@ class Trainer:
 
     def fit(self, rounds: int | None, progress: Progress) -> Fit:
         if rounds is None:  # More groups need more models to mix.
-            rounds = min(40 + 40 * sum(self._census.group_counts), 320)
+            rounds = min(20 + 40 * sum(self._census.group_counts), 320)
         recipe, constraints = self._recipe, self._rule.constraints(self._census)
         _check_rounds(len(constraints.limits), rounds)
         early = recipe.free_rounds / (recipe.free_rounds + rounds)

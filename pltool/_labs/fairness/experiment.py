@@ -52,7 +52,7 @@ class Fairness(Experiment):
     rounds: int | None = parameter(
         None,
         "Rounds T",
-        "How many rounds are played. Left to itself: 120 for two groups, and up to 320 for more.",
+        "How many rounds are played. Left to itself: 100 for two groups, and up to 320 for more.",
         least=1,
         most=MOST_ROUNDS,
         slider=(10, 1000),
