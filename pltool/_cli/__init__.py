@@ -7,6 +7,7 @@ import click
 
 from pltool import PltoolError, __version__
 from pltool._cli.experiments import export, link, list_presets, run
+from pltool._cli.fairness import fair, predict
 from pltool._cli.launcher import app
 from pltool._cli.lessons import site
 
@@ -20,7 +21,7 @@ class _AppByDefault(click.Group):
 
 @click.group(
     cls=_AppByDefault,
-    commands=[app, list_presets, run, link, export, site],
+    commands=[app, list_presets, run, link, export, site, fair, predict],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)

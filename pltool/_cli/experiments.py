@@ -12,7 +12,7 @@ from pltool._experiment.files import to_toml
 from pltool._experiment.links import link_to
 from pltool._experiment.presets import presets_of
 from pltool._labs import LABS, outcome_of
-from pltool._labs.lab import Report
+from pltool._labs.lab import Experiment, Outcome, Report
 from pltool._result import Result
 
 settings_option = click.option(
@@ -48,15 +48,20 @@ def run(experiment: str, settings: tuple[str, ...], out: Path | None) -> int:
     validated = load(experiment, settings)
     with terminal_progress() as progress:
         outcome = outcome_of(validated, progress)
+    return deliver(validated, outcome, out)
+
+
+def deliver(experiment: Experiment, outcome: Outcome, out: Path | None, **more_files: str) -> int:
+    """Write a run's files and print its report. Returns the exit status."""
     if out is not None:
-        result = Result(validated, outcome)
+        result = Result(experiment, outcome)
         summary = json.dumps(result.summary, indent=2, allow_nan=False)
         files = {
-            "experiment.toml": to_toml(validated),
+            "experiment.toml": to_toml(experiment),
             "summary.json": summary + "\n",
             "trace.csv": result.trace.to_csv(index=False, lineterminator="\n"),
         }
-        write_files(out, files)
+        write_files(out, files | more_files)
     return _conclude(outcome.report)
 
 

@@ -77,11 +77,12 @@ def compute(
     bar: Any,
     panels: Sequence[str] | None = None,
     ghost: Experiment | None = None,
+    obtain: Callable[[Experiment, Progress], Outcome] = cached_outcome,
 ) -> Shown:
     """`bar` is a placeholder for progress, and `ghost` a run to draw behind this one."""
     try:
-        outcome = cached_outcome(experiment, _reporter(bar.progress))
-        pinned = ghost and cached_outcome(ghost, _reporter(bar.progress))
+        outcome = obtain(experiment, _reporter(bar.progress))
+        pinned = ghost and obtain(ghost, _reporter(bar.progress))
     finally:
         bar.empty()
     with np.errstate(all="ignore"):

@@ -13,9 +13,8 @@ from pltool._experiment.edits import with_kind
 from pltool._experiment.schema import keys_of
 from pltool._labs.fairness.experiment import Fairness
 from pltool._labs.fairness.sources import Upload
-from pltool._labs.lab import Experiment
+from pltool._labs.lab import Experiment, Outcome
 from pltool._labs.prose import literal
-from pltool._ui.computing import cached_outcome, compute
 from pltool._ui.lab import lab_page
 from pltool._ui.widgets import bound
 from pltool._ui.workbench import Workbench
@@ -33,16 +32,15 @@ class _Bench(Workbench):
     """Holds the visitor's table and its results, which never enter the cache that all share."""
 
     upload: "Menus | None" = None
-    outcome: "Trained | None" = None
 
-    def run(self, experiment: Experiment, bar: Any) -> None:
+    def run(self, experiment: Experiment, bar: Any) -> str:
         data = cast(Fairness, experiment).data
         if isinstance(data, Upload) and (request := self._still_needed(data)):
             st.info(request)
-            self.experiment, self.shown, self.outcome = experiment, None, None
+            self.experiment, self.shown, self.shown_for = experiment, None, None
             self.publish_address()
-        elif experiment != self.experiment or self.shown is None:
-            self.shown, self.experiment = compute(experiment, bar, self._obtain), experiment
+            return ""
+        return super().run(experiment, bar)
 
     def _still_needed(self, data: Upload) -> str:
         if self.upload is None and data.label:
@@ -56,13 +54,12 @@ class _Bench(Workbench):
             return "In the sidebar, choose the label, its favourable value and the groups."
         return ""
 
-    def _obtain(self, experiment: Fairness, progress: Progress) -> "Trained":
+    def obtain(self, experiment: Experiment, progress: Progress) -> Outcome:
+        assert isinstance(experiment, Fairness)
         if isinstance(experiment.data, Upload) and self.upload:
             sample = experiment.data.of(self.upload.table, credit=f"From {self.upload.name}.")
-            self.outcome = experiment.compute_on(sample, progress)
-        else:
-            self.outcome = cast("Trained", cached_outcome(experiment, progress))
-        return self.outcome
+            return experiment.compute_on(sample, progress)
+        return super().obtain(experiment, progress)
 
     def take_file(self, file: Any) -> None:
         from pltool._data import read_table
@@ -84,7 +81,7 @@ class _Bench(Workbench):
         self.edit({"data.groups": groups, "data.drop": dropped})
 
     def forget_file(self) -> None:
-        self.upload = self.shown = self.outcome = None
+        self.upload = self.shown = self.shown_for = self.ghost = None
         self.edit({"data": {"kind": Upload.kind}})
 
 
@@ -177,8 +174,9 @@ def _column_menus(bench: _Bench, menus: "Menus") -> None:
 
 
 def _downloads(bench: _Bench) -> None:
-    if (outcome := bench.outcome) is None:
+    if bench.shown is None:
         return
+    outcome = cast("Trained", bench.shown.outcome)
     files: dict[str, tuple[str, Callable[[], str]]] = {
         "model.json": ("model", lambda: outcome.model.to_json()),
         "predictions.csv": ("predictions", outcome.predictions_csv),

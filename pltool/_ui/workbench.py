@@ -7,15 +7,16 @@ from typing import Any
 import streamlit as st
 
 from pltool._engine.errors import PltoolError
+from pltool._engine.progress import Progress
 from pltool._experiment.display import Display, validate_shown
 from pltool._experiment.edits import edited
 from pltool._experiment.links import meaningful, query_of, read_query
 from pltool._experiment.presets import Preset, presets_of
 from pltool._experiment.schema import Table, dump
 from pltool._experiment.validation import validate
-from pltool._labs.lab import Experiment
+from pltool._labs.lab import Experiment, Outcome
 from pltool._render.wire import Cue
-from pltool._ui.computing import Shown, compute
+from pltool._ui.computing import Shown, cached_outcome, compute
 
 _DRAGGED = ("start", "point", "shapes")
 
@@ -113,11 +114,14 @@ class Workbench:
         wanted = experiment, self.display.panels, self.ghost
         if wanted != self.shown_for:
             try:
-                self.shown = compute(experiment, bar, self.display.panels, self.ghost)
+                self.shown = compute(experiment, bar, self.display.panels, self.ghost, self.obtain)
             except PltoolError as error:
                 return str(error)
             self.experiment, self.shown_for = experiment, wanted
         return ""
+
+    def obtain(self, experiment: Experiment, progress: Progress) -> Outcome:
+        return cached_outcome(experiment, progress)
 
     @property
     def cue(self) -> Cue:
