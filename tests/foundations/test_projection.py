@@ -27,8 +27,8 @@ def test_every_fact_holds_on_a_convex_set_and_is_drawn(domain):
         dimension = domain.dimension or (1, 2, 5)[index // 3]
         point, second = (scale * generator.normal(size=(2, dimension))).tolist()
         keys = {"point": point, "second_point": second, "stretch": (1, 7, 50)[index % 3]}
-        show = ("angle", "pair", "optimality")[index % 3]
-        experiment = load({"lab": "projection", "domain": dump(domain), "show": show, **keys})
+        picture = ("angle", "pair", "optimality")[index % 3]
+        experiment = load({"lab": "projection", "domain": dump(domain), "picture": picture, **keys})
         outcome = outcome_of(experiment)
         assert [check.verdict for check in outcome.report.checks] == ["holds"] * 5, keys
         with np.errstate(all="ignore"):
@@ -66,7 +66,7 @@ def test_on_the_circle_each_fact_fails_somewhere_and_none_is_promised():
 
 @pytest.mark.parametrize(
     ("keys", "field"),
-    [({"point": [1, 2, 3]}, "point"), ({"show": "pair", "second_point": [1]}, "second_point")],
+    [({"point": [1, 2, 3]}, "point"), ({"picture": "pair", "second_point": [1]}, "second_point")],
 )
 def test_a_point_of_the_wrong_dimension_is_refused(keys, field):
     with pytest.raises(pltool.PltoolError, match=f"^{field}: give 2 coordinates"):

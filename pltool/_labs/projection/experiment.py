@@ -32,7 +32,7 @@ class Projection(Experiment):
         first=True,
         resets=("point", "second_point"),
     )
-    show: Topic = parameter(
+    picture: Topic = parameter(
         "angle",
         "Show",
         "Which fact to draw. All of them are judged below.",
@@ -71,7 +71,7 @@ class Projection(Experiment):
             )
         second = self.second_point
         # While it is hidden, it must not stand in the way of a point with more coordinates.
-        if second is None or (len(second) != dimension and self.show != "pair"):
+        if second is None or (len(second) != dimension and self.picture != "pair"):
             second = as_vector(point + np.resize([-3.0, 1.0], dimension))
         if len(second) != dimension:
             raise FieldError(
@@ -81,7 +81,7 @@ class Projection(Experiment):
 
     def unused(self) -> Mapping[str, str]:
         needed_by = {"second_point": "pair", "stretch": "optimality", "seed": None}
-        return {key: "" for key, topic in needed_by.items() if topic != self.show}
+        return {key: "" for key, topic in needed_by.items() if topic != self.picture}
 
     def compute(self, progress: Progress) -> Outcome:
         points = np.array([self.point, self.second_point], dtype=float)

@@ -67,7 +67,7 @@ class Projected(Outcome):
         }
 
     def scene(self, experiment: Any) -> Scene:
-        return projection_scene(self.geometry, experiment.show)
+        return projection_scene(self.geometry, experiment.picture)
 
     def notes(self) -> list[Note]:
         domain: Any = self.geometry.domain
