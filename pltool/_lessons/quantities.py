@@ -19,7 +19,7 @@ from pltool._result import Result
 from pltool._scene import figure
 
 # A name that is neither part of a number such as 1e-3 nor a function such as abs(…).
-_NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*(?:\.-?\w+)*+(?!\s*\()")
+_NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?:\.-?\w+)*+(?!\s*\()")
 _PLACEHOLDER = re.compile(r"\{\{ (.+?)(?: \| (%|\d))? \}\}")
 _COMPARISONS = {
     "<=": operator.le,
@@ -36,6 +36,7 @@ _STATISTICS: dict[str, Callable[[Array], Any]] = {
     "max": np.fmax.reduce,
     "mean": np.mean,
     "sum": np.sum,
+    "count": len,
 }
 
 
