@@ -4,7 +4,8 @@ from pltool._classifier import FairClassifier
 from pltool._engine.errors import PltoolError
 from pltool._result import Result, run
 from pltool._solve import solve
+from pltool._sweep import sweep
 
 __version__ = "0.1.0"
 
-__all__ = ["FairClassifier", "PltoolError", "Result", "__version__", "run", "solve"]
+__all__ = ["FairClassifier", "PltoolError", "Result", "__version__", "run", "solve", "sweep"]

@@ -5,17 +5,6 @@ import pandas as pd
 import pytest
 
 import pltool
-from pltool._cli import main
-
-
-@pytest.fixture
-def command(capsys):
-    def call(*arguments):
-        with pytest.raises(SystemExit) as exit:
-            main([str(argument) for argument in arguments])
-        return exit.value.code, *capsys.readouterr()
-
-    return call
 
 
 def test_run_writes_outputs_that_reproduce_themselves(command, tmp_path):

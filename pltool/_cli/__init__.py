@@ -10,6 +10,7 @@ from pltool._cli.experiments import export, link, list_presets, run
 from pltool._cli.fairness import fair, predict
 from pltool._cli.launcher import app
 from pltool._cli.lessons import site
+from pltool._cli.sweeps import sweep
 
 
 class _AppByDefault(click.Group):
@@ -21,7 +22,7 @@ class _AppByDefault(click.Group):
 
 @click.group(
     cls=_AppByDefault,
-    commands=[app, list_presets, run, link, export, site, fair, predict],
+    commands=[app, list_presets, run, link, export, sweep, site, fair, predict],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)
@@ -39,8 +40,8 @@ def main(arguments: list[str] | None = None) -> None:
         status = _fail(str(error), 2)
     except click.ClickException as error:
         status = _fail(f"{error.format_message()} See pltool --help.", 2)
-    except click.Abort:
-        status = _fail("interrupted.", 130)
+    except click.Abort as abort:
+        status = _fail(f"interrupted. {abort}".strip(), 130)
     sys.exit(status or 0)
 
 

@@ -20,10 +20,11 @@ Source = Mapping[str, Any] | str | os.PathLike[str]
 
 def load(source: Source, settings: Iterable[str] = ()) -> Experiment:
     """From a mapping, a TOML file, a preset's name or a link, with `key.path=value` on top."""
-    return validate_shown(with_settings(_read(source), settings))[0]
+    return validate_shown(with_settings(read(source), settings))[0]
 
 
-def _read(source: Source) -> Table:
+def read(source: Source) -> Table:
+    """As plain data, not yet validated."""
     if isinstance(source, Mapping):
         return dict(source)
     if isinstance(source, os.PathLike):

@@ -71,13 +71,18 @@ def with_kind(data: Table, kinds: Mapping[str, str]) -> Table:
 
 
 def with_settings(data: Table, settings: Iterable[str]) -> Table:
-    """Apply `key.path=value` texts. Kinds go first, so that their order does not matter."""
+    """Apply `key.path=value` texts."""
     pairs = []
     for setting in settings:
         path, equals, text = setting.partition("=")
         if not equals or not path.strip():
             raise PltoolError(f"--set {setting}: write it as key.path=value.")
         pairs.append((path.strip(), parse_value(text.strip())))
+    return with_values(data, pairs)
+
+
+def with_values(data: Table, pairs: Iterable[tuple[str, Any]]) -> Table:
+    """Set keys by path. Kinds go first, so that their order does not matter."""
     for path, value in sorted(pairs, key=lambda pair: not pair[0].endswith(".kind")):
         data = edited(data, path, value)
     return data
