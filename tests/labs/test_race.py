@@ -47,9 +47,8 @@ def test_a_radius_under_the_multipliers_sum_stays_infeasible():
 
 
 def test_one_player_diverging_is_a_warning_and_not_the_races_status():
-    summary = run(
-        "four-families", "domain.kind=whole_space", "players.1.theta_player.step=50"
-    ).summary
+    reckless = "players.1.theta_player={kind='gradient_step', step=50}"
+    summary = run("four-families", "domain.kind=whole_space", reckless).summary
     assert summary["status"] == "completed"
     assert summary["players"][1]["status"] == "diverged"
     assert "ascent" in summary["warnings"][-1]

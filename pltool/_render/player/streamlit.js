@@ -30,7 +30,7 @@ class Outbox {
 }
 
 /**
- * Tells the style sheet how much of the page is above the player, so the timeline stays in sight. *
+ * Tells the style sheet how much of the page is above the player, so the timeline stays in sight.
  *
  * @param {HTMLElement} root
  */
@@ -49,7 +49,7 @@ function fitToScreen(root) {
 const mounted = new WeakMap();
 
 /**
- * -
+ * Streamlit's entry point.
  *
  * @param {{
  *   parentElement: HTMLElement;
