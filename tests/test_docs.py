@@ -3,7 +3,8 @@
 A page's code blocks run in order, in an empty folder but for the reader's own two tables:
 
     toml      an experiment is run
-    python    is executed, with the names that the page's earlier blocks made
+    python    is executed after the page's earlier blocks, or only compiled if it needs a cluster
+    text      a link is run
     sh        each `pltool` line must exit 0, or as its comment says: `# exits 2`
     diff      is applied to a copy of the source, in which the rest of the page then runs
 
@@ -27,7 +28,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import pltool
-from pltool._cli import commands, main
+from pltool._cli import commands
 from pltool._experiment import load
 from pltool._experiment.edits import locate
 from pltool._experiment.schema import dump, keys_of
@@ -75,11 +76,13 @@ def flags_of(command):
 class Reader:
     """Follows a page with the installed pltool, in this process."""
 
-    def __init__(self):
-        self.names = {"__name__": "__main__"}
+    def __init__(self, command):
+        self.command, self.names = command, {"__name__": "__main__"}
 
     def python(self, code):
-        exec(code, self.names)
+        compiled = compile(code, "example", "exec")
+        if "distributed" not in code:
+            exec(compiled, self.names)
 
     def shell(self, program, arguments):
         if program != "pltool":
@@ -88,9 +91,7 @@ class Reader:
             # Serving never returns, so its options are only read.
             commands.commands["app"].make_context("app", arguments[arguments[:1] == ["app"] :])
             return 0
-        with pytest.raises(SystemExit) as exit:
-            main(arguments)
-        return exit.value.code
+        return self.command(*arguments)[0]
 
 
 class Contributor:
@@ -135,10 +136,15 @@ def write_tables():
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)])
-def test_a_pages_examples_run(page, tmp_path, monkeypatch):
+def test_a_pages_examples_run(page, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # For speed, sweeps start no workers and a site has one lesson. Other tests cover the rest.
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    monkeypatch.setattr("pltool._lessons.ASSETS", tmp_path / "few")
+    (tmp_path / "few/lessons").mkdir(parents=True)
+    shutil.copy(min(ROOT.glob("assets/lessons/*.md")), "few/lessons")
     write_tables()
-    reader = Contributor() if "diff" in dict(blocks(page)) else Reader()
+    reader = Contributor() if "diff" in dict(blocks(page)) else Reader(command)
     for language, text in blocks(page):
         if named := re.match(r"# (\S+\.(toml|py))\n", text):
             Path(named[1]).write_text(text, "utf-8")
