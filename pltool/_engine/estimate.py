@@ -122,6 +122,8 @@ def flattest_chord(value: Map, gradient: Map, domain: Domain, points: Array) -> 
     if least < 0:
         plainness = -sags * centrality(ends, points).min(axis=0)
         return Chord(ends[:, np.where(curvatures < 0, plainness, -np.inf).argmax()], least)
+    if least == np.inf:  # the domain is a single point, or the function is nowhere defined
+        return Chord(ends[:, 0], least)
     # Of chords that are nearly as flat as any, the longest is the easiest to see.
     nearly = curvatures <= least + 2e-3 * np.median(curvatures[lengths > 1e-4 * size], axis=None)
     return Chord(

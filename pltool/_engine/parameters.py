@@ -7,6 +7,7 @@ from typing import Any, TypeVar, dataclass_transform
 T = TypeVar("T")
 
 MAX_DIMENSION = 20
+LARGEST_COORDINATE = 1e9
 
 
 @dataclass(frozen=True)

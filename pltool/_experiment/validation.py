@@ -9,11 +9,10 @@ import numpy as np
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from pltool._engine.errors import FieldError, suggest
+from pltool._engine.parameters import LARGEST_COORDINATE
 from pltool._experiment.schema import Key, keys_of
 from pltool._labs import LABS
 from pltool._labs.lab import FORMAT_VERSION, Experiment
-
-LARGEST_COORDINATE = 1e9
 
 _REMEDIES = {
     "greater_than": "it must be above {gt:g}",

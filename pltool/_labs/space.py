@@ -8,7 +8,7 @@ from pltool._engine.arrays import Array, Vector, as_vector
 from pltool._engine.domains import AnyDomain, Box, Domain
 from pltool._engine.domains.base import require_coordinates
 from pltool._engine.errors import FieldError
-from pltool._engine.parameters import parameter
+from pltool._engine.parameters import LARGEST_COORDINATE, parameter
 from pltool._scene import figure
 
 
@@ -50,12 +50,17 @@ def settle_space(
         # Off every diagonal, and on the positive side, where logarithms and roots exist.
         lower, upper = domain.bounds(dimension) or (np.zeros(dimension), np.full(dimension, 2.0))
         shares = np.linspace(0.9, 0.8, dimension)
-        start = as_vector(domain.project(lower + shares * (upper - lower)))
+        start = default_point(domain.project(lower + shares * (upper - lower)))
     if len(start) != dimension:
         raise FieldError(
             "start", f"give {dimension} coordinates like the domain, not {len(start)}."
         )
     return domain, start
+
+
+def default_point(point: Array) -> Vector:
+    """Within the limit on coordinates, or the link that spells it out would be refused."""
+    return as_vector(np.clip(point, -LARGEST_COORDINATE, LARGEST_COORDINATE))
 
 
 def check_axes(axes: tuple[int, int], dimension: int) -> None:

@@ -64,8 +64,8 @@ class Rates:
         return np.where(self.k > 0, bounds, np.nan)
 
     def stationary(self) -> Array:
-        """On the least D among points 0 to k."""
-        return 2 * self.first_gap / (self.size * (self.k + 1))
+        """On the least D among points 0 to k. The last point takes no step, so it has no D."""
+        return 2 * self.first_gap / (self.size * np.minimum(self.k + 1, max(self.k[-1], 1)))
 
     def convex(self) -> Array:
         return self._after_first(self.distance**2 / (2 * self.size * np.maximum(self.k, 1)))

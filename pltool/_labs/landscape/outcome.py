@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot
+from pltool._engine.arrays import Array, dot, norm
 from pltool._engine.constants import Constants
 from pltool._engine.methods.choices import GradientDescent
 from pltool._engine.objectives.survey import Survey
@@ -66,7 +66,7 @@ class Explored(Outcome):
             "minimizer": None if survey.no_minimum else survey.minimizer,
             "minimum": survey.minimum,
             "worst_point": None if survey.no_minimum else self.ratio.worst_point,
-            "worst_ratio": self.ratio.worst,
+            "worst_ratio": None if np.isnan(self.ratio.worst) else self.ratio.worst,
             "classes": classes,
         }
 
@@ -150,6 +150,9 @@ def _check_pl(ratio: Ratio) -> Check:
     gaps = survey.gaps(points)
     needed = survey.constants.mu.value * gaps
     error = _allowance(survey) * needed + survey.constants.mu.value * survey.rounding
+    # D is made from a difference of two points, and so carries their rounding.
+    slopes = norm(survey.objective.gradient(points))
+    error += 1e-15 * survey.constants.beta.value * slopes * norm(points)
     return _at_worst(
         claims.PL_INEQUALITY, points, needed, ratio.at(points) * gaps, error, survey.constants
     )

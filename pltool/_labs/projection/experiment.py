@@ -16,6 +16,7 @@ from pltool._labs.projection.circle import Circle
 from pltool._labs.projection.geometry import Geometry
 from pltool._labs.projection.outcome import project
 from pltool._labs.projection.scene import Topic
+from pltool._labs.space import default_point
 
 
 @component
@@ -72,7 +73,7 @@ class Projection(Experiment):
         second = self.second_point
         # While it is hidden, it must not stand in the way of a point with more coordinates.
         if second is None or (len(second) != dimension and self.picture != "pair"):
-            second = as_vector(point + np.resize([-3.0, 1.0], dimension))
+            second = default_point(point + np.resize([-3.0, 1.0], dimension))
         if len(second) != dimension:
             raise FieldError(
                 "second_point", f"give {dimension} coordinates like point, not {len(second)}."

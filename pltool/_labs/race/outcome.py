@@ -47,7 +47,7 @@ class Raced(Outcome):
             }
             for lane in self.lanes
         ]
-        return {"optimum": self.optimum, "players": players}
+        return {"optimum": None if np.isnan(self.optimum) else self.optimum, "players": players}
 
     def scene(self, experiment: Any) -> Scene:
         return race_scene(self.lanes, self.judge, self.optimum, experiment)

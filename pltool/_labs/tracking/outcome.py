@@ -149,6 +149,9 @@ def _checks(run: Run, changes: Array, bounds: Array) -> list[Check]:
     settings, constants = run.settings, run.settings.constants
     rounding = 1e-12 * (np.abs(run.chase.minima).max() + abs(run.chase.first_gap) + settings.drift)
     drift = claims.DRIFT.compare(changes, settings.drift, rounding=rounding)
+    if drift.verdict == "violated":  # the pace was set by the function's own β
+        own = settings.stage.constants
+        drift = claims.DRIFT.compare(changes, settings.drift, assuming=own, rounding=rounding)
     if not run.has_budget:
         rest = claims.WARM_START, claims.ACCURACY, claims.ENVELOPE, claims.CALLS
         return [drift, *(claim.not_applicable(claims.NOT_PL) for claim in rest)]

@@ -1,0 +1,75 @@
+"""What any experiment owes, whatever its values."""
+
+import json
+import re
+import time
+import tomllib
+
+import numpy as np
+
+import pltool
+from pltool._experiment import load
+from pltool._experiment.files import to_toml
+from pltool._experiment.links import link_to
+from pltool._labs import outcome_of
+from pltool._render.wire import encode
+
+NAN = re.compile(r"\bnan\b", re.IGNORECASE)
+BLAME = re.compile(r"assumption fails|Suspect the (given|estimated)")
+# A model that favours nobody has no ratio of rates. The summary has null there, and says why.
+MAY_BE_UNDEFINED = ("ratio", "level_reached")
+
+
+class _TooLongError(Exception):
+    pass
+
+
+def examine(data, *, picture=True, seconds=np.inf):
+    """How the experiment ended. Raises if that was neither a sound result nor a refusal."""
+    due = time.process_time() + seconds
+
+    def progress(share):
+        if time.process_time() > due:
+            raise _TooLongError
+
+    try:
+        experiment = load(data)
+    except pltool.PltoolError:
+        return "refused"
+    assert load(link_to(experiment)) == experiment, "the link opens another experiment"
+    assert load(tomllib.loads(to_toml(experiment))) == experiment, "the file holds another"
+    try:
+        outcome = outcome_of(experiment, progress)
+    except pltool.PltoolError:
+        return "refused"
+    except _TooLongError:
+        return "cut short"
+
+    result = pltool.Result(experiment, outcome)
+    json.dumps(result.summary, allow_nan=False)
+    assert result.trace is not None
+    report = outcome.report
+    for sentence in (report.message, *report.warnings, *(each.reason for each in report.checks)):
+        assert not NAN.search(sentence), f"NaN in: {sentence}"
+    for check in report.checks:
+        assert check.verdict != "violated" or BLAME.search(check.reason), (
+            f"{check.name} is violated: {check.reason}"
+        )
+    with np.errstate(all="ignore"):
+        if report.status == "completed":
+            assert not (places := list(_nans(outcome.details()))), f"NaN at {places[0]}"
+        if picture:
+            for note in outcome.notes():
+                assert not NAN.search(note.markdown), f"NaN in the note {note.title}"
+            encode(outcome.scene(experiment))
+    return report.status
+
+
+def _nans(value, path="summary"):
+    """`Result.summary` turns NaN into null, so it is looked for before that."""
+    if isinstance(value, dict | list | tuple):
+        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if name not in MAY_BE_UNDEFINED:
+                yield from _nans(item, f"{path}.{name}")
+    elif isinstance(value, float | np.ndarray) and np.isnan(value).any():
+        yield path
