@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pltool._engine.lazy import cached_property
 from pltool._experiment import Source, load
 from pltool._experiment.files import to_toml
 from pltool._labs import outcome_of

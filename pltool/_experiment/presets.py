@@ -4,9 +4,10 @@ A preset's first comment line is its title, and the rest of that comment says wh
 """
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import takewhile
 
+from pltool._engine.lazy import cached_property
 from pltool._experiment.files import read_toml
 from pltool._experiment.schema import Table
 from pltool._experiment.validation import validate

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pltool._engine.arrays import Array, as_vector
 from pltool._engine.domains import Bounds, Domain
+from pltool._engine.lazy import cached_property
 from pltool._engine.search import lattice
 from pltool._scene import (
     Action,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from pltool._engine.arrays import Array, Vector
 from pltool._engine.constants import Given
 from pltool._engine.domains import AnyDomain, Bounds, Domain
+from pltool._engine.lazy import cached_property
 from pltool._engine.objectives import Objective
 from pltool._engine.objectives.survey import Survey
 from pltool._engine.parameters import parameter

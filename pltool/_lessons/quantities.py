@@ -3,7 +3,6 @@
 import operator
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from pltool._engine.arrays import Array
 from pltool._engine.errors import PltoolError, suggest
 from pltool._engine.formula import Program, parse_expression
+from pltool._engine.lazy import cached_property
 from pltool._experiment.schema import dump
 from pltool._labs.lab import Experiment, Outcome
 from pltool._labs.prose import literal

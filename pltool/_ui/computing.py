@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from pltool._engine.progress import Progress
 from pltool._experiment.schema import keys_of
@@ -15,11 +16,15 @@ from pltool._labs import outcome_of
 from pltool._labs.lab import Experiment, Note, Outcome, Report
 from pltool._render.wire import encode
 from pltool._scene.staging import haunted, showing
+from pltool._ui.turns import Turns
 
-_MOST_OUTCOMES = 24
+_MOST_OUTCOMES = 100
 _MOST_SECONDS = 15.0
 _SECONDS_BEFORE_BAR = 0.4
 _SECONDS_BETWEEN_UPDATES = 0.05
+
+# The matrices here are small, and BLAS's idle threads would spin on cores that others need.
+threadpool_limits(1)
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,7 @@ class _Outcomes:
 
 
 _OUTCOMES = _Outcomes()
+_TURNS = Turns(seconds=0.3)
 
 
 def cached_outcome(experiment: Experiment, progress: Progress) -> Outcome:
@@ -81,8 +87,9 @@ def compute(
 ) -> Shown:
     """`bar` is a placeholder for progress, and `ghost` a run to draw behind this one."""
     try:
-        outcome = obtain(experiment, _reporter(bar.progress))
-        pinned = ghost and obtain(ghost, _reporter(bar.progress))
+        with _TURNS.take(_reporter(bar.progress)) as progress:
+            outcome = obtain(experiment, progress)
+            pinned = ghost and obtain(ghost, progress)
     finally:
         bar.empty()
     with np.errstate(all="ignore"):

@@ -1,12 +1,12 @@
 """The Euclidean ball ‖θ − center‖ ≤ radius."""
 
-from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from pltool._engine.arrays import Array, Vector, dot, norm
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
+from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter
 
 

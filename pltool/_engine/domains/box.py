@@ -1,6 +1,5 @@
 """The box lower ≤ θ ≤ upper."""
 
-from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from pltool._engine.arrays import Array, Vector
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
 from pltool._engine.errors import FieldError
+from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter
 
 

@@ -1,6 +1,5 @@
 """The ℓ1 ball Σ|θ_j − center_j| ≤ radius."""
 
-from functools import cached_property
 from itertools import product
 from typing import ClassVar, Literal
 
@@ -9,6 +8,7 @@ import numpy as np
 from pltool._engine.arrays import Array, Vector, dot
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
 from pltool._engine.domains.simplex import project_onto_simplex
+from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter
 
 _MOST_DIMENSIONS_BY_FACES = 6

@@ -1,6 +1,5 @@
 """The convex hull of some points in the plane."""
 
-from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy.spatial import ConvexHull, QhullError
 from pltool._engine.arrays import Array, Vector, dot, norm
 from pltool._engine.domains.base import Bounds, Domain
 from pltool._engine.errors import FieldError
+from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter
 
 

@@ -1,13 +1,14 @@
 """The sequence f_1, …, f_T: one function, carried along a course."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Protocol
 
 import numpy as np
 
 from pltool._engine.arrays import Array, Integers, dot, rotated
 from pltool._engine.domains import Domain
+from pltool._engine.lazy import cached_property
 from pltool._engine.objectives import Objective, Quadratic
 from pltool._engine.search import polish, samples, worst_if_undefined
 

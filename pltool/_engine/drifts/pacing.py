@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from pltool._engine.constants import Constants
 from pltool._engine.domains import Domain
 from pltool._engine.drifts.base import Drift
 from pltool._engine.drifts.moving import MovingFunction
+from pltool._engine.lazy import cached_property
 from pltool._engine.objectives import Objective, Placement
 from pltool._engine.search import lattice
 

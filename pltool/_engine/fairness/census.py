@@ -1,7 +1,6 @@
 """Counting decisions by group and outcome. Every rate is linear in these counts."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pltool._engine.arrays import Array, Integers
+from pltool._engine.lazy import cached_property
 
 Mask = NDArray[np.bool_]
 Measure = Literal["selection", "true_positive", "false_positive"]

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from pltool._engine.constants import Constant, Constants
 from pltool._engine.domains import AnyDomain, Ball, Bounds, Box, Domain, WholeSpace
 from pltool._engine.errors import FieldError
 from pltool._engine.estimate import estimate_pl, estimate_smoothness
+from pltool._engine.lazy import cached_property
 from pltool._engine.search import Map, lowest, samples, window
 
 

@@ -1,13 +1,13 @@
 """Means of a loss over rows of synthetic data: f(θ) = mean ℓ(⟨a_i, θ⟩, y_i)."""
 
 from abc import abstractmethod
-from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from pltool._engine.arrays import Array, Integers, dot, norm, rotated
 from pltool._engine.domains import Ball
+from pltool._engine.lazy import cached_property
 from pltool._engine.objectives.base import Placement, PlanarObjective
 from pltool._engine.parameters import component, parameter
 

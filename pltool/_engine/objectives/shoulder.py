@@ -8,13 +8,13 @@ With s = β√(2μ/(μ+β)) and b = 2 − s/β,
 """
 
 import math
-from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from pltool._engine.arrays import Array
 from pltool._engine.constants import beta_parameter, mu_parameter, require_ordered
+from pltool._engine.lazy import cached_property
 from pltool._engine.objectives.base import Objective, Placement
 from pltool._engine.parameters import component
 

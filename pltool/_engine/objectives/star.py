@@ -4,12 +4,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot
+from pltool._engine.arrays import Array
 from pltool._engine.constants import beta_parameter, mu_parameter, require_ordered
+from pltool._engine.lazy import cached_property
 from pltool._engine.objectives.base import Placement, PlanarObjective
 from pltool._engine.parameters import component, parameter
-
-_QUARTER_TURN = np.array([-1.0, 1.0])
 
 
 @component
@@ -25,22 +24,22 @@ class Star(PlanarObjective):
     def __post_init__(self) -> None:
         require_ordered(self.mu, self.beta)
 
-    @property
+    @cached_property
     def _ripple(self) -> float:
         return 2 * (self.beta - self.mu) / self.arms**2
 
-    def _phase(self, points: Array) -> Array:
-        return self.arms * np.arctan2(points[..., 1], points[..., 0])
-
+    # Transposing makes a lone point's coordinates scalars, which are far quicker than arrays.
     def value(self, points: Array) -> Array:
-        curvature = self.mu + self._ripple * (1 + np.cos(self._phase(points)))
-        return curvature * dot(points, points) / 2
+        x, y = points.T[0], points.T[1]
+        curvature = self.mu + self._ripple * (1 + np.cos(self.arms * np.arctan2(y, x)))
+        return (curvature * (x * x + y * y) / 2).T
 
     def gradient(self, points: Array) -> Array:
-        phase = self._phase(points)[..., None]
+        x, y = points.T[0], points.T[1]
+        phase = self.arms * np.arctan2(y, x)
         outwards = self.mu + self._ripple * (1 + np.cos(phase))
         around = -self._ripple * self.arms / 2 * np.sin(phase)
-        return outwards * points + around * (points[..., ::-1] * _QUARTER_TURN)
+        return np.array([outwards * x - around * y, outwards * y + around * x]).T
 
     @property
     def latex(self) -> str:

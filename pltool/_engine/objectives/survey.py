@@ -1,7 +1,6 @@
 """All that theory needs to know of one function that stands still on one domain."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -10,6 +9,7 @@ from pltool._engine.arrays import Array, norm
 from pltool._engine.constants import Constant, Constants, Given
 from pltool._engine.domains import Domain, WholeSpace
 from pltool._engine.estimate import Chord, flattest_chord
+from pltool._engine.lazy import cached_property
 from pltool._engine.methods.projected_descent import descend
 from pltool._engine.objectives.base import Objective, Placement
 from pltool._engine.search import polish, worst_if_undefined

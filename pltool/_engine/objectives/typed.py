@@ -1,12 +1,12 @@
 """A formula that the user typed. Its constants are always estimates."""
 
-from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
 from pltool._engine.arrays import Array
 from pltool._engine.errors import blamed_on
 from pltool._engine.formula import Expression, Program, latex, parse_expression, variable_names
 from pltool._engine.formula.tree import Node, fold
+from pltool._engine.lazy import cached_property
 from pltool._engine.objectives.base import Objective
 from pltool._engine.parameters import component, parameter
 

@@ -83,10 +83,6 @@ class Lagrangian(NamedTuple):
         self.oracle.count()
         return self.functions.gradient(points, self.felt(points))
 
-    def normalized(self) -> "Lagrangian":
-        """The same loss, scaled so that its weights lie on the simplex."""
-        return Lagrangian(self.functions, Offer(self.offer.simplex), self.oracle)
-
 
 @dataclass(frozen=True)
 class Search(Answer):

@@ -17,11 +17,16 @@ def stationary(log_matrix: Array) -> Array:
     count = flows.shape[-1]
     for k in range(count - 1, 0, -1):
         # Remove state k, and pass what flowed into it on to where it would have gone next.
-        flows[..., k, :k] -= np.logaddexp.reduce(flows[..., :k, k], axis=-1, keepdims=True)
-        through = flows[..., :k, k, None] + flows[..., None, k, :k]
-        flows[..., :k, :k] = np.logaddexp(flows[..., :k, :k], through)
+        into, out_of, rest = (
+            flows[..., k : k + 1, :k],
+            flows[..., :k, k : k + 1],
+            flows[..., :k, :k],
+        )
+        into -= np.logaddexp.reduce(out_of, axis=-2, keepdims=True)
+        if k > 1:
+            np.logaddexp(rest, out_of + into, out=rest)
     log_mass = np.zeros(flows.shape[:-1])
     for k in range(1, count):
         log_mass[..., k] = np.logaddexp.reduce(log_mass[..., :k] + flows[..., k, :k], axis=-1)
-    mass = np.exp(log_mass - log_mass.max(axis=-1, keepdims=True))
-    return mass / mass.sum(axis=-1, keepdims=True)
+    mass = np.exp(log_mass - np.maximum.reduce(log_mass, axis=-1, keepdims=True))
+    return mass / np.add.reduce(mass, axis=-1, keepdims=True)

@@ -12,13 +12,13 @@ Non-Convex Constrained Optimization".
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from pltool._engine.arrays import Array
 from pltool._engine.errors import FieldError
+from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter
 from pltool._engine.players.protocol import Arena, LambdaPlayer, LambdaState, Offer, payoffs
 from pltool._engine.players.stationary import stationary

@@ -38,8 +38,7 @@ class _Follower:
         self._certified = False
 
     def __call__(self, point: Array, lagrangian: Lagrangian) -> Answer:
-        arena, loss = self._arena, lagrangian.normalized()
-        weights = loss.offer.weights
+        arena, weights = self._arena, lagrangian.offer.simplex
         drift = 0.0
         if self._last_weights is not None:
             drift = (
@@ -50,8 +49,9 @@ class _Follower:
         else:
             opening_gap = first_gap_bound(arena, point, weights)
         constants = arena.constants(weights)
+        gradient = lagrangian.oracle.counting(lagrangian.functions.gradient_for(weights))
         answer = self._tracker.answer(
-            loss.gradient, point, constants.mu.value, constants.beta.value, opening_gap
+            gradient, point, constants.mu.value, constants.beta.value, opening_gap
         )
         self._last_weights, self._certified = weights, not math.isnan(answer.budget)
         return answer

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from pltool._engine.arrays import Array, norm
 from pltool._engine.constants import Constants, Origin
 from pltool._engine.domains import Domain
 from pltool._engine.estimate import hessians
+from pltool._engine.oracle import Gradient
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,10 @@ class Functions(ABC):
     def gradient(self, points: Array, weights: Array) -> Array:
         """Of the weighted sum that θ sees."""
         return np.vecmat(weights, self.linearized(points)[1])
+
+    def gradient_for(self, weights: Array) -> Gradient:
+        """`gradient` for many steps with the same weights, which may be worth preparing."""
+        return partial(self.gradient, weights=weights)
 
     def steepness(self, point: Array, widths: Array | float = 1.0) -> Array:
         """The length of each gradient that θ sees, with each coordinate measured in its width."""

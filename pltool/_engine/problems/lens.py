@@ -9,7 +9,6 @@ a_j (1 − w)² and smoothness at most a_j K_j, where K_j = (1 + w)² + πw max|
 r_1 and r_2 put the optimum on both boundaries, so its λ is its place in the triangle of centres.
 """
 
-from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -24,6 +23,8 @@ from pltool._engine.constants import (
 )
 from pltool._engine.domains import Box, Domain
 from pltool._engine.errors import FieldError
+from pltool._engine.lazy import cached_property
+from pltool._engine.oracle import Gradient
 from pltool._engine.parameters import component, parameter
 from pltool._engine.problems.functions import Curvature, Functions
 from pltool._engine.problems.problem import Constraint, Problem
@@ -31,6 +32,8 @@ from pltool._engine.problems.shapes import AnyShape, shapes_parameter
 from pltool._engine.problems.statement import Statement
 
 _HALF_WIDTH = 2.0
+# NumPy multiplies two short arrays twice as fast as an array and a number.
+_PI, _ONES = np.full(2, np.pi), np.ones((3, 2))
 
 
 @component
@@ -111,8 +114,18 @@ class LensFunctions(Functions):
         return self.values(points), offsets * self._stretch(points)[..., None, :]
 
     def gradient(self, points: Array, weights: Array) -> Array:
-        total = weights.sum(axis=-1, keepdims=True)
-        return (total * self._warped(points) - weights @ self._centers) * self._stretch(points)
+        return self.gradient_for(weights)(points)
+
+    def gradient_for(self, weights: Array) -> Gradient:
+        total, target = weights @ _ONES, weights @ self._centers
+        swing, scales, sway = total * (self._w / np.pi), self._scales, self._scales * self._w
+
+        def gradient(points: Array) -> Array:
+            angles = _PI * points
+            offsets = total * points + swing * np.sin(angles) - target
+            return offsets * (scales + sway * np.cos(angles))
+
+        return gradient
 
     def curvature(self, domain: Domain, samples: Array) -> Curvature:
         least = self._scales * ((1 - self._w) ** 2 - np.pi * self._w * self._reach)

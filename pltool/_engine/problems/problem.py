@@ -1,7 +1,6 @@
 """Minimize g_0 on a domain subject to g_i ≤ 0. A problem holds no multipliers."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from pltool._engine.arrays import Array, dot, norm
 from pltool._engine.constants import Constant, Constants
 from pltool._engine.domains import Bounds, Domain
+from pltool._engine.lazy import cached_property
 from pltool._engine.problems.functions import Curvature, Functions
 from pltool._engine.search import lattice, samples, window
 

@@ -1,7 +1,6 @@
 """A problem typed as it would be written on the board."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -18,6 +17,7 @@ from pltool._engine.formula import (
     parse_expression,
     variable_names,
 )
+from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter
 from pltool._engine.problems.functions import Functions, Proxied
 from pltool._engine.problems.problem import Constraint, Problem

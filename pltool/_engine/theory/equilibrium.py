@@ -14,11 +14,11 @@ Applications in Fairness in Machine Learning".
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pltool._engine.arrays import Array, dot, running_mean
+from pltool._engine.lazy import cached_property
 from pltool._engine.theory.check import Claim
 
 CORRELATED = Claim(

@@ -7,11 +7,11 @@ With swap regret ρ, mean weight ℓ on the objective, and θ's regret at most e
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pltool._engine.arrays import Array, running_mean
+from pltool._engine.lazy import cached_property
 from pltool._engine.theory.check import Claim
 from pltool._engine.theory.regret import Regrets
 

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pltool._engine.arrays import Array, running_mean
+from pltool._engine.lazy import cached_property
 from pltool._engine.theory.check import Claim
 
 EXTERNAL_REGRET = Claim(

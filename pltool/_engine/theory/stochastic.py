@@ -4,13 +4,13 @@ T counts the points so far, the start among them.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import stdtrit
 
 from pltool._engine.arrays import Array, Integers
 from pltool._engine.constants import Constants
+from pltool._engine.lazy import cached_property
 from pltool._engine.theory.check import Check, Claim
 
 _SMOOTH_BOUND = r"\le \frac{2\beta\,\mathrm{gap}_0 + \sigma^2(1 + \ln T)}{\sqrt T}"

@@ -1,12 +1,12 @@
 """One method's run, and how it ended."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from pltool._engine.arrays import Array, norm
+from pltool._engine.lazy import cached_property
 from pltool._engine.methods.choices import AnyMethod
 from pltool._engine.methods.projected_descent import promised_progress
 from pltool._engine.objectives.survey import Survey

@@ -1,7 +1,6 @@
 """What the page's menus offer for a table: labels, favourable values and groups."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from pltool._data.groups import MAX_GROUPS
 from pltool._data.labels import fit_label
 from pltool._data.values import FEW, number_text, numbers_of
 from pltool._engine.errors import PltoolError
+from pltool._engine.lazy import cached_property
 
 _MOST_VALUES = 100
 

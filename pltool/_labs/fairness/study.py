@@ -1,7 +1,6 @@
 """A fit, and what its models decide on the training and held-out rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -14,6 +13,7 @@ from pltool._engine.fairness.losses import true_values
 from pltool._engine.fairness.models import Mixture, ModelKind, probabilities
 from pltool._engine.fairness.rules import Limit, Rule
 from pltool._engine.fairness.training import Fit, Trainer
+from pltool._engine.lazy import cached_property
 from pltool._engine.progress import Progress, stage
 
 Name = Literal["unconstrained", "shrunk", "best"]

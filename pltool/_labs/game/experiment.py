@@ -1,7 +1,6 @@
 """The game experiment."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ from pltool._engine.arrays import Vector
 from pltool._engine.constants import Given
 from pltool._engine.domains import AnyDomain
 from pltool._engine.errors import FieldError
+from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter
 from pltool._engine.players import (
     AnyLambdaPlayer,

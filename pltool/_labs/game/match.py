@@ -1,7 +1,7 @@
 """A game that is ready to play, and the theory's quantities once it has been."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from pltool._engine.arrays import Array, running_mean
 from pltool._engine.constants import Constants
 from pltool._engine.game import Play
 from pltool._engine.kkt import TOLERANCE, Kkt
+from pltool._engine.lazy import cached_property
 from pltool._engine.players import Arena, LambdaPlayer, SwapRegret, ThetaPlayer
 from pltool._engine.players.ascent import Climber
 from pltool._engine.players.warm_start import first_gap_bound

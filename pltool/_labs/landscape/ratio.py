@@ -1,12 +1,12 @@
 """The PL ratio D/(2·gap) over the domain, and its worst point."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pltool._engine.arrays import Array, norm
 from pltool._engine.estimate import centrality, pl_ratio
+from pltool._engine.lazy import cached_property
 from pltool._engine.objectives.survey import Survey
 from pltool._engine.search import lowest_without_gradient
 

@@ -1,13 +1,13 @@
 """Two points, a set, and a witness that tours the set."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice, repeat
 
 import numpy as np
 
 from pltool._engine.arrays import Array, dot, norm
 from pltool._engine.domains import Bounds, Domain
+from pltool._engine.lazy import cached_property
 from pltool._engine.methods.nesterov import accelerate, constant_momentum
 from pltool._engine.objectives import Quadratic
 from pltool._engine.search import polish

@@ -1,12 +1,12 @@
 """The race experiment: one game for each entrant, on the same problem."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import ClassVar, Literal
 
 from pltool._engine.arrays import Vector
 from pltool._engine.domains import AnyDomain
 from pltool._engine.errors import FieldError
+from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter, same_parameter
 from pltool._engine.players import AnyLambdaPlayer, AnyThetaPlayer, Order, SwapRegret, WarmStart
 from pltool._engine.players.ascent import Ascent

@@ -1,7 +1,6 @@
 """A schedule of steps on a noisy function: its constants, and the bound that they give."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from pltool._engine.arrays import Array, Integers, norm
 from pltool._engine.constants import Constant, Constants
 from pltool._engine.errors import FieldError
+from pltool._engine.lazy import cached_property
 from pltool._engine.methods.stochastic import Sampler
 from pltool._engine.objectives.survey import Survey
 from pltool._engine.theory import stochastic as theory

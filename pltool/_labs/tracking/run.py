@@ -1,13 +1,13 @@
 """One run of the tracker, beside the theorem's counts for it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pltool._engine.arrays import Array, Integers
 from pltool._engine.constants import Constants, Given
 from pltool._engine.drifts.pacing import Stage
+from pltool._engine.lazy import cached_property
 from pltool._engine.methods.tracker import Stop, Tracker
 from pltool._engine.oracle import MAX_CALLS, too_much_work
 from pltool._engine.progress import Progress
