@@ -59,4 +59,7 @@ class Lesson:
     slug: str
     title: str
     about: str
+    """The first paragraph, for the list of lessons."""
+    footnote: str
+    """The other paragraphs before the first step, which stand under every step."""
     steps: tuple[Step, ...]

@@ -20,7 +20,8 @@ from pltool._scene import figure
 
 # A name that is neither part of a number such as 1e-3 nor a function such as abs(…).
 _NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?:\.-?\w+)*+(?!\s*\()")
-_PLACEHOLDER = re.compile(r"\{\{ (.+?)(?: \| (%|\d))? \}\}")
+# Not LaTeX's own double braces, which follow a command or a script, or hold one.
+PLACEHOLDER = re.compile(r"(?<![\w^}])\{\{([^{}\\|]+)(?:\|([^{}\\]*))?\}\}")
 _COMPARISONS = {
     "<=": operator.le,
     ">=": operator.ge,
@@ -80,7 +81,7 @@ class Quantities:
 
     def value(self, text: str) -> float | str:
         """A word in quotes, one name, or arithmetic on names."""
-        text = text.strip()
+        text = " ".join(text.split())
         if re.fullmatch(r"'[^']*'|\"[^\"]*\"", text):
             return text[1:-1]
         found = {name: self._look_up(name) for name in _NAME.findall(text)}
@@ -107,16 +108,15 @@ class Quantities:
 
     def fill(self, prose: Prose) -> str:
         def shown(found: re.Match[str]) -> str:
+            style = (found[2] or "3").strip()
             try:
+                if not re.fullmatch(r"%|[1-9]", style):
+                    raise PltoolError("after “|” write % or the digits to show, from 1 to 9.")
                 value = self.value(found[1])
             except PltoolError as error:
                 raise prose.place.error(error, prose.text.count("\n", 0, found.start())) from None
             if isinstance(value, str):
                 return literal(value)
-            return (
-                f"{figure(100 * value, 3)}%"
-                if found[2] == "%"
-                else figure(value, int(found[2] or 3))
-            )
+            return f"{figure(100 * value, 3)}%" if style == "%" else figure(value, int(style))
 
-        return _PLACEHOLDER.sub(shown, prose.text)
+        return PLACEHOLDER.sub(shown, prose.text)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,10 @@ from pltool._engine.errors import FieldError, PltoolError, suggest
 from pltool._experiment.display import SHOW, validate_shown
 from pltool._experiment.edits import edited
 from pltool._experiment.files import read_text, read_toml
-from pltool._experiment.paths import flatten
 from pltool._experiment.presets import presets
 from pltool._experiment.schema import Table, dump
 from pltool._lessons.lesson import Challenge, Lesson, Place, Prediction, Prose, Step
+from pltool._lessons.quantities import PLACEHOLDER
 
 _BLOCKS: dict[str, dict[str, type]] = {
     "experiment": {},
@@ -41,7 +41,8 @@ def slug_of(path: Path) -> str:
 
 
 def read_lesson(path: Path) -> Lesson:
-    lines = read_text(path).splitlines()
+    # Word processors leave no-break spaces, which are neither Markdown's nor TOML's spaces.
+    lines = read_text(path).replace("\N{NO-BREAK SPACE}", " ").splitlines()
     pieces = list(_pieces("\n".join(lines), str(path)))
     if not pieces or pieces[0].kind != "h1":
         raise Place(str(path), 1).error("a lesson begins with its title, as “# Title”.")
@@ -54,13 +55,14 @@ def read_lesson(path: Path) -> Lesson:
         _step([piece for piece in rest if start <= piece.start < end], lines[:end], str(path))
         for start, end in pairwise([*starts, len(lines)])
     ]
-    about = "\n".join(lines[title.end : starts[0]]).strip()
-    return Lesson(slug_of(path), title.content, about, tuple(steps))
+    preamble = "\n".join(line.rstrip() for line in lines[title.end : starts[0]]).strip()
+    about, _, footnote = preamble.partition("\n\n")
+    return Lesson(slug_of(path), title.content, about, footnote.strip(), tuple(steps))
 
 
 def _pieces(text: str, file: str) -> Iterator[_Piece]:
     tokens = MarkdownIt("commonmark", {"html": False}).parse(text)
-    for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+    for token, following in zip_longest(tokens, tokens[1:]):
         start, end = token.map or (0, 0)
         if token.type == "heading_open" and token.tag in ("h1", "h2") and following:
             yield _Piece(token.tag, following.content, start, end)
@@ -89,6 +91,11 @@ def _step(pieces: list[_Piece], lines: list[str], file: str) -> Step:
         lines[block.start : block.end] = [""] * (block.end - block.start)
     if asked and data is None:
         raise place.error("a step with a question needs an experiment block too.")
+    for number in range(heading.start, len(lines) if data is None else heading.end):
+        if PLACEHOLDER.search(lines[number]):
+            raise Place(file, number + 1).error(
+                "a number from the run belongs in the text of a step with an experiment block."
+            )
     split = asked.start if asked else len(lines)
     return Step(
         title=heading.content,
@@ -113,6 +120,15 @@ def _place_of(field: str, block: _Piece, file: str) -> Place:
     return Place(file, block.start + 1)
 
 
+def _settings(table: Table, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """By dotted key. A list is one setting, so that it replaces a longer one."""
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _settings(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
 def _experiment(block: _Piece, file: str) -> Table:
     """The block's keys, on top of a preset's if it names one."""
     data = _table(block, file)
@@ -122,9 +138,12 @@ def _experiment(block: _Piece, file: str) -> Table:
             if name not in presets():
                 raise FieldError("preset", f"{name} is not a preset. {suggest(name, presets())}")
             changes, data = data, dump(presets()[name].experiment)
-            for path, value in sorted(flatten(changes), key=lambda pair: "kind" not in pair[0]):
+            for path, value in sorted(_settings(changes), key=lambda pair: "kind" not in pair[0]):
                 data = edited(data, path, value)
         experiment, display = validate_shown(data)
+        for path in display.controls or ():
+            if inside := re.match(r"(.+?)\.\d+\.", path):
+                raise FieldError("show.controls", f"{path} is inside a list. Name {inside[1]}.")
     except PltoolError as error:
         raise _place_of(getattr(error, "field", "lab"), block, file).error(error) from None
     return {**dump(experiment), SHOW: {"controls": [], **dump(display)}}
@@ -141,8 +160,10 @@ def _question(block: _Piece, file: str) -> Prediction | Challenge:
                 f"{name}: the {block.kind} block needs it, as {_TYPE_NAMES[types[name]]}."
             )
     if block.kind == "challenge":
+        if not table["goals"]:
+            raise _place_of("goals", block, file).error("goals: give at least one.")
         goals = {words: str(condition) for words, condition in table["goals"].items()}
-        return Challenge(goals, dict(flatten(table["solution"])), _place_of("goals", block, file))
+        return Challenge(goals, dict(_settings(table["solution"])), _place_of("goals", block, file))
     options: list[Any] = table["options"]
     if not 1 <= table["answer"] <= len(options):
         raise _place_of("answer", block, file).error(

@@ -70,7 +70,7 @@ def _show_lesson(lesson: Lesson, following: str | None) -> None:
         st.button("Begin the lesson", on_click=_go_to, args=(lesson.slug,))
         return
     number = int(text)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="lesson-heading"):
         st.markdown(f"# {lesson.title}", anchors=False, width="stretch")
         st.markdown(f"Step {number} of {count}", width="content")
         back = (lesson.slug, number - 1) if number > 1 else ()
@@ -80,3 +80,4 @@ def _show_lesson(lesson: Lesson, following: str | None) -> None:
             label, onward = "Next lesson" if following else "Finish", (following or "", 1)
         st.button(label, "lesson:next", type="primary", on_click=_go_to, args=onward)
     show_step(lesson.steps[number - 1], f"{lesson.slug}:{number}")
+    st.caption(lesson.footnote)

@@ -52,6 +52,8 @@ def test_a_challenge_is_met_by_its_solution_and_not_by_a_near_miss(tmp_path):
         ("answer = 3", "answer = 4", "from 1 to 3"),
         ("answer = 3", "anwser = 3", "Did you mean answer?"),
         ("calls.budget", "calls.budgit", "Did you mean budget?"),
+        ("| %", "| percent", "write % or the digits"),
+        ("## Break", "## {{ status }} Break", "belongs in the text of a step"),
         ("trace.gap.max", "trace.gap", "is not one value"),
         ("== 'violated'", "is violated", "must compare two things"),
         ("== 'violated'", "== 'holds'", "before the student begins"),
@@ -64,6 +66,40 @@ def test_a_mistake_names_its_file_and_line(tmp_path, right, wrong, cause):
     with pytest.raises(PltoolError, match=rf"mine\.md.*line {line}\b") as refusal:
         checked_lessons(tmp_path)
     assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("{{experiment.rounds}}", "100"),
+        ("{{ sqrt(experiment.rounds) /\n3|2 }}", "3.3"),
+        (r"$\frac{{a}}{{b}} + x^{{n}}$", r"$\frac{{a}}{{b}} + x^{{n}}$"),
+    ],
+)
+def test_numbers_are_found_however_they_are_spaced(tmp_path, typed, shown):
+    text = EXAMPLE.replace("{{ calls.observed / calls.budget | % }}", typed)
+    step = lesson_from(tmp_path, text).steps[0]
+    assert run_step(step).quantities.fill(step.closing).strip() == f"It used {shown}."
+
+
+def test_a_list_replaces_the_presets_and_has_one_control(tmp_path):
+    text = """# T\n## S\n```experiment\npreset = "penalty-gap"
+players = [{ lambda_player.kind = "ascent" }, { lambda_player.kind = "hedge" }]
+show.controls = ["%s"]\n```"""
+    players = lesson_from(tmp_path, text % "players").steps[0].data["players"]
+    assert [each["lambda_player"]["kind"] for each in players] == ["ascent", "hedge"]
+    with pytest.raises(PltoolError, match=r"line 6: .*Name players\."):
+        lesson_from(tmp_path, text % "players.0.lambda_player.step")
+
+
+def test_no_break_spaces_are_spaces(tmp_path):
+    pasted = lesson_from(tmp_path, EXAMPLE.replace(" ", "\N{NO-BREAK SPACE}"))
+    assert pasted == lesson_from(tmp_path, EXAMPLE)
+
+
+def test_an_empty_file_is_refused(tmp_path):
+    with pytest.raises(PltoolError, match="line 1: a lesson begins with its title"):
+        lesson_from(tmp_path, "")
 
 
 def test_a_folder_without_lessons_is_refused(tmp_path):

@@ -1,0 +1,55 @@
+"""A lab's scene as a lesson shows it: offering only the step's controls, and keeping its secret."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pltool._scene import Axis, Handle, Line, Mark, Moving, Point, Scene, Trail, View
+
+_INVITATION = re.compile(r"^(Drag|Click)\b[^.]*\.? ?")
+
+
+def offering(scene: Scene, controls: Sequence[str]) -> Scene:
+    """Nothing else can be dragged or clicked, so a challenge cannot be met by moving its goal."""
+
+    def offered(path: str) -> bool:
+        return any(f"{path}.".startswith(f"{control}.") for control in controls)
+
+    def marks(view: View) -> Iterator[Mark]:
+        for mark in view.marks:
+            if not isinstance(mark, Handle) or offered(mark.target.path):
+                yield mark
+            elif mark.label and mark.origin is None:
+                yield Point(mark.at, mark.color, mark.label, "ring")
+
+    def limited(view: View) -> View:
+        kept = list(marks(view))
+        click = view.click if view.click and offered(view.click.path) else None
+        moves = click or any(isinstance(mark, Handle) for mark in kept)
+        title = view.title if moves else _INVITATION.sub("", view.title) or view.name or "The plane"
+        actions = [action for action in view.actions if all(map(offered, action.edits))]
+        return replace(view, title=title, marks=kept, click=click, actions=actions)
+
+    panels = {key: [limited(view) for view in views] for key, views in scene.panels.items()}
+    return replace(scene, panels=panels)
+
+
+def awaiting_guess(scene: Scene) -> Scene:
+    """The first panel sets the stage. The titles, axes and labels of the others would tell."""
+    (first, (stage, *_)), *others = offering(scene, ()).panels.items()
+    marks = [
+        # On a chart, a label stands where its curve will end.
+        replace(mark, label="") if isinstance(mark, Trail) and not stage.equal else mark
+        for mark in stage.marks
+        if not _is_whole_path(mark)
+    ]
+    notice = Point(np.array([0.5, 0.5]), "muted", "Predict first", "none", 0, "above")
+    blank = View("", [notice], Axis(), Axis(), bare=True)
+    panels = {first: [replace(stage, marks=marks)]} | {key: [blank] for key, _ in others}
+    return replace(scene, panels=panels)
+
+
+def _is_whole_path(mark: Mark) -> bool:
+    return isinstance(mark, Line) and mark.color == "theta" and not isinstance(mark.points, Moving)

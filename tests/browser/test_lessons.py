@@ -1,0 +1,132 @@
+"""The lessons as a student and a teacher meet them, in the app and as static pages."""
+
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import Visitor, serving
+
+PLTOOL = sys.executable, "-m", "pltool"
+MARKUP = "<img src=x onerror=alert(1)>"
+OWN_LESSON = f"""# On [0, 1) {MARKUP}
+
+About {MARKUP}
+
+## Step {MARKUP}
+
+It is {{{{ distance }}}} away. <script>alert(2)</script>
+
+```experiment
+lab = "projection"
+point = [3.0, 4.0]
+domain = {{ kind = "ball", radius = 1.0 }}
+```
+
+```predict
+question = "Which {MARKUP}"
+options = ["This {MARKUP}", "That"]
+answer = 1
+```
+"""
+
+
+@pytest.fixture
+def own_lesson(tmp_path):
+    (tmp_path / "own").mkdir()
+    (path := tmp_path / "own" / "10-mine.md").write_text(OWN_LESSON, encoding="utf-8")
+    return path
+
+
+def assert_text_stayed_text(page):
+    for start in ("On [0, 1)", "Step", "Which", "This"):
+        expect(page.get_by_text(f"{start} {MARKUP}").first).to_be_visible()
+    expect(page.get_by_text("It is 4 away. <script>alert(2)</script>")).to_be_visible()
+    assert page.locator("img[src=x]").count() == 0
+
+
+def test_a_student_predicts_and_solves_with_the_keyboard(visitor):
+    page = visitor.page
+
+    def press(name):
+        button = page.get_by_role("button", name=name)
+        expect(button).to_be_visible()
+        visitor.settle()
+        for _ in range(60):
+            if button.evaluate("(each) => each === document.activeElement"):
+                return page.keyboard.press("Enter")
+            page.keyboard.press("Tab")
+        pytest.fail(f"Tab does not reach {name}")
+
+    page.goto(f"{visitor.address}/lessons")
+    press("2. The rates of descent")
+    visitor.wait_for_picture()
+    with visitor.new_run():
+        press("Next")
+    explanation = page.get_by_text("Each step multiplies")
+    expect(explanation).to_have_count(0)
+    expect(visitor.player).to_have_attribute("inert", "")
+    with visitor.new_run():
+        press("Grow from the first step")
+    expect(page.get_by_role("button", name="✗ Grow from the first step")).to_be_focused()
+    expect(explanation).to_contain_text("−1.08")
+
+    # The prose follows the run, and the question stays the one that was answered.
+    with visitor.new_run():
+        visitor.nudge("Step η", "ArrowLeft")
+    expect(explanation).not_to_contain_text("−1.08")
+    expect(page.get_by_text("What will the gap")).to_contain_text("0.52")
+    press("Reset this step")
+    expect(explanation).to_contain_text("−1.08")
+
+    visitor.open("/lessons?lesson=projection&step=7").settle()
+    with visitor.new_run():
+        visitor.type("Point x", "1.6, 3.4")
+    expect(page.get_by_text("Solved.")).to_have_count(0)
+    visitor.type("Point x", "1.5, -3.6")
+    expect(page.get_by_text("Solved.")).to_be_visible()
+
+
+def test_a_teachers_lesson_joins_the_list_and_a_mistake_names_its_line(browser, own_lesson):
+    command = *PLTOOL, "app", "--no-browser", "--lessons", own_lesson.parent, "--port"
+    with serving(command) as address:
+        visitor = Visitor(browser, address)
+        page = visitor.page
+        page.goto(f"{address}/lessons")
+        page.get_by_role("button", name="10. On [0, 1)").click()
+        visitor.wait_for_picture()
+        assert_text_stayed_text(page)
+
+        own_lesson.write_text(OWN_LESSON.replace("point =", "piont ="), encoding="utf-8")
+        page.reload()
+        expect(page.get_by_role("alert")).to_contain_text("10-mine.md, line 11: piont")
+        page.close()
+    refused = subprocess.run(command[:-1], capture_output=True, text=True, timeout=60, check=False)
+    assert refused.returncode != 0
+    assert "10-mine.md, line 11: piont" in refused.stderr
+
+
+def test_the_static_site_plays_with_no_server(browser, own_lesson, tmp_path):
+    command = *PLTOOL, "site", "--lessons", own_lesson.parent, "--out", tmp_path / "site"
+    subprocess.run(command, check=True, capture_output=True)
+    visitor = Visitor(browser, "", offline=True)
+    page = visitor.page
+    page.goto((tmp_path / "site" / "index.html").as_uri())
+    expect(page.get_by_text("its settings are fixed")).to_be_visible()
+    expect(page.get_by_role("link")).to_have_count(10)
+
+    page.get_by_role("link", name="When a theorem does not apply").click()
+    expect(page.get_by_text("The step size uses only")).to_be_hidden()
+    page.get_by_text("Show what happens").first.click()
+    expect(page.get_by_text("The step size uses only")).to_be_visible()
+    player = page.locator("details").first.get_by_test_id("pltool-player")
+    page.locator("details [data-scene]").first.scroll_into_view_if_needed()
+    expect(player).to_have_attribute("data-frames", "100")
+    expect(player).not_to_have_attribute("data-frame", "0")
+
+    page.get_by_role("link", name="On [0, 1)").click()
+    assert_text_stayed_text(page)
+    page.close()
+    assert not visitor.errors
+    assert all(url.startswith(("file:", "data:", "blob:")) for url in visitor.requests)
