@@ -14,7 +14,6 @@ import numpy as np
 from pltool._engine.arrays import Array, Integers
 from pltool._engine.methods.tracker import Answer
 from pltool._engine.oracle import Oracle
-from pltool._engine.paths import InnerPaths
 from pltool._engine.players.protocol import (
     Arena,
     Lagrangian,
@@ -26,6 +25,7 @@ from pltool._engine.players.protocol import (
 )
 from pltool._engine.problems import Problem
 from pltool._engine.progress import Progress, silent
+from pltool._engine.records import InnerPaths, Rows
 
 Ending = Literal["completed", "diverged", "undefined"]
 
@@ -104,7 +104,9 @@ def play(
     problem = arena.problem
     oracle = Oracle(lambda: progress(t / arena.rounds))
     paths = InnerPaths(arena.rounds, problem.dimension)
-    points, offers, values, ledger = [], [], [], []
+    count = problem.count
+    points, values, ledger = Rows(problem.dimension), Rows(count), Rows(3)
+    offers, matrices, penalties = Rows(count), Rows(count, count), Rows(count - 1)
     point = problem.start
     ending: Ending = "completed"
     game = rounds(arena, theta_player, lambda_player, oracle)
@@ -118,25 +120,25 @@ def play(
             huge = not problem.bounded and (np.abs(point).max() > 1e10 or found.max() > _FAR)
             ending = "diverged" if huge and point is not problem.start else "undefined"
             break
-        points.append(point := played)
-        offers.append(offer)
-        values.append(found)
+        points.add(point := played)
+        values.add(found)
+        offers.add(offer.weights)
+        if offer.matrix is not None:
+            matrices.add(offer.matrix)
+        if offer.penalty is not None:
+            penalties.add(offer.penalty)
         paths.add(answer.path)
-        ledger.append((oracle.calls, answer.budget, answer.gap_bound))
+        ledger.add((oracle.calls, answer.budget, answer.gap_bound))
         if until and until(latest):
             break
-    calls, budgets, gap_bounds = np.reshape(ledger, (-1, 3)).T
-    matrices = [offer.matrix for offer in offers if offer.matrix is not None]
-    felt = weights = np.reshape([offer.weights for offer in offers], (-1, problem.count))
-    if offers and offers[0].penalty is not None:
-        together = Offer(weights, penalty=np.array([offer.penalty for offer in offers]))
-        felt = together.felt(np.array(values))
+    calls, budgets, gap_bounds = ledger.array().T
+    together = Offer(offers.array(), penalty=penalties.array() if penalties else None)
     return Play(
-        points=np.reshape(points, (-1, problem.dimension)),
-        weights=on_simplex(weights),
-        felt=on_simplex(felt),
-        values=np.reshape(values, (-1, problem.count)),
-        matrices=np.array(matrices) if matrices else None,
+        points=points.array(),
+        weights=together.simplex,
+        felt=on_simplex(together.felt(values.array())),
+        values=values.array(),
+        matrices=matrices.array() if matrices else None,
         paths=paths.array(),
         calls=np.diff(calls, prepend=0).astype(int),
         budgets=budgets,

@@ -11,8 +11,8 @@ from pltool._engine.drifts.moving import MovingFunction
 from pltool._engine.methods.projected_descent import certificate, descend
 from pltool._engine.methods.tracker import Tracker
 from pltool._engine.oracle import Oracle
-from pltool._engine.paths import InnerPaths
 from pltool._engine.progress import Progress
+from pltool._engine.records import InnerPaths
 from pltool._engine.theory.budget import steps_to_reach
 
 _MAX_COLD_STEPS = 30_000_000

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from pltool._engine.progress import Progress
 from pltool._experiment.schema import keys_of
@@ -18,13 +17,10 @@ from pltool._render.wire import encode
 from pltool._scene.staging import haunted, showing
 from pltool._ui.turns import Turns
 
-_MOST_OUTCOMES = 100
-_MOST_SECONDS = 15.0
+_MOST_OUTCOMES = 64
+_MOST_SECONDS = 6.0
 _SECONDS_BEFORE_BAR = 0.4
 _SECONDS_BETWEEN_UPDATES = 0.05
-
-# The matrices here are small, and BLAS's idle threads would spin on cores that others need.
-threadpool_limits(1)
 
 
 @dataclass(frozen=True)
@@ -58,13 +54,17 @@ class _Outcomes:
         outcome = outcome_of(experiment, progress)
         with self._lock:
             self._entries[experiment] = outcome, time.thread_time() - began
-            while len(self._entries) > 1 and self._too_full():
-                self._entries.popitem(last=False)
+            self._make_room()
         return outcome
 
-    def _too_full(self) -> bool:
-        seconds = sum(cost for _, cost in self._entries.values())
-        return len(self._entries) > _MOST_OUTCOMES or seconds > _MOST_SECONDS
+    def _make_room(self) -> None:
+        """One large run goes before many small ones do. The newest always stays."""
+        if len(self._entries) > _MOST_OUTCOMES:
+            self._entries.popitem(last=False)
+        older = {experiment: cost for experiment, (_, cost) in list(self._entries.items())[:-1]}
+        while sum(older.values()) > _MOST_SECONDS:
+            largest = max(older, key=older.__getitem__)
+            del older[largest], self._entries[largest]
 
 
 _OUTCOMES = _Outcomes()
@@ -89,9 +89,19 @@ def compute(
     try:
         with _TURNS.take(_reporter(bar.progress)) as progress:
             outcome = obtain(experiment, progress)
-            pinned = ghost and obtain(ghost, progress)
+            pinned = obtain(ghost, progress) if ghost else None
+            return _shown(experiment, outcome, panels, ghost, pinned)
     finally:
         bar.empty()
+
+
+def _shown(
+    experiment: Experiment,
+    outcome: Outcome,
+    panels: Sequence[str] | None,
+    ghost: Experiment | None,
+    pinned: Outcome | None,
+) -> Shown:
     with np.errstate(all="ignore"):
         scene, notes = outcome.scene(experiment), outcome.notes()
         titles = {key: views[0].title for key, views in scene.panels.items()}

@@ -8,6 +8,7 @@ import streamlit as st
 
 from pltool._labs import LABS
 from pltool._paths import ASSETS, SITE
+from pltool._ui.tuning import tune_process
 
 _NAVIGATED = "navigated"
 
@@ -23,6 +24,7 @@ def _asset(name: str) -> str:
 
 def navigate() -> Any:
     """Declare the pages, and return the one that was asked for."""
+    tune_process()
     st.session_state[_NAVIGATED] = True
     st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
     pages = [st.Page(page_file("home"), title="pltool", default=True)]

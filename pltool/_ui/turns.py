@@ -9,13 +9,15 @@ from contextlib import contextmanager
 from pltool._engine.progress import Progress
 
 _PAUSE_SECONDS = 0.05
+_DELIVERY_SECONDS = 0.05
+"""After a turn, the server needs the interpreter to send the picture."""
 
 
 class Turns:
     """First come, first served, for `seconds` each. After that a run uses only idle time."""
 
     def __init__(self, seconds: float) -> None:
-        self._seconds, self._turn_ends = seconds, 0.0
+        self._seconds, self._turn_ends, self._quiet_from = seconds, 0.0, 0.0
         self._line: deque[object] = deque()
         self._moved = threading.Condition()
 
@@ -25,7 +27,7 @@ class Turns:
         ticket = object()
 
         def give_way(share: float) -> None:
-            if self._line and ticket not in self._line:
+            if ticket not in self._line and (self._line or time.monotonic() < self._quiet_from):
                 time.sleep(_PAUSE_SECONDS)
             progress(share)
 
@@ -36,6 +38,7 @@ class Turns:
             with self._moved:
                 if ticket in self._line:
                     self._next()
+                    self._quiet_from = time.monotonic() + _DELIVERY_SECONDS
 
     def _wait(self, ticket: object) -> None:
         with self._moved:

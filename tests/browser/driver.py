@@ -20,19 +20,27 @@ QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", 
 @contextmanager
 def serving(command=(sys.executable, "-m", "pltool", "--no-browser", "--port"), cwd=None):
     """Runs the command with a free port as its last argument, and yields the address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     process = subprocess.Popen([*command, str(port)], cwd=cwd, stdout=subprocess.DEVNULL)
     try:
-        deadline = time.monotonic() + 60
-        while not _listening(port):
-            assert process.poll() is None, "the server stopped"
-            assert time.monotonic() < deadline, "the server did not start"
-            time.sleep(0.02)
+        wait_until_listening(process, port)
         yield f"http://127.0.0.1:{port}"
     finally:
         process.kill()
         process.wait()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until_listening(process, port):
+    deadline = time.monotonic() + 60
+    while not _listening(port):
+        assert process.poll() is None, "the server stopped"
+        assert time.monotonic() < deadline, "the server did not start"
+        time.sleep(0.02)
 
 
 def _listening(port):

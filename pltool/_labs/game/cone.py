@@ -26,9 +26,9 @@ def cone_marks(analysis: Analysis, plane: Plane) -> list[Mark]:
     width = plane.extent[1] - plane.extent[0]
     active = values[:, 1:] >= -_ACTIVE_SHARE * width * norm(jacobians[:, 1:])
     slopes = plane.flat(jacobians)
-    directions = slopes / norm(slopes)[..., None]
+    directions = (slopes / norm(slopes)[..., None]).astype(np.float32)
     normals = np.where(active[..., None], directions[:, 1:], np.nan)
-    tails, length = plane.flat(points), _ARROW_SHARE * width
+    tails, length = plane.flat(points).astype(np.float32), _ARROW_SHARE * float(width)
 
     def arrow(direction: Array, row: int, label: str) -> Arrow:
         return Arrow(Moving(tails), Moving(tails + length * direction), f"g{row}", label)
@@ -55,7 +55,6 @@ def _arc(normals: Array) -> Array:
     widest = np.nan_to_num(following - angles).argmax(axis=1)[:, None]
     first = np.take_along_axis(following, widest, axis=1)
     opening = 2 * np.pi - (first - np.take_along_axis(angles, widest, axis=1))
-    across = first + np.where(opening < np.pi - 1e-6, opening, np.nan) * np.linspace(
-        0, 1, _ARC_POINTS
-    )
+    shares = np.linspace(0, 1, _ARC_POINTS, dtype=angles.dtype)
+    across = first + np.where(opening < np.pi - 1e-5, opening, np.nan) * shares
     return np.stack([np.cos(across), np.sin(across)], axis=-1)
