@@ -233,7 +233,8 @@ def check_lessons():
         "At 1<",
         "The run completed, and its rate holds. The gaps began at 32, then 8.",
         "They ran from 32 to 0.5, with sum 42.5 and mean 10.625.",
-        "What is left of x is 12.5%.",
+        "After 4 points, what is left of x is 12.5%.",
+        "This note stands under every step.",
         "A step of 2.5 has diverged.",
     ):
         assert sentence in page, sentence
