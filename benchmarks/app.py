@@ -1,8 +1,12 @@
 """The real app in Chromium: frame rate, slider to picture, and bytes sent, for every lab."""
 
-import statistics
+import tempfile
 import time
+from pathlib import Path
 
+import numpy as np
+
+import pltool
 from benchmarks import report
 from benchmarks._plotly_frames import plotly_frame_rate
 from pltool._experiment import load
@@ -26,7 +30,21 @@ _FRAME_RATE = """async (root) => {
     return frames / ((performance.now() - began) / 1000);
 }"""
 
-# From the moment the user lets go or presses Enter, to the frame after the new run is drawn.
+# Notes when the page last asked for a run, and when its largest message since then arrived.
+_WIRETAP = """{
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (data) {
+        if (!window.wire) this.addEventListener("message", ({data, timeStamp}) => {
+            const size = data.byteLength ?? data.size;
+            if (size > wire.size) Object.assign(wire, {size, arrived: timeStamp});
+        });
+        window.wire = {sent: performance.now(), size: 0};
+        send.call(this, data);
+    };
+}"""
+
+# Seconds from the user's letting go or pressing Enter: to the request, from there to the run's
+# arrival, and from there to the frame after it is drawn.
 _ARM_STOPWATCH = """(root) => {
     window.stopwatch = new Promise((resolve, reject) => {
         setTimeout(() => reject(new Error("no new picture")), 20000);
@@ -35,11 +53,21 @@ _ARM_STOPWATCH = """(root) => {
         for (const name of ["pointerup", "keydown"]) addEventListener(name, start, true);
         const observer = new MutationObserver(() => {
             observer.disconnect();
-            requestAnimationFrame(() => resolve((performance.now() - began) / 1000));
+            const {sent, arrived} = wire;
+            requestAnimationFrame(() => resolve(
+                [sent - began, arrived - sent, performance.now() - arrived].map((ms) => ms / 1000)
+            ));
         });
         observer.observe(root, {attributeFilter: ["data-run"]});
     });
 }"""
+
+
+def report_wait(name, waits, at_most):
+    report(name, np.median(np.sum(waits, axis=1)), "s", at_most=at_most)
+    stages = "before the request leaves", "in the server", "in the browser"
+    for stage, seconds in zip(stages, np.median(waits, axis=0), strict=True):
+        report(f"  {stage}", seconds, "s")
 
 
 def timed(visitor, action):
@@ -57,8 +85,8 @@ def slider_with_room(visitor):
     return next(slider for slider in sliders if float(slider.input_value()) >= MOVES)
 
 
-def slider_latency(visitor):
-    """The median over drags of one notch each, to values that no cache has seen."""
+def slider_waits(visitor):
+    """Of drags of one notch each, to values that no cache has seen."""
     slider, mouse = slider_with_room(visitor), visitor.page.mouse
 
     def drag():
@@ -73,11 +101,12 @@ def slider_latency(visitor):
             mouse.move(x - pixels, y)
         mouse.up()
 
-    return statistics.median(timed(visitor, drag) for _ in range(MOVES))
+    return [timed(visitor, drag) for _ in range(MOVES)]
 
 
 def opened(browser, address, link, **size):
     visitor = Visitor(browser, address, **size)
+    visitor.page.add_init_script(_WIRETAP)
     visitor.received = []
     visitor.page.on(
         "websocket", lambda socket: socket.on("framereceived", lambda x: visitor.received.append(x))
@@ -92,8 +121,7 @@ def measure_lab(browser, address, lab):
     rate = visitor.player.evaluate(_FRAME_RATE)
     report(f"/{lab}: frames a second", rate, at_least=55)
     visitor.received.clear()
-    latency = slider_latency(visitor)
-    report(f"/{lab}: slider to picture", latency, "s", at_most=1 if lab == "race" else 0.4)
+    report_wait(f"/{lab}: slider to picture", slider_waits(visitor), at_most=0.4)
     report(f"/{lab}: sent a run", sum(map(len, visitor.received)) / MOVES / 1e3, "KB", at_most=300)
     visitor.page.close()
     return rate
@@ -112,9 +140,7 @@ def measure_typing(browser, address):
         timed(visitor, lambda k=k: visitor.type("Minimize", f"(x - 2)^2 + {k}(y - 1)^2 + sin(x)"))
         for k in range(2, 2 + MOVES)
     ]
-    report(
-        "typed problem, 300 rounds: Enter to picture", statistics.median(times), "s", at_most=0.5
-    )
+    report_wait("typed problem, 300 rounds: Enter to picture", times, at_most=0.5)
     visitor.page.close()
 
 
@@ -125,8 +151,32 @@ def measure_race(browser, address):
         timed(visitor, lambda k=k: visitor.type("Minimize", f"(x - 1.5)^2/{k} + 2(y + 0.5)^2"))
         for k in range(3, 3 + MOVES)
     ]
-    report("four-way race: Enter to picture", statistics.median(times), "s", at_most=1)
+    report_wait("four-way race: Enter to picture", times, at_most=1)
     visitor.page.close()
+
+
+def measure_dragging(browser, address, seconds=3):
+    visitor = opened(browser, address, "/projection")
+    x, y = visitor.pixel("set", *load("obtuse-angle").point)
+    visitor.page.mouse.move(x, y)
+    visitor.page.mouse.down()
+    began, runs = time.perf_counter(), set()
+    while (elapsed := time.perf_counter() - began) < seconds:
+        visitor.page.mouse.move(x - 60 * elapsed, y + 20 * elapsed)
+        runs.add(visitor.state("run"))
+    report("/projection: new pictures a second while dragging", (len(runs) - 1) / seconds)
+    visitor.page.close()
+
+
+def measure_export(browser):
+    with tempfile.TemporaryDirectory() as folder:
+        page = Path(folder, "game.html")
+        page.write_text(pltool.run("lens").to_html(), encoding="utf-8")
+        report("the game's export: size", page.stat().st_size / 1e6, "MB", at_most=6)
+        visitor = Visitor(browser, "", offline=True).open(page.as_uri())
+        rate = visitor.player.evaluate(_FRAME_RATE)
+        report("the game's export: frames a second", rate, at_least=55)
+        visitor.page.close()
 
 
 def main():
@@ -144,6 +194,8 @@ def main():
             measure_frame_rate(browser, address, "/game, 100,000 rounds", long_run)
             measure_typing(browser, address)
             measure_race(browser, address)
+            measure_dragging(browser, address)
+        measure_export(browser)
         baseline = plotly_frame_rate(browser)
     report("the game as Plotly frames: frames a second", baseline)
     report("the player against Plotly frames", rates["game"] / baseline, "×", at_least=10)

@@ -4,16 +4,22 @@ It needs `torch` and `cooper-optim`, which pltool itself does not.
 """
 
 import time
+from collections import deque
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import cooper
 import numpy as np
 import torch
 
-from pltool._engine.game import play
+from benchmarks import cpu_seconds, report
+from pltool._engine.game import play, rounds
+from pltool._engine.oracle import Oracle
 from pltool._experiment import load
 
 ROUNDS, START, STEP, DUAL_STEP, PENALTY = 500, [2.0, 2.0], 0.02, 0.1, 1.5
+RUNS = 1000
 
 
 class HockSchittkowski22(cooper.ConstrainedMinimizationProblem):
@@ -73,9 +79,9 @@ def theirs(player, order):
     return np.array(points), (time.process_time() - began) / ROUNDS
 
 
-def ours(player, order):
+def match_of(player, order):
     problem = {"minimize": "(x - 2)^2 + (y - 1)^2", "subject_to": ["x + y <= 2", "x^2 <= y"]}
-    match = load(
+    return load(
         {
             "lab": "game",
             "rounds": ROUNDS + 1,
@@ -86,19 +92,48 @@ def ours(player, order):
             "lambda_player": player,
         }
     ).match
-    began = time.process_time()
-    points = play(match.arena, match.theta_player, match.lambda_player).points
+
+
+def ours(player, order):
+    match = match_of(player, order)
+    game = partial(play, match.arena, match.theta_player, match.lambda_player)
+    points = game().points
     # Simultaneous play records the start as round 1.
-    return points[1:] if order == "simultaneous" else points[:-1], (
-        time.process_time() - began
-    ) / ROUNDS
+    return points[1:] if order == "simultaneous" else points[:-1], cpu_seconds(game) / ROUNDS
+
+
+def batched(player):
+    """The same loop from many starts at once: where the first ends, and seconds a run and round."""
+    match = match_of(player, "alternating")
+    starts = START + np.linspace(0, 1, RUNS)[:, None] * [-3, -2]
+    arena = replace(match.arena, problem=replace(match.arena.problem, start=starts))
+
+    def last_points():
+        game = rounds(arena, match.theta_player, match.lambda_player, Oracle())
+        return deque(islice(game, ROUNDS), maxlen=1)[0][0]
+
+    return last_points()[0], cpu_seconds(last_points) / ROUNDS / RUNS
+
+
+def compare(name, player, order, at_least=None):
+    mine, my_time = ours(player, order)
+    points, times = zip(*(theirs(player, order) for _ in range(5)), strict=True)
+    report(f"{name}: Cooper's time over ours", np.median(times) / my_time, "×", at_least=at_least)
+    report("  our round", 1e6 * my_time, "µs")
+    report("  largest difference in θ", np.abs(mine - points[0]).max(), at_most=1e-12)
+    return points[0][-1], np.median(times)
 
 
 def main():
     torch.set_num_threads(1)
     both = ("alternating", "simultaneous")
+    ascent = {"kind": "ascent", "step": DUAL_STEP}
+    compare("ascent, simultaneous", ascent, "simultaneous", at_least=20)
+    their_end, their_time = compare("ascent, alternating", ascent, "alternating", at_least=20)
+    my_end, my_time = batched(ascent)
+    report("1,000 runs batched: Cooper's time over ours", their_time / my_time, "×", at_least=500)
+    report("  difference in the first run's θ", np.abs(my_end - their_end).max(), at_most=1e-12)
     for player, orders in (
-        ({"kind": "ascent", "step": DUAL_STEP}, both),
         ({"kind": "optimistic", "step": DUAL_STEP}, both),
         ({"kind": "nupi", "step": DUAL_STEP}, both),
         ({"kind": "extragradient", "step": DUAL_STEP}, both[1:]),
@@ -106,12 +141,4 @@ def main():
         ({"kind": "penalty", "penalty": PENALTY}, both[:1]),
     ):
         for order in orders:
-            (mine, my_time), (other, other_time) = ours(player, order), theirs(player, order)
-            print(
-                f"  {player['kind']}, {order}: iterates within {np.abs(mine - other).max():.0e}; "
-                f"{1e6 * my_time:.0f} µs a round, {other_time / my_time:.0f} times as fast"
-            )
-
-
-if __name__ == "__main__":
-    main()
+            compare(f"{player['kind']}, {order}", player, order)

@@ -8,17 +8,16 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from fairlearn.reductions import DemographicParity, ExponentiatedGradient, TruePositiveRateParity
 from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_limits
 
-from benchmarks import report
+from benchmarks import cpu_seconds, report
 from pltool import FairClassifier
 from pltool._data import adult, prepare
 
@@ -40,15 +39,6 @@ main(sys.argv[1:])
 """
 
 
-def cpu_seconds(fit, *arguments, repeats=5, **options):
-    def once():
-        began = time.process_time()
-        fit(*arguments, **options)
-        return time.process_time() - began
-
-    return np.median([once() for _ in range(repeats)])
-
-
 def violation(rule, chances, favourable, groups):
     kind, level = rule.split("=")
     rows = favourable if kind == "opportunity" else slice(None)
@@ -66,13 +56,13 @@ def on_adult():
     test_matrix, test_y = data.held_out.features.astype(float), data.held_out.favourable
 
     plain = LogisticRegression(max_iter=1000)
-    plain_seconds = cpu_seconds(plain.fit, matrix, y)
+    plain_seconds = cpu_seconds(partial(plain.fit, matrix, y))
     report("scikit-learn's LogisticRegression, with no rule", plain_seconds, "s")
-    report("the same in float32", cpu_seconds(plain.fit, data.train.features, y), "s")
+    report("the same in float32", cpu_seconds(partial(plain.fit, data.train.features, y)), "s")
     for rule, (most_error, moment) in TARGETS.items():
         ours, theirs = FairClassifier(rule), ExponentiatedGradient(plain, moment())
-        seconds = cpu_seconds(ours.fit, table, y, sensitive_features=sex)
-        their_seconds = cpu_seconds(theirs.fit, matrix, y, sensitive_features=sex, repeats=1)
+        seconds = cpu_seconds(partial(ours.fit, table, y, sensitive_features=sex))
+        their_seconds = cpu_seconds(partial(theirs.fit, matrix, y, sensitive_features=sex), 1)
         error = np.abs(ours.predict_proba(test_table)[:, 1] - test_y).mean()
         their_error = np.abs(theirs._pmf_predict(test_matrix)[:, 1] - test_y).mean()
         missed = violation(rule, ours.predict_proba(table)[:, 1], y, sex)
@@ -106,6 +96,6 @@ def million_rows(rows=1_000_000):
 
 
 def main():
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"):
         on_adult()
     million_rows()

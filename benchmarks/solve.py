@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.optimize import LinearConstraint, NonlinearConstraint, minimize
 
 import pltool
+from benchmarks import report
 
 DIMENSION = 1000
 
@@ -58,11 +59,7 @@ def main():
             options={"maxiter": 500},
             **shared,
         )
-        print(
-            f"{name}: {our_time:.2f} s, {our_time / their_time:.3f} of SLSQP's time; "
-            f"objective {ours.fun:.6f} against {theirs.fun:.6f}, violation {ours.maxcv:.0e}"
-        )
-
-
-if __name__ == "__main__":
-    main()
+        report(f"{name}: our time over SLSQP's", our_time / their_time, "×")
+        report("  our time", our_time, "s")
+        report("  our objective over SLSQP's, less 1", ours.fun / theirs.fun - 1)
+        report("  violation", ours.maxcv)

@@ -16,7 +16,7 @@ class Rows:
         self._shape, self._bytes = shape, bytearray()
 
     def add(self, row: ArrayLike) -> None:
-        self._bytes += np.asarray(row, dtype=float).tobytes()
+        self._bytes += np.asarray(row, float).tobytes()
 
     def __bool__(self) -> bool:
         return bool(self._bytes)
@@ -29,16 +29,21 @@ class InnerPaths:
     """For drawing: a round's first steps, which are its longest, and its last, padded with NaN."""
 
     def __init__(self, rounds: int, dimension: int) -> None:
-        self._width = int(np.clip(_MOST_NUMBERS // (rounds * dimension), 0, _MOST_POINTS))
-        self._paths = np.full((rounds, self._width, dimension), np.nan, dtype=np.float32)
-        self._count = self._longest = 0
+        width = min(_MOST_NUMBERS // (rounds * dimension), _MOST_POINTS)
+        self._width = width if width >= 2 else 0
+        self._points = Rows(dimension)
+        self._lengths: list[int] = []
 
     def add(self, path: list[Array]) -> None:
-        if self._width >= 2:
-            kept = path if len(path) <= self._width else [*path[: self._width - 1], path[-1]]
-            self._paths[self._count, : len(kept)] = kept
-            self._longest = max(self._longest, len(kept))
-        self._count += 1
+        if len(path) > self._width:
+            path = [*path[: self._width - 1], path[-1]] if self._width else []
+        self._lengths.append(len(path))
+        for point in path:
+            self._points.add(point)
 
     def array(self) -> Array:
-        return self._paths[: self._count, : self._longest].copy()
+        points, lengths = self._points.array(), np.array(self._lengths, int)
+        taken = np.arange(lengths.max(initial=0)) < lengths[:, None]
+        paths = np.full((*taken.shape, points.shape[1]), np.nan, dtype=np.float32)
+        paths[taken] = points
+        return paths

@@ -21,6 +21,9 @@ class Expression:
         names = {node for node in self.nodes if isinstance(node, str)}
         return frozenset(names - OPERATIONS.keys() - CONSTANTS.keys())
 
+    def __neg__(self) -> "Expression":
+        return branch("neg", self)
+
 
 def leaf(node: Node) -> Expression:
     return Expression((node,))

@@ -33,7 +33,7 @@ def stop_parameter() -> Stop:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Answer:
     """One round of the θ-player. NaN marks what it cannot know."""
 

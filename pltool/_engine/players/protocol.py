@@ -84,7 +84,7 @@ class Lagrangian(NamedTuple):
         return self.functions.gradient(points, self.felt(points))
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Search(Answer):
     """The answer of a θ-player that can tell whether it has reached a minimum of the loss."""
 

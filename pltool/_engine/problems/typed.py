@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import ClassVar, Literal
 
-import numpy as np
-
 from pltool._engine.arrays import Array
 from pltool._engine.domains import AnyDomain, Domain, WholeSpace
 from pltool._engine.errors import PltoolError, blamed_on
@@ -82,24 +80,25 @@ class TypedProblem(Statement):
                     raise PltoolError("write it like its constraint, with as many <=, >= and =.")
         return chains
 
-    def _rows(self, chains: list[Chain]) -> list[tuple[Expression, int]]:
-        """g_0, g_1, … as expressions with signs. An equality is two inequalities."""
-        links = [link for chain in chains for link in chain]
-        signed = [(link.expression, sign) for link in links for sign in _signs((link,))]
-        return [(self._objective, 1), *signed]
+    def _rows(self, chains: list[Chain]) -> list[Expression]:
+        """g_0, g_1, …. An equality is two inequalities."""
+        rows = [self._objective]
+        for link in (link for chain in chains for link in chain):
+            rows += [link.expression, -link.expression] if link.equality else [link.expression]
+        return rows
 
     @property
     def natural_dimension(self) -> int:
         rows = self._rows(self._chains + self._seen_chains)
         with blamed_on("minimize"):
-            names = variable_names([expression for expression, _ in rows])
+            names = variable_names(rows)
         return max(len(names), 2 if self.shapes else 1)
 
     def default_domain(self, dimension: int) -> AnyDomain:
         return WholeSpace()
 
     def _without_shapes(self, domain: Domain, start: Array) -> Problem:
-        every = [expression for expression, _ in self._rows(self._chains + self._seen_chains)]
+        every = self._rows(self._chains + self._seen_chains)
         with blamed_on("start" if domain.dimension is None else "domain"):
             names = variable_names(every, start.shape[-1])
         functions: Functions = TypedFunctions(self._rows(self._chains), names)
@@ -120,16 +119,12 @@ def _written(chain: Chain, seen: Chain) -> Constraint:
 
 
 class TypedFunctions(Functions):
-    def __init__(self, rows: list[tuple[Expression, int]], names: Sequence[str]) -> None:
-        self.count = len(rows)
-        self.expressions = [expression for expression, _ in rows]
-        self.signs = np.array([float(sign) for _, sign in rows])
-        self.names = names
+    def __init__(self, expressions: list[Expression], names: Sequence[str]) -> None:
+        self.count, self.expressions, self.names = len(expressions), expressions, names
         self._program = Program(self.expressions, self.names)
 
     def values(self, points: Array) -> Array:
-        return self._program.values(points) * self.signs
+        return self._program.values(points)
 
     def linearized(self, points: Array) -> tuple[Array, Array]:
-        values, jacobian = self._program.values_and_jacobian(points)
-        return values * self.signs, jacobian * self.signs[:, None]
+        return self._program.values_and_jacobian(points)

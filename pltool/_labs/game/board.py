@@ -70,10 +70,7 @@ def surface_of(problem: Problem, plane: Plane, through: Array | None) -> Surface
         return plane.grids(
             functions.values, 81 if problem.count <= 4 else 65 if problem.count <= 9 else 41
         )
-    programs = [
-        [*postfix(expression, functions.names), *(["neg"] if sign < 0 else [])]
-        for expression, sign in zip(functions.expressions, functions.signs, strict=True)
-    ]
+    programs = [postfix(expression, functions.names) for expression in functions.expressions]
     return Slices(programs, plane.extent, plane.axes, Moving(through))
 
 
