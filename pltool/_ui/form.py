@@ -11,7 +11,8 @@ from pltool._experiment.edits import with_kind
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key, Table, dump, keys_of
 from pltool._labs import LABS
-from pltool._ui.widgets import axes_widget, bound, value_widget
+from pltool._labs.lab import Experiment
+from pltool._ui.widgets import axes_widget, bound, stops_of, value_widget
 from pltool._ui.workbench import Workbench
 
 _OTHER_GROUP = "Start and seed"
@@ -24,6 +25,37 @@ class _Entry:
     control: Control
     value: Any
     group: str
+
+
+@dataclass(frozen=True)
+class Slider:
+    path: str
+    title: str
+    value: float | None
+    stops: list[float]
+
+
+def sliders_of(experiment: Experiment) -> list[Slider]:
+    """Those that have an effect, in the sidebar's order. Two of one title go by their keys."""
+    entries, unused = list(_entries(type(experiment), dump(experiment))), experiment.unused()
+    for listed in [each for each in entries if each.key.holds_tables and each.key.is_list]:
+        for index, table in enumerate(listed.value):
+            entries += _entries(listed.key.class_of(table), table, f"{listed.path}.{index}.")
+    entries = [
+        each
+        for each in sorted(entries, key=lambda each: not each.control.first)
+        if each.control.slider and not each.key.is_list and each.path not in unused
+    ]
+    titles = [each.control.title for each in entries]
+    return [
+        Slider(
+            each.path,
+            title if titles.count(title) == 1 else each.path,
+            each.value,
+            stops_of(each.key, each.control),
+        )
+        for each, title in zip(entries, titles, strict=True)
+    ]
 
 
 def show_form(bench: Workbench, unused: Mapping[str, str]) -> None:

@@ -13,6 +13,7 @@ from pltool._ui.form import folder_of, show_controls, show_form
 from pltool._ui.navigation import begin_page
 from pltool._ui.player import show_player
 from pltool._ui.presenting import show_comparison, stage_buttons
+from pltool._ui.sweeping import show_sweep
 from pltool._ui.verdicts import show_findings, show_messages
 from pltool._ui.widgets import bound
 from pltool._ui.workbench import Workbench
@@ -70,6 +71,7 @@ def lab_page(
         findings(bench)
         show_findings(bench.shown)
         bench.publish_address()
+        show_sweep(bench)
 
 
 def _preset_menu(bench: Workbench) -> None:

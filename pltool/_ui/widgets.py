@@ -55,7 +55,7 @@ def value_widget(
         else:
             st.selectbox(**common)
     elif control.slider:
-        stops = _stops(*control.slider, control.linear, key.types == (int,))
+        stops = stops_of(key, control)
         stops = sorted({*stops, *([] if value is None else [value]), *[_UNSET] * key.optional})
         st.select_slider(
             **common,
@@ -100,8 +100,10 @@ def _coordinates(text: str) -> list[str] | None:
     return re.findall(r"[^\s,;()\[\]]+", text.replace("−", "-")) or None
 
 
-def _stops(low: float, high: float, linear: bool, whole: bool) -> list[float]:
-    if linear:
+def stops_of(key: Key, control: Control) -> list[float]:
+    assert control.slider
+    (low, high), whole = control.slider, key.types == (int,)
+    if control.linear:
         unit = 10.0 ** math.floor(math.log10((high - low) / 20))
         step = 1.0 if whole else unit * (5 if (high - low) / unit >= 100 else 1)
         stops = [round(low + index * step, 10) for index in range(round((high - low) / step) + 1)]
@@ -110,7 +112,7 @@ def _stops(low: float, high: float, linear: bool, whole: bool) -> list[float]:
         decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
         stops = [float(f"{step}e{decade}") for decade in decades for step in steps]
         stops = [stop for stop in stops if low <= stop <= high]
-    return [round(stop) for stop in stops] if whole else stops
+    return sorted({round(stop) for stop in stops}) if whole else stops
 
 
 def _lines(state_key: str, control: Control, lines: Sequence[str], report: Report) -> None:

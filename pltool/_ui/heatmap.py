@@ -1,0 +1,85 @@
+"""A sweep's rows as a grid of buttons, each shaded by its figure."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from pltool._engine.arrays import Array
+from pltool._paths import ASSETS
+from pltool._scene.text import figure
+from pltool._sweep.rows import Row
+
+Axis = tuple[str, Sequence[float]]
+
+_SCRIPT = """
+export default ({ parentElement, data, setTriggerValue }) => {
+  const map = parentElement.querySelector(".map");
+  map.innerHTML = data;
+  map.onclick = ({ target }) => {
+    const cell = target.closest("button");
+    if (!cell) return;
+    setTriggerValue("run", Number(cell.value));
+    document.querySelector("h1")?.scrollIntoView({ block: "end" });
+  };
+};
+"""
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> Callable[..., Any]:
+    css = (ASSETS / "heatmap.css").read_text(encoding="utf-8")
+    return st.components.v2.component(
+        "heatmap", html='<div class="map"></div>', js=_SCRIPT, css=css
+    )
+
+
+def show_heatmap(
+    key: str,
+    axes: Sequence[Axis],
+    rows: Sequence[Row],
+    measure: str,
+    current: int | None,
+    on_click: Callable[[int], None],
+) -> None:
+    """`axes` are up and then across, and `current` is the run to ring."""
+    (up, y), (across, x) = axes
+    values = np.array([row.get(measure) for row in rows], dtype=float)
+    shades, scale = _shades(values)
+    parts = [f'<div class="title up">{escape(up)}</div>']
+    for line in reversed(range(len(y))):
+        parts.append(f'<div class="tick up">{figure(y[line])}</div>')
+        for column in range(len(x)):
+            run = line * len(x) + column
+            place = f"{across} = {figure(x[column])}, {up} = {figure(y[line])}"
+            parts.append(_cell(run, place, rows[run], values[run], shades[run], run == current))
+    parts += ["<div></div>", *(f'<div class="tick">{figure(value)}</div>' for value in x)]
+    parts.append(f'<div class="title across">{escape(across)}</div><div class="key">{scale}</div>')
+    html = f'<div class="cells" style="--columns: {len(x)}">{"".join(parts)}</div>'
+    _component()(key=key, data=html, on_run_change=lambda: on_click(st.session_state[key]["run"]))
+
+
+def _shades(values: Array) -> tuple[Array, str]:
+    """From 0 to 1, and the key to them. The scale is logarithmic where the figures span decades."""
+    known = values[np.isfinite(values)]
+    low, high = float(known.min()), float(known.max())
+    log = low > 0 and high > 30 * low
+    places = np.log(values) if log else values / 2
+    ends = np.log([low, high]) if log else [low / 2, high / 2]
+    shades = (places - ends[0]) / (ends[1] - ends[0] or 1)
+    return shades, f"{figure(low, 3)}<i></i>{figure(high, 3)}{', logarithmic' if log else ''}"
+
+
+def _cell(run: int, place: str, row: Row, value: float, shade: float, current: bool) -> str:
+    status, known = row["status"], bool(np.isfinite(value))
+    remark = "violated" if "violated" in row.values() else "" if status == "completed" else status
+    text = figure(value, 3) if known else "" if remark else "none"
+    look = f'style="--shade: {shade:.3f}"' if known else 'class="blank"'
+    return (
+        f'<button value="{run}" {look} aria-current="{str(current).lower()}" '
+        f'aria-label="{escape(f"{place}: {text} {remark}".strip())}" '
+        f'title="{escape(place)}. {escape(row["message"])}"{" disabled" * (status == "refused")}>'
+        f"{text}<small>{remark}</small></button>"
+    )

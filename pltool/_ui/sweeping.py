@@ -1,0 +1,201 @@
+"""A sweep of two settings under a lab's findings, as a heatmap whose cells open their runs."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+import streamlit as st
+
+from pltool._engine.errors import PltoolError
+from pltool._engine.progress import Progress
+from pltool._experiment import load
+from pltool._experiment.edits import with_values
+from pltool._experiment.schema import Table, dump
+from pltool._labs import outcome_of
+from pltool._labs.lab import Experiment
+from pltool._labs.prose import literal
+from pltool._scene.text import figure
+from pltool._sweep.grid import Grid
+from pltool._sweep.rows import Row, row_of
+from pltool._ui.computing import _TURNS, _reporter
+from pltool._ui.form import Slider, folder_of, sliders_of
+from pltool._ui.heatmap import show_heatmap
+from pltool._ui.workbench import Workbench
+
+MAX_SIDE = 7
+MAX_RUN_SECONDS = 2.0
+MAX_SWEEP_SECONDS = 30.0
+
+_TOO_LONG = {"status": "too long", "message": "It was stopped. Open it to run it in full."}
+# Each lab's most telling figure is the first of these that it has.
+_TELLING = (
+    *("calls.observed", "solutions.shrunk.held_out.error", "players.0.kkt_residual"),
+    *("players.swap_regret.swap", "worst_ratio", "last.gap", "last.mean_gap", "distance"),
+)
+# However many visitors sweep, together they compute one run at a time.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class _TooLongError(Exception):
+    pass
+
+
+@dataclass
+class _Sweep:
+    """It keeps its rows, so that a sweep which a slider interrupts goes on afterwards."""
+
+    grid: Grid
+    titles: tuple[str, str]
+    """Up, then across."""
+    rows: list[Row] = field(default_factory=list)
+    seconds: float = 0.0
+
+    def data(self, run: int) -> Table:
+        return with_values(self.grid.base, self.grid.settings(run).items())
+
+    def finish(self, progress: Progress) -> None:
+        def report() -> None:
+            progress(len(self.rows) / self.grid.size)
+
+        while len(self.rows) < self.grid.size:
+            report()
+            if not _ONE_AT_A_TIME.acquire(timeout=0.1):
+                continue
+            began = time.thread_time()
+            try:
+                allowed = min(MAX_RUN_SECONDS, MAX_SWEEP_SECONDS - self.seconds)
+                self.rows.append(_row(self.data(len(self.rows)), began + allowed, report))
+            finally:
+                self.seconds += time.thread_time() - began
+                _ONE_AT_A_TIME.release()
+            time.sleep(0.001)  # or this thread would take the lock again before another woke
+
+
+def _row(data: Table, deadline: float, report: Callable[[], None]) -> Row:
+    def progress(share: float) -> None:
+        report()
+        if time.thread_time() >= deadline:
+            raise _TooLongError
+
+    try:
+        progress(0)
+        experiment = load(data)
+        return row_of(experiment, outcome_of(experiment, progress))
+    except PltoolError as refusal:
+        return {"status": "refused", "message": str(refusal)}
+    except _TooLongError:
+        return _TOO_LONG
+
+
+def show_sweep(bench: Workbench) -> None:
+    if bench.experiment is None or bench.display.controls is not None or bench.display.present:
+        return
+    key = f"{bench.name}:sweep"
+    folder = folder_of(bench, "Sweep two settings", key, "default")
+    if not folder.open:
+        return
+    with folder:
+        controls, picture = st.columns([1, 2.6], gap="large")
+        with controls:
+            _set_up(bench, bench.experiment, key)
+        if (sweep := st.session_state.get(key)) is None:
+            picture.caption("Each cell will be one run, and a click will open it.")
+            return
+        bar = picture.empty()
+        if len(sweep.rows) < sweep.grid.size:
+            # Like any long run, it gives way to other visitors after one turn.
+            with _TURNS.take(_reporter(bar.progress)) as progress:
+                sweep.finish(progress)
+        bar.empty()
+        with picture:
+            _draw(bench, sweep, key)
+
+
+def _set_up(bench: Workbench, experiment: Experiment, key: str) -> None:
+    sliders = sliders_of(experiment)
+    if len(sliders) < 2:
+        st.caption("A sweep needs two sliders, and this experiment has fewer.")
+        return
+    across, x = _axis(bench, "Across", sliders, key)
+    up, y = _axis(bench, "Up", [each for each in sliders if each is not across], key)
+    if st.button(f"Run {len(x)} × {len(y)}", f"{key}:run", type="primary", on_click=bench.touch):
+        try:
+            grid = Grid(dump(experiment), {up.path: y, across.path: x})
+            st.session_state[key] = _Sweep(grid, (up.title, across.title))
+        except PltoolError as refusal:
+            st.error(literal(str(refusal)))
+
+
+def _axis(
+    bench: Workbench, side: str, sliders: list[Slider], key: str
+) -> tuple[Slider, list[float]]:
+    by_path = {each.path: each for each in sliders}
+    path = st.selectbox(
+        side,
+        list(by_path),
+        format_func=lambda path: by_path[path].title,
+        key=f"{key}:{side}",
+        help=f"A setting to try up to {MAX_SIDE} values of, from the range below.",
+        on_change=bench.touch,
+    )
+    slider = by_path[path]
+    stops = slider.stops
+    # At first, half of the slider's range, round the present value.
+    reach = max(len(stops) // 2, min(len(stops), MAX_SIDE) - 1)
+    middle = len(stops) // 2 if slider.value is None else int(np.searchsorted(stops, slider.value))
+    first = min(max(middle - reach // 2, 0), len(stops) - 1 - reach)
+    ends = st.select_slider(
+        f"{side}: from and to",
+        stops,
+        (stops[first], stops[first + reach]),
+        format_func=lambda stop: figure(stop, 12),
+        key=f"{key}:{side}:{path}:{stops[0]}:{stops[-1]}",
+        on_change=bench.touch,
+        label_visibility="collapsed",
+    )
+    places = np.linspace(stops.index(ends[0]), stops.index(ends[1]), MAX_SIDE).round()
+    return slider, [stops[int(place)] for place in np.unique(places)]
+
+
+def _draw(bench: Workbench, sweep: _Sweep, key: str) -> None:
+    def open_run(run: int) -> None:
+        if run in range(sweep.grid.size):
+            bench.open(lambda: sweep.data(run), "That run")
+
+    measures = _measures(sweep.rows)
+    if not measures:
+        st.warning(f"No run gave a figure. {literal(sweep.rows[0]['message'])}")
+        return
+    measure = st.selectbox(
+        "Colour by",
+        measures,
+        key=f"{key}:measure",
+        help="A figure from the run's summary or, after “last.”, from its last round.",
+        on_change=bench.touch,
+    )
+    runs = range(sweep.grid.size)
+    current = next((run for run in runs if sweep.data(run) == bench.draft), None)
+    axes = list(zip(sweep.titles, sweep.grid.axes.values(), strict=True))
+    show_heatmap(f"{key}:map", axes, sweep.rows, measure, current, open_run)
+    notes = ["Click a cell to open its run." + " The ringed one is open." * (current is not None)]
+    if with_values(bench.draft, sweep.grid.settings(0).items()) != sweep.data(0):
+        notes.append("Other settings have changed since this sweep, and a click brings them back.")
+    if _TOO_LONG in sweep.rows:
+        notes.append(
+            f"Here a run may compute for {MAX_RUN_SECONDS:g} s, and a sweep for "
+            f"{MAX_SWEEP_SECONDS:g} s. The command `pltool sweep` has no such limit."
+        )
+    st.caption(" ".join(notes))
+
+
+def _measures(rows: list[Row]) -> list[str]:
+    """The columns of numbers: those that vary first, led by the most telling."""
+    seen: dict[str, set[float]] = {}
+    for row in rows:
+        for name, value in row.items():
+            if type(value) in (int, float) and np.isfinite(value):
+                seen.setdefault(name, set()).add(value)
+    rank = {name: place for place, name in enumerate(_TELLING)}
+    return sorted(seen, key=lambda name: (len(seen[name]) == 1, rank.get(name, len(rank))))
