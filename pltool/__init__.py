@@ -1,11 +1,34 @@
 """Watch constrained optimization converge. The names in `__all__` are the whole public surface."""
 
-from pltool._classifier import FairClassifier
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
 from pltool._engine.errors import PltoolError
-from pltool._result import Result, run
-from pltool._solve import solve
-from pltool._sweep import sweep
 
 __version__ = "0.1.0"
 
 __all__ = ["FairClassifier", "PltoolError", "Result", "__version__", "run", "solve", "sweep"]
+
+# Loaded on first use, so that the command is ready for Ctrl-C before the slow imports begin.
+_HOMES = {
+    "FairClassifier": "_classifier",
+    "Result": "_result",
+    "run": "_result",
+    "solve": "_solve",
+    "sweep": "_sweep",
+}
+
+if _TYPE_CHECKING:
+    from pltool._classifier import FairClassifier
+    from pltool._result import Result, run
+    from pltool._solve import solve
+    from pltool._sweep import sweep
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'pltool' has no attribute {name!r}")
+        return getattr(_import_module(f"pltool.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -28,7 +28,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import pltool
-from pltool._cli import commands
+from pltool._cli.program import commands
 from pltool._experiment import load
 from pltool._experiment.edits import locate
 from pltool._experiment.schema import dump, keys_of

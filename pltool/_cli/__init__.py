@@ -1,48 +1,38 @@
 """The `pltool` command. Exit 0: completed. 1: the run ended otherwise. 2: bad input."""
 
+import os
 import sys
 from typing import Any
 
 import click
 
-from pltool import PltoolError, __version__
-from pltool._cli.experiments import export, link, list_presets, run
-from pltool._cli.fairness import fair, predict
-from pltool._cli.launcher import app
-from pltool._cli.lessons import site
-from pltool._cli.sweeps import sweep
-
-
-class _AppByDefault(click.Group):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
-            args = ["app", *args]
-        return super().parse_args(ctx, args)
-
-
-@click.group(
-    cls=_AppByDefault,
-    commands=[app, list_presets, run, link, export, sweep, site, fair, predict],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-@click.version_option(__version__)
-def commands() -> None:
-    """Watch constrained optimization converge. With no command, open the app."""
+from pltool import PltoolError
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """However it ends, the user gets at most one line on standard error."""
     # A console or pipe that lacks Greek letters should not end the run.
     output: Any = sys.stdout
     output.reconfigure(errors="backslashreplace")
     try:
-        status = commands.main(arguments, prog_name="pltool", standalone_mode=False)
+        from pltool._cli.program import dispatch  # slow, so Ctrl-C may well come during it
+
+        status = dispatch(sys.argv[1:] if arguments is None else arguments)
+    except click.exceptions.Exit as ending:
+        status = ending.exit_code
     except PltoolError as error:
         status = _fail(str(error), 2)
     except click.ClickException as error:
         status = _fail(f"{error.format_message()} See pltool --help.", 2)
-    except click.Abort as abort:
-        status = _fail(f"interrupted. {abort}".strip(), 130)
-    sys.exit(status or 0)
+    except (KeyboardInterrupt, click.Abort) as interruption:
+        status = _fail(f"interrupted. {interruption}".strip(), 130)
+    except MemoryError:
+        status = _fail("out of memory. Use fewer rounds, runs or rows.", 2)
+    except OSError as error:
+        # Python would try to flush the output once more as it exits, and complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), output.fileno())
+        status = _fail(f"{error.filename or 'the output was cut short'}: {error.strerror}.", 2)
+    sys.exit(status)
 
 
 def _fail(message: str, status: int) -> int:

@@ -1,6 +1,7 @@
 """One column of a table -> columns of numbers."""
 
 import re
+import unicodedata
 from typing import Literal
 
 import numpy as np
@@ -64,6 +65,8 @@ class Categorical(Stored):
         found = levels_of(column)
         pooled = len(self.levels)
         known = dict.fromkeys(self.rare, pooled) | {key: i for i, key in enumerate(self.levels)}
+        # A saved model may have passed through a program that takes accents apart.
+        known = {unicodedata.normalize("NFC", key): i for key, i in known.items()} | known
         positions = found.per_row(known.get(key, pooled) for key in found.keys)
         rows = np.flatnonzero(positions < out.shape[1])
         out[rows, positions[rows]] = 1

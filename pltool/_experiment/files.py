@@ -1,6 +1,8 @@
 """An experiment as a TOML file."""
 
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 
 import tomli_w
@@ -23,10 +25,21 @@ def read_toml(text: str, name: str) -> Table:
     except RecursionError:
         raise PltoolError(f"{name} nests its lists too deeply to be an experiment.") from None
     except ValueError as error:
-        raise PltoolError(
-            f"{name} is not valid TOML: {error}. Each line should read key = value, with straight "
-            "quotes round text and a point in decimals."
-        ) from None
+        raise PltoolError(f"{name} is not valid TOML: {error}. {_remedy(text, error)}") from None
+
+
+def _remedy(text: str, error: ValueError) -> str:
+    """Text pasted from a page or a slide brings characters that cannot be seen, so name them."""
+    if place := re.search(r"line (\d+), column (\d+)\)$", str(error)):
+        rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :]
+        if rest.startswith("```"):
+            return "Remove the lines of backticks round it."
+        if rest and not rest[0].isprintable():
+            return f"Delete the unseen {unicodedata.name(rest[0], 'character').lower()} there."
+    return (
+        "Each line should read key = value, with straight quotes round text and a point in "
+        "decimals."
+    )
 
 
 def read_file(path: Path) -> Table:
@@ -47,4 +60,4 @@ def decode(content: bytes, name: str) -> str:
     text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None:
         raise PltoolError(f"{name} is not a text file. Save it as UTF-8.")
-    return str(text)
+    return re.sub("\r\n?", "\n", str(text))

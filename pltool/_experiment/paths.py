@@ -8,6 +8,8 @@ from typing import Any
 from pltool._engine.errors import FieldError
 from pltool._experiment.schema import Table
 
+_MOST_PARTS = 20
+
 
 def flatten(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     tables = isinstance(value, list) and value and isinstance(value[0], dict)
@@ -21,6 +23,8 @@ def flatten(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
 def assign(table: Table, path: str, value: Any) -> None:
     """Set a key, making the tables and lists on the way. None removes it."""
     parts = path.split(".")
+    if len(parts) > _MOST_PARTS:
+        raise FieldError(".".join(parts[:3]) + "…", "there is no key with so many parts.")
     holder: Any = table
     for part, following in zip(parts, [*parts[1:], None], strict=True):
         slot = _slot(holder, part, path)

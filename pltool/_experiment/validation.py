@@ -41,7 +41,7 @@ def validate(data: Mapping[str, Any]) -> Experiment:
     lab = data.get("lab")
     if not isinstance(lab, str) or lab not in LABS:
         problem = "it is missing." if lab is None else f"{reprlib.repr(lab)} is not a lab."
-        raise FieldError("lab", f"{problem} {suggest(str(lab), LABS)}")
+        raise FieldError("lab", f"{problem} {suggest(str(lab).lower(), LABS)}")
     with np.errstate(all="ignore"):
         return build(LABS[lab], data, "")
 
@@ -50,7 +50,9 @@ def build(cls: Any, table: Mapping[str, Any], prefix: str) -> Any:
     keys, values = keys_of(cls), {}
     for name, value in table.items():
         if name not in keys:
-            raise FieldError(f"{prefix}{name}", f"there is no such key. {suggest(str(name), keys)}")
+            raise FieldError(
+                f"{prefix}{name}", f"there is no such key. {suggest(str(name).lower(), keys)}"
+            )
         if value is not None:
             values[name] = _read(cls, keys[name], value, prefix + name)
     try:
@@ -80,7 +82,7 @@ def _read_one(cls: Any, key: Key, value: Any, path: str) -> Any:
             raise FieldError(path, f"{shown} is not a table. Set its keys, such as {path}.kind.")
         kind = value.get("kind")
         if key.kinds and kind is not None and str(kind) not in key.kinds:
-            remedy = suggest(str(kind), key.kinds)
+            remedy = suggest(str(kind).lower(), key.kinds)
             raise FieldError(f"{path}.kind", f"{reprlib.repr(kind)} is not a kind here. {remedy}")
         return build(key.class_of({"kind": str(kind)}), value, f"{path}.")
     if isinstance(value, bool) and key.types != (bool,):

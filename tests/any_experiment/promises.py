@@ -16,8 +16,8 @@ from pltool._render.wire import encode
 
 NAN = re.compile(r"\bnan\b", re.IGNORECASE)
 BLAME = re.compile(r"assumption fails|Suspect the (given|estimated)")
-# A model that favours nobody has no ratio of rates. The summary has null there, and says why.
-MAY_BE_UNDEFINED = ("ratio", "level_reached")
+# A group with no rows has no rate, and a model that favours nobody has no ratio. These are null.
+MAY_BE_UNDEFINED = ("rate", "low", "high", "ratio", "level_reached")
 
 
 class _TooLongError(Exception):

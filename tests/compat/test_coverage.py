@@ -5,7 +5,7 @@ import inspect
 from dataclasses import fields, is_dataclass
 
 import pltool
-from pltool._cli import commands
+from pltool._cli.program import commands
 from pltool._experiment import load
 from pltool._experiment.display import Display
 from pltool._experiment.schema import keys_of

@@ -133,6 +133,17 @@ def test_a_damaged_model_is_refused(damage, message, command):
     assert not Path("decided.csv").exists()
 
 
+def test_a_model_whose_accents_were_taken_apart_decides_the_same(command, people):
+    people().replace({"town": {"p": "Zürich"}}).to_csv("people.csv", index=False)
+    command(f"{FAIR} --rounds 10")
+    command(PREDICT)
+    model, expected = Path("out/model.json"), Path("decided.csv").read_text()
+    assert "\\u00fc" in model.read_text()
+    model.write_text(model.read_text().replace("\\u00fc", "u\\u0308"))
+    command(PREDICT)
+    assert Path("decided.csv").read_text() == expected
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

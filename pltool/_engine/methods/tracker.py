@@ -15,7 +15,7 @@ from typing import Literal
 from pltool._engine.arrays import Array
 from pltool._engine.domains import Domain
 from pltool._engine.methods.projected_descent import certificate, descend
-from pltool._engine.oracle import Gradient
+from pltool._engine.oracle import MAX_CALLS, Gradient, too_much_work
 from pltool._engine.parameters import parameter
 from pltool._engine.theory.budget import steps_to_reach
 
@@ -58,6 +58,11 @@ class Tracker:
         if mu <= 0 or not math.isfinite(opening_gap):
             return Answer(path + [step.landing for step in islice(steps, STEPS_WITHOUT_BUDGET)])
         budget = steps_to_reach(beta / mu, opening_gap, self.epsilon)
+        if self.stop == "budget" and budget > MAX_CALLS:
+            raise too_much_work(
+                f"one round's budget of {budget:.3g} gradient calls is past the limit of "
+                f"{MAX_CALLS:,}."
+            )
         gap_bound = opening_gap
         for _, step in zip(range(budget), steps, strict=False):
             path.append(step.landing)

@@ -66,7 +66,9 @@ class Lens(Statement):
             if len(point) != 2 or max(map(abs, point)) > _HALF_WIDTH:
                 raise FieldError(name, "give two coordinates between −2 and 2.")
         if not self.functions.optimal_weights.min() > 0:
-            raise FieldError("optimum", "move it well inside the triangle of the three centres.")
+            raise FieldError(
+                "optimum", "move it well inside the triangle of the three centres, or lower warp."
+            )
 
     @cached_property
     def functions(self) -> "LensFunctions":

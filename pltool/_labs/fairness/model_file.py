@@ -17,7 +17,7 @@ from pltool._engine.fairness.models import Mixture, Model, probabilities
 from pltool._labs.fairness.study import Study
 
 _FORMAT, _VERSION = "pltool model", 1
-_MOST_BYTES = 200_000_000
+MAX_MODEL_BYTES = 200_000_000
 
 
 class Member(Stored):
@@ -65,12 +65,22 @@ class SavedModel(Stored):
     def read(cls, path: Path) -> Self:
         remedy = "Give the model.json that pltool fair wrote."
         try:
+            if path.stat().st_size > MAX_MODEL_BYTES:
+                raise FieldError(
+                    "MODEL", f"{path} is past the limit of {MAX_MODEL_BYTES // 10**6} MB. {remedy}"
+                )
             with path.open("rb") as file:
-                data = json.loads(file.read(_MOST_BYTES))
+                data = json.loads(file.read(MAX_MODEL_BYTES))
         except OSError as error:
             raise FieldError(
                 "MODEL", f"{path} cannot be read: {error.strerror}. {remedy}"
             ) from None
+        except json.JSONDecodeError as error:
+            raise FieldError(
+                "MODEL", f"{path} is not a whole pltool model, as JSON: {error}. {remedy}"
+            ) from None
+        except PltoolError:
+            raise
         except (ValueError, RecursionError):
             data = None
         if not isinstance(data, dict) or data.get("format") != _FORMAT:
@@ -82,7 +92,8 @@ class SavedModel(Stored):
         try:
             return cls.from_data(data)
         except PltoolError as error:
-            raise FieldError("MODEL", str(error).replace("savedmodel", str(path), 1)) from None
+            problem = str(error).replace("savedmodel.", "savedmodel, at ", 1)
+            raise FieldError("MODEL", problem.replace("savedmodel", str(path), 1)) from None
 
     def to_json(self) -> str:
         return json.dumps(self.to_data(), allow_nan=False) + "\n"

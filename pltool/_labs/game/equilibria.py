@@ -58,6 +58,8 @@ def _correlated(analysis: Analysis, rounding: float) -> Check:
         "e": claim.compare(theta, theta_bound, assuming=assuming, rounding=rounding),
         "ρ": claim.compare(swap, swap_bound, rounding=rounding),
     }
+    if parts["e"].verdict == "violated" and not analysis.certified:
+        measured += " An assumption fails: the best response missed the lowest point."
     for name, check in sorted(parts.items(), key=lambda part: part[1].verdict != "violated"):
         if check.verdict != "holds":
             return claim.judged(check.verdict, f"{measured} For {name}: {check.reason}")
@@ -92,4 +94,5 @@ def _near_feasibility(analysis: Analysis, saddle: Saddle, rounding: float) -> Ch
             f"λ is pressed against its radius, so R − ‖mean λ‖₁ tends to 0 and the bound says "
             f"nothing. R = {figure(saddle.radius)} must exceed the sum of the optimal multipliers."
         )
+    rounding /= min(saddle.radius, 1) or 1  # the bound divides the gap, and so its error, by R
     return claim.compare(saddle.violation, saddle.violation_bound, rounding=rounding)
