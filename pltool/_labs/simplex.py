@@ -39,7 +39,7 @@ def triangle_view(title: str, labels: Sequence[str], marks: Sequence[Mark]) -> V
         title,
         [*frame, *marks],
         x=Axis("", -0.08, 1.08),
-        y=Axis("", -0.14, 1.0),
+        y=Axis("", -0.07, 0.93),
         name="Simplex",
         equal=True,
         bare=True,

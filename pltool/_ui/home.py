@@ -9,7 +9,8 @@ from pltool._ui.computing import compute
 from pltool._ui.navigation import begin_page, page_file
 from pltool._ui.player import show_player
 
-_LABS_A_ROW = 4
+_CARDS_A_ROW = 5
+_LESSONS = "Lessons", "A course in short steps, with predictions and challenges."
 
 
 def home_page(*, title: str, introduction: str, preset: str) -> None:
@@ -18,9 +19,10 @@ def home_page(*, title: str, introduction: str, preset: str) -> None:
     st.markdown(f"# {title}\n{introduction}", anchors=False)
     with st.container(key="hero"):
         show_player(compute(presets()[preset].experiment, bar).scene, "home:player", Cue())
-    labs = list(LABS.items())
-    for first in range(0, len(labs), _LABS_A_ROW):
-        columns = st.columns(min(_LABS_A_ROW, len(labs)), border=True)
-        for column, (name, lab) in zip(columns, labs[first : first + _LABS_A_ROW], strict=False):
-            column.page_link(page_file(name), label=f"**{lab.title} →**")
-            column.caption(lab.about)
+    cards = [("lessons", *_LESSONS), *((name, lab.title, lab.about) for name, lab in LABS.items())]
+    with st.container(key="cards"):
+        for first in range(0, len(cards), _CARDS_A_ROW):
+            columns = st.columns(_CARDS_A_ROW, border=True)
+            for column, (name, label, about) in zip(columns, cards[first:], strict=False):
+                column.page_link(page_file(name), label=f"**{label} →**")
+                column.caption(about)

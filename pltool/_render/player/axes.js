@@ -47,6 +47,10 @@ export function fitAxes(pen, view, axes, spans, width, height) {
     const widest = Math.max(...ticks.map((tick) => textWidth(pen, tick.text, TICK)), size);
     rect.left = Math.ceil(widest + 8);
     rect.width -= Math.ceil(rect.left + rightMargin(pen, view, width));
+  } else if (view.equal) {
+    // Room for the labels of its topmost and lowest points.
+    rect.top = Math.round(size);
+    rect.height -= 2 * rect.top;
   }
   if (view.equal) {
     const aspect = (axes.x.high - axes.x.low) / (axes.y.high - axes.y.low);

@@ -32,6 +32,7 @@ export class Player {
   #timeline = new Timeline(this);
   #stage = element("div", { class: "pl-stage" });
   #below = element("div", { class: "pl-below" });
+  #columns = [1];
   #requested = false;
   /** @type {Recording | null} */
   #recording = null;
@@ -46,7 +47,10 @@ export class Player {
     this.root = element("div", attributes, [this.#stage, this.#timeline.element, this.#below]);
     parent.append(this.root);
     this.theme = new Theme(this.root);
-    new ResizeObserver(() => this.#rescale()).observe(this.#stage);
+    new ResizeObserver(() => {
+      this.#shareWidth();
+      this.#rescale();
+    }).observe(this.#stage);
     document.fonts.ready.then(() => this.panels.forEach((panel) => panel.refit()));
     listenForKeys(this);
   }
@@ -159,7 +163,7 @@ export class Player {
     if (this.enlarged && this.enlarged in panels) [layout, columns] = [[this.enlarged], [1]];
     const { style } = this.#stage;
     style.setProperty("--areas", layout.map((row) => `"${row}"`).join(" "));
-    style.setProperty("--columns", columns.map((share) => `minmax(0, ${share}fr)`).join(" "));
+    this.#columns = columns;
     const staged = layout.join(" ").split(" ");
     for (const [key, panel] of this.panels) if (!(key in panels)) panel.element.remove();
     this.panels = new Map(
@@ -171,6 +175,21 @@ export class Player {
       panel.element.style.order = String(order);
       panel.show(panels[panel.key]);
     });
+    this.#shareWidth();
+  }
+
+  /** On a wide, low screen, a square first panel leaves what it cannot fill to the others. */
+  #shareWidth() {
+    const { clientWidth, clientHeight, style } = this.#stage;
+    const [lead] = this.panels.values();
+    const tracks = this.#columns.map((share) => `minmax(0, ${share}fr)`);
+    const offered = (clientWidth * this.#columns[0]) / this.#columns.reduce((a, b) => a + b);
+    const { equal, x, y } = lead?.view ?? {};
+    if (tracks.length > 1 && equal && x && y) {
+      const filled = clientHeight * Math.max((x.high - x.low) / (y.high - y.low), 1);
+      if (filled < offered) tracks[0] = `${filled}px`;
+    }
+    style.setProperty("--columns", tracks.join(" "));
   }
 
   /** Type and lines grow with the screen, so that the back of a hall can read them. */
