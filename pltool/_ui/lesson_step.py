@@ -82,7 +82,8 @@ def show_step(step: Step, name: str) -> None:
     with figure:
         scene = _scene(bench, bench.experiment, bench.shown.outcome, guessing)
         cue = replace(bench.cue, editable=True, held=guessing)
-        show_player(scene, "lesson:player", cue, bench.edit)
+        # A player for each step, so that a pause in one does not carry over to the next.
+        show_player(scene, f"lesson:player:{zlib.crc32(name.encode())}", cue, bench.edit)
         if not guessing:
             show_messages(bench, mistake)
             _show_violations(bench.shown.report)
@@ -105,7 +106,7 @@ def _show_violations(report: Report) -> None:
 
 
 def _show_exits(step: Step, bench: Workbench, experiment: Experiment) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="lesson-exits"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         if bench.display.controls:
             original = (lambda: step.data, "The step's experiment")
             st.button(

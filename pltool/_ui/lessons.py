@@ -44,7 +44,8 @@ def lessons_page(*, title: str, introduction: str) -> None:
         st.markdown(f"# {title}\n{introduction}", anchors=False)
         if slug is not None:
             st.error(literal(f"There is no lesson “{slug}”. {suggest(slug, files)}"))
-        _show_cards(list(files.values()))
+        with st.container(key="lesson-cards"):
+            _show_cards(list(files.values()))
     except PltoolError as error:
         st.error(literal(str(error)))
 

@@ -25,7 +25,7 @@ OUTCOMES = {
         "never goes under 90",
         "trace.angle.min > 89.99",
     ),
-    ("projection", "Where descent comes to rest"): ("Back on", "checks.fixed_point == 'holds'"),
+    ("projection", "The lowest allowed point"): ("Back on", "checks.fixed_point == 'holds'"),
     ("projection", "Take convexity away"): ("Acute all the way", "trace.angle.max < 90"),
     ("descent", "A longer step"): (
         "Fall at first, then grow",
@@ -52,7 +52,7 @@ OUTCOMES = {
         "abs(trace.mean_gap.100 / trace.mean_gap.400 - 4) < 1",
     ),
     ("sgd", "Without convexity"): ("drawn at random", "checks.drawn_iterate == 'holds'"),
-    ("multipliers", "A fine is not enough"): (
+    ("multipliers", "Fine each violation"): (
         "None",
         "; ".join(f"players.{each}.solutions.last.max_violation > 0.01" for each in range(3)),
     ),
@@ -110,12 +110,12 @@ OUTCOMES = {
         "stops too soon",
         "checks.accuracy == 'violated'; status == 'completed'",
     ),
-    ("counterexamples", "PL does not survive a wall"): (
+    ("counterexamples", "Put up a wall"): (
         "Several hundred",
         "trace.gap.300 > 1e-6; trace.gap.600 < 1e-6",
     ),
     ("counterexamples", "Two PL functions, mixed"): ("At ½", "abs(trace.gap.last - 1/2) < 1e-6"),
-    ("counterexamples", "A player that cannot jump"): ("one end", "trace.theta_1.max == -1"),
+    ("counterexamples", "A weaker θ-player"): ("one end", "trace.theta_1.max == -1"),
     ("counterexamples", "No room at all"): (
         "equally",
         "abs(trace.lambda_1.last - 1/2) < 0.01; abs(trace.lambda_2.last - 1/2) < 0.01",
