@@ -108,13 +108,14 @@ def test_a_teachers_lesson_joins_the_list_and_a_mistake_names_its_line(browser, 
 
 
 def test_the_static_site_plays_with_no_server(browser, own_lesson, tmp_path):
+    own_lesson.rename(own_lesson.with_name("fairness.md"))  # It replaces ours, the slowest to run.
     command = *PLTOOL, "site", "--lessons", own_lesson.parent, "--out", tmp_path / "site"
     subprocess.run(command, check=True, capture_output=True)
     visitor = Visitor(browser, "", offline=True)
     page = visitor.page
     page.goto((tmp_path / "site" / "index.html").as_uri())
     expect(page.get_by_text("its settings are fixed")).to_be_visible()
-    expect(page.get_by_role("link")).to_have_count(10)
+    expect(page.get_by_role("link")).to_have_count(9)
 
     page.get_by_role("link", name="When a theorem does not apply").click()
     expect(page.get_by_text("The step size uses only")).to_be_hidden()
@@ -125,6 +126,7 @@ def test_the_static_site_plays_with_no_server(browser, own_lesson, tmp_path):
     expect(player).to_have_attribute("data-frames", "100")
     expect(player).not_to_have_attribute("data-frame", "0")
 
+    page.get_by_role("link", name="All lessons").click()
     page.get_by_role("link", name="On [0, 1)").click()
     assert_text_stayed_text(page)
     page.close()

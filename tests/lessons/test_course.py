@@ -13,7 +13,7 @@ from pltool._lessons.proof import marks, run_step
 from pltool._lessons.reading import read_lesson
 from pltool._render.markup import to_html
 from pltool._scene import Handle, Line
-from pltool._ui.widgets import _stops
+from pltool._ui.widgets import stops_of
 
 LESSONS = {slug: read_lesson(path) for slug, path in lesson_files().items()}
 STEPS = {(slug, step.title): step for slug, each in LESSONS.items() for step in each.steps}
@@ -190,7 +190,7 @@ def assert_reachable(step, settings):
         assert path.removesuffix(".kind") in step.data["show"]["controls"]
         key, _ = locate(step.data, path.removesuffix(".kind"))
         if key.control.slider and not key.is_list:
-            assert value in _stops(*key.control.slider, key.control.linear, key.types == (int,))
+            assert value in stops_of(key, key.control)
 
 
 @pytest.mark.parametrize("slug", LESSONS)
