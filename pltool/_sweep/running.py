@@ -2,11 +2,12 @@
 
 import signal
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, as_completed
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 from pltool._experiment.schema import Table
@@ -66,11 +67,22 @@ def _on_all_cores(grid: Grid) -> Finished:
         initializer=signal.signal,
         initargs=(signal.SIGINT, signal.SIG_IGN),
     )
+    tasks = (delayed(_numbered)(run, grid.base, grid.settings(run)) for run in range(grid.size))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
-        yield from parallel(
-            delayed(_numbered)(run, grid.base, grid.settings(run)) for run in range(grid.size)
-        )
+        with _deaf_to_ctrl_c():
+            finished = parallel(tasks)
+        yield from finished
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers started meanwhile inherit this, which covers their imports before the initializer."""
+    with ExitStack() as afterwards:
+        if threading.current_thread() is threading.main_thread():
+            usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            afterwards.callback(signal.signal, signal.SIGINT, usual)
+        yield
 
 
 def _numbered(run: int, base: Table, settings: dict[str, Any]) -> tuple[int, Row]:

@@ -9,7 +9,7 @@ from pltool._experiment.validation import validate
 from pltool._labs import LABS
 
 # These keys only repeat work, so they are always set, and small.
-COUNTS = {"rounds": 12, "steps": 12, "runs": 12}
+COUNTS = {"rounds": 12, "steps": 12, "runs": 40}
 WILDNESS = (0, 0, 0.05, 0.15, 0.5)
 
 NONSENSE = (math.nan, math.inf, -1, 0, 1e300, 10**30, "", "1,5", "<b>", True, [], [[1]], {"a": 1})

@@ -51,6 +51,8 @@ BATCH = Claim(
 )
 
 _FALSE_ALARMS = 1e-4
+# Fewer may all fall the same way, as when each draws the start, and then show no spread at all.
+_FEWEST_RUNS_TO_CONVICT = 20
 
 
 def smooth_bound(count: Integers, beta: float, first_gap: float, sigma: float) -> Array:
@@ -116,6 +118,7 @@ class Mean:
             )
 
         surely_above = self.value - self.beyond_chance > bound + rounding
+        surely_above &= self.runs >= _FEWEST_RUNS_TO_CONVICT
         if (check := compare(np.where(surely_above, self.value, np.nan))).verdict == "violated":
             return check
         if compare(self.interval[1]).verdict != "violated":
