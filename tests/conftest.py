@@ -1,6 +1,11 @@
+import os
+
 import pytest
 
 from pltool._cli import main
+
+# The workers fill the cores, and BLAS threads that wait for one slow everything down.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture

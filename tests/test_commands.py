@@ -20,7 +20,7 @@ def test_run_writes_outputs_that_reproduce_themselves(command, tmp_path):
     }
     again = pltool.run(folder / "experiment.toml")
     assert json.loads((folder / "summary.json").read_text()) == again.summary
-    trace = pd.read_csv(folder / "trace.csv", float_precision="round_trip")
+    trace = pd.read_csv(folder / "trace.csv")
     assert trace.equals(again.trace)
     assert trace["round"].tolist() == list(range(1, 21))
 
@@ -70,3 +70,27 @@ def test_a_printed_link_runs_the_same_experiment(command):
 def test_list_names_labs_and_presets(command):
     _, printed, _ = command("list")
     assert {"game:", "tracking:", "lens", "flip"} <= set(printed.split())
+
+
+def test_a_printed_link_keeps_how_it_is_shown(command):
+    assert "show.round=7" in command("link", "flip", "--set", "show.round=7")[1]
+
+
+@pytest.mark.parametrize(
+    ("lab", "columns"),
+    [
+        ("descent", ["step", "theta_1", "theta_2", "gap"]),
+        ("sgd", ["step", "mean_gap", "mean_gradient_norm_sq"]),
+    ],
+)
+def test_a_run_that_cannot_begin_still_has_its_columns(lab, columns):
+    objective = {"kind": "typed", "formula": "log(x) + y^2"}
+    result = pltool.run({"lab": lab, "objective": objective, "start": [-1, 1]})
+    assert (result.summary["status"], list(result.trace)) == ("undefined", columns)
+
+
+def test_a_key_of_another_kind_names_that_kind(command):
+    status, _, error = command("run", "lens", "--set", "theta_player.step=0.1")
+    assert status == 2
+    assert "theta_player.kind" in error
+    assert "gradient_step" in error

@@ -7,7 +7,7 @@ import click
 
 from pltool._cli.lessons import checked_lessons, lessons_option
 from pltool._cli.outputs import terminal_progress, write_files
-from pltool._experiment import load
+from pltool._experiment import load, load_shown
 from pltool._experiment.files import to_toml
 from pltool._experiment.links import link_to, read_link
 from pltool._experiment.presets import presets_of
@@ -92,6 +92,6 @@ def _conclude(report: Report) -> int:
 @settings_option
 def link(experiment: str, settings: tuple[str, ...]) -> None:
     """Print the path and query that open EXPERIMENT in the app."""
-    address = link_to(load(experiment, settings))
+    address = link_to(*load_shown(experiment, settings))
     read_link(address)  # refuses one that is too long to open
     click.echo(address)

@@ -7,7 +7,6 @@ from typing import Literal, cast
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
 
 from pltool._data.stored import Stored
 from pltool._data.values import (
@@ -66,10 +65,6 @@ class Label(Stored):
                 f"Use its labels: {listed(self.favourable + self.unfavourable)}.",
             )
         return levels.per_row(known[key] for key in levels.keys)
-
-    def spell(self, decisions: ArrayLike) -> NDArray[np.str_]:
-        """Decisions (true is favourable) in the file's own labels."""
-        return np.array(self.names)[np.asarray(decisions, dtype=np.intp)]
 
 
 def fit_label(column: pd.Series, positive: Positive = None) -> Label:

@@ -25,6 +25,13 @@ def running_mean(series: Array) -> Array:
     return np.cumsum(series, axis=0) / counts
 
 
+def padded(series: Array, count: int) -> Array:
+    """Cut or filled with NaN to so many rows."""
+    rows = np.full((count, *series.shape[1:]), np.nan)
+    rows[: len(series)] = series[:count]
+    return rows
+
+
 def rotated(points: Array, angle: float | Array) -> Array:
     """The points turned anticlockwise in the plane of their first two coordinates."""
     cosine, sine = np.cos(angle), np.sin(angle)

@@ -29,7 +29,13 @@ from pltool._engine.records import InnerPaths, Rows
 
 Ending = Literal["completed", "diverged", "undefined"]
 
+MAX_MATRIX_ENTRIES = 20_000_000
 _FAR = 1e30
+
+
+def most_rounds(count: int) -> int:
+    """For a game with so many functions, since it keeps every round's matrix."""
+    return MAX_MATRIX_ENTRIES // count**2
 
 
 @dataclass(frozen=True)

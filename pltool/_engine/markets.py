@@ -120,7 +120,8 @@ class Adversary(_Stocks):
         def pay(t: int, weights: Mapping[str, Array]) -> Array:
             nonlocal payoff
             if t % self.hold == 0:
-                ranking = np.argsort(weights[self.against], kind="stable")
+                # Rounded, so that ties fall the same way on every machine.
+                ranking = np.argsort(np.log(weights[self.against]).round(9), kind="stable")
                 payoff = np.zeros(self.stocks)
                 payoff[ranking[[0, -1]]] = 1, -1
             return payoff

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pltool._engine.errors import PltoolError, suggest
-from pltool._experiment.display import validate_shown
+from pltool._experiment.display import Display, validate_shown
 from pltool._experiment.edits import with_settings
 from pltool._experiment.files import read_file
 from pltool._experiment.links import read_link
@@ -20,7 +20,12 @@ Source = Mapping[str, Any] | str | os.PathLike[str]
 
 def load(source: Source, settings: Iterable[str] = ()) -> Experiment:
     """From a mapping, a TOML file, a preset's name or a link, with `key.path=value` on top."""
-    return validate_shown(with_settings(read(source), settings))[0]
+    return load_shown(source, settings)[0]
+
+
+def load_shown(source: Source, settings: Iterable[str] = ()) -> tuple[Experiment, Display]:
+    """The same, with its `show.` keys."""
+    return validate_shown(with_settings(read(source), settings))
 
 
 def read(source: Source) -> Table:

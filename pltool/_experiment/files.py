@@ -57,7 +57,9 @@ def read_text(path: Path) -> str:
 def decode(content: bytes, name: str) -> str:
     if len(content) > MAX_FILE_BYTES:
         raise PltoolError(f"{name} is past the limit of {MAX_FILE_BYTES:,} bytes.")
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+    # Almost any bytes pass for Windows-1252, so it comes last however likely it looks.
+    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if text is None:
         raise PltoolError(f"{name} is not a text file. Save it as UTF-8.")
     return re.sub("\r\n?", "\n", str(text))

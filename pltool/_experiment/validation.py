@@ -84,7 +84,15 @@ def _read_one(cls: Any, key: Key, value: Any, path: str) -> Any:
         if key.kinds and kind is not None and str(kind) not in key.kinds:
             remedy = suggest(str(kind).lower(), key.kinds)
             raise FieldError(f"{path}.kind", f"{reprlib.repr(kind)} is not a kind here. {remedy}")
-        return build(key.class_of({"kind": str(kind)}), value, f"{path}.")
+        chosen = key.class_of({"kind": str(kind)})
+        for name in value.keys() - keys_of(chosen).keys():
+            if owners := [other for other, each in key.kinds.items() if name in keys_of(each)]:
+                raise FieldError(
+                    f"{path}.{name}",
+                    f"{chosen.kind} has no such key. "
+                    f"Leave it out, or set {path}.kind to {' or '.join(owners)}.",
+                )
+        return build(chosen, value, f"{path}.")
     if isinstance(value, bool) and key.types != (bool,):
         raise FieldError(path, f"{shown.lower()} is not allowed here. Give a number or text.")
     try:

@@ -23,12 +23,14 @@ class Halted(Outcome):
     domain: Domain
     start: Array
     trace_columns: Sequence[str]
+    fields: Sequence[str] = ()
+    """Of the lab's summary, which scripts count on. They are all null."""
 
     def trace(self) -> dict[str, Numbers]:
         return {name: np.empty(0) for name in self.trace_columns}
 
     def details(self) -> dict[str, Any]:
-        return {}
+        return dict.fromkeys(self.fields)
 
     def notes(self) -> list[Note]:
         return []

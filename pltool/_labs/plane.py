@@ -29,13 +29,28 @@ _CURVE_POINTS = 97
 def frame_around(domain: Domain, landmarks: Array) -> Bounds:
     """All of the domain, unless it is unbounded or the landmarks are lost in it."""
     landmarks = landmarks[np.all(np.abs(landmarks) < 1e30, axis=1)]
-    low, high = landmarks.min(axis=0), landmarks.max(axis=0)
-    # Round sizes and places keep the picture still when the run changes a little.
-    half_width = 2.0 ** (np.ceil(2 * np.log2(max(0.75 * float((high - low).max()), 2))) / 2)
-    middle = np.round((low + high) / 2 / (half_width / 4)) * (half_width / 4)
+    lower, upper = _rounded_square(landmarks, share=0.75, least=2, sizes=2, places=4)
     bounds = domain.bounds(landmarks.shape[1])
-    if bounds is not None and (bounds[1] - bounds[0]).max() <= 6 * half_width:
+    if bounds is not None and (bounds[1] - bounds[0]).max() <= 3 * (upper - lower).max():
         return bounds
+    return lower, upper
+
+
+def square_around(points: Array) -> Bounds:
+    """A close frame."""
+    return _rounded_square(points, share=0.57, least=1e-6, sizes=6, places=8)
+
+
+def _rounded_square(points: Array, share: float, least: float, sizes: int, places: int) -> Bounds:
+    """Its half-width is about a share of the points' extent, and no less than `least`.
+
+    With only so many sizes to a doubling, and places to a half-width, the picture keeps still when
+    the run changes a little.
+    """
+    low, high = points.min(axis=0), points.max(axis=0)
+    wanted = max(share * float((high - low).max()), least)
+    half_width = 2.0 ** (np.ceil(sizes * np.log2(wanted)) / sizes)
+    middle = np.round((low + high) / 2 / (half_width / places)) * (half_width / places)
     return middle - half_width, middle + half_width
 
 

@@ -19,10 +19,6 @@ def triangle_trail(weights: Array, color: str, label: str) -> Trail:
     return Trail(y, color, label, x=x, head=5.5, preview=False)
 
 
-def triangle_point(weights: Array, label: str) -> Point:
-    return Point(weights @ _CORNERS, "ink", label, "star", 6)
-
-
 def triangle_view(title: str, labels: Sequence[str], marks: Sequence[Mark]) -> View:
     gridlines = []
     for corner in range(3):

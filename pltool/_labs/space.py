@@ -1,10 +1,11 @@
-"""The domain and the start, which most experiments have."""
+"""The domain, the start and the assumed constants, which most experiments have."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from pltool._engine.arrays import Array, Vector, as_vector
+from pltool._engine.constants import Given
 from pltool._engine.domains import AnyDomain, Box, Domain
 from pltool._engine.domains.base import require_coordinates
 from pltool._engine.errors import FieldError
@@ -12,8 +13,12 @@ from pltool._engine.parameters import LARGEST_COORDINATE, parameter
 from pltool._scene import figure
 
 
-def domain_parameter() -> AnyDomain | None:
-    return parameter(None, "Domain Θ", "Every step is projected back onto this set.")
+def domain_parameter(first: bool = False) -> AnyDomain | None:
+    return parameter(None, "Domain Θ", "Every step is projected back onto this set.", first=first)
+
+
+def given_parameter() -> Given:
+    return parameter(Given(), "Assumed constants", "Assume a μ or β of your own, right or wrong.")
 
 
 def start_parameter() -> Vector | None:

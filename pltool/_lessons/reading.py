@@ -141,9 +141,6 @@ def _experiment(block: _Piece, file: str) -> Table:
             for path, value in sorted(_settings(changes), key=lambda pair: "kind" not in pair[0]):
                 data = edited(data, path, value)
         experiment, display = validate_shown(data)
-        for path in display.controls or ():
-            if inside := re.match(r"(.+?)\.\d+\.", path):
-                raise FieldError("show.controls", f"{path} is inside a list. Name {inside[1]}.")
     except PltoolError as error:
         raise _place_of(getattr(error, "field", "lab"), block, file).error(error) from None
     return {**dump(experiment), SHOW: {"controls": [], **dump(display)}}

@@ -37,10 +37,7 @@ class Slider:
 
 def sliders_of(experiment: Experiment) -> list[Slider]:
     """Those that have an effect, in the sidebar's order. Two of one title go by their keys."""
-    entries, unused = list(_entries(type(experiment), dump(experiment))), experiment.unused()
-    for listed in [each for each in entries if each.key.holds_tables and each.key.is_list]:
-        for index, table in enumerate(listed.value):
-            entries += _entries(listed.key.class_of(table), table, f"{listed.path}.{index}.")
+    entries, unused = _with_lists_opened(type(experiment), dump(experiment)), experiment.unused()
     entries = [
         each
         for each in sorted(entries, key=lambda each: not each.control.first)
@@ -83,7 +80,7 @@ def control_titles(bench: Workbench) -> dict[str, str]:
 
 def show_controls(bench: Workbench, paths: Sequence[str], places: Sequence[Any]) -> None:
     """Just these controls, each in its place."""
-    entries = {entry.path: entry for entry in _entries(LABS[bench.lab], bench.draft)}
+    entries = {entry.path: entry for entry in _with_lists_opened(LABS[bench.lab], bench.draft)}
     for path, place in zip(paths, places, strict=True):
         if path in entries:
             with place:
@@ -112,6 +109,14 @@ def _entries(cls: type, table: Table, prefix: str = "", group: str = "") -> Iter
                 yield _Entry(path, key, control, value, own_group)
             if value is not None:
                 yield from _entries(key.class_of(value), value, f"{path}.", own_group)
+
+
+def _with_lists_opened(cls: type, table: Table) -> list[_Entry]:
+    entries = list(_entries(cls, table))
+    for listed in [each for each in entries if each.key.holds_tables and each.key.is_list]:
+        for index, item in enumerate(listed.value):
+            entries += _entries(listed.key.class_of(item), item, f"{listed.path}.{index}.")
+    return entries
 
 
 def _show(bench: Workbench, entry: _Entry, unused: Mapping[str, str]) -> None:

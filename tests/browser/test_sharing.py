@@ -81,7 +81,7 @@ def test_the_share_dialog_gives_what_reproduces_the_run(visitor, tmp_path):
     run = visitor.state("run")
     page.get_by_role("button", name="Share").click()
     csv = downloaded(visitor, page.get_by_role("button", name="Trace"))
-    assert pd.read_csv(io.BytesIO(csv.read_bytes()), float_precision="round_trip").equals(expected)
+    assert pd.read_csv(io.BytesIO(csv.read_bytes())).equals(expected)
     toml = tmp_path / "saved.toml"
     toml.write_bytes(
         downloaded(visitor, page.get_by_role("button", name="Experiment")).read_bytes()
@@ -125,3 +125,13 @@ def test_a_pinned_run_is_drawn_and_compared(visitor):
         "({panel}) => panel.stage.labels.map((each) => each.text)"
     )
     assert f"pinned {pltool.run('lens').trace.calls.sum():,}" in labels
+
+
+def test_a_teachers_link_can_offer_one_players_step(visitor):
+    display = Display(controls=("players.0.lambda_player.step",))
+    visitor.open(link_to(load("dual-step"), display)).settle()
+    before = load(visitor.page.url).players
+    with visitor.new_run():
+        visitor.nudge("Step")
+    visitor.wait_for_link(lambda link: load(link).players != before)
+    assert load(visitor.page.url).players[1:] == before[1:]

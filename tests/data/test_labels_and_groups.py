@@ -34,7 +34,7 @@ def test_any_pair_of_labels_gives_the_same_rows_and_is_spelled_back(people, no, 
     data = prepared(people.assign(hired=np.where(truth, yes, no)), positive=positive)
     assert (data.train.favourable == truth).all()
     assert (data.train.features == prepared(people).train.features).all()
-    assert list(data.schema.label.spell([True, False])) == [yes, no]
+    assert list(data.schema.label.names) == [no, yes]
 
 
 @pytest.mark.parametrize("spellings", [["no", "yes", "Yes ", "YES."], ["0", "1", "1.0", "1.00"]])

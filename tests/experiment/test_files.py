@@ -2,6 +2,7 @@ import pytest
 
 from pltool import PltoolError
 from pltool._experiment import load
+from pltool._experiment.files import decode
 
 TEXT = '# Café × 2\nlab = "game"\n[problem]\nkind = "typed"\nminimize = "x² + y² × 2"\n'
 
@@ -42,3 +43,8 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, message):
 def test_an_unknown_source_is_refused(source, message):
     with pytest.raises(PltoolError, match=message):
         load(source)
+
+
+def test_valid_utf8_is_never_taken_for_windows_1252():
+    text = '# 贩咳扒禾\nlab = "game"'
+    assert decode(text.encode(), "It") == text

@@ -1,5 +1,7 @@
 """The swap-regret player against the warm-started one, and the guarantee of their mixture."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -116,3 +118,39 @@ def test_a_game_with_no_constraints_is_plain_descent():
 def test_too_large_a_step_keeps_the_last_point_moving():
     recent = block(run("overshoot").trace, "theta")[-20:]
     assert np.ptp(recent, axis=0).max() > 0.3
+
+
+@pytest.mark.parametrize(
+    "domain",
+    [
+        {"kind": "box", "lower": [-1] * 20, "upper": [1] * 20},
+        {"kind": "ball", "center": [0.5] * 20, "radius": 3},
+    ],
+    ids=["box", "ball"],
+)
+def test_the_range_of_linear_functions_in_many_variables_is_exact(domain):
+    total = " + ".join(f"x{index}" for index in range(1, 21))
+    experiment = {
+        "lab": "game",
+        "rounds": 10,
+        "start": [1] * 20,
+        "domain": domain,
+        "problem": {"kind": "typed", "minimize": f"-({total})", "subject_to": [f"{total} <= 0"]},
+        "lambda_player": {"kind": "swap_regret", "step": 0.5},
+        "theta_player": {"kind": "gradient_step", "step": 50},
+    }
+    most = 20 if domain["kind"] == "box" else 10 + 3 * 20**0.5
+    spread = load(experiment).match.arena.problem.spread
+    assert (spread.payoff, spread.seen, spread.floors[0]) == pytest.approx((most, 2 * most, -most))
+    assert verdicts(run(experiment))["swap regret"] == "holds"
+
+
+def test_the_range_of_curved_functions_in_many_variables_covers_every_corner():
+    typed = {"minimize": "(x1 + x2 + x3 + x4 + x5 + x6)^2", "subject_to": ["x1*x2 + x6^2 <= 4"]}
+    box = {"kind": "box", "lower": [-1] * 6, "upper": [2] * 6}
+    experiment = load({"lab": "game", "domain": box, "problem": {"kind": "typed", **typed}})
+    problem = experiment.match.arena.problem
+    values = problem.functions.values(np.array(list(product([-1, 0, 2], repeat=6)), float))
+    assert problem.spread.seen >= np.ptp(values, axis=1).max()
+    assert problem.spread.payoff >= np.abs(values[:, 1]).max()
+    assert np.all(problem.spread.floors <= values.min(axis=0))

@@ -82,14 +82,12 @@ def test_numbers_are_found_however_they_are_spaced(tmp_path, typed, shown):
     assert run_step(step).quantities.fill(step.closing).strip() == f"It used {shown}."
 
 
-def test_a_list_replaces_the_presets_and_has_one_control(tmp_path):
+def test_a_list_replaces_the_presets(tmp_path):
     text = """# T\n## S\n```experiment\npreset = "penalty-gap"
 players = [{ lambda_player.kind = "ascent" }, { lambda_player.kind = "hedge" }]
-show.controls = ["%s"]\n```"""
-    players = lesson_from(tmp_path, text % "players").steps[0].data["players"]
+show.controls = ["players.0.lambda_player.step"]\n```"""
+    players = lesson_from(tmp_path, text).steps[0].data["players"]
     assert [each["lambda_player"]["kind"] for each in players] == ["ascent", "hedge"]
-    with pytest.raises(PltoolError, match=r"line 6: .*Name players\."):
-        lesson_from(tmp_path, text % "players.0.lambda_player.step")
 
 
 def test_no_break_spaces_are_spaces(tmp_path):

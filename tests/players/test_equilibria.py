@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from pltool._experiment import load
+from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.equilibria import equilibrium_checks
-from pltool._labs.game.match import Analysis
 from tests.players.games import HS22, MIXTURE_ONLY, check, played, player, summary, typed
 
 ASCENT = typed(*HS22, 3, dual=player("ascent", step=0.2, radius=4), theta="best_response")

@@ -14,14 +14,13 @@ from pltool._engine.fairness.design import Design
 from pltool._engine.fairness.losses import Coordinates, Losses, true_values
 from pltool._engine.fairness.models import Mixture, Model, ModelKind, decisions
 from pltool._engine.fairness.rules import Constraints, Rule
-from pltool._engine.game import Play, play
+from pltool._engine.game import Play, most_rounds, play
 from pltool._engine.players import Arena, GradientStep, SwapRegret
 from pltool._engine.problems import Problem
 from pltool._engine.progress import Progress, stage
 from pltool._engine.shrinking import Blend, best_index, shrink
 
 MOST_ROUNDS = 2_000
-_MOST_MATRIX_ENTRIES = 20_000_000
 
 # Under a half, so that θ overshoots at once and shrinking has models on both sides of the rule.
 _OBJECTIVE_SHARE = 0.35
@@ -179,6 +178,6 @@ class Trainer:
 
 
 def _check_rounds(constraints: int, rounds: int) -> None:
-    most = min(MOST_ROUNDS, _MOST_MATRIX_ENTRIES // (constraints + 1) ** 2)
+    most = min(MOST_ROUNDS, most_rounds(constraints + 1))
     if not 1 <= rounds <= most:
         raise FieldError("rounds", f"give from 1 to {most:,} for a rule of this size.")

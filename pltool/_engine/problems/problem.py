@@ -5,14 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot, norm
+from pltool._engine.arrays import Array, dot
 from pltool._engine.constants import Constant, Constants
 from pltool._engine.domains import Bounds, Domain
 from pltool._engine.lazy import cached_property
 from pltool._engine.problems.functions import Curvature, Functions
-from pltool._engine.search import lattice, samples, window
+from pltool._engine.problems.spread import Spread, spread_of
+from pltool._engine.search import samples, window
 
-_LATTICE_SIDE = 49
 _LEAST_SMOOTHNESS = 1e-12
 
 
@@ -27,22 +27,6 @@ class Constraint:
     """What θ sees in its place, if anything."""
     jumps: bool = False
     """Whether what θ sees has steps in it, which no gradient shows."""
-
-    @property
-    def is_equality(self) -> bool:
-        return -1 in self.signs
-
-
-@dataclass(frozen=True)
-class Spread:
-    """How far apart the functions get on a bounded domain, all rounded outwards."""
-
-    seen: float
-    """W = sup range(g_0, g̃_1, …, g̃_m)."""
-    payoff: float
-    """ω = sup range(0, g_1, …, g_m)."""
-    floors: Array
-    """The infimum of each function that θ sees."""
 
 
 @dataclass(frozen=True)
@@ -124,21 +108,7 @@ class Problem:
 
     @cached_property
     def spread(self) -> Spread:
-        """Proved in up to two variables, where a lattice and the smoothness pin every value."""
-        lower, upper = self.domain.require_bounds(self.dimension)
-        if self.dimension <= 2:
-            diagonal = norm(upper - lower) / (_LATTICE_SIDE - 1)
-            nodes = lattice((lower, upper), _LATTICE_SIDE).reshape(-1, self.dimension)
-            nodes = nodes[norm(self.domain.project(nodes) - nodes) <= diagonal]
-        else:
-            diagonal, nodes = norm(upper - lower) / 2, self.samples
-        slack = self.curvature.smoothness * diagonal**2 / 8
-        seen, payoffs = self.functions.seen_values(nodes), self.functions.values(nodes)
-        defined = np.isfinite(seen + payoffs).all(axis=-1)
-        seen, payoffs = seen[defined], payoffs[defined]
-        payoffs[:, 0] = 0
-        floors = seen.min(axis=0, initial=np.inf) - slack
-        return Spread(_widest(seen, slack), _widest(payoffs, np.r_[0, slack[1:]]), floors)
+        return spread_of(self.functions, self.domain, self.curvature, self.samples)
 
     def per_constraint(self, multipliers: Array) -> list[float]:
         """One multiplier for each constraint as written, from those of the inequalities."""
@@ -149,9 +119,3 @@ class Problem:
         """Where each constraint as written lies among g_1, …, g_m."""
         edges = np.cumsum([0, *(len(written.signs) for written in self.constraints)])
         return [slice(*pair) for pair in pairwise(edges.tolist())]
-
-
-def _widest(values: Array, slack: Array) -> float:
-    if values.shape[-1] == 1:
-        return 0.0
-    return float(((values + slack).max(axis=-1) - (values - slack).min(axis=-1)).max(initial=0))

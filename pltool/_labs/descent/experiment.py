@@ -11,10 +11,16 @@ from pltool._engine.objectives import AnyObjective, Quadratic
 from pltool._engine.objectives.typed import TypedObjective
 from pltool._engine.parameters import component, parameter
 from pltool._engine.progress import Progress
-from pltool._labs.descent.outcome import race
+from pltool._labs.descent.outcome import compare_methods
 from pltool._labs.lab import MAX_ROUNDS, Experiment, Outcome
-from pltool._labs.space import axes_parameter, start_parameter, unused_axes
-from pltool._labs.terrain import domain_menu, given_parameter, settle, survey_of
+from pltool._labs.space import (
+    axes_parameter,
+    domain_parameter,
+    given_parameter,
+    start_parameter,
+    unused_axes,
+)
+from pltool._labs.surveying import settle, survey_of
 
 
 @component
@@ -37,7 +43,7 @@ class Descent(Experiment):
         slider=(10, 2000),
         first=True,
     )
-    domain: AnyDomain | None = domain_menu()
+    domain: AnyDomain | None = domain_parameter(first=True)
     axes: tuple[int, int] = axes_parameter()
     start: Vector | None = start_parameter()
     given: Given = given_parameter()
@@ -54,4 +60,4 @@ class Descent(Experiment):
         return {"seed": "", **unused_axes(len(self.start or ()))}
 
     def compute(self, progress: Progress) -> Outcome:
-        return race(*survey_of(self), self.method, self.steps, progress)
+        return compare_methods(*survey_of(self), self.method, self.steps, progress)

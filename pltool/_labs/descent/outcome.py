@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pltool._engine.arrays import padded
 from pltool._engine.methods.choices import AnyMethod, GradientDescent, Nesterov
 from pltool._engine.objectives.survey import Survey
 from pltool._engine.progress import Progress, stage
@@ -15,7 +16,7 @@ from pltool._labs.descent.run import Run, run_method
 from pltool._labs.descent.scene import NAMES, StepSweep, descent_scene, sweep_steps
 from pltool._labs.lab import Note, Outcome, Report, columns
 from pltool._labs.prose import table
-from pltool._labs.terrain import constants_summary, function_note, halted, is_defined, padded
+from pltool._labs.surveying import constants_summary, function_note, halted, is_defined
 from pltool._scene import Scene, figure
 from pltool._scene.marks import Numbers
 
@@ -89,11 +90,11 @@ class Race(Outcome):
         return [function_note(run.survey, step), Note("The table of rates, measured", rates)]
 
 
-def race(
+def compare_methods(
     survey: Survey, notices: list[str], method: AnyMethod, steps: int, progress: Progress
 ) -> Outcome:
     if not is_defined(survey.objective, survey.start):
-        return halted(survey, notices)
+        return halted(survey, notices, [*columns("theta", survey.start[None]), "gap"])
     size = method.step or 1 / survey.constants.beta.value
     other = GradientDescent() if isinstance(method, Nesterov) else Nesterov()
     run = run_method(survey, method, size, steps, stage(progress, 0, 2))

@@ -13,7 +13,7 @@ from pltool._engine.objectives.survey import Survey
 from pltool._engine.oracle import Oracle
 from pltool._engine.progress import Progress
 from pltool._labs.lab import Status
-from pltool._labs.terrain import is_defined, undefined_at
+from pltool._labs.surveying import is_defined, undefined_at
 from pltool._scene import figure
 
 
@@ -76,7 +76,7 @@ class Run:
         if growing or (self.instability and self.lost_at is not None):
             return "diverged", (
                 f"{self.instability}, so each step overshoots by more than it gains. "
-                f"Change {key} for a step of 1/β = {figure(1 / survey.own.beta.value)}."
+                f"A step of 1/β = {figure(1 / survey.own.beta.value)} is safe ({key})."
             )
         if survey.no_minimum and self.values[-1] < self.values[0]:
             return "diverged", f"{survey.no_minimum} It falls for ever. Choose a bounded domain."

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.arrays import Array, padded
 from pltool._engine.methods.projected_descent import descend
 from pltool._engine.objectives.survey import Survey
 from pltool._engine.theory import descent as claims
@@ -15,7 +15,7 @@ from pltool._engine.theory.check import Claim
 from pltool._labs.descent.checks import Judged
 from pltool._labs.descent.rates import Measured, measured_rates, steps_until
 from pltool._labs.descent.run import Run
-from pltool._labs.terrain import Terrain, padded
+from pltool._labs.terrain import Terrain
 from pltool._scene import Axis, Caption, Line, Mark, Moving, Point, Scene, Trail, View
 
 NAMES = {"gradient": "gradient descent", "nesterov": "Nesterov"}

@@ -7,9 +7,9 @@ from pltool._engine.formula import postfix
 from pltool._engine.problems import Problem
 from pltool._engine.problems.shapes import AnyShape
 from pltool._engine.problems.typed import TypedFunctions
+from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.cone import cone_marks
 from pltool._labs.game.handles import shape_actions, shape_handles
-from pltool._labs.game.match import Analysis
 from pltool._labs.plane import Plane, frame_around
 from pltool._labs.simplex import colors
 from pltool._scene import Field, Line, Mark, Moving, Point, Region, Slices, Surface, View, indexed

@@ -7,8 +7,8 @@ import numpy as np
 from pltool._engine.players import WarmStart
 from pltool._engine.theory import guarantee, tracking
 from pltool._engine.theory.check import Check
+from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.equilibria import equilibrium_checks
-from pltool._labs.game.match import Analysis
 
 _UNCONSTRAINED = "There are no constraints, so λ has nothing to choose."
 
@@ -71,10 +71,14 @@ def _constant_step_checks(analysis: Analysis, rounding: float) -> list[Check]:
         reason = "It needs the swap-regret player with a constant step, on a bounded domain."
         return [claim.not_applicable(reason) for claim in claims]
     swap_regret = analysis.guarantee.regrets.swap
-    return [
+    checks = [
         guarantee.SWAP_REGRET.compare(swap_regret, analysis.swap_regret_bound, rounding=rounding),
         guarantee.DRIFT.compare(analysis.drifts, analysis.drift_cap, rounding=rounding),
     ]
+    if analysis.problem.curvature.origin == "proved":
+        return checks
+    caveat = "It rests on the estimated range of the functions."
+    return [replace(check, reason=f"{check.reason} {caveat}") for check in checks]
 
 
 def _warm_start_checks(analysis: Analysis, rounding: float) -> list[Check]:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from pltool._engine.arrays import Array
-from pltool._labs.game.match import Analysis
+from pltool._labs.game.analysis import Analysis
 from pltool._scene import Axis, Line, Mark, Moving, Point, View, indexed
 
 _MOST_DOTS = 800

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pltool._engine.arrays import Array, norm
-from pltool._labs.game.match import Analysis
+from pltool._labs.game.analysis import Analysis
 from pltool._labs.plane import Plane
 from pltool._scene import Arrow, Line, Mark, Moving, indexed
 

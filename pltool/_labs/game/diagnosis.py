@@ -8,7 +8,7 @@ from pltool._engine.players import SwapRegret
 from pltool._engine.players.best_response import MOST_VARIABLES, BestResponse
 from pltool._engine.players.pairing import Stepper
 from pltool._engine.players.penalty import Penalty
-from pltool._labs.game.match import Analysis
+from pltool._labs.game.analysis import Analysis
 from pltool._labs.lab import Status
 from pltool._labs.space import written
 from pltool._scene import figure

@@ -11,7 +11,7 @@ from pltool._engine.players.swap_regret import ADAPTIVE_FLOOR
 from pltool._engine.theory import equilibrium
 from pltool._engine.theory.check import Check
 from pltool._engine.theory.equilibrium import Saddle
-from pltool._labs.game.match import Analysis
+from pltool._labs.game.analysis import Analysis
 from pltool._scene import figure
 
 
@@ -28,7 +28,7 @@ def equilibrium_checks(analysis: Analysis, rounding: float) -> list[Check]:
 
 def _promised_by_theta(analysis: Analysis) -> Array | None:
     if analysis.certified:
-        return analysis.theta_regret
+        return analysis.assured_regret
     exact = isinstance(analysis.match.theta_player, BestResponse)
     answers = analysis.match.arena.order == "alternating"
     return np.full(analysis.rounds, 1e-7 * analysis.units.max()) if exact and answers else None

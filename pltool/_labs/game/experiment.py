@@ -9,6 +9,7 @@ from pltool._engine.arrays import Vector
 from pltool._engine.constants import Given
 from pltool._engine.domains import AnyDomain
 from pltool._engine.errors import FieldError
+from pltool._engine.game import most_rounds
 from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter
 from pltool._engine.players import (
@@ -28,13 +29,12 @@ from pltool._labs.space import (
     axes_parameter,
     check_axes,
     domain_parameter,
+    given_parameter,
     settle_space,
     start_notices,
     start_parameter,
     unused_axes,
 )
-
-MAX_MATRIX_ENTRIES = 20_000_000
 
 
 @component
@@ -69,16 +69,13 @@ class Game(Experiment):
     )
     start: Vector | None = start_parameter()
     domain: AnyDomain | None = domain_parameter()
-    given: Given = parameter(
-        Given(), "Assumed constants", "Tell the θ-player a μ or β of your own for the Lagrangian."
-    )
+    given: Given = given_parameter()
 
     def __post_init__(self) -> None:
         match = self.match
         problem = match.arena.problem
         check_axes(self.axes, problem.dimension)
-        if self.rounds * problem.count**2 > MAX_MATRIX_ENTRIES:
-            most = MAX_MATRIX_ENTRIES // problem.count**2
+        if self.rounds > (most := most_rounds(problem.count)):
             raise FieldError(
                 "rounds", f"the limit with this many constraints is {most:,}. Lower it."
             )

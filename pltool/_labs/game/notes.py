@@ -1,7 +1,7 @@
 """The problem as it was read, and the game's answers to it."""
 
 from pltool._engine.solutions import Solution
-from pltool._labs.game.match import Analysis
+from pltool._labs.game.analysis import Analysis
 from pltool._labs.lab import Note
 from pltool._labs.prose import constants_sentence, math, table
 from pltool._labs.space import written

@@ -8,9 +8,10 @@ import numpy as np
 from pltool._engine.game import play
 from pltool._engine.progress import Progress
 from pltool._labs.calls import totals
+from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.checks import game_checks
 from pltool._labs.game.diagnosis import diagnose, failure, warnings
-from pltool._labs.game.match import Analysis, Match
+from pltool._labs.game.match import Match
 from pltool._labs.game.notes import game_notes
 from pltool._labs.game.scene import game_scene
 from pltool._labs.halted import Halted
@@ -82,5 +83,6 @@ def referee(match: Match, progress: Progress) -> Outcome:
             problem.domain,
             problem.start,
             list(_trace(analysis)),
+            ["swap_regret", "multipliers", "solutions"],
         )
     return Played(Report(*diagnose(analysis), warnings(analysis), game_checks(analysis)), analysis)

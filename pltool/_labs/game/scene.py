@@ -5,9 +5,9 @@ import numpy as np
 from pltool._engine.arrays import Array
 from pltool._engine.problems.shapes import AnyShape
 from pltool._labs.calls import calls_views
+from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.board import board_views
 from pltool._labs.game.cloud import cloud_views
-from pltool._labs.game.match import Analysis
 from pltool._labs.simplex import band_view, colors, triangle_trail, triangle_view
 from pltool._scene import Axis, Caption, Matrix, Moving, Scene, Trail, View, indexed
 
@@ -32,8 +32,10 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
         panels["drift"] = _bounded("Drift Cₜ", np.r_[np.nan, analysis.drifts[1:]], cap, "cap")
     if analysis.problem.count > 1:
         panels["shrinking"] = cloud_views(analysis)
-    for index, (title, series) in enumerate(analysis.series.items()):
-        panels[f"series{index}"] = _bounded(title, series, np.full(analysis.rounds, np.nan))
+    no_bound = np.full(analysis.rounds, np.nan)
+    panels["theta_regret"] = _bounded("θ's regret e", analysis.external_regret, no_bound)
+    if analysis.saddle:
+        panels["nash_gap"] = _bounded("Nash gap", analysis.saddle.gap, no_bound)
     return Scene(
         panels,
         layout=["theta lambda matrix", "theta calls calls"],

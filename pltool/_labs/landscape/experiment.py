@@ -12,8 +12,14 @@ from pltool._engine.parameters import component, parameter
 from pltool._engine.progress import Progress
 from pltool._labs.lab import Experiment, Outcome
 from pltool._labs.landscape.outcome import explore
-from pltool._labs.space import axes_parameter, start_parameter, unused_axes
-from pltool._labs.terrain import domain_menu, given_parameter, settle, survey_of
+from pltool._labs.space import (
+    axes_parameter,
+    domain_parameter,
+    given_parameter,
+    start_parameter,
+    unused_axes,
+)
+from pltool._labs.surveying import settle, survey_of
 
 
 @component
@@ -30,7 +36,7 @@ class Landscape(Experiment):
         first=True,
         resets=("domain", "start", "axes"),
     )
-    domain: AnyDomain | None = domain_menu()
+    domain: AnyDomain | None = domain_parameter(first=True)
     steps: int = parameter(
         20,
         "Steps",

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot, norm
+from pltool._engine.arrays import Array, dot, norm, padded
 from pltool._engine.constants import Constants
 from pltool._engine.methods.choices import GradientDescent
 from pltool._engine.objectives.survey import Survey
@@ -23,7 +23,7 @@ from pltool._labs.landscape.scene import landscape_scene
 from pltool._labs.landscape.surface import surface_note
 from pltool._labs.prose import literal, table
 from pltool._labs.space import written
-from pltool._labs.terrain import constants_summary, function_note, halted, is_defined, padded
+from pltool._labs.surveying import constants_summary, function_note, halted, is_defined
 from pltool._scene import Scene, figure
 from pltool._scene.marks import Numbers
 
@@ -87,7 +87,7 @@ class Explored(Outcome):
 
 def explore(survey: Survey, notices: list[str], steps: int, progress: Progress) -> Outcome:
     if not is_defined(survey.objective, survey.start):
-        return halted(survey, notices)
+        return halted(survey, notices, [*columns("theta", survey.start[None]), "gap"])
     ratio = Ratio(survey)
     classes = classify(ratio)
     run = run_method(survey, GradientDescent(), 1 / survey.constants.beta.value, steps, progress)

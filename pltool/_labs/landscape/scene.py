@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot, norm
+from pltool._engine.arrays import Array, dot, norm, padded
 from pltool._labs.descent.run import Run
 from pltool._labs.landscape.classes import CONVEX, PL, STAR_CONVEX, STRONGLY_CONVEX, Membership
 from pltool._labs.landscape.ratio import Ratio
-from pltool._labs.terrain import Terrain, padded
+from pltool._labs.terrain import Terrain
 from pltool._scene import (
     Axis,
     Caption,

@@ -11,8 +11,8 @@ from pltool._engine.lazy import cached_property
 from pltool._engine.methods.nesterov import accelerate, constant_momentum
 from pltool._engine.objectives import Quadratic
 from pltool._engine.search import polish
+from pltool._labs.plane import square_around
 from pltool._labs.projection.circle import Circle
-from pltool._labs.terrain import square_around
 
 TICKS = 101
 LONGEST_STEP = 2.0

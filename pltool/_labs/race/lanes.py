@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.arrays import Array, padded
 from pltool._labs.game.match import Match
 from pltool._labs.game.outcome import Played
 from pltool._scene import figure
@@ -30,8 +30,7 @@ class Lane:
 
     def padded(self, series: Array) -> Array:
         """NaN after the round in which the run failed."""
-        missing = self.outcome.analysis.match.arena.rounds - len(series)
-        return np.concatenate([series, np.full((missing, *series.shape[1:]), np.nan)])
+        return padded(series, self.outcome.analysis.match.arena.rounds)
 
     @property
     def points(self) -> Array:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from pltool._engine.progress import Progress, stage
-from pltool._labs.game.match import Analysis, Match
+from pltool._labs.game.analysis import Analysis
+from pltool._labs.game.match import Match
 from pltool._labs.game.outcome import Played, referee
 from pltool._labs.lab import Note, Outcome, Report, Status
 from pltool._labs.prose import literal, math, table

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from pltool._engine.arrays import Array
+from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.board import optimum_marks, plane_of, region_of, surface_of
 from pltool._labs.game.handles import shape_handles
-from pltool._labs.game.match import Analysis
 from pltool._labs.race.lanes import Lane
 from pltool._scene import (
     Axis,

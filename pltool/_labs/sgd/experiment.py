@@ -15,8 +15,14 @@ from pltool._engine.progress import Progress
 from pltool._labs.lab import MAX_ROUNDS, Experiment, Outcome
 from pltool._labs.sgd.outcome import simulate
 from pltool._labs.sgd.setting import SCHEDULES, Schedule, Setting
-from pltool._labs.space import axes_parameter, start_parameter, unused_axes
-from pltool._labs.terrain import domain_menu, given_parameter, settle, survey_of
+from pltool._labs.space import (
+    axes_parameter,
+    domain_parameter,
+    given_parameter,
+    start_parameter,
+    unused_axes,
+)
+from pltool._labs.surveying import settle, survey_of
 
 MAX_NUMBERS = 12_000_000
 
@@ -85,7 +91,7 @@ class Sgd(Experiment):
         slider=(1, 500),
         first=True,
     )
-    domain: AnyDomain | None = domain_menu()
+    domain: AnyDomain | None = domain_parameter(first=True)
     axes: tuple[int, int] = axes_parameter()
     start: Vector | None = start_parameter()
     given: Given = given_parameter()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import norm
+from pltool._engine.arrays import norm, padded
 from pltool._engine.methods.stochastic import Minibatch
 from pltool._engine.progress import Progress
 from pltool._engine.theory import stochastic as claims
@@ -23,12 +23,11 @@ from pltool._labs.sgd.runs import (
 )
 from pltool._labs.sgd.scene import sgd_scene
 from pltool._labs.sgd.setting import SCHEDULES, Setting
-from pltool._labs.terrain import (
+from pltool._labs.surveying import (
     constants_summary,
     function_note,
     halted,
     is_defined,
-    padded,
     undefined_at,
 )
 from pltool._scene import Scene, figure
@@ -114,7 +113,7 @@ def simulate(
     setting: Setting, runs: int, seed: int, notices: list[str], progress: Progress
 ) -> Outcome:
     if not is_defined(setting.survey.objective, setting.survey.start):
-        return halted(setting.survey, notices)
+        return halted(setting.survey, notices, ["mean_gap", "mean_gradient_norm_sq"])
     cloud, comparison = run_all(setting, runs, seed, progress)
     batches = measure_batches(setting, np.random.default_rng(seed))
     checks = _checks(setting, cloud) + ([_check_batches(batches)] if batches else [])

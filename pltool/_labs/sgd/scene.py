@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
+from pltool._engine.arrays import Array, norm, padded
 from pltool._engine.methods.stochastic import Minibatch
 from pltool._labs.sgd.runs import BatchVariances, Cloud, Comparison
 from pltool._labs.sgd.setting import Setting
-from pltool._labs.terrain import Terrain, padded
+from pltool._labs.terrain import Terrain
 from pltool._scene import Axis, Band, Caption, Line, Mark, Moving, Scene, Trail, View
 
 _SCHEDULE_COLORS = {"constant": "g0", "1/√k": "g1", "1/k": "g3"}

@@ -21,6 +21,7 @@ from pltool._labs.space import (
     axes_parameter,
     check_axes,
     domain_parameter,
+    given_parameter,
     settle_space,
     start_notices,
     start_parameter,
@@ -59,7 +60,7 @@ class Tracking(Experiment):
     stop: Stop = stop_parameter()
     start: Vector | None = start_parameter()
     domain: AnyDomain | None = domain_parameter()
-    given: Given = parameter(Given(), "Assumed constants", "Tell the tracker a μ or β of your own.")
+    given: Given = given_parameter()
 
     def __post_init__(self) -> None:
         domain, start = settle_space(self.domain, self.start, self.objective.natural_dimension)

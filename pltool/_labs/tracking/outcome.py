@@ -102,7 +102,9 @@ def track(settings: Settings, against: Against, notices: list[str], progress: Pr
     if played == 0:
         report = Report("undefined", _undefined(settings.start, 1), notices)
         first = partial(chase.moving.value, t=0)
-        return Halted(report, first, settings.stage.domain, settings.start, ["round"])
+        places = columns("theta", run.track.points) | columns("minimizer", run.minimizers)
+        names = ["round", *places, "gap", "drift", "budget", "calls"]
+        return Halted(report, first, settings.stage.domain, settings.start, names)
 
     counts, bounds = run.counts, np.full(settings.rounds, np.nan)
     if run.has_budget:

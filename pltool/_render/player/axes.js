@@ -55,7 +55,8 @@ export function fitAxes(pen, view, axes, spans, width, height) {
   if (view.equal) {
     const aspect = (axes.x.high - axes.x.low) / (axes.y.high - axes.y.low);
     const fitted = Math.floor(Math.min(rect.width, rect.height * aspect));
-    if (view.bare) rect.left += Math.floor((rect.width - fitted) / 2);
+    // A plot with axes stays under its title, unless that would leave much empty beside it.
+    if (view.bare || fitted < 0.7 * rect.width) rect.left += Math.floor((rect.width - fitted) / 2);
     rect.top += Math.floor((rect.height - fitted / aspect) / 2);
     [rect.width, rect.height] = [fitted, Math.floor(fitted / aspect)];
   }

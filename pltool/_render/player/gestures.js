@@ -60,7 +60,7 @@ function dragEdit(stage, handle, place) {
 }
 
 export class Gestures {
-  /** @type {Pixel | null} Where The pointer rests, while no button is down. */
+  /** @type {Pixel | null} The Pointer's place, while no button is down. */
   hover = null;
   /** @type {{ handle: Mark; place: number[] } | null} */
   drag = null;

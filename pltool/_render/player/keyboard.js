@@ -24,7 +24,7 @@ function actionFor(player, { key, shiftKey }) {
     "=": () => clock.changeSpeed(1),
     f: () => player.toggleFullScreen(),
   };
-  /** @type {Record<string, () => void>} On An ordinary page these keys have other work. */
+  /** @type {Record<string, () => void>} These Keys have other work on an ordinary page. */
   const clicker = {
     PageDown: () => clock.step(stride),
     PageUp: () => clock.step(-stride),

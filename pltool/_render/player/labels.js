@@ -72,7 +72,10 @@ function stackInMargin(stage, labels) {
     heights[i] = Math.min(heights[i], floor);
     floor = heights[i] - pitch;
   }
-  labels.forEach(({ text, color }, i) =>
-    drawText(stage, text, left + width + 8, heights[i], { weight: 600, color }),
-  );
+  const edge = stage.context.canvas.width / stage.context.getTransform().a;
+  labels.forEach(({ text, color }, i) => {
+    // One that is too long moves into the plot, since a number that is cut short would mislead.
+    const x = Math.min(left + width + 8, edge - textWidth(stage, text, STYLE));
+    drawText(stage, text, x, heights[i], { ...STYLE, color, halo: x < left + width });
+  });
 }

@@ -27,7 +27,7 @@ export class Player {
     this.#publish();
     this.requestPaint();
   });
-  /** @type {string | undefined} The Panel that has the stage to itself. */
+  /** @type {string | undefined} The Key of the panel that has the stage to itself. */
   enlarged;
   #timeline = new Timeline(this);
   #stage = element("div", { class: "pl-stage" });

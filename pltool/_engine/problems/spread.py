@@ -1,0 +1,75 @@
+"""How far apart a problem's functions get on a bounded domain, all rounded outwards."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pltool._engine.arrays import Array, norm
+from pltool._engine.domains import Domain
+from pltool._engine.problems.functions import Curvature, Functions
+from pltool._engine.search import lattice
+
+_LATTICE_SIDE = 49
+
+
+@dataclass(frozen=True)
+class Spread:
+    seen: float
+    """W = sup range(g_0, g̃_1, …, g̃_m)."""
+    payoff: float
+    """ω = sup range(0, g_1, …, g_m)."""
+    floors: Array
+    """The infimum of each function that θ sees."""
+
+
+def spread_of(functions: Functions, domain: Domain, curvature: Curvature, samples: Array) -> Spread:
+    """As sure as the curvature is, for smooth functions."""
+    dimension = samples.shape[-1]
+    lower, upper = domain.require_bounds(dimension)
+    if dimension <= 2:
+        # A lattice and the smoothness pin every value.
+        diagonal = norm(upper - lower) / (_LATTICE_SIDE - 1)
+        nodes = lattice((lower, upper), _LATTICE_SIDE).reshape(-1, dimension)
+        nodes = nodes[norm(domain.project(nodes) - nodes) <= diagonal]
+        return _at_nodes(functions, nodes, curvature.smoothness * diagonal**2 / 8)
+    # The samples still count where a function has a jump, or is undefined in the middle.
+    sampled = _at_nodes(functions, samples, np.zeros(functions.count))
+    expanded = _expanded(functions, domain, curvature, domain.project((lower + upper) / 2))
+    return Spread(
+        float(np.fmax(sampled.seen, expanded.seen)),
+        float(np.fmax(sampled.payoff, expanded.payoff)),
+        np.fmin(sampled.floors, expanded.floors),
+    )
+
+
+def _at_nodes(functions: Functions, nodes: Array, slack: Array) -> Spread:
+    seen, payoffs = functions.seen_values(nodes), functions.values(nodes)
+    defined = np.isfinite(seen + payoffs).all(axis=-1)
+    seen, payoffs = seen[defined], payoffs[defined]
+    payoffs[:, 0] = 0
+    floors = seen.min(axis=0, initial=np.inf) - slack
+    return Spread(_widest(seen, slack), _widest(payoffs, np.r_[0, slack[1:]]), floors)
+
+
+def _widest(values: Array, slack: Array) -> float:
+    if values.shape[-1] == 1:
+        return 0.0
+    return float(((values + slack).max(axis=-1) - (values - slack).min(axis=-1)).max(initial=0))
+
+
+def _expanded(functions: Functions, domain: Domain, curvature: Curvature, middle: Array) -> Spread:
+    """By Taylor's theorem, each function lies between its tangent plus a fall and plus a rise."""
+    values, slopes = functions.linearized(middle)
+    bowl = domain.farthest(middle) ** 2 / 2
+    offsets = np.where(np.isfinite(values), values, np.nan) - slopes @ middle
+    highs = offsets + bowl * curvature.smoothness
+    lows = offsets + bowl * np.minimum(curvature.convexity, 0)
+
+    def widest(kept: Array) -> float:
+        tilts = kept[:, None] * slopes
+        gaps = domain.support(tilts[:, None] - tilts) + (kept * highs)[:, None] - kept * lows
+        np.fill_diagonal(gaps, 0)
+        return float(gaps.max())
+
+    every = np.ones(functions.count)
+    return Spread(widest(every), widest(np.r_[0, every[1:]]), lows - domain.support(-slopes))
