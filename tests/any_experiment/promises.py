@@ -15,6 +15,7 @@ from pltool._labs import outcome_of
 from pltool._render.wire import encode
 
 NAN = re.compile(r"\bnan\b", re.IGNORECASE)
+UNDEFINED_FIGURE = re.compile(r"(gap \w+|from|objective|of) undefined")  # how NaN is written
 BLAME = re.compile(r"assumption fails|Suspect the (given|estimated)")
 # A group with no rows has no rate, and a model that favours nobody has no ratio. These are null.
 MAY_BE_UNDEFINED = ("rate", "low", "high", "ratio", "level_reached")
@@ -51,6 +52,8 @@ def examine(data, *, picture=True, seconds=np.inf):
     report = outcome.report
     for sentence in (report.message, *report.warnings, *(each.reason for each in report.checks)):
         assert not NAN.search(sentence), f"NaN in: {sentence}"
+    if report.status == "completed":
+        assert not UNDEFINED_FIGURE.search(report.message), report.message
     for check in report.checks:
         assert check.verdict != "violated" or BLAME.search(check.reason), (
             f"{check.name} is violated: {check.reason}"

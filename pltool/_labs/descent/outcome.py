@@ -55,7 +55,7 @@ class Race(Outcome):
             "constants": constants_summary(survey),
             "step": self.run.size,
             "minimizer": None if survey.no_minimum else survey.minimizer,
-            "minimum": survey.minimum,
+            "minimum": None if survey.no_minimum else survey.minimum,
             "rates": rates,
         }
 
@@ -103,7 +103,12 @@ def compare_methods(
     status, message = run.ending(
         "given.beta" if survey.given.beta and not method.step else "method.step"
     )
-    if status == "completed":
+    if status == "completed" and survey.no_minimum:
+        message = (
+            f"After {steps:,} steps the value is {figure(run.values[-1], 3)}, from "
+            f"{figure(run.values[0], 3)}. No minimum was found, so there is no gap to measure."
+        )
+    elif status == "completed":
         message = (
             f"After {steps:,} steps the gap is {figure(run.gaps[-1], 3)}, from "
             f"{figure(run.gaps[0], 3)}. With {NAMES[other.kind]} it is "

@@ -64,7 +64,7 @@ class Explored(Outcome):
         return {
             "constants": constants_summary(survey),
             "minimizer": None if survey.no_minimum else survey.minimizer,
-            "minimum": survey.minimum,
+            "minimum": None if survey.no_minimum else survey.minimum,
             "worst_point": None if survey.no_minimum else self.ratio.worst_point,
             "worst_ratio": None if np.isnan(self.ratio.worst) else self.ratio.worst,
             "classes": classes,
