@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from pltool._experiment.links import link_to
 from pltool._labs import LABS
 from tests.browser.driver import Visitor, chromium, serving
 
-MOVES = 7
+MOVES = 6
 
 # A frame counts only if the playhead moved in it, so a player that skips work gains nothing.
 _FRAME_RATE = """async (root) => {
@@ -78,30 +79,31 @@ def timed(visitor, action):
     return visitor.page.evaluate("window.stopwatch")
 
 
-def slider_with_room(visitor):
-    """β's if there is one, or else the first that can move far enough to the left."""
+def main_slider(visitor):
+    """β's if there is one, or else the first."""
     sidebar = visitor.page.get_by_test_id("stSidebar")
     sliders = sidebar.get_by_role("slider", name="β").all() or sidebar.get_by_role("slider").all()
-    return next(slider for slider in sliders if float(slider.input_value()) >= MOVES)
+    return sliders[0]
 
 
 def slider_waits(visitor):
-    """Of drags of one notch each, to values that no cache has seen."""
-    slider, mouse = slider_with_room(visitor), visitor.page.mouse
+    """Of drags to the notches round the default, none of which a cache has seen."""
+    slider, mouse = main_slider(visitor), visitor.page.mouse
+    home, last = int(slider.input_value()), int(slider.get_attribute("max"))
+    others = sorted(set(range(last + 1)) - {home}, key=lambda notch: abs(notch - home))
 
-    def drag():
+    def drag(notch):
         slider.scroll_into_view_if_needed()
         box = slider.locator("xpath=../..").bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         mouse.move(x, y)
         mouse.down()
-        before, pixels = slider.input_value(), 0
-        while slider.input_value() == before and pixels < 120:
-            pixels += 3
-            mouse.move(x - pixels, y)
+        while (short := notch - int(slider.input_value())) != 0:
+            x += 3 * np.sign(short)
+            mouse.move(x, y)
         mouse.up()
 
-    return [timed(visitor, drag) for _ in range(MOVES)]
+    return [timed(visitor, partial(drag, notch)) for notch in others[:MOVES]]
 
 
 def opened(browser, address, link, **size):
@@ -117,7 +119,9 @@ def opened(browser, address, link, **size):
 
 
 def measure_lab(browser, address, lab):
-    visitor = opened(browser, address, f"/{lab}")
+    # The projection lab's default has no slider.
+    link = link_to(load("fixed-point")) if lab == "projection" else f"/{lab}"
+    visitor = opened(browser, address, link)
     rate = visitor.player.evaluate(_FRAME_RATE)
     report(f"/{lab}: frames a second", rate, at_least=55)
     visitor.received.clear()

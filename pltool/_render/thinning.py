@@ -6,7 +6,7 @@ from pltool._scene.marks import Numbers
 
 _MOST_FRAMES = 600
 _FEWEST_FRAMES = 60
-_MOST_MOVING_NUMBERS = 60_000
+_MOST_MOVING_NUMBERS = 50_000
 _BUCKETS = 250
 
 
