@@ -24,6 +24,11 @@ def test_hedges_external_regret_vanishes_while_its_swap_regret_does_not():
     assert long["swap_regret"]["swap"] < short["swap_regret"]["swap"] / 2
 
 
+def test_hedge_stays_with_a_while_it_loses():
+    trace = run("hedge-is-not-enough").trace
+    assert trace.hedge_weight_1[trace.payoff_1 < 0].mean() > 2 / 3
+
+
 def test_the_three_phases_make_hedge_regret_buying_b():
     hedge = run("three-phases").summary["players"]["hedge"]
     assert hedge["best_swap"]["B"] == "C"

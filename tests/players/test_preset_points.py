@@ -27,6 +27,19 @@ def test_it_ends_at_its_kkt_point(name, point, optimum, multipliers):
     assert found["active"] == [multiplier > 0 for multiplier in multipliers]
 
 
+@pytest.mark.parametrize(("name", "slack"), [("disc-and-wall", 0), ("five-constraints", 3)])
+def test_it_ends_in_the_corner_of_its_first_two_shapes(name, slack):
+    found = pltool.run(name).summary
+    assert found["active"] == [True, True] + [False] * slack
+    assert min(found["multipliers"][:2]) > 0.5
+    assert "not converged" not in found["message"]
+
+
+@pytest.mark.parametrize("name", ["bilinear", "overshoot"])
+def test_more_rounds_are_not_offered_as_the_cure_for_an_orbit(name):
+    assert "keeps swinging" in pltool.run(name).summary["message"]
+
+
 def test_hock_schittkowski_12_has_no_multiplier_until_theta_meets_the_boundary():
     trace = pltool.run("hock-schittkowski-12").trace
     assert trace.g_1[0] < 0

@@ -94,6 +94,13 @@ def diagnose(analysis: Analysis) -> tuple[Status, str]:
 def _short(analysis: Analysis) -> str:
     """On a run that has no feasible mixture, though the problem may."""
     match, reference = analysis.match, analysis.reference
+    if reference.point and _arrived(analysis, reference.point.objective):
+        last = analysis.solutions.last
+        return (
+            f"θ nears the optimum of {_value(analysis, reference.point.objective)} from outside: "
+            f"the last iterate has objective {_value(analysis, last.objective)}, and violates a "
+            f"constraint by {figure(last.max_violation, 3)}."
+        )
     short = (
         "The run has not converged: the best mixture of its rounds still violates a constraint "
         f"by {figure(analysis.solutions.shrunk.max_violation, 3)}."
@@ -112,7 +119,20 @@ def _remedy(analysis: Analysis) -> str:
         return "A penalty always leaves a violation of order 1/c. Raise it, or choose augmented."
     if analysis.cramped:
         return "The radius R is too small: λ cannot grow enough to enforce the constraints."
+    if _circles(analysis):
+        return "θ keeps swinging as widely as before. Lower the steps, or change the players."
     return "Play more rounds, or change the start or the players."
+
+
+def _circles(analysis: Analysis) -> bool:
+    """Whether θ goes to and fro in the last quarter of the run, as far as in the one before."""
+    quarter, points = analysis.rounds // 4, analysis.play.points
+    if quarter < _ROUNDS_WATCHED:
+        return False
+    before, recent = points[-2 * quarter : -quarter], points[-quarter:]
+    earlier, width = (float(norm(np.ptp(part, axis=0))) for part in (before, recent))
+    travelled = float(norm(np.diff(recent, axis=0)).sum())
+    return width >= max(0.98 * earlier, TOLERANCE) and travelled > 3 * width
 
 
 def _feasible(analysis: Analysis) -> str:
@@ -122,7 +142,7 @@ def _feasible(analysis: Analysis) -> str:
     if reference.optimum is None:
         return f"{found}."
     optimum = reference.optimum.objective
-    shown, margin = _value(analysis, optimum), _CLOSE * max(abs(optimum), _size(analysis))
+    shown, margin = _value(analysis, optimum), _margin(analysis, optimum)
     if analysis.problem.proxied and reference.point:
         return f"{found}. The best point that meets the proxies has {shown}."
     against = f"{found}, against an optimum of {shown}."
@@ -143,12 +163,20 @@ def _feasible(analysis: Analysis) -> str:
                 "Move the start towards it."
             )
         return f"The run has not converged. {against} {_remedy(analysis)}"
-    last = solutions.last
-    if abs(last.objective - optimum) > margin or np.any(
-        last.values[1:] > _CLOSE * analysis.units[1:]
-    ):
+    if not _arrived(analysis, optimum):
         return f"{against} The last iterate has not converged. {_remedy(analysis)}"
     return against
+
+
+def _arrived(analysis: Analysis, optimum: float) -> bool:
+    """Whether the last iterate is close to feasible, and its objective to the optimum."""
+    last = analysis.solutions.last
+    feasible = np.all(last.values[1:] <= _CLOSE * analysis.units[1:])
+    return bool(feasible and abs(last.objective - optimum) <= _margin(analysis, optimum))
+
+
+def _margin(analysis: Analysis, optimum: float) -> float:
+    return _CLOSE * max(abs(optimum), _size(analysis))
 
 
 def _size(analysis: Analysis) -> float:
