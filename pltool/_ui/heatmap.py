@@ -47,7 +47,9 @@ def show_heatmap(
     """`axes` are up and then across, and `current` is the run to ring."""
     (up, y), (across, x) = axes
     values = np.array([row.get(measure) for row in rows], dtype=float)
-    shades, scale = _shades(values)
+    # The figure of a run that diverged would flatten all the others.
+    sound = np.where([row["status"] != "diverged" for row in rows], values, np.nan)
+    shades, scale = _shades(sound)
     parts = [f'<div class="title up">{escape(up)}</div>']
     for line in reversed(range(len(y))):
         parts.append(f'<div class="tick up">{figure(y[line])}</div>')
@@ -64,11 +66,13 @@ def show_heatmap(
 def _shades(values: Array) -> tuple[Array, str]:
     """From 0 to 1, and the key to them. The scale is logarithmic where the figures span decades."""
     known = values[np.isfinite(values)]
+    if len(known) == 0:
+        return values, ""
     low, high = float(known.min()), float(known.max())
-    log = low > 0 and high > 30 * low
-    places = np.log(values) if log else values / 2
-    ends = np.log([low, high]) if log else [low / 2, high / 2]
-    shades = (places - ends[0]) / (ends[1] - ends[0] or 1)
+    floor = float(known[known > 0].min(initial=np.inf))  # an exact 0 is shaded like it
+    log = low >= 0 and high > 30 * floor
+    places = np.log(np.maximum(values, floor)) if log else values / 2
+    shades = (places - np.nanmin(places)) / (np.nanmax(places) - np.nanmin(places) or 1)
     return shades, f"{figure(low, 3)}<i></i>{figure(high, 3)}{', logarithmic' if log else ''}"
 
 
@@ -76,7 +80,7 @@ def _cell(run: int, place: str, row: Row, value: float, shade: float, current: b
     status, known = row["status"], bool(np.isfinite(value))
     remark = "violated" if "violated" in row.values() else "" if status == "completed" else status
     text = figure(value, 3) if known else "" if remark else "none"
-    look = f'style="--shade: {shade:.3f}"' if known else 'class="blank"'
+    look = f'style="--shade: {shade:.3f}"' if np.isfinite(shade) else 'class="blank"'
     return (
         f'<button value="{run}" {look} aria-current="{str(current).lower()}" '
         f'aria-label="{escape(f"{place}: {text} {remark}".strip())}" '
