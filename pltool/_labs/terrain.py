@@ -10,7 +10,7 @@ from pltool._engine.arrays import Array, padded
 from pltool._engine.lazy import cached_property
 from pltool._engine.objectives.survey import Survey
 from pltool._labs.plane import Plane, frame_around, square_around
-from pltool._scene import Field, Line, Mark, Point, Trail, View
+from pltool._scene import Field, Line, Mark, Moving, Point, Trail, View
 
 
 def tinted(outline: Array | None) -> list[Mark]:
@@ -49,9 +49,14 @@ class Terrain:
             return self.plane.flat(points)
         return np.stack([points[..., 0], self.survey.objective.value(points)], axis=-1)
 
-    def trail(self, points: Array, color: str, label: str, ticks: int, **style: Any) -> Trail:
-        x, y = padded(self.place(points), ticks).T
-        return Trail(y, color, label, x=x, **{"head": 5.5, "preview": False, **style})
+    def path(self, points: Array, color: str, label: str, ticks: int, **style: Any) -> list[Mark]:
+        """It is named from its first step on, since every path shares the start."""
+        places, style = padded(self.place(points), ticks), {"head": 5.5, **style}
+        named = np.where(np.arange(ticks)[:, None] > 0, places, np.nan)
+        return [
+            Trail(places[:, 1], color, x=places[:, 0], preview=False, **style),
+            Point(Moving(named), color, label, "none", style["head"]),
+        ]
 
     def view(self, title: str, marks: Sequence[Mark]) -> View:
         survey, plane = self.survey, self.plane

@@ -202,3 +202,9 @@ def test_the_measured_slopes_are_the_lectures():
         {key: 1 if "gradient" in key else 0.5 for key in slopes}, abs=0.06
     )
     assert len(slopes) == 6
+
+
+def test_no_two_curves_of_rates_look_alike():
+    experiment = load("step-then-project")
+    for view in outcome_of(experiment).scene(experiment).panels["rates"]:
+        assert len({(line.color, line.dash) for line in view.marks}) == len(view.marks) > 1

@@ -212,3 +212,19 @@ def test_adding_a_run_changes_no_other():
 def test_what_cannot_run_is_refused(keys, field):
     with pytest.raises(pltool.PltoolError, match=f"^{field}:"):
         run("sgd", **keys)
+
+
+def test_the_preset_with_a_wrong_beta_settles_above_its_floor():
+    result = pltool.run("floor-too-low")
+    settled = result.trace.tail(100)
+    assert (settled.mean_gap > settled.bound).all()
+    assert "smoothness assumption" in reason(result, "PL rate")
+
+
+@pytest.mark.parametrize(("noise", "runs", "blamed"), [(3, 1, True), (3, 50, True), (0, 50, False)])
+def test_the_caption_blames_noise_only_for_the_gap_that_it_makes(noise, runs, blamed):
+    keys = {"noise": noise, "runs": runs, "step": 0.1, "start": [3, 0]}
+    experiment = load({"lab": "sgd", "objective": {"kind": "quadratic", "mu": 0.5}, **keys})
+    caption = outcome_of(experiment).scene(experiment).caption
+    assert caption.templates[caption.choice.rows[-1]].startswith("Noise") == blamed
+    assert caption.values["noiseless"].rows == pytest.approx(2.25 * 0.95 ** (2 * np.arange(201)))

@@ -85,7 +85,8 @@ class Race(Outcome):
             "are on each class's hard functions, and not on yours: the slowest of many quadratics, "
             f"and the shoulder for PL. ε is {KAPPA_ACCURACY:g} where κ varies, and a strongly "
             f"convex κ is {FIXED_KAPPA:g} where ε does. Nesterov has no guarantee under PL, and "
-            "gains nothing from smoothness alone."
+            "gains nothing from smoothness alone. Compare slopes across classes, and not heights: "
+            "ε measures ‖∇f‖², the gap or the squared distance, as the class's bound does."
         )
         return [function_note(run.survey, step), Note("The table of rates, measured", rates)]
 

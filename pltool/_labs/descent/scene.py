@@ -17,6 +17,7 @@ from pltool._labs.descent.rates import Measured, measured_rates, steps_until
 from pltool._labs.descent.run import Run
 from pltool._labs.terrain import Terrain
 from pltool._scene import Axis, Caption, Line, Mark, Moving, Point, Scene, Trail, View
+from pltool._scene.marks import Dash
 
 NAMES = {"gradient": "gradient descent", "nesterov": "Nesterov"}
 
@@ -25,6 +26,7 @@ _GAP_BOUNDS = {
     "gradient": {claims.PL: "PL rate", claims.POWER: "KŁ rate", claims.CONVEX: "1/k rate"},
     "nesterov": {claims.NESTEROV_STRONG: "√κ rate", claims.NESTEROV_CONVEX: "1/k² rate"},
 }
+_CLASS_DASHES: dict[str, Dash] = {"convex": "dashed", "smooth": "dotted", "PL": "dotted"}
 _SWEPT_STEPS = 30
 
 
@@ -94,12 +96,12 @@ def _path_view(run: Run, rival: Run, axes: tuple[int, int]) -> View:
     marks: list[Mark] = [
         Line(history.reshape(-1, 2), "theta", width=1, opacity=0.22),
         Line(points[:60], "theta", width=0, dots=2.5, opacity=0.35),
-        terrain.trail(in_sight, "other", NAMES[rival.method.kind], ticks, width=4.5),
+        *terrain.path(in_sight, "other", NAMES[rival.method.kind], ticks, width=4.5),
         Line(each_step(points[:-1], origins), "theta", dash="dotted", dots=0.1),
         Line(each_step(origins, ends), "budget", dots=3),
         Line(each_step(points[1:], outside), "budget", dash="dotted", dots=3),
         Line(each_step(outside, outside), "budget", "before projection", width=1, dots=4.5),
-        terrain.trail(run.points, "theta", NAMES[run.method.kind], ticks),
+        *terrain.path(run.points, "theta", NAMES[run.method.kind], ticks),
     ]
     title = "Each step, and its projection" if projected.any() else "Both paths"
     return terrain.view(title, marks)
@@ -135,7 +137,11 @@ def _rates_views(run: Run, rival: Run, colors: Mapping[Any, str]) -> list[View]:
     def view(name: str, against: str, title: str, curves: Mapping[str, Measured]) -> View:
         marks = [
             Line(
-                np.c_[each.x, each.steps], colors[each.method], f"{label} {each.slope:.2f}", dots=3
+                np.c_[each.x, each.steps],
+                colors[each.method],
+                f"{label} {each.slope:.2f}",
+                _CLASS_DASHES.get(each.function_class, "solid"),
+                dots=3,
             )
             for label, each in curves.items()
         ]
@@ -155,9 +161,9 @@ def _rates_views(run: Run, rival: Run, colors: Mapping[Any, str]) -> list[View]:
     }
     own = {_slope_label(each): each for each in map(_own_rate, (run, rival)) if len(each.x) > 1}
     return [
-        view("Against κ", "κ", "Worst-case steps to reach ε", by_kappa),
-        view("Against 1/ε", "1/ε", "Worst-case steps to reach ε", by_accuracy),
-        view("This run", "1/ε", "Steps to reach ε", own),
+        view("Against κ", "κ", "Steps to ε on hard functions", by_kappa),
+        view("Against 1/ε", "1/ε", "Steps to ε on hard functions", by_accuracy),
+        view("This run", "1/ε", "Steps to ε on this function", own),
     ]
 
 
@@ -194,11 +200,13 @@ def _caption(run: Run) -> Caption:
         "The next step overshoots: the gap rises from {gap} to {next}.",
         "The run ends with a gap of {gap}.",
         "The function has no minimum here, so there is no gap to measure.",
+        "θ has reached a minimizer: the gap is 0, to within rounding.",
     ]
     if run.survey.unconstrained:
         templates[0] = "The next step takes the gap from {gap} to {next}."
     rises = np.diff(run.gaps) > run.survey.rounding
-    choice = np.r_[np.select([rises, run.corrections > 0], [2, 1], 0), 3]
+    arrived = run.gaps[:-1] <= 1e-14 * (abs(run.survey.minimum) + 1e-16 * run.gaps[0])
+    choice = np.r_[np.select([rises, arrived, run.corrections > 0], [2, 5, 1], 0), 3]
     choice[np.isnan(run.gaps)] = 4
     values = {"gap": run.gaps, "next": np.r_[run.gaps[1:], 0], "back": np.r_[run.corrections, 0]}
     return Caption(templates, Moving(choice), {name: Moving(each) for name, each in values.items()})

@@ -42,7 +42,7 @@ def landscape_scene(
         del refuted[STRONGLY_CONVEX]  # the one chord refutes both
     probe: list[Mark] = [
         Line(terrain.place(run.points), "theta", width=0, dots=2.5, opacity=0.4),
-        terrain.trail(run.points, "theta", "θ", ticks),
+        *terrain.path(run.points, "theta", "θ", ticks),
     ]
     marks = [mark for name, ends in refuted.items() for mark in _witness(terrain, name, ends)]
     contours = terrain.view("Click to move the start", [*marks, *probe])
@@ -126,7 +126,7 @@ def _step_view(run: Run) -> View:
     ]
     title = "f along the step: no parabola bounds it"
     if not survey.not_smooth:
-        title = "f under the β parabola"
+        title = "f and the β parabola, in promised drops"
         marks.insert(
             0,
             Line(moving(_ALONG_STEP, np.where(inside, parabola, np.nan)), "theory", dash="dashed"),
@@ -178,18 +178,21 @@ def _caption(ratio: Ratio, run: Run) -> Caption:
         if survey.not_smooth
         else "The step is promised a drop of {promised}"
     )
+    blame = ": β is too small."
     templates = [
         f"{here}{promise}, and f really drops by {{real}}.",
-        f"{here}{promise}, but f drops by {{real}}: β is too small.",
+        f"{here}{promise}, but f drops by only {{real}}{blame}",
         "θ has reached a minimizer.",
         "θ is stuck {gap} above the minimum: no step helps here, which PL would forbid.",
-        "The probe stops here, with a gap of {gap}.",
+        "The probe stops here" + ("." if survey.no_minimum else ", with a gap of {gap}."),
+        f"{here}{promise}, but f rises by {{real}}" + ("." if survey.not_smooth else blame),
     ]
     ratios = ratio.at(run.points)
     broken = np.r_[real < promised * (1 - 1e-6) - survey.rounding, False] & (not survey.not_smooth)
     arrived = np.isnan(ratios) & (not survey.no_minimum)
     stuck = (ratios < 1e-9 * survey.own.beta.value) & (run.gaps > 1e-4 * run.gaps[0])
-    choice = np.select([arrived, stuck, np.arange(ticks) == ticks - 1, broken], [2, 3, 4, 1], 0)
-    values = {"gap": run.gaps, "ratio": ratios, "promised": promised, "real": real}
+    last, rose = np.arange(ticks) == ticks - 1, np.r_[real < -survey.rounding, False]
+    choice = np.select([arrived, stuck, last, rose, broken], [2, 3, 4, 5, 1], 0)
+    values = {"gap": run.gaps, "ratio": ratios, "promised": promised, "real": np.abs(real)}
     moving = {name: Moving(padded(each, ticks)) for name, each in values.items()}
     return Caption(templates, Moving(choice), moving)

@@ -34,7 +34,9 @@ class Sgd(Experiment):
     place: ClassVar[int] = 7
 
     lab: Literal["sgd"] = "sgd"
-    objective: AnyObjective = parameter(Quadratic(), "Function", "What θ minimizes.", first=True)
+    objective: AnyObjective = parameter(
+        Quadratic(), "Function", "What θ minimizes.", first=True, resets=("step",)
+    )
     schedule: Schedule = parameter(
         "constant",
         "Schedule",

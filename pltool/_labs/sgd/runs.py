@@ -1,13 +1,11 @@
 """The runs, reduced to what is drawn and judged."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 from numpy.random import Generator
 
 from pltool._engine.arrays import Array, dot, running_mean
-from pltool._engine.methods.projected_descent import descend
 from pltool._engine.methods.stochastic import (
     Minibatch,
     batch_errors,
@@ -48,6 +46,8 @@ class Comparison:
     exact_points: Array
     exact_gaps: Array
     """Of gradient descent with step 1/β."""
+    noiseless_gaps: Array
+    """Of the runs' own schedule, with exact gradients."""
 
 
 @dataclass(frozen=True)
@@ -108,9 +108,19 @@ def _compare(setting: Setting, draws: Array, progress: Progress) -> Comparison:
     starts = np.tile(survey.start, (len(schedules), draws.shape[1], 1))
     paths = stochastic_descent(setting.sampler, survey.domain, starts, sizes, draws, progress)
     gaps = {name: survey.gaps(paths[:, index]).mean(axis=1) for index, name in enumerate(schedules)}
-    exact = descend(survey.objective.gradient, survey.domain, survey.start, 1 / beta)
-    points = np.array([survey.start, *(step.landing for step in islice(exact, setting.steps))])
-    return Comparison(gaps, points, survey.gaps(points))
+    exact, noiseless = _without_noise(setting)
+    return Comparison(gaps, exact, survey.gaps(exact), survey.gaps(noiseless))
+
+
+def _without_noise(setting: Setting) -> Array:
+    """Two paths: with steps of 1/β, and with the runs' own."""
+    survey = setting.survey
+    plain = np.full(setting.steps, 1 / survey.constants.beta.value)
+    paths = [np.tile(survey.start, (2, 1))]
+    for sizes in np.c_[plain, setting.sizes(setting.schedule)][..., None]:
+        points = paths[-1]
+        paths.append(survey.domain.project(points - sizes * survey.objective.gradient(points)))
+    return np.stack(paths, axis=1)
 
 
 def measure_batches(setting: Setting, stream: Generator) -> list[BatchVariances]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm, padded
+from pltool._engine.arrays import Array, padded
 from pltool._engine.methods.stochastic import Minibatch
 from pltool._labs.sgd.runs import BatchVariances, Cloud, Comparison
 from pltool._labs.sgd.setting import Setting
@@ -33,9 +33,8 @@ def sgd_scene(
         panels["batches"] = [_batch_view(setting.sampler, batches)]
         second = "batches" if setting.sampler.size > 1 else second
     layout = ["theta bound", f"theta {second}"]
-    return Scene(
-        panels, layout, [1, 1.05], Moving(np.arange(ticks)), _caption(setting, cloud), "Step"
-    )
+    caption = _caption(setting, cloud, comparison)
+    return Scene(panels, layout, [1, 1.05], Moving(np.arange(ticks)), caption, "Step")
 
 
 def _cloud_view(
@@ -43,9 +42,9 @@ def _cloud_view(
 ) -> View:
     terrain, ticks = Terrain(setting.survey, axes), len(cloud.points)
     marks: list[Mark] = [
-        terrain.trail(comparison.exact_points, "other", "plain GD", ticks, head=4, width=2.5),
+        *terrain.path(comparison.exact_points, "other", "plain GD", ticks, head=4, width=2.5),
         Line(Moving(terrain.place(cloud.points)), "theta", width=0, dots=2.6, opacity=0.5),
-        terrain.trail(cloud.centre, "theta", "mean", ticks, width=2.5),
+        *terrain.path(cloud.centre, "theta", "mean", ticks, width=2.5),
     ]
     drawn, runs = cloud.points.shape[1], cloud.gap.runs
     share = f"{drawn} of {runs:,} runs" if drawn < runs else f"{runs} run{'s' * (runs > 1)}"
@@ -62,8 +61,9 @@ def _bound_view(setting: Setting, cloud: Cloud) -> View:
         "inverse_sqrt": ("‖∇f‖², averaged over steps and runs", cloud.mean_flatness),
     }.get(setting.schedule, ("The averaged point's mean gap", cloud.averaged_gap))
     ticks = len(mean.value)
-    trails = [Trail(mean.value, "theta", "mean", width=2.3)]
-    if mean is cloud.averaged_gap:
+    averaged = mean is cloud.averaged_gap
+    trails = [Trail(mean.value, "theta", "averaged" if averaged else "mean", width=2.3)]
+    if averaged:
         trails.insert(0, Trail(cloud.gap.value, "muted", "last point", width=1.2))
     if setting.bound is not None:
         trails.append(Trail(setting.bound[:ticks], "theory", "bound", dash="dashed", head=0))
@@ -133,18 +133,18 @@ def _batch_view(sampler: Minibatch, batches: Sequence[BatchVariances]) -> View:
     return View(title, marks, y, Axis.around("b", sizes, log=True))
 
 
-def _caption(setting: Setting, cloud: Cloud) -> Caption:
-    sizes = setting.sizes(setting.schedule)
-    spread = norm(cloud.points - cloud.centre[:, None]).mean(axis=1)
-    offset = norm(cloud.centre - setting.survey.minimizer)
-    settled = "so the cloud stops shrinking" if setting.schedule == "constant" else "and shrinking"
+def _caption(setting: Setting, cloud: Cloud, comparison: Comparison) -> Caption:
+    if setting.survey.no_minimum:
+        return Caption(["The function has no minimum here, so there is no gap to measure."])
+    gaps, sizes = cloud.gap.value, setting.sizes(setting.schedule)
+    noiseless = comparison.noiseless_gaps[: len(gaps)]
+    trend = "stays so" if setting.schedule == "constant" else "shrinking"
     templates = [
         "Every run starts here, with a gap of {gap}.",
-        "With a step of {size}, the gradient outweighs the noise: the cloud travels as one. The "
-        "mean gap is {gap}.",
-        f"Noise now outweighs the gradient. The step is {{size}}, {settled}. The mean gap is "
-        "{gap}.",
+        "With a step of {size}, the mean gap is {gap}. Without noise it would be {noiseless}.",
+        "Noise now makes most of the mean gap of {gap}: without it, {noiseless} would be left. "
+        f"The step is {{size}}, and {trend}.",
     ]
-    choice = np.r_[0, np.where(offset < spread, 2, 1)[1:]]
-    values = {"gap": cloud.gap.value, "size": np.r_[np.nan, sizes][: len(choice)]}
+    choice = np.r_[0, np.where(gaps > 2 * noiseless + setting.survey.rounding, 2, 1)[1:]]
+    values = {"gap": gaps, "noiseless": noiseless, "size": np.r_[np.nan, sizes][: len(gaps)]}
     return Caption(templates, Moving(choice), {name: Moving(each) for name, each in values.items()})
