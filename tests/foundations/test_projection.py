@@ -71,3 +71,14 @@ def test_on_the_circle_each_fact_fails_somewhere_and_none_is_promised():
 def test_a_point_of_the_wrong_dimension_is_refused(keys, field):
     with pytest.raises(pltool.PltoolError, match=f"^{field}: give 2 coordinates"):
         run("projection", **keys)
+
+
+@pytest.mark.parametrize(("kind", "y"), [("box", -30), ("l1_ball", 5), ("polygon", -30)])
+def test_the_shaded_wedge_is_all_that_projects_onto_the_corner(kind, y):
+    experiment = load({"lab": "projection", "domain": {"kind": kind}, "point": [-40, y]})
+    marks = outcome_of(experiment).scene(experiment).panels["set"][0].marks
+    (wedge,) = (m.points for m in marks if getattr(m, "fill", 0) and m.color == "theta")
+    corner, arc, project = wedge[0], wedge[1:], experiment.domain.project
+    assert project(arc) == pytest.approx(np.tile(corner, (len(arc), 1)))
+    beyond = 2 * arc[[0, -1]] - arc[[1, -2]]
+    assert np.linalg.norm(project(beyond) - corner, axis=1).min() > 0.1

@@ -1,12 +1,12 @@
 """The set and its points: in the plane, or coordinate by coordinate in other dimensions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pltool._engine.arrays import Array, as_vector, norm, rotated
-from pltool._engine.domains import Ball, HalfSpace, L1Ball, Polygon
+from pltool._engine.domains import Ball, Box, HalfSpace, L1Ball, Polygon
 from pltool._labs.plane import Plane
 from pltool._labs.projection.circle import Circle
 from pltool._labs.projection.geometry import Geometry
@@ -26,9 +26,25 @@ def plane_view(geometry: Geometry, plane: Plane, title: str, marks: Sequence[Mar
         actions.append(Action("x to the centre", {"point": list(domain.center)}))
     marks = [*tinted(plane.clip), *edge, *_set_handles(geometry), *marks]
     click = plane.target("point", geometry.point)
-    return View(
-        title, marks, plane.axis(1), plane.axis(0), equal=True, click=click, actions=actions
-    )
+    # Here x, x₁ and x₂ are points, so the axes cannot take those names.
+    across, up = (replace(plane.axis(which), label="") for which in (0, 1))
+    return View(title, marks, up, across, equal=True, click=click, actions=actions)
+
+
+def corner_wedge(geometry: Geometry, plane: Plane) -> list[Mark]:
+    """If x projects onto a corner, all the points that do."""
+    if not isinstance(geometry.domain, Box | L1Ball | Polygon) or plane.outline is None:
+        return []
+    apex, reach = geometry.projection, 8 * (plane.extent[1] - plane.extent[0])
+    here = np.flatnonzero(norm(plane.outline - apex) < 1e-9 * geometry.scale)
+    if len(here) != 1:
+        return []
+    # The outline runs anticlockwise, so a quarter turn back from each edge points outwards.
+    edges = np.diff(plane.outline.take(here + np.arange(-1, 2), axis=0, mode="wrap"), axis=0)
+    first, last = apex + rotated(edges, -np.pi / 2)
+    return [
+        Line(wedges(apex, first, last[None], reach)[0], "theta", width=0, closed=True, fill=0.08)
+    ]
 
 
 def _set_handles(geometry: Geometry) -> list[Mark]:
@@ -89,4 +105,4 @@ def profile_view(title: str, profiles: Sequence[Profile], witnesses: Array | Non
             marks.append(Handle(place, target, each.color))
     heights = np.ravel([each.point for each in profiles])
     y = Axis.around("", np.floor(heights.min() - 0.2), np.ceil(heights.max() + 0.2))
-    return View(title, marks, y, Axis("j", 0.5, len(places) + 0.5))
+    return View(title, marks, y, Axis("coordinate", 0.5, len(places) + 0.5))

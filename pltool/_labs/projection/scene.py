@@ -7,7 +7,15 @@ import numpy as np
 
 from pltool._engine.arrays import Array, norm
 from pltool._labs.plane import Plane
-from pltool._labs.projection.board import Profile, plane_view, profile_view, segments, wall, wedges
+from pltool._labs.projection.board import (
+    Profile,
+    corner_wedge,
+    plane_view,
+    profile_view,
+    segments,
+    wall,
+    wedges,
+)
 from pltool._labs.projection.geometry import TICKS, Geometry
 from pltool._scene import (
     Arrow,
@@ -67,6 +75,7 @@ def _angle(geometry: Geometry) -> Scene:
         turns = np.linspace(0, 2 * np.pi, 90)
         ring = x + norm(x - y) * np.c_[np.cos(turns), np.sin(turns)]
         marks: list[Mark] = [
+            *corner_wedge(geometry, plane),
             Line(ring, "theta", width=1, opacity=0.45),
             Line(wall(y, x - y, 2 * width), "theory", dash="dashed"),
             Line(Moving(wedges(y, x, tour, width / 14)), "g2", width=1, closed=True, fill=0.3),
