@@ -165,8 +165,8 @@ def _column_menus(bench: _Bench, menus: "Menus") -> None:
     def compatible(new: list[str]) -> list[str]:
         return new[-1:] if len(values) <= 2 or {*new} & {*thresholds} else new
 
-    help = "The outcome that people hope for: one or more values, or a threshold."
-    several("positive", "Favourable", [*values, *thresholds], help, compatible)
+    help = "The outcome that people hope for: a threshold, or one or more values."
+    several("positive", "Favourable", [*thresholds, *values], help, compatible)
     help = "The rule holds within each column. One such as age:31,44 is cut at those numbers."
     several("groups", "Groups", [each for each, of in menus.groups.items() if of != label], help)
     help = "Columns that the model may not see. A group column is seen unless it is named here."

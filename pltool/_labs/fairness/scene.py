@@ -111,7 +111,9 @@ def _weights(study: Study) -> View:
 
 
 def _limit_name(study: Study, limit: Limit) -> str:
-    return f"{_clipped(study.groupings[limit.column].names[limit.group], 8)} {limit.side}"
+    group = _clipped(study.groupings[limit.column].names[limit.group], 8)
+    measure = f"{_SHORT[limit.measure]} " * (len(study.rule.measures) > 1)
+    return f"{group} {measure}{limit.side}"
 
 
 def _matrix(study: Study, matrices: Array) -> View:
@@ -190,8 +192,8 @@ def _caption(study: Study) -> Caption:
     templates = ["Error {error}%. Every group is in its band, so λ shifts towards the error."]
     for limit in study.fit.constraints.limits:
         names = study.groupings[limit.column].names
-        beside = "" if limit.against == EVERYONE else f" beside that of {names[limit.against]}"
-        whose = f"The {spelled(limit.measure)} rate of {names[limit.group]}{beside}"
+        beside = "" if limit.against == EVERYONE else f" beside that of “{names[limit.against]}”"
+        whose = f"The {spelled(limit.measure)} rate of “{names[limit.group]}”{beside}"
         # The joiner keeps a name such as {error} from being filled in.
         whose = whose.replace("{", "{\N{WORD JOINER}")
         templates.append(
