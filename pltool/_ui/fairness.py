@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from pltool._labs.fairness.outcome import Trained
 
 _LAB = "fairness"
+_PREVIEWED_ROWS = 10
 _SOURCES = keys_of(Fairness)["data"].kinds
 
 
@@ -37,6 +38,8 @@ class _Bench(Workbench):
         data = cast(Fairness, experiment).data
         if isinstance(data, Upload) and (request := self._still_needed(data)):
             st.info(request)
+            if self.upload:
+                _preview(self.upload)
             self.experiment, self.shown, self.shown_for = experiment, None, None
             self.publish_address()
             return ""
@@ -138,6 +141,13 @@ def _file_controls(bench: _Bench) -> None:
 
     help = "CSV, TSV or .xlsx, with a row for each person."
     st.file_uploader("Table", key=key, on_change=take, help=help)
+
+
+def _preview(menus: "Menus") -> None:
+    """The table as it was read, to choose columns by."""
+    for notice in menus.table.notices:
+        st.caption(literal(notice))
+    st.dataframe(menus.table.frame.head(_PREVIEWED_ROWS).astype("string"), hide_index=True)
 
 
 def _column_menus(bench: _Bench, menus: "Menus") -> None:

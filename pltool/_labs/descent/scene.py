@@ -201,6 +201,7 @@ def _caption(run: Run) -> Caption:
         "The run ends with a gap of {gap}.",
         "The function has no minimum here, so there is no gap to measure.",
         "θ has reached a minimizer: the gap is 0, to within rounding.",
+        "The gap is past 10³⁰.",
     ]
     if run.survey.unconstrained:
         templates[0] = "The next step takes the gap from {gap} to {next}."
@@ -208,5 +209,6 @@ def _caption(run: Run) -> Caption:
     arrived = run.gaps[:-1] <= 1e-14 * (abs(run.survey.minimum) + 1e-16 * run.gaps[0])
     choice = np.r_[np.select([rises, arrived, run.corrections > 0], [2, 5, 1], 0), 3]
     choice[np.isnan(run.gaps)] = 4
+    choice[run.gaps >= 1e30] = 6
     values = {"gap": run.gaps, "next": np.r_[run.gaps[1:], 0], "back": np.r_[run.corrections, 0]}
     return Caption(templates, Moving(choice), {name: Moving(each) for name, each in values.items()})

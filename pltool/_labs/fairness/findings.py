@@ -34,6 +34,11 @@ def message(study: Study) -> str:
     if study.is_trivial("shrunk"):
         return f"{_triviality(study)} Nothing follows from its meeting {study.rule}."
     audit = study.audits[-1]
+    if study.fit.member_rounds.tolist() == [0]:
+        return (
+            f"The unconstrained model already meets {study.rule} on the training rows. Its "
+            f"{audit.title.lower()} error is {percent(audit.error('shrunk'), 2)}."
+        )
     return (
         f"A mixture of {counted(len(study.fit.mixture.models), 'model')} meets {study.rule} on the "
         f"training rows. Its {audit.title.lower()} error is {percent(audit.error('shrunk'), 2)}, "

@@ -77,7 +77,7 @@ def _button(study: Study, measure: Measure, column: int) -> str:
 def _rates(study: Study, measure: Measure, column: int) -> View:
     rule, names = study.rule, study.groupings[column].names
     rates = study.training.census.rates(study.fit.tallies, measure, column)
-    lower, upper = (100 * edge for edge in rule.band(rule.reference(rates)))
+    lower, upper = 100 * np.clip(rule.band(rule.reference(rates)), 0, 1)
     one_sided = rule.strictest == 1
     y = Axis.around("%", 100 * rates, lower, *([] if one_sided else [upper]))
     marks: list[Mark] = [

@@ -59,6 +59,8 @@ def members(study: Study) -> Sheet:
         )
     ]
     remark = "Each decision is made by one of these, drawn at random. Its rates are expectations."
+    if len(rows) == 1:
+        remark = "One model is enough here, so no decision is left to chance."
     return Sheet("The mixture", ["Model", "Drawn", "Training error"], rows, remark)
 
 

@@ -138,13 +138,15 @@ def _caption(setting: Setting, cloud: Cloud, comparison: Comparison) -> Caption:
         return Caption(["The function has no minimum here, so there is no gap to measure."])
     gaps, sizes = cloud.gap.value, setting.sizes(setting.schedule)
     noiseless = comparison.noiseless_gaps[: len(gaps)]
-    trend = "stays so" if setting.schedule == "constant" else "shrinking"
+    trend = "held at {size}" if setting.schedule == "constant" else "down to {size}"
     templates = [
         "Every run starts here, with a gap of {gap}.",
         "With a step of {size}, the mean gap is {gap}. Without noise it would be {noiseless}.",
         "Noise now makes most of the mean gap of {gap}: without it, {noiseless} would be left. "
-        f"The step is {{size}}, and {trend}.",
+        f"The step is {trend}.",
+        "The runs have blown up: the mean gap is past 10³⁰.",
     ]
-    choice = np.r_[0, np.where(gaps > 2 * noiseless + setting.survey.rounding, 2, 1)[1:]]
+    noisy = gaps > 2 * noiseless + setting.survey.rounding
+    choice = np.r_[0, np.select([gaps >= 1e30, noisy], [3, 2], 1)[1:]]
     values = {"gap": gaps, "noiseless": noiseless, "size": np.r_[np.nan, sizes][: len(gaps)]}
     return Caption(templates, Moving(choice), {name: Moving(each) for name, each in values.items()})
