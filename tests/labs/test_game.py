@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from pltool._experiment import load
+from pltool._labs import outcome_of
 from tests.support import block, dense, run, verdicts
 
 LENS = {"lab": "game", "start": [-1.7, 1.6], "lambda_player": {"step": 0.3}}
@@ -154,3 +155,36 @@ def test_the_range_of_curved_functions_in_many_variables_covers_every_corner():
     assert problem.spread.seen >= np.ptp(values, axis=1).max()
     assert problem.spread.payoff >= np.abs(values[:, 1]).max()
     assert np.all(problem.spread.floors <= values.min(axis=0))
+
+
+def scene_of(source, *settings):
+    experiment = load(source, settings)
+    return outcome_of(experiment).scene(experiment)
+
+
+@pytest.mark.parametrize("name", ["lens", "bilinear", "infeasible", "hock-schittkowski-22"])
+def test_the_caption_says_what_lambda_really_does_next(name):
+    caption, moves = scene_of(name).caption, np.diff(block(run(name).trace, "lambda"), axis=0)
+    said = [caption.templates[choice] for choice in caption.choice.rows]
+    favoured = ["the objective", "g₁", "g₂"]
+    for sentence, move in zip(said, moves, strict=False):
+        assert ("at rest" in sentence) == (np.abs(move).max() <= 1e-9)
+        assert all(move[i] > 0 for i in range(3) if f"towards {favoured[i]}" in sentence)
+    assert any("towards" in sentence for sentence in said)
+
+
+def test_no_arrow_points_downhill_from_a_free_minimum():
+    marks = scene_of(SHAPES, "problem.objective.kind=sine_valley").panels["theta"][0].marks
+    (arrow,) = (mark for mark in marks if getattr(mark, "label", "") == "−∇g₀")
+    assert np.isfinite(arrow.head.rows[0]).all()
+    assert np.isnan(arrow.head.rows[-1]).all()
+
+
+def test_with_a_proxy_the_contours_are_of_what_theta_sees_and_the_region_is_the_true_one():
+    def surfaces(name):
+        marks = scene_of(name).panels["theta"][0].marks
+        return [mark.surface.values for mark in marks if hasattr(mark, "surface")]
+
+    (contours, region), (smooth, _) = surfaces("proxy-for-theta"), surfaces("proxy-for-both")
+    assert contours == pytest.approx(smooth)
+    assert len(np.unique(region[1])) == 4

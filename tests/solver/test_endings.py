@@ -52,6 +52,28 @@ def test_a_distant_feasible_set_is_not_called_infeasible(constraint):
     assert "not converged" in found["message"]
 
 
+@pytest.mark.parametrize("constraint", ["x >= 0", "x = y"])
+def test_a_problem_with_no_minimum_says_so_and_is_given_no_optimum(constraint):
+    found = summary("-x - y", [constraint], rounds=300)
+    assert (found["status"], found["reference"]) == ("diverged", None)
+    assert "no minimum" in found["message"]
+
+
+@pytest.mark.parametrize("relation", [">=", "="])
+def test_theta_comes_back_from_the_wrong_branch_of_a_hyperbola(relation):
+    found = summary("x + y", [f"x y {relation} 1", "x >= 0"], rounds=300)
+    assert found["solutions"]["last"]["points"][0] == pytest.approx([1, 1])
+    assert "The last iterate matches" in found["message"]
+
+
+def test_proxies_that_nothing_meets_are_not_taken_for_the_constraints():
+    experiment = typed("(x - 1)^2 + y^2", ["step(x) <= 0.5"], box=2, rounds=50)
+    experiment["problem"]["proxies"] = ["softplus(x) + 1 <= 0.5"]
+    message = pltool.run(experiment).summary["message"]
+    assert "meets the proxies" in message
+    assert "No single point" not in message
+
+
 @pytest.mark.parametrize("keys", [{}, {"rounds": 10}, {"box": 3}])
 def test_a_step_past_two_over_beta_diverges(keys):
     result = pltool.run(

@@ -7,20 +7,22 @@ meets the weak Wolfe conditions. Where that fails it falls back on the gradient.
 undefined points, and once at a minimum it rests for as long as the loss stays the same.
 
 The first time that it rests under a penalty, it also descends from a few other starts, and moves
-if one of them leads somewhere better.
+if one of them leads somewhere better. If it runs far away outside the constraints, as it can while
+the penalty is still weak, it goes back to the start, once.
 """
 
 from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.arrays import Array, norm
 from pltool._engine.parameters import component, parameter
 from pltool._engine.players.descent import Descent
 from pltool._engine.players.protocol import Arena, Lagrangian, Respond, Search, ThetaPlayer
 
 _SCOUTING_STEPS = 100
 _STIFFENING = 30.0
+_FAR = 1e5
 
 
 @component
@@ -42,9 +44,12 @@ class _Restarting:
     def __init__(self, arena: Arena, steps: int) -> None:
         self._arena, self._steps, self._descent = arena, steps, Descent(arena, steps)
         self._last: Search | None = None
-        self._scouted = False
+        self._scouted = self._returned = False
 
     def __call__(self, point: Array, lagrangian: Lagrangian) -> Search:
+        if not self._returned and self._has_fled(point, lagrangian):
+            self._returned, self._descent = True, Descent(self._arena, self._steps)
+            return Search([point, self._arena.problem.start])
         answer = self._descent(point, lagrangian)
         resting, self._last = answer is self._last, answer
         if resting and not self._scouted and answer.units is not None:
@@ -53,6 +58,13 @@ class _Restarting:
                 self._descent = Descent(self._arena, self._steps)
                 return Search([point, better])
         return answer
+
+    def _has_fled(self, point: Array, lagrangian: Lagrangian) -> bool:
+        start = self._arena.problem.start
+        if lagrangian.offer.penalty is None or norm(point) < _FAR * (1 + norm(start)):
+            return False
+        values, opening = lagrangian.functions.seen_values(np.stack([point, start]))
+        return bool(values[0] < opening[0] and np.any(values[1:] > 0))
 
     def _scout(self, point: Array, lagrangian: Lagrangian, units: Array) -> Array | None:
         problem, offer, values = (

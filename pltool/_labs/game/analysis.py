@@ -61,7 +61,20 @@ class Analysis:
         return self.problem.units(points[best_index(self.play.values, np.minimum(rough, 1))])
 
     @cached_property
+    def bottomless(self) -> bool:
+        """Whether θ has gone out of sight, downhill, meeting the constraints up to rounding."""
+        if self.rounds == 0:
+            return False
+        point, values = self.play.points[-1], self.play.values[-1]
+        if values[0] > -1e10 or (self.play.ending != "diverged" and np.abs(point).max() < 1e14):
+            return False
+        rounding = 1e-12 * self.problem.functions.steepness(point, np.abs(point))
+        return bool(np.all(values[1:] <= rounding[1:]))
+
+    @cached_property
     def reference(self) -> Reference:
+        if self.bottomless:  # a search would only report where it gave up
+            return Reference(None)
         best, shrunk = self.solutions.best, self.solutions.shrunk
         hints = np.vstack([best.points, shrunk.points, shrunk.weights @ shrunk.points])
         return find_reference(self.problem, hints)

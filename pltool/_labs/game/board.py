@@ -1,5 +1,7 @@
 """θ on the Lagrangian, among the constraints."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from pltool._engine.arrays import Array
@@ -25,10 +27,12 @@ def board_views(
     if plane.dimension == 1:
         return [_curve_view(analysis, plane)]
     surface = surface_of(problem, plane, play.points)
+    # L is made of what θ sees, while the region is the true one.
+    seen = _grids(problem.functions.seen_values, problem, plane) if problem.proxied else surface
     marks: list[Mark] = [
-        Field(surface, "L", Moving(play.felt), clip=plane.clip),
+        Field(seen, "L", Moving(play.felt), clip=plane.clip),
         region_of(problem, plane, surface),
-        Line(plane.flat(_first_steps(analysis)), "theta", width=1.2, dash="dotted"),
+        first_steps(analysis, plane),
         *optimum_marks(analysis, plane),
         Line(Moving(plane.flat(play.paths)), "theta", width=1, dots=2.2, opacity=0.8),
         *cone_marks(analysis, plane),
@@ -45,11 +49,12 @@ def board_views(
     ]
 
 
-def _first_steps(analysis: Analysis) -> Array:
+def first_steps(analysis: Analysis, plane: Plane, color: str = "theta") -> Line:
     """From the start to the trail's first point, so that the two stay joined."""
     play = analysis.play
     simultaneous = np.array_equal(play.points[0], analysis.problem.start)
-    return play.paths[0, :0] if simultaneous else play.paths[0]
+    steps = play.paths[0, :0] if simultaneous else play.paths[0]
+    return Line(plane.flat(steps), color, width=1.2, dash="dotted")
 
 
 def plane_of(analysis: Analysis, visited: Array, axes: tuple[int, int]) -> Plane:
@@ -67,11 +72,13 @@ def surface_of(problem: Problem, plane: Plane, through: Array | None) -> Surface
     """g_0, …, g_m. Typed ones in many variables are sliced afresh through each round's point."""
     functions = problem.functions
     if plane.dimension <= 2 or through is None or not isinstance(functions, TypedFunctions):
-        return plane.grids(
-            functions.values, 81 if problem.count <= 4 else 65 if problem.count <= 9 else 41
-        )
+        return _grids(functions.values, problem, plane)
     programs = [postfix(expression, functions.names) for expression in functions.expressions]
     return Slices(programs, plane.extent, plane.axes, Moving(through))
+
+
+def _grids(values: Callable[[Array], Array], problem: Problem, plane: Plane) -> Surface:
+    return plane.grids(values, 81 if problem.count <= 4 else 65 if problem.count <= 9 else 41)
 
 
 def region_of(problem: Problem, plane: Plane, surface: Surface) -> Region:
@@ -85,11 +92,16 @@ def optimum_marks(analysis: Analysis, plane: Plane) -> list[Point]:
     optimum = analysis.reference.optimum
     if optimum is None:
         return []
-    mixed = len(optimum.weights) > 1
+    mixed, name = len(optimum.weights) > 1, _optimum_name(analysis)
     return [
-        Point(point, "ink", f"optimum, {weight:.0%}" if mixed else "optimum", "star", 9)
+        Point(point, "ink", f"{name}, {weight:.0%}" if mixed else name, "star", 9)
         for point, weight in zip(plane.flat(optimum.points), optimum.weights, strict=True)
     ]
+
+
+def _optimum_name(analysis: Analysis) -> str:
+    """With proxies the reference is the best that meets them, which the game may well beat."""
+    return "proxy optimum" if analysis.problem.proxied and analysis.reference.point else "optimum"
 
 
 def _curve_view(analysis: Analysis, plane: Plane) -> View:
@@ -103,9 +115,9 @@ def _curve_view(analysis: Analysis, plane: Plane) -> View:
     feasible = np.where(np.all(values[:, 1:] <= 0, axis=1), 0, np.nan)
     marks.append(Line(np.c_[nodes, feasible], "feasible", width=8))
     if (optimum := analysis.reference.point) is not None:
-        marks.append(
-            Point(np.r_[optimum.points[0], optimum.objective], "ink", "optimum", "star", 8)
-        )
-    losses = np.vecdot(play.felt, play.values)
+        place = np.r_[optimum.points[0], optimum.objective]
+        marks.append(Point(place, "ink", _optimum_name(analysis), "star", 8))
+    losses = np.vecdot(play.felt, analysis.seen_values)
     marks.append(Point(Moving(np.c_[play.points, losses]), "theta", "θ", size=6))
-    return plane.curve_view(_TITLE, play.felt @ values.T, marks, problem.start, values)
+    heights = play.felt @ problem.functions.seen_values(nodes).T
+    return plane.curve_view(_TITLE, heights, marks, problem.start, values)

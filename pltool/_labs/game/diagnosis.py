@@ -15,6 +15,11 @@ from pltool._scene import figure
 
 _AVOID = "Move the start, or choose a domain that leaves that part out."
 _NO_POINT = "No single point is feasible, as far as a search of the domain can tell."
+_NO_PROXY_POINT = "No point was found that meets the proxies. Loosen them."
+_NO_MINIMUM = (
+    "The objective falls for ever among feasible points, so there is no minimum. "
+    "Add a constraint, or choose a bounded domain."
+)
 _CLOSE = 1e-4
 _ROUNDS_WATCHED = 10
 
@@ -30,11 +35,8 @@ def failure(analysis: Analysis) -> str:
     grew = f"{when} θ or its values grew without bound, at {written(play.last_tried)}."
     if excess := _excessive_step(analysis):
         return f"{grew} {excess}"
-    if analysis.rounds and play.values[-1, 0] < -1e10 and np.all(play.values[-1, 1:] <= 0):
-        return (
-            f"{grew} The objective falls for ever among feasible points, so there is no minimum. "
-            "Add a constraint, or choose a bounded domain."
-        )
+    if analysis.bottomless:
+        return f"{grew} {_NO_MINIMUM}"
     return (
         f"{grew} Either the steps are too large, or the Lagrangian has no minimum. "
         "Lower the steps, or choose a bounded domain."
@@ -72,6 +74,8 @@ def _overshoots(analysis: Analysis) -> bool:
 def diagnose(analysis: Analysis) -> tuple[Status, str]:
     if analysis.play.ending != "completed":
         return analysis.play.ending, failure(analysis)
+    if analysis.bottomless:
+        return "diverged", f"θ ran away to {written(analysis.play.points[-1])}. {_NO_MINIMUM}"
     if _overshoots(analysis) and (excess := _excessive_step(analysis)):
         return "diverged", f"θ swings back and forth, and the swings do not shrink. {excess}"
     reference, kkt = analysis.reference, analysis.kkt
@@ -105,6 +109,8 @@ def _short(analysis: Analysis) -> str:
         "The run has not converged: the best mixture of its rounds still violates a constraint "
         f"by {figure(analysis.solutions.shrunk.max_violation, 3)}."
     )
+    if reference.mixture and analysis.problem.proxied:
+        return f"{short} {_NO_PROXY_POINT}"
     if reference.mixture and not isinstance(match.theta_player, BestResponse):
         able = analysis.bounded and analysis.problem.dimension <= MOST_VARIABLES
         return (
@@ -143,17 +149,21 @@ def _feasible(analysis: Analysis) -> str:
         return f"{found}."
     optimum = reference.optimum.objective
     shown, margin = _value(analysis, optimum), _margin(analysis, optimum)
-    if analysis.problem.proxied and reference.point:
+    if analysis.problem.proxied:
+        if reference.point is None:
+            return f"{found}. {_NO_PROXY_POINT}"
         return f"{found}. The best point that meets the proxies has {shown}."
     against = f"{found}, against an optimum of {shown}."
     if reference.point is None:
         unfinished = " The run has not converged." * (objective > optimum + margin)
         return f"{_NO_POINT} {against}{unfinished}"
     if objective < optimum - margin / 100:
+        reached = "matches" if _arrived(analysis, optimum) else "has not settled on"
         return (
             f"The mixture beats every single point: it meets the constraints on average with "
             f"objective {_value(analysis, objective)}, while the best feasible point known has "
-            f"{shown}. That can happen only because the problem is not convex."
+            f"{shown}. That can happen only because the problem is not convex. "
+            f"The last iterate {reached} that point."
         )
     if objective > optimum + margin:
         if analysis.kkt.relative < TOLERANCE:

@@ -73,7 +73,7 @@ def _answers(analysis: Analysis) -> str:
         f"{figure(kkt.stationarity, 2)}, violation {figure(kkt.violation, 2)} and complementary "
         f"slackness {figure(kkt.slackness, 2)}."
     )
-    missing = "" if slsqp else " SciPy's SLSQP found no feasible point."
+    missing = "" if slsqp else " SciPy's SLSQP found no solution."
     return f"{table(('', 'Objective', 'Violation', 'Where'), rows)}\n\n{residual}{missing}"
 
 

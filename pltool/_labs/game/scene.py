@@ -7,9 +7,10 @@ from pltool._engine.problems.shapes import AnyShape
 from pltool._labs.calls import calls_views
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.board import board_views
+from pltool._labs.game.caption import game_caption
 from pltool._labs.game.cloud import cloud_views
 from pltool._labs.simplex import band_view, colors, triangle_trail, triangle_view
-from pltool._scene import Axis, Caption, Matrix, Moving, Scene, Trail, View, indexed
+from pltool._scene import Axis, Matrix, Moving, Scene, Trail, View, indexed
 
 
 def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]) -> Scene:
@@ -41,7 +42,7 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
         layout=["theta lambda matrix", "theta calls calls"],
         columns=[2.1, 1, 1.1],
         clock=Moving(np.arange(1, analysis.rounds + 1)),
-        caption=_caption(analysis),
+        caption=game_caption(analysis),
     )
 
 
@@ -63,10 +64,16 @@ def _matrix_views(analysis: Analysis) -> list[View]:
         matrix = Matrix(Moving(values), labels, colors(count), weights, "λ", signed)
         return View(title, [matrix], x=Axis(), name=name, bare=True)
 
-    regrets = view("Sᵢⱼ − Sⱼⱼ", "Regrets", analysis.guarantee.regrets.matrices, True)
+    regrets = analysis.guarantee.regrets.matrices
+    # Rounding error would fill the cells with powers of ten, and be ringed as the best swap.
+    rounding = 1e-9 * np.abs(regrets).max(axis=(1, 2), keepdims=True)
+    regrets = np.where(np.abs(regrets) < rounding, 0, regrets)
     if analysis.play.matrices is None:
-        return [regrets]
-    return [view("Swap matrix M", "M", analysis.play.matrices, False), regrets]
+        return [view("Regrets Sᵢⱼ − Sⱼⱼ", "Regrets", regrets, True)]
+    return [
+        view("Swap matrix M", "M", analysis.play.matrices, False),
+        view("Sᵢⱼ − Sⱼⱼ", "Regrets", regrets, True),
+    ]
 
 
 def _bounded(title: str, observed: Array, bound: Array, bound_label: str = "bound") -> list[View]:
@@ -77,25 +84,3 @@ def _bounded(title: str, observed: Array, bound: Array, bound_label: str = "boun
         return [View(title, marks, Axis.around("", observed, bound, log=True))]
     skipped = len(bound) // 20  # the first rounds are so large that they would flatten the rest
     return [View(title, marks, Axis.around("", 0, observed[skipped:], bound[skipped:]))]
-
-
-def _caption(analysis: Analysis) -> Caption:
-    play = analysis.play
-    effort = "θ answers λ with {calls:gradient call}"
-    if analysis.certified:
-        effort += " of a budget of {budget}"
-    learns = play.weights[:, 1:].any()  # a plain penalty never moves λ
-
-    def sentence(finding: str, favoured: str) -> str:
-        return f"{effort}. {finding}" + (f", so λ shifts towards {favoured}." if learns else ".")
-
-    names = [indexed("g", row) for row in range(1, analysis.problem.count)]
-    templates = [sentence("Every constraint is met", "the objective")]
-    templates += [sentence(f"It violates {name} by {{worst}}", name) for name in names]
-    if not names:
-        templates = [f"{effort}. With no constraints, the game is plain descent."]
-    beyond_rounding = play.values[:, 1:] > 1e-12 * analysis.units[1:]
-    violations = np.c_[np.zeros(analysis.rounds), np.where(beyond_rounding, play.values[:, 1:], 0)]
-    values = {"calls": play.calls, "budget": play.budgets, "worst": violations.max(axis=1)}
-    moving = {name: Moving(series) for name, series in values.items()}
-    return Caption(templates, Moving(violations.argmax(axis=1)), moving)

@@ -8,7 +8,7 @@ import numpy as np
 
 from pltool._engine.arrays import Array
 from pltool._labs.game.analysis import Analysis
-from pltool._labs.game.board import optimum_marks, plane_of, region_of, surface_of
+from pltool._labs.game.board import first_steps, optimum_marks, plane_of, region_of, surface_of
 from pltool._labs.game.handles import shape_handles
 from pltool._labs.race.lanes import Lane
 from pltool._scene import (
@@ -88,6 +88,7 @@ def _paths_view(lanes: list[Lane], judge: Analysis, experiment: Any) -> View:
     marks: list[Mark] = [
         Field(surface, "g₀", np.eye(problem.count)[0], clip=plane.clip),
         region_of(problem, plane, surface),
+        *(first_steps(lane.outcome.analysis, plane, lane.color) for lane in lanes),
         *optimum_marks(judge, plane),
         *(plane.trail(lane.points, lane.color, lane.name) for lane in lanes),
         *shape_handles(experiment.problem.shapes, problem, plane),
@@ -112,9 +113,10 @@ def _phase_view(lanes: list[Lane], row: int) -> View:
 def _caption(lanes: list[Lane], optimum: float) -> Caption:
     gaps = [np.abs(lane.objective - optimum) for lane in lanes]
     misses = np.nan_to_num(np.fmax(gaps, [lane.violation for lane in lanes]), nan=np.inf)
+    goal = "feasible" if np.isnan(optimum) else "feasible and optimal"
     templates = [
-        f"Nearest now is {lane.name}, within {{miss}} of feasible and optimal. "
-        "The farthest is off by {worst}."
+        f"Nearest now is {lane.name}, within {{miss}} of {goal}."
+        + " The farthest is off by {worst}." * (len(lanes) > 1)
         for lane in lanes
     ]
     worst = np.where(np.isfinite(misses), misses, 0).max(axis=0)

@@ -23,7 +23,7 @@ from pltool._scene import Scene, figure
 from pltool._scene.marks import Numbers
 
 _MEANINGS = {
-    "closed form": "The theorem's formula, unrounded.",
+    "closed form": "The theorem's formula, unrounded. It charges round 1 for a drift too.",
     "budget": "The sum of the rounds' allowances, each rounded up.",
     "cold start": "A separate run that begins every round from the first point.",
     "observed": "What the counting oracle saw.",
