@@ -3,7 +3,8 @@
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -86,11 +87,18 @@ def compute(
     obtain: Callable[[Experiment, Progress], Outcome] = cached_outcome,
 ) -> Shown:
     """`bar` is a placeholder for progress, and `ghost` a run to draw behind this one."""
+    with turn(bar) as progress:
+        outcome = obtain(experiment, progress)
+        pinned = obtain(ghost, progress) if ghost else None
+        return _shown(experiment, outcome, panels, ghost, pinned)
+
+
+@contextmanager
+def turn(bar: Any) -> Iterator[Progress]:
+    """This visitor's turn to compute, with its progress shown in the placeholder `bar`."""
     try:
         with _TURNS.take(_reporter(bar.progress)) as progress:
-            outcome = obtain(experiment, progress)
-            pinned = obtain(ghost, progress) if ghost else None
-            return _shown(experiment, outcome, panels, ghost, pinned)
+            yield progress
     finally:
         bar.empty()
 

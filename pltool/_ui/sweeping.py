@@ -19,7 +19,7 @@ from pltool._labs.prose import literal
 from pltool._scene.text import figure
 from pltool._sweep.grid import Grid
 from pltool._sweep.rows import Row, row_of
-from pltool._ui.computing import _TURNS, _reporter
+from pltool._ui.computing import turn
 from pltool._ui.form import Slider, folder_of, sliders_of
 from pltool._ui.heatmap import show_heatmap
 from pltool._ui.workbench import Workbench
@@ -106,9 +106,8 @@ def show_sweep(bench: Workbench) -> None:
         bar = picture.empty()
         if len(sweep.rows) < sweep.grid.size:
             # Like any long run, it gives way to other visitors after one turn.
-            with _TURNS.take(_reporter(bar.progress)) as progress:
+            with turn(bar) as progress:
                 sweep.finish(progress)
-        bar.empty()
         with picture:
             _draw(bench, sweep, key)
 
