@@ -171,7 +171,7 @@ export class Gestures {
   }
 
   /**
-   * The wheel zooms maps, unless the page is being scrolled past them; charts need Ctrl too. *
+   * The wheel zooms maps, unless the page is being scrolled past them; charts need Ctrl too.
    *
    * @param {WheelEvent} event
    * @param {Pixel} pointer

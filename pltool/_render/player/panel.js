@@ -167,7 +167,7 @@ export class Panel {
   #showTooltip(picture) {
     const pointer = this.gestures.hover;
     const lines = pointer && picture.contains(pointer) ? picture.describe(pointer) : [];
-    this.#tooltip.hidden = lines.length === 0;
+    this.#tooltip.toggleAttribute("hidden", lines.length === 0); // free if nothing changes
     if (!pointer || lines.length === 0) return;
     if (this.view.x === null) {
       const tick = Math.round(picture.stage.x.value(pointer.x));

@@ -6,7 +6,7 @@ import { formatNumber } from "./text.js";
 const DASHES = { solid: [], dashed: [6, 5], dotted: [0.1, 4.5] };
 
 /**
- * A path through `count` points, with the pen lifted at NaN. *
+ * A path through `count` points, with the pen lifted at NaN.
  *
  * @param {Stage} stage
  * @param {number} count

@@ -58,7 +58,7 @@ export function sheetOf(surface, weights, time) {
 }
 
 /**
- * Catmull-Rom, which is exact for quadratics, so that contours stay smooth under zoom. *
+ * Catmull-Rom, which is exact for quadratics, so that contours stay smooth under zoom.
  *
  * @param {number} a
  * @param {number} b
@@ -97,7 +97,6 @@ export function valueAt({ values, side, extent }, x, y) {
 
 /**
  * A function's values every `cell` pixels, from the plot's top left corner to beyond its far edges.
- * *
  *
  * @param {Stage} stage
  * @param {number} cell

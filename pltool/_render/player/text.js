@@ -6,6 +6,7 @@ const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 const SCRIPTS = new RegExp(`([${LOWERED}]+|[${RAISED}]+)`);
 const SCRIPT_SIZE = 0.74;
 const BASE_SIZE = 13;
+const MOST_MEASURED = 5000;
 
 /**
  * Fonts cover these characters unevenly, so they are set as small plain ones.
@@ -79,18 +80,30 @@ export function fontSize(stage) {
 
 /** @typedef {Pick<Stage, "context" | "theme" | "zoom">} Pen */
 
+/** @type {Map<string, { text: string; font: string; drop: number; width: number }[]>} */
+const measured = new Map();
+document.fonts.addEventListener("loadingdone", () => measured.clear());
+
 /**
+ * Most labels are the same from frame to frame, so their measurements are kept.
+ *
  * @param {Pen} pen
  * @param {string} text
  * @param {TextStyle} style
  */
 function typeset(pen, text, { weight = 400, size = 1 }) {
-  return runsOf(text).map((run) => {
-    const pixels = fontSize(pen) * size * (run.level ? SCRIPT_SIZE : 1);
-    const font = (pen.context.font = `${weight} ${pixels.toFixed(1)}px ${pen.theme.font}`);
-    const drop = -run.level * pixels * (run.level > 0 ? 0.45 : 0.3);
-    return { text: run.text, font, drop, width: pen.context.measureText(run.text).width };
-  });
+  const key = `${weight} ${fontSize(pen) * size} ${pen.theme.font} ${text}`;
+  const runs =
+    measured.get(key) ??
+    runsOf(text).map((run) => {
+      const pixels = fontSize(pen) * size * (run.level ? SCRIPT_SIZE : 1);
+      const font = (pen.context.font = `${weight} ${pixels.toFixed(1)}px ${pen.theme.font}`);
+      const drop = -run.level * pixels * (run.level > 0 ? 0.45 : 0.3);
+      return { text: run.text, font, drop, width: pen.context.measureText(run.text).width };
+    });
+  if (measured.size >= MOST_MEASURED) measured.clear();
+  measured.set(key, runs);
+  return runs;
 }
 
 /**
@@ -103,7 +116,7 @@ export function textWidth(pen, text, style = {}) {
 }
 
 /**
- * Draws one line, centred vertically on y. *
+ * Draws one line, centred vertically on y.
  *
  * @param {Pen} pen
  * @param {string} text

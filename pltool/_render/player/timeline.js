@@ -8,7 +8,7 @@ import { formatNumber, setText } from "./text.js";
 /**
  * `{name}` is a number, and `{name:noun}` a count of nouns.
  *
- * @param {Scene["caption"]} caption *
+ * @param {Scene["caption"]} caption
  * @param {number} frame
  */
 function captionAt({ templates, choice, values }, frame) {

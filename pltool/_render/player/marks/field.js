@@ -1,15 +1,12 @@
-/** Filled contours, shaded pixel by pixel, which is faster than stroking them. */
+/** A function's contours, as its weights, shift and angle change. */
 /** @import {Mark, Painter} from "../types.js" */
-/** @import {Lattice, Sheet} from "../surface.js" */
-/** @import {Theme} from "../theme.js" */
+/** @import {Sheet} from "../surface.js" */
+import { BANDS, shade } from "../contours.js";
 import { clipTo, drawPixels } from "../pen.js";
 import { sampleOnScreen, sheetOf, valueAt } from "../surface.js";
 import { formatNumber } from "../text.js";
-import { mix, packed } from "../theme.js";
 import { glide } from "../wire.js";
 
-const BANDS = 16;
-const LINE_SHADES = 16;
 const CELLS_ACROSS = 110;
 const MOST_PIXELS = 1.2e6;
 
@@ -38,8 +35,9 @@ function poseOf(mark, time) {
 /** @param {Sheet} sheet */
 function rangeOf({ values }) {
   let [low, high] = [Infinity, -Infinity];
-  for (const value of values) {
-    if (!isFinite(value)) continue;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (!Number.isFinite(value)) continue;
     if (value < low) low = value;
     if (value > high) high = value;
   }
@@ -47,7 +45,7 @@ function rangeOf({ values }) {
 }
 
 /**
- * The exponent that puts the median value in the middle band, so contours are evenly spread. *
+ * The exponent that puts the median value in the middle band, so contours are evenly spread.
  *
  * @param {Mark} mark
  */
@@ -57,62 +55,6 @@ function spreadingPower(mark) {
   const sorted = sheet.values.filter(isFinite).sort();
   const median = (sorted[sorted.length >> 1] - low) / span;
   return Math.min(Math.max(Math.log(0.5) / Math.log(median), 0.1), 1) || 0.5;
-}
-
-/**
- * A colour for each band, and for each strength of contour line over it.
- *
- * @param {Theme} theme
- */
-function shadesOf(theme) {
-  const [low, high, line] = ["fieldLow", "fieldHigh", "fieldLine"].map((role) => theme.rgb(role));
-  return Uint32Array.from({ length: (BANDS + 1) * LINE_SHADES }, (_, i) => {
-    const band = mix(low, high, Math.min(Math.floor(i / LINE_SHADES) / (BANDS - 3), 1) ** 0.8);
-    return packed(mix(band, line, (0.5 * (i % LINE_SHADES)) / LINE_SHADES));
-  });
-}
-
-/**
- * @param {Lattice} lattice Of levels from 0 to BANDS; a contour lies at each whole number.
- * @param {number} cell In the image's pixels.
- * @param {number} lineWidth
- * @param {Theme} theme
- */
-function shade({ values, columns, rows }, cell, lineWidth, theme) {
-  const image = new ImageData((columns - 1) * cell, (rows - 1) * cell);
-  const pixels = new Uint32Array(image.data.buffer);
-  const { width } = image;
-  const shades = shadesOf(theme);
-  const hatch = packed(theme.rgb("muted"), 0.55);
-  for (let row = 0; row < rows - 1; row++) {
-    for (let column = 0; column < columns - 1; column++) {
-      const corner = row * columns + column;
-      const a = values[corner];
-      const b = values[corner + 1];
-      const c = values[corner + columns];
-      const d = values[corner + columns + 1];
-      const rise = Math.sqrt((b - a + d - c) ** 2 + (c - a + d - b) ** 2) / (2 * cell);
-      const fade = LINE_SHADES / (rise * lineWidth + 1e-9);
-      for (let j = 0; j < cell; j++) {
-        const down = (j + 0.5) / cell;
-        const left = a + (c - a) * down;
-        const step = (b + (d - b) * down - left) / cell;
-        const y = row * cell + j;
-        for (let i = 0, x = column * cell; i < cell; i++, x++) {
-          if (rise !== rise) {
-            if ((x + y) % 7 === 0) pixels[y * width + x] = hatch; // undefined here
-            continue;
-          }
-          const level = left + step * (i + 0.5);
-          const nearest = (level + 0.5) | 0;
-          const strength = LINE_SHADES - 0.01 - Math.abs(level - nearest) * fade;
-          const line = strength > 0 && nearest > 0 ? strength | 0 : 0;
-          pixels[y * width + x] = shades[(level | 0) * LINE_SHADES + line];
-        }
-      }
-    }
-  }
-  return image;
 }
 
 /** @type {Painter} */
@@ -126,7 +68,7 @@ export const field = {
     const power = (mark.power ??= spreadingPower(mark));
     const affordable = Math.sqrt(MOST_PIXELS / (rect.width * rect.height));
     const density = Math.min(context.getTransform().a, affordable);
-    const cell = Math.max(Math.round((density * rect.width) / CELLS_ACROSS), 2);
+    const cell = Math.max(Math.round((density * rect.width) / CELLS_ACROSS), 2) | 0;
     const lattice = sampleOnScreen(
       stage,
       cell / density,

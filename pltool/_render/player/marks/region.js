@@ -40,7 +40,7 @@ function boundaryOf({ rect }, { values, columns, rows, cell }) {
 }
 
 /**
- * Lowers each node's depth to its distance inside this constraint, in cells. *
+ * Lowers each node's depth to its distance inside this constraint, in cells.
  *
  * @param {Float32Array} depths
  * @param {Lattice} lattice
