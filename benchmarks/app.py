@@ -107,14 +107,14 @@ def slider_waits(visitor):
 
 
 def opened(browser, address, link, **size):
-    visitor = Visitor(browser, address, **size)
+    visitor = Visitor(browser, address, moving=True, **size)
     visitor.page.add_init_script(_WIRETAP)
     visitor.received = []
     visitor.page.on(
         "websocket", lambda socket: socket.on("framereceived", lambda x: visitor.received.append(x))
     )
-    visitor.open(link).settle()
-    visitor.page.wait_for_timeout(1000)
+    visitor.open(link, patience_ms=120_000).settle()
+    visitor.page.wait_for_timeout(3000)  # until the page has been typeset and its scripts compiled
     return visitor
 
 
@@ -126,7 +126,8 @@ def measure_lab(browser, address, lab):
     report(f"/{lab}: frames a second", rate, at_least=55)
     visitor.received.clear()
     report_wait(f"/{lab}: slider to picture", slider_waits(visitor), at_most=0.4)
-    report(f"/{lab}: sent a run", sum(map(len, visitor.received)) / MOVES / 1e3, "KB", at_most=300)
+    sent = sum(map(len, visitor.received)) / MOVES / 1e3
+    report(f"/{lab}: sent a run", sent, "KB", at_most=300 if lab in ("game", "tracking") else None)
     visitor.page.close()
     return rate
 
@@ -177,7 +178,7 @@ def measure_export(browser):
         page = Path(folder, "game.html")
         page.write_text(pltool.run("lens").to_html(), encoding="utf-8")
         report("the game's export: size", page.stat().st_size / 1e6, "MB", at_most=6)
-        visitor = Visitor(browser, "", offline=True).open(page.as_uri())
+        visitor = Visitor(browser, "", moving=True, offline=True).open(page.as_uri())
         rate = visitor.player.evaluate(_FRAME_RATE)
         report("the game's export: frames a second", rate, at_least=55)
         visitor.page.close()

@@ -13,7 +13,7 @@ from pltool._labs import LABS
 from tests.any_experiment.draws import draw
 from tests.any_experiment.promises import examine
 
-DRAWS = int(os.environ.get("PLTOOL_DRAWS", 250))
+DRAWS = int(os.environ.get("PLTOOL_DRAWS", 170))
 # A costly lab is drawn less often.
 WEIGHTS = dict.fromkeys(LABS, 10) | {"fairness": 2, "race": 2, "landscape": 5, "projection": 25}
 

@@ -21,13 +21,19 @@ def address(browser):
         yield address
 
 
+@pytest.fixture(scope="session")
+def tab(browser):
+    """One for all tests, since a new one takes seconds to compile Streamlit's scripts."""
+    return browser.new_page()
+
+
 @pytest.fixture
-def visitor(browser, address):
-    """A tab whose picture starts still, and which must see no error and no other server."""
-    visitor = Visitor(browser, address, reduced_motion="reduce")
+def visitor(browser, address, tab):
+    """A tab that must see no error and no other server."""
+    visitor = Visitor(browser, address, page=tab)
     yield visitor
     tracebacks = visitor.page.get_by_test_id("stException").count()
-    visitor.page.close()
+    visitor.leave()
     assert not visitor.errors
     assert tracebacks == 0
     assert all(url.startswith((address, "blob:", "data:")) for url in visitor.requests)

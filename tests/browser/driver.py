@@ -56,23 +56,38 @@ def chromium():
 
 
 class Visitor:
-    """One browser tab on the app."""
+    """One browser tab on the app. Its pictures start still, unless `moving`."""
 
-    def __init__(self, browser, address, width=1366, height=768, **options):
+    def __init__(
+        self, browser, address, width=1366, height=768, page=None, moving=False, **options
+    ):
         self.address = address
-        self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
+        self.page = page or browser.new_page(**options)
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.emulate_media(reduced_motion="no-preference" if moving else "reduce")
         self.player = self.page.get_by_test_id("pltool-player")
         self.errors, self.requests = [], []
-        self.page.on("pageerror", lambda error: self.errors.append(error))
-        self.page.on("request", lambda request: self.requests.append(request.url))
+        self._listeners = {
+            "pageerror": lambda error: self.errors.append(error),
+            "request": lambda request: self.requests.append(request.url),
+        }
+        for event, listener in self._listeners.items():
+            self.page.on(event, listener)
 
-    def open(self, link):
+    def leave(self):
+        """Leaves the tab blank for another visitor."""
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
+        self.page.goto("about:blank")
+        self.page.emulate_media(color_scheme="light")
+
+    def open(self, link, patience_ms=PATIENCE_MS):
         self.page.goto(self.address + link)
-        self.wait_for_picture()
+        self.wait_for_picture(patience_ms)
         return self
 
-    def wait_for_picture(self):
-        self.page.wait_for_selector("[data-testid=pltool-player][data-run]", timeout=PATIENCE_MS)
+    def wait_for_picture(self, patience_ms=PATIENCE_MS):
+        self.page.wait_for_selector("[data-testid=pltool-player][data-run]", timeout=patience_ms)
 
     def state(self, name):
         return self.player.get_attribute(f"data-{name}")

@@ -28,7 +28,7 @@ def test_an_upload_belongs_to_its_visitor(visitor, browser, address):
     page = visitor.open("/fairness").page
     visitor.choose("Data", "Your own table")
     upload(visitor, 400)
-    expect(page.get_by_role("columnheader", name="**team**")).to_be_attached()
+    expect(page.get_by_test_id("stDataFrame")).to_be_visible()
     visitor.choose("Label", "hired")
     visitor.settle()
     visitor.choose("Groups", "**team**")

@@ -88,10 +88,10 @@ def test_a_student_predicts_and_solves_with_the_keyboard(visitor):
     expect(page.get_by_text("Solved.")).to_be_visible()
 
 
-def test_a_teachers_lesson_joins_the_list_and_a_mistake_names_its_line(browser, own_lesson):
+def test_a_teachers_lesson_joins_the_list_and_a_mistake_names_its_line(browser, tab, own_lesson):
     command = *PLTOOL, "app", "--no-browser", "--lessons", own_lesson.parent, "--port"
     with serving(command) as address:
-        visitor = Visitor(browser, address)
+        visitor = Visitor(browser, address, page=tab)
         page = visitor.page
         page.goto(f"{address}/lessons")
         page.get_by_role("button", name="10. On [0, 1)").click()
@@ -101,7 +101,7 @@ def test_a_teachers_lesson_joins_the_list_and_a_mistake_names_its_line(browser, 
         own_lesson.write_text(OWN_LESSON.replace("point =", "piont ="), encoding="utf-8")
         page.reload()
         expect(page.get_by_role("alert")).to_contain_text("10-mine.md, line 11: piont")
-        page.close()
+        visitor.leave()
     refused = subprocess.run(command[:-1], capture_output=True, text=True, timeout=60, check=False)
     assert refused.returncode != 0
     assert "10-mine.md, line 11: piont" in refused.stderr
@@ -111,7 +111,7 @@ def test_the_static_site_plays_with_no_server(browser, own_lesson, tmp_path):
     own_lesson.rename(own_lesson.with_name("fairness.md"))  # It replaces ours, the slowest to run.
     command = *PLTOOL, "site", "--lessons", own_lesson.parent, "--out", tmp_path / "site"
     subprocess.run(command, check=True, capture_output=True)
-    visitor = Visitor(browser, "", offline=True)
+    visitor = Visitor(browser, "", moving=True, offline=True)
     page = visitor.page
     page.goto((tmp_path / "site" / "index.html").as_uri())
     expect(page.get_by_text("its settings are fixed")).to_be_visible()

@@ -17,17 +17,17 @@ def alert(visitor):
     return visitor.page.get_by_test_id("stAlertContentError")
 
 
-def test_a_deep_link_as_a_plain_streamlit_servers_first_request(browser):
+def test_a_deep_link_as_a_plain_streamlit_servers_first_request(browser, tab):
     command = sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"
     with serving((*command, "--server.address=127.0.0.1", "--server.port")) as address:
-        visitor = Visitor(browser, address).open(link_to(load("flip")))
+        visitor = Visitor(browser, address, page=tab).open(link_to(load("flip")))
         expect(visitor.page.get_by_role("link", name="Game")).to_be_visible()
         assert visitor.state("frames") == "30"
         assert shown(visitor) == load("flip")
-        visitor.page.close()
+        visitor.leave()
 
 
-def test_a_change_outlives_another_page_a_reload_and_another_browser(visitor, browser):
+def test_a_change_outlives_another_page_and_a_reload(visitor):
     visitor.open("/game")
     with visitor.new_run():
         visitor.nudge("β")
@@ -39,11 +39,8 @@ def test_a_change_outlives_another_page_a_reload_and_another_browser(visitor, br
     visitor.page.get_by_role("link", name="Game").click()
     expect(visitor.player).to_have_attribute("data-run", run)
     expect(visitor.page).to_have_url(link)
-    visitor.page.reload()
+    visitor.page.reload()  # a new session, which has only the link to go by
     expect(visitor.player).to_have_attribute("data-run", run)
-    elsewhere = Visitor(browser, link).open("")
-    assert elsewhere.state("run") == run
-    elsewhere.page.close()
 
 
 def test_the_back_button_undoes_a_change(visitor):

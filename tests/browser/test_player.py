@@ -8,7 +8,6 @@ from pltool._experiment import load
 from pltool._experiment.links import link_to
 from pltool._experiment.presets import presets_of
 from pltool._labs import LABS
-from tests.browser.driver import Visitor
 
 THETA = (214, 25, 92)
 
@@ -39,13 +38,13 @@ def test_a_lab_draws_every_view_and_fits_a_laptop(visitor, lab):
     assert load(visitor.page.url) == presets_of(lab)[0].experiment
 
 
-def test_it_plays_on_opening_unless_motion_is_reduced(browser, address, visitor):
-    assert visitor.open("/game").state("playing") == "false"
-    moving = Visitor(browser, address).open("/")
-    expect(moving.player).not_to_have_attribute("data-frame", moving.state("frame"))
-    moving.player.get_by_role("button", name="Pause").click()
-    expect(moving.player).to_have_attribute("data-playing", "false")
-    moving.page.close()
+def test_it_plays_on_opening_unless_motion_is_reduced(visitor):
+    assert visitor.open("/").state("playing") == "false"
+    visitor.page.emulate_media(reduced_motion="no-preference")
+    visitor.open("/")
+    expect(visitor.player).not_to_have_attribute("data-frame", visitor.state("frame"))
+    visitor.player.get_by_role("button", name="Pause").click()
+    expect(visitor.player).to_have_attribute("data-playing", "false")
 
 
 def test_theta_is_painted_where_the_trace_has_it(visitor):
@@ -128,7 +127,6 @@ def test_a_slice_follows_the_current_point(visitor):
         assert value == pytest.approx(x**2 + y**2 + (z - 1) ** 4 + 3 * z, rel=0.01)
 
 
-def test_the_player_follows_a_dark_theme(browser, address):
-    visitor = Visitor(browser, address, color_scheme="dark", reduced_motion="reduce").open("/game")
-    assert max(color_at(visitor, "theta", 1.5, -1.5)) < 100
-    visitor.page.close()
+def test_the_player_follows_a_dark_theme(visitor):
+    visitor.page.emulate_media(color_scheme="dark")
+    assert max(color_at(visitor.open("/game"), "theta", 1.5, -1.5)) < 100

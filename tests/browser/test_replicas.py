@@ -11,14 +11,14 @@ from tests.browser.test_fairness import download, upload
 
 
 @pytest.mark.skipif(not (NGINX or os.environ.get("CI")), reason="nginx is not installed")
-def test_behind_nginx_a_visitor_keeps_to_one_of_two_servers(browser):
+def test_behind_nginx_a_visitor_keeps_to_one_of_two_servers(browser, tab):
     with behind_nginx() as (address, log):
-        visitor = Visitor(browser, address, reduced_motion="reduce").open("/fairness")
+        visitor = Visitor(browser, address, page=tab).open("/fairness")
         assert download(visitor, "model").stat().st_size > 0
         visitor.choose("Data", "Your own table")
         upload(visitor, 400)
         expect(visitor.page.get_by_role("combobox", name="Label")).to_be_visible()
-        visitor.page.close()
+        visitor.leave()
         for _ in range(40):
             build_opener(ProxyHandler({})).open(f"{address}/_stcore/health").close()
         servers = defaultdict(set)

@@ -20,11 +20,13 @@ from tests.browser.driver import Visitor
 
 
 @pytest.fixture
-def offline(browser):
+def offline(browser, tab):
     """A tab with no network at all."""
-    visitor = Visitor(browser, "", offline=True)
+    tab.context.set_offline(True)
+    visitor = Visitor(browser, "", page=tab, moving=True)
     yield visitor
-    visitor.page.close()
+    visitor.leave()
+    tab.context.set_offline(False)
     assert not visitor.errors
     assert all(url.startswith(("file:", "data:", "blob:")) for url in visitor.requests)
 

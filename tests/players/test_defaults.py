@@ -26,8 +26,16 @@ UNDAMPED = ["swap_regret", "hedge", "ascent"]
 THETA_PLAYERS = ["warm_start", "gradient_step", "sgd_step", "best_response"]
 
 
-@pytest.mark.parametrize("name", PROBLEMS)
-@pytest.mark.parametrize("kind", DAMPED + UNDAMPED + THETA_PLAYERS)
+def pairings():
+    """Unless the thorough tests are asked for, each player meets a third of the problems, in rotation."""
+    for row, kind in enumerate(DAMPED + UNDAMPED + THETA_PLAYERS):
+        for column, name in enumerate(PROBLEMS):
+            yield pytest.param(
+                kind, name, marks=[pytest.mark.thorough] if (row + column) % 3 else []
+            )
+
+
+@pytest.mark.parametrize(("kind", "name"), list(pairings()))
 def test_a_player_named_alone_converges(kind, name):
     *problem, optimum = PROBLEMS[name]
     found = played(

@@ -66,7 +66,7 @@ class Analysis:
         if self.rounds == 0:
             return False
         point, values = self.play.points[-1], self.play.values[-1]
-        if values[0] > -1e10 or (self.play.ending != "diverged" and np.abs(point).max() < 1e14):
+        if values[0] > -1e10 or (self.play.ending != "diverged" and np.abs(point).max() < 1e12):
             return False
         rounding = 1e-12 * self.problem.functions.steepness(point, np.abs(point))
         return bool(np.all(values[1:] <= rounding[1:]))
