@@ -27,7 +27,7 @@ THETA_PLAYERS = ["warm_start", "gradient_step", "sgd_step", "best_response"]
 
 
 def pairings():
-    """Unless the thorough tests are asked for, each player meets a third of the problems, in rotation."""
+    """A quick run gives each player a third of the problems, in rotation."""
     for row, kind in enumerate(DAMPED + UNDAMPED + THETA_PLAYERS):
         for column, name in enumerate(PROBLEMS):
             yield pytest.param(
