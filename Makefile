@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Compiling every module takes minutes, and Python compiles the few that it imports.
+# Compiling every module takes minutes. Python compiles those that it imports, and must keep them.
+unexport PYTHONDONTWRITEBYTECODE
 INSTALL ?= $(BIN)/python -m pip install --quiet --no-compile
 
 .PHONY: run test lint format bench
