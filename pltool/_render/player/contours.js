@@ -19,6 +19,9 @@ function shadesOf(theme) {
   });
 }
 
+/** @type {WeakMap<Theme, Uint32Array>} */
+const SHADES = new WeakMap();
+
 /** Kept between frames, since clearing a new one costs as much as shading it. */
 let image = new ImageData(1, 1);
 
@@ -34,7 +37,8 @@ export function shade({ values, columns, rows }, cell, lineWidth, theme) {
   const [width, height] = [(columns - 1) * cell, (rows - 1) * cell];
   if (image.width !== width || image.height !== height) image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
-  const shades = shadesOf(theme);
+  const shades = SHADES.get(theme) ?? shadesOf(theme);
+  SHADES.set(theme, shades);
   const hatch = packed(theme.rgb("muted"), 0.55);
   const target = { pixels, width, cell, shades, hatch, lineWidth };
   for (let row = 0; row < rows - 1; row++) {

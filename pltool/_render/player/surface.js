@@ -71,14 +71,26 @@ function cubic(a, b, c, d, t) {
 }
 
 /**
+ * A coordinate in units of nodes, kept on the sheet.
+ *
+ * @param {number} side
+ * @param {number} low
+ * @param {number} high
+ * @param {number} coordinate
+ */
+function placeAmong(side, low, high, coordinate) {
+  return (side - 1) * Math.min(Math.max((coordinate - low) / (high - low), 0), 1);
+}
+
+/**
  * @param {Sheet} sheet
  * @param {number} x
  * @param {number} y
  */
 export function valueAt({ values, side, extent }, x, y) {
   const last = side - 1;
-  const across = Math.min(Math.max(((x - extent[0]) / (extent[1] - extent[0])) * last, 0), last);
-  const up = Math.min(Math.max(((y - extent[2]) / (extent[3] - extent[2])) * last, 0), last);
+  const across = placeAmong(side, extent[0], extent[1], x);
+  const up = placeAmong(side, extent[2], extent[3], y);
   const column = Math.min(across | 0, last - 1);
   const row = Math.min(up | 0, last - 1);
   const t = across - column;
@@ -96,21 +108,79 @@ export function valueAt({ values, side, extent }, x, y) {
 }
 
 /**
- * A function's values every `cell` pixels, from the plot's top left corner to beyond its far edges.
+ * @typedef {object} Pose Where a sheet has been moved to.
+ * @property {ArrayLike<number>} shift
+ * @property {number} angle
+ */
+
+/** @type {Pose} */
+const UNMOVED = { shift: [0, 0], angle: 0 };
+
+/**
+ * @param {Sheet} sheet
+ * @param {Pose} pose
+ * @returns {(x: number, y: number) => number}
+ */
+export function posed(sheet, { shift, angle }) {
+  const [shiftX, shiftY, cos, sin] = [shift[0], shift[1], Math.cos(angle), Math.sin(angle)];
+  return (x, y) =>
+    valueAt(
+      sheet,
+      cos * (x - shiftX) + sin * (y - shiftY),
+      cos * (y - shiftY) - sin * (x - shiftX),
+    );
+}
+
+/**
+ * A sheet's values every `cell` pixels, from the plot's top left corner to beyond its far edges.
  *
  * @param {Stage} stage
  * @param {number} cell
- * @param {(x: number, y: number) => number} valueOf
+ * @param {Sheet} sheet
+ * @param {Pose} [pose]
  * @returns {Lattice}
  */
-export function sampleOnScreen({ rect, x, y }, cell, valueOf) {
+export function sampleOnScreen({ rect, x, y }, cell, sheet, pose = UNMOVED) {
   const columns = Math.ceil(rect.width / cell) + 1;
   const rows = Math.ceil(rect.height / cell) + 1;
-  const xs = Float64Array.from({ length: columns }, (_, i) => x.value(rect.left + i * cell));
+  const xs = new Float64Array(columns).map((_, i) => x.value(rect.left + i * cell));
+  const ys = new Float64Array(rows).map((_, i) => y.value(rect.top + i * cell));
   const values = new Float32Array(columns * rows);
-  for (let row = 0; row < rows; row++) {
-    const height = y.value(rect.top + row * cell);
-    for (let i = 0; i < columns; i++) values[row * columns + i] = valueOf(xs[i], height);
+  if (pose.angle === 0) {
+    const { extent, side } = sheet;
+    const across = xs.map((each) => placeAmong(side, extent[0], extent[1], each - pose.shift[0]));
+    const up = ys.map((each) => placeAmong(side, extent[2], extent[3], each - pose.shift[1]));
+    resample(sheet, across, up, values);
+  } else {
+    const valueOf = posed(sheet, pose);
+    for (let row = 0; row < rows; row++) {
+      for (let i = 0; i < columns; i++) values[row * columns + i] = valueOf(xs[i], ys[row]);
+    }
   }
   return { values, columns, rows, cell };
+}
+
+/**
+ * What valueAt gives, one axis at a time, which shares most of the work along a row.
+ *
+ * @param {Sheet} sheet
+ * @param {Float64Array} across
+ * @param {Float64Array} up Places among the sheet's nodes.
+ * @param {Float32Array} into
+ */
+function resample({ values, side }, across, up, into) {
+  const stride = side + 2;
+  const line = new Float64Array(stride);
+  for (let j = 0, at = 0; j < up.length; j++) {
+    const row = Math.min(up[j] | 0, side - 2);
+    const share = up[j] - row;
+    for (let i = 0, k = row * stride; i < stride; i++, k++) {
+      const b = k + stride;
+      line[i] = cubic(values[k], values[b], values[b + stride], values[b + 2 * stride], share);
+    }
+    for (let i = 0; i < across.length; i++) {
+      const k = Math.min(across[i] | 0, side - 2);
+      into[at++] = cubic(line[k], line[k + 1], line[k + 2], line[k + 3], across[i] - k);
+    }
+  }
 }

@@ -3,11 +3,12 @@
 /** @import {Sheet} from "../surface.js" */
 import { BANDS, shade } from "../contours.js";
 import { clipTo, drawPixels } from "../pen.js";
-import { sampleOnScreen, sheetOf, valueAt } from "../surface.js";
+import { posed, sampleOnScreen, sheetOf } from "../surface.js";
 import { formatNumber } from "../text.js";
 import { glide } from "../wire.js";
 
 const CELLS_ACROSS = 110;
+const RUNGS = 512;
 const MOST_PIXELS = 1.2e6;
 
 /**
@@ -16,20 +17,8 @@ const MOST_PIXELS = 1.2e6;
  */
 function poseOf(mark, time) {
   const sheet = sheetOf(mark.surface, mark.weights ? glide(mark.weights, time) : [1], time);
-  const [shiftX, shiftY] = mark.shift ? glide(mark.shift, time) : [0, 0];
-  const angle = mark.angle ? glide(mark.angle, time)[0] : 0;
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  /**
-   * @param {number} x
-   * @param {number} y
-   */
-  const valueOf = (x, y) =>
-    valueAt(
-      sheet,
-      cos * (x - shiftX) + sin * (y - shiftY),
-      cos * (y - shiftY) - sin * (x - shiftX),
-    );
-  return { sheet, valueOf };
+  const shift = mark.shift ? glide(mark.shift, time) : [0, 0];
+  return { sheet, pose: { shift, angle: mark.angle ? glide(mark.angle, time)[0] : 0 } };
 }
 
 /** @param {Sheet} sheet */
@@ -57,23 +46,42 @@ function spreadingPower(mark) {
   return Math.min(Math.max(Math.log(0.5) / Math.log(median), 0.1), 1) || 0.5;
 }
 
+/**
+ * Levels for evenly spaced fourth roots of a share of the range. A power for each node is slow.
+ *
+ * @param {Mark} mark
+ */
+function ladderOf(mark) {
+  const power = 4 * spreadingPower(mark);
+  return new Float64Array(RUNGS + 2).map((_, i) => (BANDS - 0.5) * (i / RUNGS) ** power);
+}
+
+/**
+ * @param {Float32Array} values
+ * @param {{ low: number; span: number }} range
+ * @param {Float64Array} ladder
+ */
+function turnIntoLevels(values, { low, span }, ladder) {
+  for (let i = 0; i < values.length; i++) {
+    const share = Math.min(Math.max((values[i] - low) / span, 0), 1);
+    const height = RUNGS * Math.sqrt(Math.sqrt(share));
+    const rung = height | 0;
+    values[i] = ladder[rung] + (height - rung) * (ladder[rung + 1] - ladder[rung]);
+  }
+}
+
 /** @type {Painter} */
 export const field = {
   isGround: true,
 
   paint(mark, stage) {
     const { rect, context } = stage;
-    const { sheet, valueOf } = poseOf(mark, stage.time);
-    const { low, span } = rangeOf(sheet);
-    const power = (mark.power ??= spreadingPower(mark));
+    const { sheet, pose } = poseOf(mark, stage.time);
     const affordable = Math.sqrt(MOST_PIXELS / (rect.width * rect.height));
     const density = Math.min(context.getTransform().a, affordable);
     const cell = Math.max(Math.round((density * rect.width) / CELLS_ACROSS), 2) | 0;
-    const lattice = sampleOnScreen(
-      stage,
-      cell / density,
-      (x, y) => (BANDS - 0.5) * Math.min(Math.max((valueOf(x, y) - low) / span, 0), 1) ** power,
-    );
+    const lattice = sampleOnScreen(stage, cell / density, sheet, pose);
+    turnIntoLevels(lattice.values, rangeOf(sheet), (mark.ladder ??= ladderOf(mark)));
     const image = shade(lattice, cell, density * stage.zoom ** 0.5, stage.theme);
     clipTo(stage, mark.clip);
     const size = { width: image.width / density, height: image.height / density };
@@ -82,7 +90,8 @@ export const field = {
 
   describe(mark, stage, pointer) {
     const [x, y] = [stage.x.value(pointer.x), stage.y.value(pointer.y)];
-    const value = poseOf(mark, stage.time).valueOf(x, y);
+    const { sheet, pose } = poseOf(mark, stage.time);
+    const value = posed(sheet, pose)(x, y);
     const place = `${mark.label}(${formatNumber(x)}, ${formatNumber(y)})`;
     return isFinite(value) ? `${place} ≈ ${formatNumber(value)}` : `${place} is undefined`;
   },

@@ -46,12 +46,11 @@ export const heatmap = {
     const { rect, context } = stage;
     const [sheet, ramp] = [sheetOf(mark.surface, [1], 0), rampOf(mark, stage)];
     const [low, span] = [Math.log10(mark.low), Math.log10(mark.high / mark.low)];
-    const { values, columns, rows, cell } = sampleOnScreen(
-      stage,
-      rect.width / CELLS_ACROSS,
-      (x, y) => Math.min(Math.max((valueAt(sheet, x, y) - low) / span, 0), 1),
-    );
-    const pixels = Uint32Array.from(values, (share) => ramp[Math.round(127 * share)] ?? 0);
+    const { values, columns, rows, cell } = sampleOnScreen(stage, rect.width / CELLS_ACROSS, sheet);
+    const pixels = Uint32Array.from(values, (value) => {
+      const share = Math.min(Math.max((value - low) / span, 0), 1);
+      return ramp[Math.round(127 * share)] ?? 0;
+    });
     const [left, top] = [rect.left - cell / 2, rect.top - cell / 2];
     context.save();
     context.beginPath();

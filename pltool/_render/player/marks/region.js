@@ -2,7 +2,7 @@
 /** @import {Painter, Pixel, Stage} from "../types.js" */
 /** @import {Lattice} from "../surface.js" */
 import { clipTo, drawPixels, pathOfPairs, stroke } from "../pen.js";
-import { functionCount, sampleOnScreen, sheetOf, valueAt } from "../surface.js";
+import { functionCount, sampleOnScreen, sheetOf } from "../surface.js";
 import { packed } from "../theme.js";
 
 /**
@@ -63,11 +63,12 @@ function tint(stage, depths, { columns, rows, cell }) {
   const image = new ImageData(columns, rows);
   const color = stage.theme.rgb("feasible");
   const opacity = stage.theme.dark ? 0.27 : 0.62;
-  new Uint32Array(image.data.buffer).set(
-    Uint32Array.from(depths, (depth) =>
-      packed(color, opacity * Math.min(Math.max(depth + 0.5, 0), 1)),
-    ),
-  );
+  const pixels = new Uint32Array(image.data.buffer);
+  const inside = packed(color, opacity);
+  for (let at = 0; at < depths.length; at++) {
+    const cover = depths[at] + 0.5;
+    if (cover > 0) pixels[at] = cover >= 1 ? inside : packed(color, opacity * cover);
+  }
   const [left, top] = [stage.rect.left - cell / 2, stage.rect.top - cell / 2];
   drawPixels(stage, image, { left, top, width: columns * cell, height: rows * cell });
 }
@@ -82,7 +83,7 @@ export const region = {
     const lattices = Array.from({ length: count - 1 }, (_, i) => {
       const weights = Array.from({ length: count }, (_, k) => Number(k === i + 1));
       const sheet = sheetOf(mark.surface, weights, stage.time);
-      return sampleOnScreen(stage, cell, (x, y) => valueAt(sheet, x, y));
+      return sampleOnScreen(stage, cell, sheet);
     });
     const depths = new Float32Array(lattices[0].values.length).fill(Infinity);
     for (const lattice of lattices) deepen(depths, lattice);
