@@ -63,6 +63,11 @@ _ARM_STOPWATCH = """(root) => {
     });
 }"""
 
+_COUNT_RUNS = """(root) => {
+    window.runs = 0;
+    new MutationObserver(() => runs++).observe(root, {attributeFilter: ["data-run"]});
+}"""
+
 
 def report_wait(name, waits, at_most):
     report(name, np.median(np.sum(waits, axis=1)), "s", at_most=at_most)
@@ -165,11 +170,13 @@ def measure_dragging(browser, address, seconds=3):
     x, y = visitor.pixel("set", *load("obtuse-angle").point)
     visitor.page.mouse.move(x, y)
     visitor.page.mouse.down()
-    began, runs = time.perf_counter(), set()
+    visitor.player.evaluate(_COUNT_RUNS)
+    began = time.perf_counter()
     while (elapsed := time.perf_counter() - began) < seconds:
         visitor.page.mouse.move(x - 60 * elapsed, y + 20 * elapsed)
-        runs.add(visitor.state("run"))
-    report("/projection: new pictures a second while dragging", (len(runs) - 1) / seconds)
+        time.sleep(1 / 30)
+    runs = visitor.page.evaluate("window.runs")
+    report("/projection: new pictures a second while dragging", runs / seconds)
     visitor.page.close()
 
 

@@ -21,7 +21,7 @@ from pltool._ui.workbench import Workbench
 Addition = Callable[[Workbench], None]
 
 # The browser draws what arrives together in one go, so typesetting would hold up the picture.
-_HEAD_START_SECONDS = 0.1
+_HEAD_START_SECONDS = 0.3
 
 
 def _nothing(bench: Workbench) -> None:

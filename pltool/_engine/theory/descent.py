@@ -77,8 +77,9 @@ class Rates:
         return max(1 - mu * self.size, 0.0) ** self.k * self.first_gap
 
     def power(self, p: float) -> Array:
-        opening = np.float64(self.first_gap) ** (2 / p - 1)
-        return (opening + self.k * p * (p - 2) * self.size) ** (-p / (p - 2))
+        # In this form it stays accurate as p nears 2, where the exponent is enormous.
+        growth = self.k * p * (p - 2) * self.size * self.first_gap ** ((p - 2) / p)
+        return self.first_gap * np.exp(-p / (p - 2) * np.log1p(growth))
 
     def nesterov_convex(self) -> Array:
         return self._after_first(2 * self.distance**2 / (self.size * (self.k + 1) ** 2))

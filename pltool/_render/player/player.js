@@ -11,6 +11,7 @@ import { nearestIndex } from "./wire.js";
 
 const LAPTOP_WIDTH = 1000;
 const PROJECTOR_ZOOM = 1.25;
+const WAITING_FRAME_MS = 80;
 const THEMED = ["paper", "ink", "muted", "grid", "theta"];
 
 export class Player {
@@ -34,6 +35,9 @@ export class Player {
   #below = element("div", { class: "pl-below" });
   #columns = [1];
   #requested = false;
+  #paintedAt = -Infinity;
+  /** While a page awaits a run, fewer frames leave it the time to take one in. */
+  awaitsRun = () => false;
   /** @type {Recording | null} */
   #recording = null;
 
@@ -124,7 +128,9 @@ export class Player {
     this.#requested = true;
     requestAnimationFrame((stamp) => {
       this.#requested = false;
-      if (this.scene && this.root.isConnected) this.#paint(this.scene, stamp);
+      if (this.clock.playing && this.awaitsRun() && stamp - this.#paintedAt < WAITING_FRAME_MS)
+        this.requestPaint();
+      else if (this.scene && this.root.isConnected) this.#paint(this.scene, stamp);
     });
   }
 
@@ -135,6 +141,7 @@ export class Player {
   #paint(scene, stamp) {
     const { clock } = this;
     clock.advance(stamp);
+    this.#paintedAt = stamp;
     const [now, next = now] = scene.clock.data.subarray(clock.frame);
     const tick = now + (clock.time - clock.frame) * (next - now);
     for (const panel of this.panels.values()) panel.paint(clock.time, tick);

@@ -45,6 +45,20 @@ function fitToScreen(root) {
   observer.observe(page);
 }
 
+/**
+ * A test for whether the script has begun again, since the run that has just been delivered.
+ *
+ * @param {HTMLElement} root
+ */
+function awaitingRun(root) {
+  let rested = false;
+  return () => {
+    const running = root.matches("[data-test-script-state=running] *");
+    rested ||= !running;
+    return rested && running;
+  };
+}
+
 /** @type {WeakMap<HTMLElement, { player: Player; outbox: Outbox }>} */
 const mounted = new WeakMap();
 
@@ -68,5 +82,6 @@ export function mount({ parentElement, data, setTriggerValue }) {
   state.outbox.deliver = (edits) => setTriggerValue("edit", edits);
   const { scene, cue } = decode(data);
   state.player.show(scene, cue);
+  state.player.awaitsRun = awaitingRun(state.player.root);
   state.outbox.flush();
 }
