@@ -1,6 +1,7 @@
 """Ten times the rounds, runs or rows: how much more time and memory it takes."""
 
 import tracemalloc
+import warnings
 from functools import partial
 
 import numpy as np
@@ -41,6 +42,7 @@ def peak_bytes(work):
 
 
 def main():
+    warnings.simplefilter("ignore", UserWarning)  # what a fit says of its table is beside the point
     for name, size, sized in (
         ("game rounds", 3000, partial(shown, "lens", "rounds")),
         ("tracking rounds", 500, partial(shown, "orbit", "rounds")),

@@ -170,7 +170,9 @@ class Analysis:
         )
         if (optimum := self.reference.optimum) is not None:
             rivals = np.vstack([rivals, optimum.points])
-        return self.problem.functions.seen_values(rivals)
+        values = self.problem.functions.seen_values(rivals)
+        # A far rival may overflow a constraint that has no weight. The last point stands in.
+        return np.where(np.isfinite(values).all(axis=1)[:, None], values, self.seen_values[-1])
 
     @cached_property
     def external_regret(self) -> Array:

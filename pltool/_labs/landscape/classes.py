@@ -20,6 +20,7 @@ STRONGLY_CONVEX, CONVEX, STAR_CONVEX, PL, KL = (
     "PL",
     "Kurdyka–Łojasiewicz",
 )
+_DEFINABLE = "Every definable function is. That is local, so descent may still stall."
 
 
 @dataclass(frozen=True)
@@ -130,11 +131,10 @@ def _kl(ratio: Ratio) -> Membership:
     if survey.own.mu.value > 0:
         return Membership(KL, True, "proved", "PL is its case with exponent ½.")
     if survey.no_minimum or not _is_near_minimum(ratio):
-        reason = "Every definable function is. That is local, so descent may still stall."
-        return Membership(KL, True, "proved", reason)
+        return Membership(KL, True, "proved", _DEFINABLE)
     towards = ratio.worst_point - survey.minimizer
     points = survey.domain.project(survey.minimizer + np.array([[2.0], [4.0]]) * towards)
     slopes, gaps = norm(survey.objective.gradient(points)), survey.gaps(points)
     exponent = float(np.log(slopes[1] / slopes[0]) / np.log(gaps[1] / gaps[0]))
     reason = f"Near the minimum ‖∇f‖ grows like gap to the power {exponent:.2f}, where PL needs ½."
-    return Membership(KL, True, "proved", reason)
+    return Membership(KL, True, "proved", reason if np.isfinite(exponent) else _DEFINABLE)
