@@ -27,13 +27,16 @@ _CURVE_POINTS = 97
 
 
 def frame_around(domain: Domain, landmarks: Array) -> Bounds:
-    """All of the domain, unless it is unbounded or the landmarks are lost in it."""
+    """All of the domain, unless it is unbounded or flat, or the landmarks are lost in it."""
     landmarks = landmarks[np.all(np.abs(landmarks) < 1e30, axis=1)]
     lower, upper = _rounded_square(landmarks, share=0.75, least=2, sizes=2, places=4)
     bounds = domain.bounds(landmarks.shape[1])
-    if bounds is not None and (bounds[1] - bounds[0]).max() <= 3 * (upper - lower).max():
-        return bounds
-    return lower, upper
+    if bounds is None:
+        return lower, upper
+    sides = bounds[1] - bounds[0]
+    return (
+        bounds if sides.min() > 0 and sides.max() <= 3 * (upper - lower).max() else (lower, upper)
+    )
 
 
 def square_around(points: Array) -> Bounds:

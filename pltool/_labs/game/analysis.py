@@ -171,8 +171,8 @@ class Analysis:
         if (optimum := self.reference.optimum) is not None:
             rivals = np.vstack([rivals, optimum.points])
         values = self.problem.functions.seen_values(rivals)
-        # A far rival may overflow a constraint that has no weight. The last point stands in.
-        return np.where(np.isfinite(values).all(axis=1)[:, None], values, self.seen_values[-1])
+        # A far rival may overflow a constraint that has no weight, and 0·∞ is NaN.
+        return np.nan_to_num(values, nan=1e300, posinf=1e300, neginf=-1e300)
 
     @cached_property
     def external_regret(self) -> Array:
