@@ -110,7 +110,7 @@ def play(
     problem = arena.problem
     oracle = Oracle(lambda: progress(t / arena.rounds))
     paths = InnerPaths(arena.rounds, problem.dimension)
-    count = problem.count
+    count, proxied = problem.count, problem.proxied
     points, values, ledger = Rows(problem.dimension), Rows(count), Rows(3)
     offers, matrices, penalties = Rows(count), Rows(count, count), Rows(count - 1)
     point = problem.start
@@ -120,7 +120,8 @@ def play(
         progress(t / arena.rounds)
         played, offer, found, answer = latest = next(game)
         size = float(found.dot(found)) + float(played.dot(played))
-        if not size < _FAR**2 and _lost(problem, played, found):
+        blind = proxied and np.isnan(problem.functions.seen_values(played)).any()
+        if blind or (not size < _FAR**2 and _lost(problem, played, found)):
             trail = [played, *answer.path[::-1], point]
             point = next(at for at in trail if np.isfinite(at).all())
             huge = not problem.bounded and (np.abs(point).max() > 1e10 or found.max() > _FAR)
