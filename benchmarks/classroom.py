@@ -2,6 +2,8 @@
 
 import asyncio
 import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -55,18 +57,30 @@ async def hold_class(address, links, students=STUDENTS, heavy=False, seconds=SEC
     return np.concatenate(waits)
 
 
-def peak_megabytes(process):
-    with open(f"/proc/{process.pid}/status", encoding="ascii") as status:
-        return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1e3
+def megabytes(server):
+    """Of the server and its workers. A page of memory that they share counts once."""
+    return sum(each.memory_full_info().pss for each in [server, *server.children()]) / 1e6
+
+
+def watch_memory(server, over):
+    """The peak, from ten looks a second."""
+    peak = 0
+    while not over.wait(0.1):
+        peak = max(peak, megabytes(server))
+    return peak
 
 
 def measure(name, links, heavy=False):
-    with serving() as address:
-        (server,) = psutil.Process().children()
-        waits = asyncio.run(hold_class(address, links, heavy=heavy))
+    with serving() as address, ThreadPoolExecutor() as threads:
+        (server,), over = psutil.Process().children(), threading.Event()
+        memory = threads.submit(watch_memory, server, over)
+        try:
+            waits = asyncio.run(hold_class(address, links, heavy=heavy))
+        finally:
+            over.set()
         report(f"{name}: median wait", np.median(waits), "s")
         report(f"{name}: 95th percentile", np.percentile(waits, 95), "s", at_most=LONGEST_WAIT)
-        report(f"{name}: peak memory", peak_megabytes(server), "MB", at_most=400)
+        report(f"{name}: peak memory", memory.result(), "MB", at_most=400)
 
 
 def main():

@@ -23,6 +23,8 @@ from pltool._labs.fairness.model_file import MAX_MODEL_BYTES, SavedModel
 from pltool._labs.lab import MAX_ROUNDS
 from pltool._labs.sgd.experiment import MAX_NUMBERS
 from pltool._labs.tracking.run import MAX_BUDGET
+from pltool._serving import sweep as app_sweep
+from pltool._serving.pool import WORKERS
 from pltool._sweep.grid import MAX_RUNS, Grid
 from pltool._ui import sweeping
 
@@ -60,8 +62,8 @@ def test_the_manual_gives_the_limits_in_force():
         "Megabytes in `model.json`": MAX_MODEL_BYTES / 1e6,
         "Runs in a sweep": MAX_RUNS,
         "Values on each side of the app's heatmap": sweeping.MAX_SIDE,
-        "Seconds for one run of the heatmap": sweeping.MAX_RUN_SECONDS,
-        "Seconds for the whole heatmap": sweeping.MAX_SWEEP_SECONDS,
+        "Seconds for one run of the heatmap": app_sweep.MAX_RUN_SECONDS,
+        "Seconds for the whole heatmap": app_sweep.MAX_SWEEP_SECONDS,
     }
 
 
@@ -165,10 +167,11 @@ def test_an_oversized_model_is_refused_unread(tmp_path):
 )
 def test_the_apps_sweep_stops_runs_that_are_out_of_time(limit, statuses, monkeypatch):
     ticks = itertools.count()  # a clock on which each round takes a second
-    monkeypatch.setattr(sweeping.time, "thread_time", lambda: next(ticks))
-    monkeypatch.setattr(sweeping, "MAX_RUN_SECONDS", 1e6)
-    monkeypatch.setattr(sweeping, "MAX_SWEEP_SECONDS", 1e6)
-    monkeypatch.setattr(sweeping, limit, 50)
-    sweep = sweeping._Sweep(Grid({"lab": "game"}, {"rounds": [5000, 2]}), ("", ""))
+    monkeypatch.setattr(WORKERS, "run", lambda task, progress: task(progress))
+    monkeypatch.setattr(app_sweep.time, "thread_time", lambda: next(ticks))
+    monkeypatch.setattr(app_sweep, "MAX_RUN_SECONDS", 1e6)
+    monkeypatch.setattr(app_sweep, "MAX_SWEEP_SECONDS", 1e6)
+    monkeypatch.setattr(app_sweep, limit, 50)
+    sweep = app_sweep.Sweep(Grid({"lab": "game"}, {"rounds": [5000, 2]}), ("", ""))
     sweep.finish(lambda share: None)
     assert [row["status"] for row in sweep.rows] == statuses

@@ -13,6 +13,7 @@ from pltool._cli.lessons import checked_lessons, lessons_option
 from pltool._engine.errors import PltoolError
 from pltool._lessons import OWN_LESSONS_VARIABLE
 from pltool._paths import SITE
+from pltool._serving.pool import WORKERS
 
 _USUAL_PORTS = range(8501, 8521)
 
@@ -28,6 +29,7 @@ def app(port: int | None, host: str, no_browser: bool, own_folder: Path | None) 
         checked_lessons(own_folder)
         os.environ[OWN_LESSONS_VARIABLE] = str(own_folder.resolve())
     port = _free_port(host, [port] if port else list(_USUAL_PORTS))
+    WORKERS.warm_up()
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     threading.Thread(target=_announce, args=(reachable, port, not no_browser), daemon=True).start()
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from pltool._engine.arrays import Array, Integers, as_vector
 from pltool._engine.domains import Box, Domain
@@ -115,7 +115,7 @@ def slsqp(problem: Problem, start: Array) -> Solution | None:
     if bounds is not None and not isinstance(domain, Box):
         constraints.append({"type": "eq", "fun": domain.equalities})
         constraints.append({"type": "ineq", "fun": lambda point: -domain.inequalities(point)})
-    result = minimize(
+    result = scipy.optimize.minimize(
         partial(values, rows=0, sign=1),
         start,
         jac=partial(slopes, rows=0, sign=1),

@@ -7,7 +7,7 @@ Optimization".
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linprog
+import scipy
 
 from pltool._engine.arrays import Array, Integers
 
@@ -93,7 +93,9 @@ def _vertex(rows: Array, limits: Array, slack: bool = False) -> tuple[Array, Arr
         table = np.vstack([table, np.r_[0, 1, -np.ones(len(limits))]])
     options = {"primal_feasibility_tolerance": 1e-10, "presolve": False}
     total, costs, loads = table[:, :1].T, table[:, 1], table[:, 2:].T
-    result = linprog(costs, loads, limits, total, [1], method="highs-ds", options=options)
+    result = scipy.optimize.linprog(
+        costs, loads, limits, total, [1], method="highs-ds", options=options
+    )
     if not result.success:
         return None
     weights = np.maximum(result.x[: len(rows)], 0) * portions

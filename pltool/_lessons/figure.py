@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,6 +34,16 @@ def offering(scene: Scene, controls: Sequence[str]) -> Scene:
 
     panels = {key: [limited(view) for view in views] for key, views in scene.panels.items()}
     return replace(scene, panels=panels)
+
+
+@dataclass(frozen=True)
+class Offering:
+    """`offering` with its controls, in a form that a cache can compare."""
+
+    controls: tuple[str, ...]
+
+    def __call__(self, scene: Scene) -> Scene:
+        return offering(scene, self.controls)
 
 
 def awaiting_guess(scene: Scene) -> Scene:

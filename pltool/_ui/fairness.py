@@ -8,23 +8,26 @@ from typing import TYPE_CHECKING, Any, cast
 import streamlit as st
 
 from pltool._engine.errors import PltoolError
-from pltool._engine.progress import Progress
 from pltool._experiment.edits import with_kind
 from pltool._experiment.schema import keys_of
 from pltool._labs.fairness.experiment import Fairness
 from pltool._labs.fairness.sources import Upload
-from pltool._labs.lab import Experiment, Outcome
+from pltool._labs.lab import Experiment
 from pltool._labs.prose import literal
+from pltool._serving.cache import SHARED, Cache
+from pltool._serving.downloads import predictions, written
 from pltool._ui.lab import lab_page
 from pltool._ui.widgets import bound
 from pltool._ui.workbench import Workbench
 
 if TYPE_CHECKING:
+    from pltool._data import Sample
     from pltool._labs.fairness.menus import Menus
     from pltool._labs.fairness.outcome import Trained
 
 _LAB = "fairness"
 _PREVIEWED_ROWS = 10
+_OWN_RUNS_KEPT = 4
 _SOURCES = keys_of(Fairness)["data"].kinds
 
 
@@ -57,12 +60,11 @@ class _Bench(Workbench):
             return "In the sidebar, choose the label, its favourable value and the groups."
         return ""
 
-    def obtain(self, experiment: Experiment, progress: Progress) -> Outcome:
-        assert isinstance(experiment, Fairness)
-        if isinstance(experiment.data, Upload) and self.upload:
-            sample = experiment.data.of(self.upload.table, credit=f"From {self.upload.name}.")
-            return experiment.compute_on(sample, progress)
-        return super().obtain(experiment, progress)
+    def own_sample(self, experiment: Experiment) -> "Sample | None":
+        data = cast(Fairness, experiment).data
+        if isinstance(data, Upload) and self.upload:
+            return data.of(self.upload.table, credit=f"From {self.upload.name}.")
+        return None
 
     def take_file(self, file: Any) -> None:
         from pltool._data import read_table
@@ -74,7 +76,7 @@ class _Bench(Workbench):
         except PltoolError as error:
             self.refusal = str(error)
             return
-        self.refusal = ""
+        self.refusal, self.cache = "", Cache(_OWN_RUNS_KEPT, own_sample=self.own_sample)
         # Choices that fit the new table stay, so that a link to an upload opens as it was.
         data, columns = self.draft["data"], self.upload.columns
         if data.get("label") not in columns:
@@ -85,6 +87,7 @@ class _Bench(Workbench):
 
     def forget_file(self) -> None:
         self.upload = self.shown = self.shown_for = self.ghost = None
+        self.cache = SHARED
         self.edit({"data": {"kind": Upload.kind}})
 
 
@@ -184,13 +187,20 @@ def _column_menus(bench: _Bench, menus: "Menus") -> None:
 
 
 def _downloads(bench: _Bench) -> None:
-    if bench.shown is None:
+    shown, experiment = bench.shown, cast(Fairness, bench.experiment)
+    if shown is None:
         return
-    outcome = cast("Trained", bench.shown.outcome)
+
+    def trained() -> "Trained":
+        return cast("Trained", shown.outcome())
+
+    def sample() -> "Sample":
+        return bench.own_sample(experiment) or experiment.data.sample(experiment.seed)
+
     files: dict[str, tuple[str, Callable[[], str]]] = {
-        "model.json": ("model", lambda: outcome.model.to_json()),
-        "predictions.csv": ("predictions", outcome.predictions_csv),
-        "report.html": ("report", outcome.report_html),
+        "model.json": ("model", lambda: trained().model.to_json()),
+        "predictions.csv": ("predictions", lambda: written(predictions, shown, sample())),
+        "report.html": ("report", lambda: trained().report_html()),
     }
     with st.container(horizontal=True):
         for name, (what, write) in files.items():

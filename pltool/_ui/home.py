@@ -5,9 +5,11 @@ import streamlit as st
 from pltool._experiment.presets import presets
 from pltool._labs import LABS
 from pltool._render.wire import Cue
-from pltool._ui.computing import compute
+from pltool._serving.cache import SHARED
+from pltool._serving.showing import Request
 from pltool._ui.navigation import begin_page, page_file
 from pltool._ui.player import show_player
+from pltool._ui.waiting import waiting
 
 _CARDS_A_ROW = 5
 _LESSONS = "Lessons", "A course in short steps, with predictions and challenges."
@@ -17,8 +19,10 @@ def home_page(*, title: str, introduction: str, preset: str) -> None:
     begin_page()
     bar = st.container(key="progress").empty()
     st.markdown(f"# {title}\n{introduction}", anchors=False)
+    with waiting(bar) as progress:
+        shown = SHARED.get(Request(presets()[preset].experiment), progress)
     with st.container(key="hero"):
-        show_player(compute(presets()[preset].experiment, bar).scene, "home:player", Cue())
+        show_player(shown.scene, "home:player", Cue())
     cards = [("lessons", *_LESSONS), *((name, lab.title, lab.about) for name, lab in LABS.items())]
     with st.container(key="cards"):
         for first in range(0, len(cards), _CARDS_A_ROW):

@@ -4,18 +4,15 @@ import re
 import zlib
 from dataclasses import dataclass, replace
 
-import numpy as np
 import streamlit as st
 
 from pltool._experiment.links import query_of
-from pltool._labs.lab import Experiment, Outcome, Report
+from pltool._labs.lab import Experiment, Report
 from pltool._labs.prose import verdict_table
-from pltool._lessons.figure import awaiting_guess, offering
+from pltool._lessons.figure import Offering, awaiting_guess
 from pltool._lessons.lesson import Challenge, Prediction, Step
 from pltool._lessons.proof import marks
 from pltool._lessons.quantities import Quantities
-from pltool._render.wire import encode
-from pltool._scene.staging import showing
 from pltool._ui.form import show_controls
 from pltool._ui.navigation import page_file
 from pltool._ui.player import show_player
@@ -59,14 +56,15 @@ def show_step(step: Step, name: str) -> None:
         return
     visit, bar = _visit(step, name), st.container(key="progress").empty()
     bench, question = visit.bench, step.question
+    guessing = isinstance(question, Prediction) and visit.guess is None
+    bench.staging = awaiting_guess if guessing else Offering(bench.display.controls or ())
     experiment, mistake = bench.check()
     if experiment is not None:
         mistake = bench.run(experiment, bar)
     if bench.experiment is None or bench.shown is None:
         raise step.place.error(mistake)
-    quantities = Quantities(bench.experiment, bench.shown.outcome, strict=False)
+    quantities = Quantities(bench.experiment, bench.shown.outcome(), strict=False)
     visit.first_run = visit.first_run or quantities
-    guessing = isinstance(question, Prediction) and visit.guess is None
 
     words, figure = st.container(key="lesson").columns([1, 1.8], gap="medium")
     with words:
@@ -80,23 +78,15 @@ def show_step(step: Step, name: str) -> None:
         if isinstance(question, Challenge):
             _mark(step, question, quantities, bench)
     with figure:
-        scene = _scene(bench, bench.experiment, bench.shown.outcome, guessing)
         cue = replace(bench.cue, editable=True, held=guessing)
         # A player for each step, so that a pause in one does not carry over to the next.
-        show_player(scene, f"lesson:player:{zlib.crc32(name.encode())}", cue, bench.edit)
+        show_player(
+            bench.shown.scene, f"lesson:player:{zlib.crc32(name.encode())}", cue, bench.edit
+        )
         if not guessing:
             show_messages(bench, mistake)
             _show_violations(bench.shown.report)
             _show_exits(step, bench, bench.experiment)
-
-
-def _scene(bench: Workbench, experiment: Experiment, outcome: Outcome, guessing: bool) -> bytes:
-    with np.errstate(all="ignore"):
-        scene, display = outcome.scene(experiment), bench.display
-        scene = showing(scene, display.panels) if display.panels else scene
-        return encode(
-            awaiting_guess(scene) if guessing else offering(scene, display.controls or ())
-        )
 
 
 def _show_violations(report: Report) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from pltool._labs import LABS
 from pltool._paths import ASSETS, SITE
-from pltool._ui.tuning import tune_process
+from pltool._serving.tuning import tune_process
 
 _NAVIGATED = "navigated"
 

@@ -9,8 +9,8 @@ from pltool._experiment.files import decode, read_toml, to_toml
 from pltool._experiment.links import link_to
 from pltool._experiment.schema import dump
 from pltool._labs.lab import MAX_ROUNDS, Experiment
-from pltool._result import Result
-from pltool._ui.computing import Shown
+from pltool._serving.downloads import offline_page, trace, written
+from pltool._serving.showing import Shown
 from pltool._ui.form import control_titles
 from pltool._ui.workbench import Workbench
 
@@ -39,18 +39,18 @@ def python_for(experiment: Experiment) -> str:
 
 
 def _downloads(experiment: Experiment, shown: Shown) -> None:
-    result, lab = Result(experiment, shown.outcome), experiment.lab
+    lab = experiment.lab
     offers = [
         (
             "Offline page",
             "html",
-            result.to_html,
+            lambda: written(offline_page, shown, experiment),
             "One file with the full player. It needs no server.",
         ),
         (
             "Trace",
             "csv",
-            lambda: result.trace.to_csv(index=False),
+            lambda: written(trace, shown, experiment),
             "A row a round, in full precision.",
         ),
         (

@@ -1,92 +1,29 @@
 """A sweep of two settings under a lab's findings, as a heatmap whose cells open their runs."""
 
-import threading
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
-
 import numpy as np
 import streamlit as st
 
 from pltool._engine.errors import PltoolError
-from pltool._engine.progress import Progress
-from pltool._experiment import load
 from pltool._experiment.edits import with_values
-from pltool._experiment.schema import Table, dump
-from pltool._labs import outcome_of
+from pltool._experiment.schema import dump
 from pltool._labs.lab import Experiment
 from pltool._labs.prose import literal
 from pltool._scene.text import figure
+from pltool._serving.sweep import MAX_RUN_SECONDS, MAX_SWEEP_SECONDS, TOO_LONG, Sweep
 from pltool._sweep.grid import Grid
-from pltool._sweep.rows import Row, row_of
-from pltool._ui.computing import turn
+from pltool._sweep.rows import Row
 from pltool._ui.form import Slider, folder_of, sliders_of
 from pltool._ui.heatmap import show_heatmap
+from pltool._ui.waiting import waiting
 from pltool._ui.workbench import Workbench
 
 MAX_SIDE = 7
-MAX_RUN_SECONDS = 2.0
-MAX_SWEEP_SECONDS = 30.0
 
-_TOO_LONG = {"status": "too long", "message": "It was stopped. Open it to run it in full."}
 # Each lab's most telling figure is the first of these that it has.
 _TELLING = (
     *("calls.observed", "solutions.shrunk.held_out.error", "players.0.kkt_residual"),
     *("players.swap_regret.swap", "worst_ratio", "last.gap", "last.mean_gap", "distance"),
 )
-# However many visitors sweep, together they compute one run at a time.
-_ONE_AT_A_TIME = threading.Lock()
-
-
-class _TooLongError(Exception):
-    pass
-
-
-@dataclass
-class _Sweep:
-    """It keeps its rows, so that a sweep which a slider interrupts goes on afterwards."""
-
-    grid: Grid
-    titles: tuple[str, str]
-    """Up, then across."""
-    rows: list[Row] = field(default_factory=list)
-    seconds: float = 0.0
-
-    def data(self, run: int) -> Table:
-        return with_values(self.grid.base, self.grid.settings(run).items())
-
-    def finish(self, progress: Progress) -> None:
-        def report() -> None:
-            progress(len(self.rows) / self.grid.size)
-
-        while len(self.rows) < self.grid.size:
-            report()
-            if not _ONE_AT_A_TIME.acquire(timeout=0.1):
-                continue
-            began = time.thread_time()
-            try:
-                allowed = min(MAX_RUN_SECONDS, MAX_SWEEP_SECONDS - self.seconds)
-                self.rows.append(_row(self.data(len(self.rows)), began + allowed, report))
-            finally:
-                self.seconds += time.thread_time() - began
-                _ONE_AT_A_TIME.release()
-            time.sleep(0.001)  # or this thread would take the lock again before another woke
-
-
-def _row(data: Table, deadline: float, report: Callable[[], None]) -> Row:
-    def progress(share: float) -> None:
-        report()
-        if time.thread_time() >= deadline:
-            raise _TooLongError
-
-    try:
-        progress(0)
-        experiment = load(data)
-        return row_of(experiment, outcome_of(experiment, progress))
-    except PltoolError as refusal:
-        return {"status": "refused", "message": str(refusal)}
-    except _TooLongError:
-        return _TOO_LONG
 
 
 def show_sweep(bench: Workbench) -> None:
@@ -105,8 +42,7 @@ def show_sweep(bench: Workbench) -> None:
             return
         bar = picture.empty()
         if len(sweep.rows) < sweep.grid.size:
-            # Like any long run, it gives way to other visitors after one turn.
-            with turn(bar) as progress:
+            with waiting(bar) as progress:
                 sweep.finish(progress)
         with picture:
             _draw(bench, sweep, key)
@@ -122,7 +58,7 @@ def _set_up(bench: Workbench, experiment: Experiment, key: str) -> None:
     if st.button(f"Run {len(x)} × {len(y)}", f"{key}:run", type="primary", on_click=bench.touch):
         try:
             grid = Grid(dump(experiment), {up.path: y, across.path: x})
-            st.session_state[key] = _Sweep(grid, (up.title, across.title))
+            st.session_state[key] = Sweep(grid, (up.title, across.title))
         except PltoolError as refusal:
             st.error(literal(str(refusal)))
 
@@ -158,7 +94,7 @@ def _axis(
     return slider, [stops[int(place)] for place in np.unique(places)]
 
 
-def _draw(bench: Workbench, sweep: _Sweep, key: str) -> None:
+def _draw(bench: Workbench, sweep: Sweep, key: str) -> None:
     def open_run(run: int) -> None:
         if run in range(sweep.grid.size):
             bench.open(lambda: sweep.data(run), "That run")
@@ -181,7 +117,7 @@ def _draw(bench: Workbench, sweep: _Sweep, key: str) -> None:
     notes = ["Click a cell to open its run." + " The ringed one is open." * (current is not None)]
     if with_values(bench.draft, sweep.grid.settings(0).items()) != sweep.data(0):
         notes.append("Other settings have changed since this sweep, and a click brings them back.")
-    if _TOO_LONG in sweep.rows:
+    if TOO_LONG in sweep.rows:
         notes.append(
             f"Here a run may compute for {MAX_RUN_SECONDS:g} s, and a sweep for "
             f"{MAX_SWEEP_SECONDS:g} s. The command `pltool sweep` has no such limit."

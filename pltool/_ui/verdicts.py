@@ -4,7 +4,7 @@ import streamlit as st
 
 from pltool._labs.lab import Report
 from pltool._labs.prose import literal, verdict_table
-from pltool._ui.computing import Shown
+from pltool._serving.showing import Shown
 from pltool._ui.workbench import Workbench
 
 _BADGES = {

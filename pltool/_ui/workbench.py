@@ -7,16 +7,18 @@ from typing import Any
 import streamlit as st
 
 from pltool._engine.errors import PltoolError
-from pltool._engine.progress import Progress
 from pltool._experiment.display import Display, validate_shown
 from pltool._experiment.edits import edited
 from pltool._experiment.links import meaningful, query_of, read_query
 from pltool._experiment.presets import Preset, presets_of
 from pltool._experiment.schema import Table, dump
 from pltool._experiment.validation import validate
-from pltool._labs.lab import Experiment, Outcome
+from pltool._labs.lab import Experiment
 from pltool._render.wire import Cue
-from pltool._ui.computing import Shown, cached_outcome, compute
+from pltool._scene import Scene
+from pltool._serving.cache import SHARED, Cache
+from pltool._serving.showing import Request, Shown
+from pltool._ui.waiting import waiting
 
 _DRAGGED = ("start", "point", "shapes")
 
@@ -35,7 +37,10 @@ class Workbench:
     display: Display = field(default_factory=Display)
     ghost: Experiment | None = None
     """A pinned run, drawn behind the present one."""
-    shown_for: object = None
+    staging: Callable[[Scene], Scene] | None = None
+    """A lesson's own changes to the picture."""
+    shown_for: Request | None = None
+    cache: Cache = SHARED
     refusal: str = ""
     """Why a link, file or typed value was not taken into the draft."""
     take: int = 0
@@ -111,17 +116,15 @@ class Workbench:
 
     def run(self, experiment: Experiment, bar: Any) -> str:
         """Bring `shown` up to date, or else give the reason."""
-        wanted = experiment, self.display.panels, self.ghost
+        wanted = Request(experiment, self.display.panels, self.ghost, self.staging)
         if wanted != self.shown_for:
             try:
-                self.shown = compute(experiment, bar, self.display.panels, self.ghost, self.obtain)
+                with waiting(bar) as progress:
+                    self.shown = self.cache.get(wanted, progress)
             except PltoolError as error:
                 return str(error)
             self.experiment, self.shown_for = experiment, wanted
         return ""
-
-    def obtain(self, experiment: Experiment, progress: Progress) -> Outcome:
-        return cached_outcome(experiment, progress)
 
     @property
     def cue(self) -> Cue:

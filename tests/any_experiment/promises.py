@@ -1,6 +1,7 @@
 """What any experiment owes, whatever its values."""
 
 import json
+import pickle
 import re
 import time
 import tomllib
@@ -46,6 +47,7 @@ def examine(data, *, picture=True, seconds=np.inf):
     except _TooLongError:
         return "cut short"
 
+    outcome = pickle.loads(pickle.dumps(outcome))  # as it comes from the app's workers
     result = pltool.Result(experiment, outcome)
     json.dumps(result.summary, allow_nan=False)
     assert result.trace is not None

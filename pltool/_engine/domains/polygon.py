@@ -3,7 +3,7 @@
 from typing import ClassVar, Literal
 
 import numpy as np
-from scipy.spatial import ConvexHull, QhullError
+import scipy
 
 from pltool._engine.arrays import Array, Vector, dot, norm
 from pltool._engine.domains.base import Bounds, Domain
@@ -39,14 +39,14 @@ class Polygon(Domain):
     def __post_init__(self) -> None:
         try:
             self._vertices  # noqa: B018
-        except (QhullError, ValueError):
+        except (scipy.spatial.QhullError, ValueError):
             raise FieldError("corners", "give at least 3 that are not on one line.") from None
 
     @cached_property
     def _vertices(self) -> Array:
         """Anticlockwise."""
         places = np.array([corner.at for corner in self.corners], dtype=float).reshape(-1, 2)
-        return places[ConvexHull(places).vertices]
+        return places[scipy.spatial.ConvexHull(places).vertices]
 
     @cached_property
     def _edges(self) -> Array:

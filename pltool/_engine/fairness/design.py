@@ -1,7 +1,7 @@
 """The feature matrix X, laid out for the two products that every round takes with it."""
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from pltool._engine.arrays import Array
 
@@ -31,7 +31,9 @@ class Design:
         rows = np.concatenate([np.empty(0, np.int32), *rare.values()])
         starts = np.cumsum([0, *map(len, rare.values())], dtype=np.int32)
         entries = features[rows, np.repeat(self._rare, np.diff(starts))]
-        self._sparse = csr_array((entries, rows, starts), shape=(len(rare), self.count))
+        self._sparse = scipy.sparse.csr_array(
+            (entries, rows, starts), shape=(len(rare), self.count)
+        )
         self._sparse_by_row = self._sparse.T
 
     def spread(self, weights: Array) -> Array:

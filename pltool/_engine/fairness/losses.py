@@ -8,7 +8,7 @@ Optimization".
 """
 
 import numpy as np
-from scipy.linalg import solve_triangular
+import scipy
 
 from pltool._engine.arrays import Array
 from pltool._engine.fairness.census import Census
@@ -32,7 +32,7 @@ class Coordinates:
         count, width, gram = design.count, design.width, design.gram()
         self.decay, identity = ridge / count, np.eye(width + 1)
         lower = np.linalg.cholesky(gram / (4 * count) + (self.decay + _DAMPING) * identity)
-        self._basis = solve_triangular(lower, identity, lower=True)
+        self._basis = scipy.linalg.solve_triangular(lower, identity, lower=True)
         self._output_scale = (2 + self.decay) ** -0.5
         self._units, self._layer_size = hidden_units + 1, (hidden_units + 1) * (width + 1)
 

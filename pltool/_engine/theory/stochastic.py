@@ -6,7 +6,7 @@ T counts the points so far, the start among them.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from pltool._engine.arrays import Array, Integers
 from pltool._engine.constants import Constants
@@ -94,7 +94,7 @@ class Mean:
         return cls(value, samples.std(axis=-1, ddof=1) / np.sqrt(runs), runs)
 
     def _reach(self, tail: float) -> Array:
-        return -stdtrit(max(self.runs - 1, 1), tail) * self.error
+        return -scipy.special.stdtrit(max(self.runs - 1, 1), tail) * self.error
 
     @cached_property
     def interval(self) -> tuple[Array, Array]:

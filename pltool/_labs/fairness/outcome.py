@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 class Trained(Outcome):
     report: Report
     experiment: "Fairness"
-    sample: Sample
+    credit: str
     schema: Schema
     study: Study
     training_rows: Integers
@@ -107,7 +107,7 @@ class Trained(Outcome):
         favourable = (
             f"The favourable outcome is {quoted(label.names[1])} in {quoted(label.column)}."
         )
-        return [f"{self.study.rule.words} {favourable} {self.sample.credit}", findings.CAVEAT]
+        return [f"{self.study.rule.words} {favourable} {self.credit}", findings.CAVEAT]
 
     @property
     def model(self) -> SavedModel:
@@ -116,9 +116,9 @@ class Trained(Outcome):
     def report_html(self) -> str:
         return report_html(self.report, self.study, self._about(), self.experiment)
 
-    def predictions_csv(self) -> str:
+    def predictions_csv(self, sample: Sample) -> str:
         """For every row of the table, then of its test table, and whether it was trained on."""
-        tables, model = filter(None, [self.sample.table, self.sample.test]), self.model
+        tables, model = filter(None, [sample.table, sample.test]), self.model
         frame = pd.concat([model.predictions(each)[0] for each in tables], ignore_index=True)
         frame["trained_on"] = frame.index.isin(self.training_rows)
         return frame.to_csv(index=False, lineterminator="\n")
@@ -172,4 +172,5 @@ def train(experiment: "Fairness", sample: Sample, progress: Progress) -> Trained
     warnings = [*data.warnings, *findings.warnings(study)]
     report = Report("completed", findings.message(study), warnings, findings.checks(study))
     applicants = Applicants.of(data) if isinstance(experiment.data, Synthetic) else None
-    return Trained(report, experiment, sample, data.schema, study, data.train.positions, applicants)
+    rows = data.train.positions
+    return Trained(report, experiment, sample.credit, data.schema, study, rows, applicants)

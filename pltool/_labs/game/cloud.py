@@ -1,7 +1,7 @@
 """Shrinking as a picture: mixtures of the rounds fill their hull, and the LP takes the best."""
 
 import numpy as np
-from scipy.spatial import ConvexHull
+import scipy
 
 from pltool._engine.arrays import Array
 from pltool._labs.game.analysis import Analysis
@@ -43,4 +43,4 @@ def _hull(cloud: Array) -> Array:
     # Joggling lets a cloud that lies on a line, or is one point, have a hull too.
     scaled = (cloud - cloud[0]) / (np.ptp(cloud, axis=0) + 1e-300)
     jitter = np.random.default_rng(0).normal(scale=1e-9, size=cloud.shape)
-    return cloud[ConvexHull(scaled + jitter).vertices]
+    return cloud[scipy.spatial.ConvexHull(scaled + jitter).vertices]

@@ -1,11 +1,14 @@
 """Computing a game experiment, and its outputs."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from pltool._engine.arrays import Array
 from pltool._engine.game import play
+from pltool._engine.problems import Problem
 from pltool._engine.progress import Progress
 from pltool._labs.calls import totals
 from pltool._labs.game.analysis import Analysis
@@ -73,13 +76,17 @@ def _trace(analysis: Analysis) -> dict[str, Numbers]:
     return trace
 
 
+def _objective(problem: Problem, points: Array) -> Array:
+    return problem.functions.values(points) @ np.eye(problem.count)[0]
+
+
 def referee(match: Match, progress: Progress) -> Outcome:
     analysis = Analysis(match, play(match.arena, match.theta_player, match.lambda_player, progress))
     if analysis.rounds == 0:
         problem = analysis.problem
         return Halted(
             Report(analysis.play.ending, failure(analysis), match.notices),
-            lambda points: problem.functions.values(points) @ np.eye(problem.count)[0],
+            partial(_objective, problem),
             problem.domain,
             problem.start,
             list(_trace(analysis)),

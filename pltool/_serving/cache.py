@@ -1,0 +1,81 @@
+"""The latest runs, ready to show."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+from pltool._engine.progress import Progress
+from pltool._labs.lab import Experiment
+from pltool._serving.pool import POLL_SECONDS, WORKERS
+from pltool._serving.showing import Request, Shown, prepare
+
+if TYPE_CHECKING:
+    from pltool._data import Sample
+
+
+@dataclass
+class _Errand:
+    """Of those who want the same run at once, one fetches it and the rest watch."""
+
+    taken: threading.Lock = field(default_factory=threading.Lock)
+    share: float = 0.0
+
+
+class Cache:
+    def __init__(
+        self,
+        most_runs: int,
+        most_bytes: int = 24_000_000,
+        own_sample: "Callable[[Experiment], Sample | None]" = lambda experiment: None,
+    ) -> None:
+        """A cache with a visitor's `own_sample` is for that visitor alone."""
+        self._most_runs, self._most_bytes, self._own_sample = most_runs, most_bytes, own_sample
+        self._runs: OrderedDict[Request, Shown] = OrderedDict()
+        self._errands: WeakValueDictionary[Request, _Errand] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def get(self, request: Request, progress: Progress) -> Shown:
+        with self._lock:
+            errand = self._errands.setdefault(request, _Errand())
+
+        def report(share: float) -> None:
+            errand.share = share
+            progress(share)
+
+        while not errand.taken.acquire(timeout=POLL_SECONDS):
+            progress(errand.share)
+        try:
+            shown = self._runs.get(request) or self._fetch(request, report)
+            self._keep(request, shown)
+        finally:
+            errand.taken.release()
+        return shown
+
+    def _fetch(self, request: Request, progress: Progress) -> Shown:
+        pinned = self.get(Request(request.ghost), progress) if request.ghost else None
+        source = self._another_view(request) or self._own_sample(request.experiment)
+        return WORKERS.run(partial(prepare, request, source, pinned), progress)
+
+    def _another_view(self, request: Request) -> Shown | None:
+        with self._lock:
+            runs = self._runs.items()
+            return next((shown for kept, shown in runs if kept.computed == request.computed), None)
+
+    def _keep(self, request: Request, shown: Shown) -> None:
+        """A large run goes before many small ones do. The newest always stays."""
+        with self._lock:
+            self._runs[request] = shown
+            self._runs.move_to_end(request)
+            if len(self._runs) > self._most_runs:
+                self._runs.popitem(last=False)
+            *older, _ = ((kept, each.size) for kept, each in self._runs.items())
+            older.sort(key=lambda run: run[1])
+            while sum(size for _, size in older) > self._most_bytes:
+                del self._runs[older.pop()[0]]
+
+
+SHARED = Cache(most_runs=64)

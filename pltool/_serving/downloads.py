@@ -1,0 +1,38 @@
+"""The files that a page offers. A worker writes one when it is asked for."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from pltool._engine.progress import Progress, silent
+from pltool._labs.lab import Experiment, Outcome
+from pltool._result import Result
+from pltool._serving.pool import WORKERS
+from pltool._serving.showing import Shown
+
+if TYPE_CHECKING:
+    from pltool._data import Sample
+    from pltool._labs.fairness.outcome import Trained
+
+
+def written(write: Callable[..., str], shown: Shown, *arguments: Any) -> str:
+    """`write` is one of the functions below. It gets the outcome, and then the `arguments`."""
+    return WORKERS.run(partial(_write, write, shown, arguments), silent)
+
+
+def _write(
+    write: Callable[..., str], shown: Shown, arguments: tuple[Any, ...], progress: Progress
+) -> str:
+    return write(shown.outcome(), *arguments)
+
+
+def offline_page(outcome: Outcome, experiment: Experiment) -> str:
+    return Result(experiment, outcome).to_html()
+
+
+def trace(outcome: Outcome, experiment: Experiment) -> str:
+    return Result(experiment, outcome).trace.to_csv(index=False)
+
+
+def predictions(outcome: "Trained", sample: "Sample") -> str:
+    return outcome.predictions_csv(sample)

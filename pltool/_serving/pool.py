@@ -1,0 +1,170 @@
+"""The worker processes, and the line in which tasks wait for them."""
+
+import itertools
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import IO, Any, TypeVar, cast
+
+from pltool._engine.errors import PltoolError
+from pltool._engine.progress import Progress
+
+Answer = TypeVar("Answer")
+
+TURN_SECONDS = 0.5
+"""A task has a worker to itself for this long. After that it gets the time that others leave."""
+POLL_SECONDS = 0.05
+
+_LOST = "The run was stopped, most likely for want of memory. Use fewer rounds, runs or rows."
+
+
+@dataclass(frozen=True)
+class Ending:
+    answer: Any = None
+    error: Exception | None = None
+
+
+@dataclass(eq=False)
+class _Job:
+    number: int
+    worker: "_Worker | None" = None
+    turn_ends: float = 0.0
+    share: float = 0.0
+    ending: Ending = Ending(error=PltoolError(_LOST))
+    placed: threading.Event = field(default_factory=threading.Event)
+    over: threading.Event = field(default_factory=threading.Event)
+
+
+class _Worker:
+    """The server's end of one process, which `worker.py` runs."""
+
+    def __init__(self) -> None:
+        # multiprocessing would run __main__ again, and under Streamlit that is a page.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "pltool._serving.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"},
+            start_new_session=True,  # Ctrl-C is for the server. A worker ends with its input.
+        )
+        self.ready = False
+        self.jobs: dict[int, _Job] = {}
+        self._sending = threading.Lock()
+
+    @property
+    def free(self) -> bool:
+        return all(job.turn_ends <= time.monotonic() for job in self.jobs.values())
+
+    def send(self, number: int, task: bytes | None) -> None:
+        requests = cast(IO[bytes], self.process.stdin)
+        # If the process has died, the thread that listens to it tells its jobs.
+        with self._sending, suppress(OSError):
+            pickle.dump((number, task), requests)
+            requests.flush()
+
+    def receive(self) -> tuple[int, float | Ending]:
+        return pickle.load(cast(IO[bytes], self.process.stdout))
+
+
+class Pool:
+    """First come, first served. Workers start as they are needed, and again if one dies."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._workers: list[_Worker] = []
+        self._line: deque[_Job] = deque()
+        self._numbers = itertools.count(1)
+        self._lock = threading.Lock()
+
+    def warm_up(self) -> None:
+        with self._lock:
+            if not self._workers:
+                self._start_worker()
+
+    def run(self, task: Callable[[Progress], Answer], progress: Progress) -> Answer:
+        """`task` is pickled. If `progress` raises, the task is called off."""
+        packed, job = pickle.dumps(task), _Job(next(self._numbers))
+        with self._lock:
+            self._line.append(job)
+        try:
+            self._wait_for_worker(job, progress).send(job.number, packed)
+            while not job.over.wait(POLL_SECONDS):
+                progress(job.share)
+        finally:
+            self._leave(job)
+        if job.ending.error:
+            raise job.ending.error
+        return job.ending.answer
+
+    def _wait_for_worker(self, job: _Job, progress: Progress) -> _Worker:
+        while True:
+            # No timer ends a turn. Those who wait notice that it is over.
+            with self._lock:
+                self._advance()
+            if job.placed.wait(POLL_SECONDS):
+                return cast(_Worker, job.worker)
+            progress(0.0)
+
+    def _leave(self, job: _Job) -> None:
+        with self._lock:
+            if job.worker is None:
+                self._line.remove(job)
+                return
+            unfinished = job.worker.jobs.pop(job.number, None)
+            self._advance()
+        if unfinished:
+            job.worker.send(job.number, None)
+
+    def _advance(self) -> None:
+        """Call it with the lock held."""
+        while self._line:
+            # One that is still starting is used only if all are, so a failure to start is told.
+            usable = [worker for worker in self._workers if worker.ready] or self._workers
+            free = [worker for worker in usable if worker.free]
+            if all(worker.jobs for worker in self._workers) and len(self._workers) < self._most:
+                self._start_worker()
+                continue
+            if not free:
+                return
+            job, worker = self._line.popleft(), min(free, key=lambda worker: len(worker.jobs))
+            job.worker, job.turn_ends = worker, time.monotonic() + TURN_SECONDS
+            worker.jobs[job.number] = job
+            job.placed.set()
+
+    def _start_worker(self) -> None:
+        self._workers.append(worker := _Worker())
+        threading.Thread(target=self._listen, args=(worker,), daemon=True).start()
+
+    def _listen(self, worker: _Worker) -> None:
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                self._hear(worker, *worker.receive())
+        with self._lock:
+            self._workers.remove(worker)
+            for job in worker.jobs.values():
+                job.over.set()
+        worker.process.kill()
+        worker.process.wait()
+
+    def _hear(self, worker: _Worker, number: int, news: float | Ending) -> None:
+        with self._lock:
+            worker.ready = True
+            if job := worker.jobs.get(number):
+                if isinstance(news, Ending):
+                    job.ending = news
+                    del worker.jobs[number]
+                    job.over.set()
+                else:
+                    job.share = news
+            self._advance()
+
+
+# A third would take the server past 400 MB. A larger class gets several servers.
+WORKERS = Pool(most=2)

@@ -1,0 +1,87 @@
+"""What a page asks to be shown, and the task that makes it."""
+
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pltool._engine.lazy import cached_property
+from pltool._engine.progress import Progress
+from pltool._experiment.schema import keys_of
+from pltool._labs import outcome_of
+from pltool._labs.fairness.experiment import Fairness
+from pltool._labs.lab import Experiment, Note, Outcome, Report
+from pltool._render.wire import encode
+from pltool._scene import Scene
+from pltool._scene.staging import haunted, showing
+
+if TYPE_CHECKING:
+    from pltool._data import Sample
+
+
+@dataclass(frozen=True)
+class Request:
+    experiment: Experiment
+    panels: tuple[str, ...] | None = None
+    ghost: Experiment | None = None
+    """A run to draw behind this one."""
+    staging: Callable[[Scene], Scene] | None = None
+    """A last change to the scene. Like the rest, it is compared and pickled."""
+
+    @cached_property
+    def computed(self) -> list[Any]:
+        """The settings that the outcome depends on."""
+        return [
+            getattr(self.experiment, key.name)
+            for key in keys_of(type(self.experiment)).values()
+            if not (key.control and key.control.view)
+        ]
+
+
+@dataclass(frozen=True)
+class Shown:
+    """All that a page shows of a run."""
+
+    report: Report
+    notes: list[Note]
+    scene: bytes
+    panel_titles: dict[str, str]
+    ghost_report: Report | None
+    packed_outcome: bytes
+    """Few pages need the outcome itself, and bytes can be counted."""
+
+    def outcome(self) -> Outcome:
+        return pickle.loads(self.packed_outcome)
+
+    @property
+    def size(self) -> int:
+        return len(self.scene) + len(self.packed_outcome)
+
+
+def prepare(
+    request: Request, source: "Shown | Sample | None", pinned: Shown | None, progress: Progress
+) -> Shown:
+    """`source` is another view of the same run, or else the visitor's own table, if either."""
+    outcome = _outcome(request.experiment, source, progress)
+    ghost = pinned.outcome() if pinned else None
+    with np.errstate(all="ignore"):
+        scene, notes = outcome.scene(request.experiment), outcome.notes()
+        titles = {key: views[0].title for key, views in scene.panels.items()}
+        scene = haunted(scene, ghost.scene(request.ghost)) if ghost else scene
+        scene = showing(scene, request.panels) if request.panels else scene
+        encoded = encode(request.staging(scene) if request.staging else scene)
+    ghost_report = ghost.report if ghost else None
+    return Shown(outcome.report, notes, encoded, titles, ghost_report, pickle.dumps(outcome))
+
+
+def _outcome(
+    experiment: Experiment, source: "Shown | Sample | None", progress: Progress
+) -> Outcome:
+    if source is None:
+        return outcome_of(experiment, progress)
+    if isinstance(source, Shown):
+        return source.outcome()
+    assert isinstance(experiment, Fairness)
+    return experiment.compute_on(source, progress)

@@ -1,0 +1,100 @@
+"""A worker process. It reads tasks from standard input, and answers on standard output.
+
+In comes (number, pickled task), or (number, None) to call one off. Out goes (number, share done)
+now and then, and at last (number, Ending). The first message, (0, 0.0), says that it is ready.
+"""
+
+import os
+import pickle
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from typing import BinaryIO
+
+from pltool._engine.errors import PltoolError
+from pltool._serving.pool import TURN_SECONDS, Ending
+from pltool._serving.tuning import tune_process
+
+_ALWAYS_NEEDED = "pltool._serving.showing", "scipy.optimize", "scipy.spatial"
+_SECONDS_BETWEEN_REPORTS = 0.05
+
+
+class _CalledOffError(Exception):
+    pass
+
+
+class _Job:
+    def __init__(self) -> None:
+        self.turn_ends = time.monotonic() + TURN_SECONDS
+        self.wanted = True
+        self.over = threading.Event()
+
+
+class _Worker:
+    """Each job has a thread. The older ones rest while the newest has its turn."""
+
+    def __init__(self, answers: BinaryIO) -> None:
+        self._answers, self._sending = answers, threading.Lock()
+        self._jobs: dict[int, _Job] = {}
+        self._newest = _Job()
+
+    def serve(self, requests: BinaryIO) -> None:
+        self._send(0, 0.0)
+        while True:
+            self._take(*pickle.load(requests))
+
+    def _take(self, number: int, task: bytes | None) -> None:
+        if task is not None:
+            self._jobs[number] = self._newest = _Job()
+            threading.Thread(target=self._work, args=(number, task)).start()
+        elif job := self._jobs.get(number):
+            job.wanted = False
+
+    def _work(self, number: int, task: bytes) -> None:
+        job, report_due = self._jobs[number], time.monotonic() + _SECONDS_BETWEEN_REPORTS
+
+        def progress(share: float) -> None:
+            nonlocal report_due
+            if not job.wanted:
+                raise _CalledOffError
+            if (newest := self._newest) is not job and not newest.over.is_set():
+                newest.over.wait(max(newest.turn_ends - time.monotonic(), 0))
+            if time.monotonic() >= report_due:
+                self._send(number, float(share))
+                # NumPy lets go of the interpreter too briefly for a new request to be read.
+                time.sleep(0.0005)
+                report_due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+
+        try:
+            ending = Ending(pickle.loads(task)(progress))
+        except PltoolError as refusal:
+            ending = Ending(error=PltoolError(str(refusal)))
+        except Exception:
+            ending = Ending(error=RuntimeError(traceback.format_exc()))
+        del self._jobs[number]
+        self._send(number, ending)
+        job.over.set()
+
+    def _send(self, number: int, news: float | Ending) -> None:
+        with self._sending, suppress(BrokenPipeError):
+            pickle.dump((number, news), self._answers)
+            self._answers.flush()
+
+
+def main() -> None:
+    # Whatever a library prints must not end up among the answers.
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    for module in _ALWAYS_NEEDED:
+        import_module(module)
+    tune_process()
+    with suppress(EOFError, pickle.UnpicklingError, KeyboardInterrupt):
+        _Worker(answers).serve(sys.stdin.buffer)
+    os._exit(0)  # The server has gone, and nobody waits for the jobs that still run.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+"""Tasks for workers. Files stand in for events, which do not cross between processes."""
+
+import os
+import time
+
+from pltool._engine.errors import FieldError
+
+
+def identify(progress):
+    return os.getpid()
+
+
+def hold(folder, name, progress):
+    """Makes NAME.began, counts in NAME.count, and ends once NAME.release exists."""
+    (folder / f"{name}.began").touch()
+    try:
+        with (folder / f"{name}.count").open("ab", buffering=0) as count:
+            while not (folder / f"{name}.release").exists():
+                progress(0.25)
+                count.write(b".")
+                time.sleep(0.002)
+    finally:
+        (folder / f"{name}.ended").touch()
+    return os.getpid()
+
+
+def watch(path, progress):
+    """How much a file grows during a part of this task's turn."""
+    before = path.stat().st_size
+    time.sleep(0.1)
+    return path.stat().st_size - before
+
+
+def chatter(progress):
+    print("a library's remark", flush=True)
+    return "the answer"
+
+
+def refuse(progress):
+    raise FieldError("rounds", "too many.")
+
+
+def stumble(progress):
+    return 1 / 0
+
+
+def die(progress):
+    os._exit(1)

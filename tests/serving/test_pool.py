@@ -1,0 +1,150 @@
+"""How visitors' runs share real worker processes."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+
+from pltool import PltoolError
+from pltool._engine.lazy import cached_property
+from pltool._engine.progress import silent
+from pltool._serving import pool as module
+from pltool._serving.pool import Pool
+from tests.serving import tasks
+
+PATIENCE = 30
+
+
+@pytest.fixture(scope="module")
+def pool():
+    return Pool(most=1)
+
+
+@pytest.fixture
+def hold(tmp_path):
+    """Starts a task that goes on until it is released, or the test is over."""
+    names = []
+
+    def start(pool, name, progress=silent):
+        names.append(name)
+        return threads.submit(pool.run, partial(tasks.hold, tmp_path, name), progress)
+
+    with ThreadPoolExecutor() as threads:
+        yield start
+        for name in names:
+            (tmp_path / f"{name}.release").touch()
+
+
+@pytest.fixture
+def endless_turns(monkeypatch):
+    monkeypatch.setattr(module, "TURN_SECONDS", 10 * PATIENCE)
+
+
+def appears(path, patience=PATIENCE):
+    deadline = time.monotonic() + patience
+    while not path.exists() and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return path.exists()
+
+
+def interrupt(share):
+    raise KeyboardInterrupt
+
+
+def test_a_task_runs_in_another_process_and_reports_its_progress(pool, hold, tmp_path):
+    running = hold(pool, "a", lambda share: share == 0.25 and (tmp_path / "a.release").touch())
+    assert running.result(PATIENCE) != os.getpid()
+
+
+def test_a_task_waits_for_the_one_before_it(pool, hold, tmp_path, endless_turns):
+    hold(pool, "first")
+    assert appears(tmp_path / "first.began")
+    hold(pool, "second")
+    assert not appears(tmp_path / "second.began", 0.3)
+    (tmp_path / "first.release").touch()
+    assert appears(tmp_path / "second.began")
+
+
+def test_a_second_worker_starts_when_the_first_is_busy(hold, tmp_path, endless_turns):
+    pool = Pool(most=2)
+    first = hold(pool, "first")
+    assert appears(tmp_path / "first.began")
+    second = pool.run(tasks.identify, silent)
+    (tmp_path / "first.release").touch()
+    assert first.result(PATIENCE) != second
+
+
+def test_a_long_task_loses_its_turn_and_rests_during_the_next(pool, hold, tmp_path):
+    long = hold(pool, "long")
+    assert appears(tmp_path / "long.count")
+    assert pool.run(partial(tasks.watch, tmp_path / "long.count"), silent) <= 1
+    (tmp_path / "long.release").touch()
+    assert long.result(PATIENCE)
+
+
+def test_an_interrupted_task_stops_and_frees_its_worker(pool, hold, tmp_path, endless_turns):
+    running = hold(pool, "a", lambda share: share and interrupt(share))
+    assert isinstance(running.exception(PATIENCE), KeyboardInterrupt)
+    assert appears(tmp_path / "a.ended")
+    hold(pool, "b")
+    assert appears(tmp_path / "b.began")
+
+
+def test_a_task_that_is_interrupted_in_line_never_begins(pool, hold, tmp_path, endless_turns):
+    hold(pool, "first")
+    assert appears(tmp_path / "first.began")
+    assert isinstance(hold(pool, "second", interrupt).exception(PATIENCE), KeyboardInterrupt)
+    (tmp_path / "first.release").touch()
+    hold(pool, "third")
+    assert appears(tmp_path / "third.began")
+    assert not (tmp_path / "second.began").exists()
+
+
+def test_printing_does_not_disturb_the_answer(pool):
+    assert pool.run(tasks.chatter, silent) == "the answer"
+
+
+def test_a_refusal_keeps_its_words_and_a_fault_its_traceback(pool):
+    with pytest.raises(PltoolError, match=r"^rounds: too many\.$"):
+        pool.run(tasks.refuse, silent)
+    with pytest.raises(RuntimeError, match=r"(?s)in stumble.*ZeroDivisionError"):
+        pool.run(tasks.stumble, silent)
+
+
+def test_a_worker_that_dies_is_reported_and_replaced(pool):
+    before = pool.run(tasks.identify, silent)
+    with pytest.raises(PltoolError, match="memory"):
+        pool.run(tasks.die, silent)
+    assert pool.run(tasks.identify, silent) != before
+
+
+def test_a_busy_worker_ends_with_its_server(tmp_path):
+    server = (
+        "import functools, os, pathlib, sys\n"
+        "from pltool._serving.pool import WORKERS\n"
+        "from tests.serving import tasks\n"
+        "task = functools.partial(tasks.hold, pathlib.Path(sys.argv[1]), 'a')\n"
+        "WORKERS.run(task, lambda share: share and os._exit(0))"
+    )
+    # The worker shares the server's standard error, which closes only when both have gone.
+    ended = subprocess.run(
+        [sys.executable, "-c", server, tmp_path], stderr=subprocess.PIPE, timeout=PATIENCE
+    )
+    assert (ended.returncode, ended.stderr, (tmp_path / "a.began").exists()) == (0, b"", True)
+
+
+def test_two_runs_can_compute_the_same_attribute_at_once():
+    both = threading.Barrier(2, timeout=PATIENCE)
+
+    class Run:
+        @cached_property
+        def place(self):
+            return both.wait()
+
+    with ThreadPoolExecutor() as threads:
+        assert sorted(threads.map(lambda run: run.place, [Run(), Run()])) == [0, 1]
