@@ -27,7 +27,8 @@ def cone_marks(analysis: Analysis, plane: Plane) -> list[Mark]:
     width = plane.extent[1] - plane.extent[0]
     active = values[:, 1:] >= -_ACTIVE_SHARE * width * norm(jacobians[:, 1:])
     slopes = plane.flat(jacobians)
-    directions = (slopes / norm(slopes)[..., None]).astype(np.float32)
+    with np.errstate(invalid="ignore"):  # a gradient with no part in the plane gets no arrow
+        directions = (slopes / norm(slopes)[..., None]).astype(np.float32)
     normals = np.where(active[..., None], directions[:, 1:], np.nan)
     tails, length = plane.flat(points).astype(np.float32), _ARROW_SHARE * float(width)
 
