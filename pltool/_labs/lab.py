@@ -24,7 +24,7 @@ class Note:
     title: str
     markdown: str
     figure: Mapping[str, Any] | None = None
-    """A Plotly figure as plain data. Such a note starts folded, since Plotly is slow to draw."""
+    """A Plotly figure as a mapping. Such a note starts folded, since Plotly is slow to draw."""
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class Cache:
     def __init__(
         self,
         most_runs: int,
-        most_bytes: int = 24_000_000,
+        most_bytes: int = 12_000_000,
         own_sample: "Callable[[Experiment], Sample | None]" = lambda experiment: None,
     ) -> None:
         """A cache with a visitor's `own_sample` is for that visitor alone."""
@@ -78,4 +78,4 @@ class Cache:
                 del self._runs[older.pop()[0]]
 
 
-SHARED = Cache(most_runs=64)
+SHARED = Cache(most_runs=48)

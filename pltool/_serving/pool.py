@@ -22,6 +22,7 @@ TURN_SECONDS = 0.5
 """A task has a worker to itself for this long. After that it gets the time that others leave."""
 POLL_SECONDS = 0.05
 
+_THRIFT = {"OMP_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 _LOST = "The run was stopped, most likely for want of memory. Use fewer rounds, runs or rows."
 
 
@@ -51,7 +52,7 @@ class _Worker:
             [sys.executable, "-P", "-m", "pltool._serving.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"},
+            env=os.environ | _THRIFT | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,  # Ctrl-C is for the server. A worker ends with its input.
         )
         self.ready = False

@@ -67,13 +67,20 @@ def prepare(
     outcome = _outcome(request.experiment, source, progress)
     ghost = pinned.outcome() if pinned else None
     with np.errstate(all="ignore"):
-        scene, notes = outcome.scene(request.experiment), outcome.notes()
-        titles = {key: views[0].title for key, views in scene.panels.items()}
-        scene = haunted(scene, ghost.scene(request.ghost)) if ghost else scene
-        scene = showing(scene, request.panels) if request.panels else scene
-        encoded = encode(request.staging(scene) if request.staging else scene)
-    ghost_report = ghost.report if ghost else None
-    return Shown(outcome.report, notes, encoded, titles, ghost_report, pickle.dumps(outcome))
+        (scene, titles), notes = _picture(request, outcome, ghost), outcome.notes()
+    packed = pickle.dumps(outcome, protocol=5)  # earlier protocols copy every array first
+    return Shown(outcome.report, notes, scene, titles, ghost.report if ghost else None, packed)
+
+
+def _picture(
+    request: Request, outcome: Outcome, ghost: Outcome | None
+) -> tuple[bytes, dict[str, str]]:
+    """With the title of every panel, shown or not."""
+    scene = outcome.scene(request.experiment)
+    titles = {key: views[0].title for key, views in scene.panels.items()}
+    scene = haunted(scene, ghost.scene(request.ghost)) if ghost else scene
+    scene = showing(scene, request.panels) if request.panels else scene
+    return encode(request.staging(scene) if request.staging else scene), titles
 
 
 def _outcome(

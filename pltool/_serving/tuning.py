@@ -9,6 +9,7 @@ from functools import cache
 from threadpoolctl import threadpool_limits
 
 _M_ARENA_MAX = -8
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 @cache
@@ -19,6 +20,12 @@ def tune_process() -> None:
     sys.setswitchinterval(0.001)
     # A full collection would stop every visitor to look through the imported modules.
     gc.freeze()
-    if platform.libc_ver()[0] == "glibc":
+    if _GLIBC:
         # Every rerun is a new thread, and a heap for each would double the server's memory.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+def return_free_memory() -> None:
+    """glibc keeps what a large run has freed, unless it is asked."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)

@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 from pltool._engine.errors import PltoolError
 from pltool._serving.pool import TURN_SECONDS, Ending
-from pltool._serving.tuning import tune_process
+from pltool._serving.tuning import return_free_memory, tune_process
 
 _ALWAYS_NEEDED = "pltool._serving.showing", "scipy.optimize", "scipy.spatial"
 _SECONDS_BETWEEN_REPORTS = 0.05
@@ -77,6 +77,8 @@ class _Worker:
         del self._jobs[number]
         self._send(number, ending)
         job.over.set()
+        del ending, task
+        return_free_memory()
 
     def _send(self, number: int, news: float | Ending) -> None:
         with self._sending, suppress(BrokenPipeError):

@@ -22,6 +22,7 @@ class Corner:
             raise FieldError("at", f"give 2 coordinates, not {len(self.at)}.")
 
 
+_FLAT = 1e-12
 _PENTAGON = ((-2.5, -1.5), (1.0, -2.5), (2.8, 0.0), (1.2, 2.5), (-2.0, 1.8))
 
 
@@ -37,16 +38,19 @@ class Polygon(Domain):
     )
 
     def __post_init__(self) -> None:
-        try:
-            self._vertices  # noqa: B018
-        except (scipy.spatial.QhullError, ValueError):
-            raise FieldError("corners", "give at least 3 that are not on one line.") from None
+        # Checked without Qhull, which would cost the server SciPy's import for a menu of presets.
+        places = self._places
+        if len(places) < 3 or np.linalg.norm(places - places[0], -2) <= _FLAT * abs(places).max():
+            raise FieldError("corners", "give at least 3 that are not on one line.")
+
+    @property
+    def _places(self) -> Array:
+        return np.array([corner.at for corner in self.corners], dtype=float)
 
     @cached_property
     def _vertices(self) -> Array:
         """Anticlockwise."""
-        places = np.array([corner.at for corner in self.corners], dtype=float).reshape(-1, 2)
-        return places[scipy.spatial.ConvexHull(places).vertices]
+        return self._places[scipy.spatial.ConvexHull(self._places).vertices]
 
     @cached_property
     def _edges(self) -> Array:

@@ -1,7 +1,5 @@
 """The function as a surface that can be turned, with the probe's path on it."""
 
-from typing import Any
-
 import numpy as np
 
 from pltool._engine.arrays import Array, norm
@@ -12,8 +10,8 @@ from pltool._labs.terrain import Terrain
 _SIDE = 61
 
 
-def _plain(values: Array) -> Any:
-    return np.where(np.isfinite(values), values, np.array(None)).tolist()
+def _with_holes(values: Array) -> Array:
+    return np.where(np.isfinite(values), values, np.nan)
 
 
 def surface_note(run: Run) -> list[Note]:
@@ -27,9 +25,9 @@ def surface_note(run: Run) -> list[Note]:
     lines = {"show": True, "usecolormap": False, "color": "#5f7aa8", "project": {"z": False}}
     surface = {
         "type": "surface",
-        "x": _plain(nodes[..., 0]),
-        "y": _plain(nodes[..., 1]),
-        "z": _plain(survey.objective.value(nodes)),
+        "x": _with_holes(nodes[..., 0]),
+        "y": _with_holes(nodes[..., 1]),
+        "z": _with_holes(survey.objective.value(nodes)),
         "colorscale": [[0, "#5f7aa8"], [0.3, "#9db3d6"], [1, "#eef2f9"]],
         "contours": {"z": lines},
         "showscale": False,
@@ -40,9 +38,9 @@ def surface_note(run: Run) -> list[Note]:
     seen = norm(run.points - (lower + upper) / 2) <= norm(upper - lower)
     path = {
         "type": "scatter3d",
-        "x": _plain(run.points[seen, 0]),
-        "y": _plain(run.points[seen, 1]),
-        "z": _plain(run.values[seen]),
+        "x": _with_holes(run.points[seen, 0]),
+        "y": _with_holes(run.points[seen, 1]),
+        "z": _with_holes(run.values[seen]),
         "line": {"color": "#d6195c", "width": 6},
         "marker": {"color": "#d6195c", "size": 3},
         "name": "θ",
