@@ -134,7 +134,6 @@ def measure_lab(browser, address, lab):
     sent = sum(map(len, visitor.received)) / MOVES / 1e3
     report(f"/{lab}: sent a run", sent, "KB", at_most=300 if lab in ("game", "tracking") else None)
     visitor.page.close()
-    return rate
 
 
 def measure_frame_rate(browser, address, name, link, **size):
@@ -191,6 +190,17 @@ def measure_export(browser):
         visitor.page.close()
 
 
+def measure_against_plotly():
+    """With no wait for the display, whose 60 frames a second would cap the ratio."""
+    with chromium("--disable-frame-rate-limit", "--disable-gpu-vsync") as browser:
+        baseline = plotly_frame_rate(browser)
+        with serving() as address:
+            rate = opened(browser, address, "/game").player.evaluate(_FRAME_RATE)
+    report("uncapped, the game as Plotly frames: frames a second", baseline)
+    report("uncapped, /game: frames a second", rate)
+    report("the player against Plotly frames", rate / baseline, "×", at_least=10)
+
+
 def main():
     with chromium() as browser:
         began = time.perf_counter()
@@ -198,7 +208,8 @@ def main():
             first = Visitor(browser, address).open("/")
             report("command to first picture", time.perf_counter() - began, "s", at_most=5)
             first.page.close()
-            rates = {lab: measure_lab(browser, address, lab) for lab in LABS}
+            for lab in LABS:
+                measure_lab(browser, address, lab)
             measure_frame_rate(
                 browser, address, "/game at 1920×1080", "/game", width=1920, height=1080
             )
@@ -208,6 +219,4 @@ def main():
             measure_race(browser, address)
             measure_dragging(browser, address)
         measure_export(browser)
-        baseline = plotly_frame_rate(browser)
-    report("the game as Plotly frames: frames a second", baseline)
-    report("the player against Plotly frames", rates["game"] / baseline, "×", at_least=10)
+    measure_against_plotly()

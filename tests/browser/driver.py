@@ -49,10 +49,10 @@ def _listening(port):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET_FLAGS)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET_FLAGS, *flags])
 
 
 class Visitor:
