@@ -19,7 +19,7 @@ from pltool._engine.oracle import Oracle
 from pltool._experiment import load
 
 ROUNDS, START, STEP, DUAL_STEP, PENALTY = 500, [2.0, 2.0], 0.02, 0.1, 1.5
-RUNS = 1000
+RUNS, PAIRS = 1000, 11
 
 
 class HockSchittkowski22(cooper.ConstrainedMinimizationProblem):
@@ -97,9 +97,9 @@ def match_of(player, order):
 def ours(player, order):
     match = match_of(player, order)
     game = partial(play, match.arena, match.theta_player, match.lambda_player)
-    points = game().points
+    points, seconds = game().points, cpu_seconds(game, repeats=1)
     # Simultaneous play records the start as round 1.
-    return points[1:] if order == "simultaneous" else points[:-1], cpu_seconds(game) / ROUNDS
+    return points[1:] if order == "simultaneous" else points[:-1], seconds / ROUNDS
 
 
 def batched(player):
@@ -116,12 +116,13 @@ def batched(player):
 
 
 def compare(name, player, order, at_least=None):
-    mine, my_time = ours(player, order)
-    points, times = zip(*(theirs(player, order) for _ in range(5)), strict=True)
-    report(f"{name}: Cooper's time over ours", np.median(times) / my_time, "×", at_least=at_least)
-    report("  our round", 1e6 * my_time, "µs")
-    report("  largest difference in θ", np.abs(mine - points[0]).max(), at_most=1e-12)
-    return points[0][-1], np.median(times)
+    """Timed in pairs, so that a change in the machine's pace falls on both."""
+    pairs = [(*ours(player, order), *theirs(player, order)) for _ in range(PAIRS)]
+    mine, my_times, points, times = map(np.array, zip(*pairs, strict=True))
+    report(f"{name}: Cooper's time over ours", np.median(times / my_times), "×", at_least=at_least)
+    report("  our round", 1e6 * np.median(my_times), "µs")
+    report("  largest difference in θ", np.abs(mine - points).max(), at_most=1e-12)
+    return points[0, -1], np.median(times)
 
 
 def main():
