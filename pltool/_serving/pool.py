@@ -38,7 +38,7 @@ class _Job:
     worker: "_Worker | None" = None
     turn_ends: float = 0.0
     share: float = 0.0
-    ending: Ending = Ending(error=PltoolError(_LOST))
+    ending: Ending = Ending()
     placed: threading.Event = field(default_factory=threading.Event)
     over: threading.Event = field(default_factory=threading.Event)
 
@@ -144,12 +144,19 @@ class Pool:
         threading.Thread(target=self._listen, args=(worker,), daemon=True).start()
 
     def _listen(self, worker: _Worker) -> None:
-        with suppress(EOFError, pickle.UnpicklingError):
+        try:
             while True:
                 self._hear(worker, *worker.receive())
+        except (EOFError, pickle.UnpicklingError):
+            self._dismiss(worker, PltoolError(_LOST))
+        except Exception as fault:  # The rest of its answers can no longer be read.
+            self._dismiss(worker, fault)
+
+    def _dismiss(self, worker: _Worker, error: Exception) -> None:
         with self._lock:
             self._workers.remove(worker)
             for job in worker.jobs.values():
+                job.ending = Ending(error=error)
                 job.over.set()
         worker.process.kill()
         worker.process.wait()

@@ -69,20 +69,19 @@ class _Worker:
                 report_due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
         try:
-            ending = Ending(pickle.loads(task)(progress))
+            self._send(number, Ending(pickle.loads(task)(progress)))
         except PltoolError as refusal:
-            ending = Ending(error=PltoolError(str(refusal)))
+            self._send(number, Ending(error=PltoolError(str(refusal))))
         except Exception:
-            ending = Ending(error=RuntimeError(traceback.format_exc()))
-        del self._jobs[number]
-        self._send(number, ending)
+            self._send(number, Ending(error=RuntimeError(traceback.format_exc())))
+        del self._jobs[number], task
         job.over.set()
-        del ending, task
         return_free_memory()
 
     def _send(self, number: int, news: float | Ending) -> None:
+        message = pickle.dumps((number, news))  # whole, so that a failure leaves no half behind
         with self._sending, suppress(BrokenPipeError):
-            pickle.dump((number, news), self._answers)
+            self._answers.write(message)
             self._answers.flush()
 
 

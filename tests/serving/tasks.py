@@ -44,5 +44,18 @@ def stumble(progress):
     return 1 / 0
 
 
+def answer_what_cannot_be_sent(progress):
+    return bytes(1_000_000), lambda: None
+
+
+class Unreadable:
+    def __reduce__(self):
+        return stumble, (None,)
+
+
+def answer_what_cannot_be_read(progress):
+    return Unreadable()
+
+
 def die(progress):
     os._exit(1)

@@ -116,6 +116,14 @@ def test_a_refusal_keeps_its_words_and_a_fault_its_traceback(pool):
         pool.run(tasks.stumble, silent)
 
 
+def test_an_answer_that_does_not_cross_is_a_fault_and_not_a_wait(pool):
+    with pytest.raises(RuntimeError, match="lambda"):
+        pool.run(tasks.answer_what_cannot_be_sent, silent)
+    with pytest.raises(ZeroDivisionError):
+        pool.run(tasks.answer_what_cannot_be_read, silent)
+    assert pool.run(tasks.chatter, silent) == "the answer"
+
+
 def test_a_worker_that_dies_is_reported_and_replaced(pool):
     before = pool.run(tasks.identify, silent)
     with pytest.raises(PltoolError, match="memory"):
