@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from pltool._labs import LABS
 from pltool._paths import ASSETS, SITE
@@ -25,6 +26,7 @@ def _asset(name: str) -> str:
 def navigate() -> Any:
     """Declare the pages, and return the one that was asked for."""
     tune_process()
+    MultiPartParser.spool_max_size = 0  # or an upload above 1 MB would pass through a file on disk
     st.session_state[_NAVIGATED] = True
     st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
     pages = [st.Page(page_file("home"), title="pltool", default=True)]
