@@ -46,7 +46,9 @@ def figure_html(figure: Mapping[str, Any]) -> str:
     """A Plotly figure, with the whole library: about 5 MB."""
     import plotly.io
 
-    return plotly.io.to_html(dict(figure), full_html=False, validate=False, default_height=520)
+    return plotly.io.to_html(
+        dict(figure), {"displaylogo": False}, full_html=False, validate=False, default_height=520
+    )
 
 
 def document(title: str, body: str) -> str:

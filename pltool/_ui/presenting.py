@@ -17,7 +17,7 @@ def stage_buttons(bench: Workbench) -> None:
 
     def pin() -> None:
         bench.touch()
-        bench.ghost = None if bench.ghost else bench.experiment
+        bench.ghost = bench.experiment if bench.shown and not bench.ghost else None
 
     def show(new: Display) -> None:
         bench.touch()

@@ -1,5 +1,8 @@
 """The words round the player: errors above it, and notes and verdicts below."""
 
+from copy import deepcopy
+from importlib import import_module
+
 import streamlit as st
 
 from pltool._labs.lab import Report
@@ -48,7 +51,10 @@ def show_findings(shown: Shown) -> None:
             folder = st.expander(note.title, key=f"figure:{note.title}", on_change="rerun")
             if folder.open:
                 folder.markdown(note.markdown)
-                folder.plotly_chart(note.figure, key=f"chart:{note.title}")
+                # Plotly would use a pandas that another visitor has only half imported.
+                import_module("pandas")
+                # It also edits the figure that it is given, and visitors share this one.
+                folder.plotly_chart(deepcopy(note.figure), key=f"chart:{note.title}")
     if report.status == "completed":
         st.markdown(f"### The result\n{literal(report.message)}", anchors=False)
     notes = [note for note in shown.notes if note.figure is None]

@@ -29,6 +29,8 @@ def test_an_upload_belongs_to_its_visitor(visitor, browser, address):
     visitor.choose("Data", "Your own table")
     upload(visitor, 400)
     expect(page.get_by_test_id("stDataFrame")).to_be_visible()
+    page.get_by_role("button", name="Pin run").click()  # there is no run to pin yet
+    visitor.settle()
     visitor.choose("Label", "hired")
     visitor.settle()
     visitor.choose("Groups", "**team**")
