@@ -62,8 +62,8 @@ class Cache:
 
     def _another_view(self, request: Request) -> Shown | None:
         with self._lock:
-            runs = self._runs.items()
-            return next((shown for kept, shown in runs if kept.computed == request.computed), None)
+            wanted, runs = request.outcome_settings, self._runs.items()
+            return next((shown for kept, shown in runs if kept.outcome_settings == wanted), None)
 
     def _keep(self, request: Request, shown: Shown) -> None:
         """A large run goes before many small ones do. The newest always stays."""

@@ -1,4 +1,4 @@
-"""The files that a page offers. A worker writes one when it is asked for."""
+"""The downloads that are slow to make. A worker writes one when it is asked for."""
 
 from collections.abc import Callable
 from functools import partial

@@ -31,7 +31,7 @@ class Request:
     """A last change to the scene. Like the rest, it is compared and pickled."""
 
     @cached_property
-    def computed(self) -> list[Any]:
+    def outcome_settings(self) -> list[Any]:
         """The settings that the outcome depends on."""
         return [
             getattr(self.experiment, key.name)

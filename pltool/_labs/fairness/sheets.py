@@ -7,6 +7,7 @@ import numpy as np
 from pltool._data.values import quoted
 from pltool._engine.arrays import Array
 from pltool._engine.fairness.census import Measure, interval, spelled
+from pltool._engine.fairness.rules import FourFifths
 from pltool._labs.fairness.findings import percent
 from pltool._labs.fairness.study import TITLES, Audit, Name, Study
 
@@ -93,7 +94,9 @@ def _by_group(study: Study, audit: Audit, measure: Measure, column: int) -> Shee
     ]
     rows.append(["Lowest ÷ highest", "", *(_ratio(each[:-1], grouping.names) for each in rates)])
     title = f"{audit.title}: {spelled(measure)} rate by {quoted(grouping.column)}"
-    return Sheet(title, ["Group", "Rows", *TITLES.values()], rows)
+    remark = "The last row compares two groups. The rule compares each group with everyone."
+    header = ["Group", "Rows", *TITLES.values()]
+    return Sheet(title, header, rows, "" if isinstance(study.rule, FourFifths) else remark)
 
 
 def lowest_and_highest(rates: Array) -> tuple[int, int] | None:
