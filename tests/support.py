@@ -1,5 +1,7 @@
 """Small helpers that many tests share."""
 
+import time
+
 import numpy as np
 
 import pltool
@@ -26,3 +28,11 @@ def dense(domain, side=201):
     lower, upper = domain.bounds(2)
     x, y = np.meshgrid(*np.linspace(lower, upper, side).T)
     return domain.project(np.c_[x.ravel(), y.ravel()])
+
+
+def soon(holds, patience=30):
+    """Whether another process makes a condition true within so many seconds."""
+    deadline = time.monotonic() + patience
+    while not holds() and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return holds()

@@ -1,4 +1,5 @@
 import os
+import re
 from collections import defaultdict
 from urllib.request import ProxyHandler, build_opener
 
@@ -8,6 +9,14 @@ from playwright.sync_api import expect
 from tests.browser.driver import Visitor
 from tests.browser.replicas import NGINX, behind_nginx
 from tests.browser.test_fairness import download, upload
+from tests.support import soon
+
+
+def take_a_new_seat(address, log):
+    with build_opener(ProxyHandler({})).open(f"{address}/_stcore/health") as response:
+        (seat,) = re.findall(r"pltool_seat=(\w+)", str(response.headers))
+    # nginx logs a request only after it has answered.
+    assert soon(lambda: seat in log.read_text())
 
 
 @pytest.mark.skipif(not (NGINX or os.environ.get("CI")), reason="nginx is not installed")
@@ -20,7 +29,7 @@ def test_behind_nginx_a_visitor_keeps_to_one_of_two_servers(browser, tab):
         expect(visitor.page.get_by_role("combobox", name="Label")).to_be_visible()
         visitor.leave()
         for _ in range(40):
-            build_opener(ProxyHandler({})).open(f"{address}/_stcore/health").close()
+            take_a_new_seat(address, log)
         servers = defaultdict(set)
         for seat, server in map(str.split, log.read_text().splitlines()):
             servers[seat].add(server)

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -16,6 +15,7 @@ from pltool._engine.progress import silent
 from pltool._serving import pool as module
 from pltool._serving.pool import Pool
 from tests.serving import tasks
+from tests.support import soon
 
 PATIENCE = 30
 
@@ -46,10 +46,7 @@ def endless_turns(monkeypatch):
 
 
 def appears(path, patience=PATIENCE):
-    deadline = time.monotonic() + patience
-    while not path.exists() and time.monotonic() < deadline:
-        time.sleep(0.005)
-    return path.exists()
+    return soon(path.exists, patience)
 
 
 def interrupt(share):

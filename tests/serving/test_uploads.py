@@ -1,6 +1,7 @@
 import asyncio
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 from starlette.datastructures import Headers
@@ -21,5 +22,7 @@ def test_a_large_upload_stays_off_the_disk(monkeypatch):
     assert not AppTest.from_file(SITE / "app.py", default_timeout=60).run().exception
     monkeypatch.setattr(tempfile, "TemporaryFile", Mock(side_effect=AssertionError("on disk")))
     headers = Headers({"content-type": "multipart/form-data; boundary=cut"})
-    with asyncio.run(MultiPartParser(headers, body()).parse())["file"].file as received:
+    with ThreadPoolExecutor() as threads:  # Playwright may have a loop running in this thread.
+        form = threads.submit(asyncio.run, MultiPartParser(headers, body()).parse()).result()
+    with form["file"].file as received:
         assert received.read() == table
