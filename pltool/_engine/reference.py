@@ -9,6 +9,7 @@ import scipy
 from pltool._engine.arrays import Array, Integers, as_vector
 from pltool._engine.domains import Box, Domain
 from pltool._engine.problems import Problem
+from pltool._engine.runaway import falls_for_ever
 from pltool._engine.search import lowest
 from pltool._engine.shrinking import allowances, best_index, shrink
 from pltool._engine.solutions import Solution
@@ -28,6 +29,8 @@ class Reference:
     """Above 0 if every mixture was shown to violate some constraint by at least this much."""
     slsqp: Solution | None = None
     """The best feasible point at which SLSQP ended."""
+    bottomless: bool = False
+    """Whether the objective was seen to fall for ever among feasible points."""
 
     @property
     def optimum(self) -> Solution | None:
@@ -46,7 +49,7 @@ def find_reference(problem: Problem, hints: Array) -> Reference:
     found = _best_point(
         problem, np.vstack([problem.start, points[0], promising, problem.other_starts])
     )
-    if found.point:
+    if found.point or found.bottomless:
         return found
     mixed = _best_mixture(problem, points, units, np.ones(problem.count))
     if not (mixed.mixture or mixed.least_violation) and units.max() > 1e3 * units.min():
@@ -57,7 +60,7 @@ def find_reference(problem: Problem, hints: Array) -> Reference:
     # If the problem is convex, the mixture's mean is feasible, however far away it is.
     mean = mixed.mixture.weights @ mixed.mixture.points
     found = _best_point(problem, np.vstack([mean, mixed.mixture.points]))
-    return found if found.point else mixed
+    return found if found.point or found.bottomless else mixed
 
 
 def _defined(problem: Problem, points: Array) -> tuple[Array, Array]:
@@ -86,7 +89,10 @@ def _best_point(problem: Problem, starts: Array) -> Reference:
     unsolved = best([_if_feasible(problem, start) for start in starts])
     if solved and unsolved and unsolved.objective > solved.objective - 1e-7 * abs(solved.objective):
         unsolved = None
-    return Reference(best([solved, unsolved]), slsqp=solved)
+    point = best([solved, unsolved])
+    if point and falls_for_ever(problem, point.points[0]):
+        return Reference(None, slsqp=solved, bottomless=True)
+    return Reference(point, slsqp=solved)
 
 
 def slsqp(problem: Problem, start: Array) -> Solution | None:

@@ -59,6 +59,32 @@ def test_a_problem_with_no_minimum_says_so_and_is_given_no_optimum(constraint):
     assert "no minimum" in found["message"]
 
 
+@pytest.mark.parametrize(
+    ("objective", "constraints"),
+    [
+        ("x", ["y >= 0"]),
+        ("x y", []),
+        ("-log(x)", ["x >= 1"]),
+        ("x", ["x y >= 1"]),
+        ("x^3 - 3x", []),
+        ("-x - y", ["x = y"]),
+    ],
+)
+def test_a_run_too_short_to_run_away_is_given_no_optimum_either(objective, constraints):
+    found = summary(objective, constraints, rounds=5)
+    assert (found["status"], found["reference"]) == ("completed", None)
+    assert "no minimum" in found["message"]
+
+
+@pytest.mark.parametrize(
+    ("objective", "constraint", "optimum"),
+    [("-x", "x <= 1e9", -1e9), ("-x", "exp(x) <= 1", 0), ("(x - 1e5)^2", "x >= 0", 0)],
+)
+def test_a_long_way_down_is_not_taken_for_an_endless_one(objective, constraint, optimum):
+    found = summary(objective, [constraint], rounds=5)
+    assert found["reference"]["objective"] == pytest.approx(optimum, abs=1e-7)
+
+
 @pytest.mark.parametrize("relation", [">=", "="])
 def test_theta_comes_back_from_the_wrong_branch_of_a_hyperbola(relation):
     found = summary("x + y", [f"x y {relation} 1", "x >= 0"], rounds=300)

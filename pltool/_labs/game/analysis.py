@@ -16,6 +16,7 @@ from pltool._engine.players.ascent import Climber
 from pltool._engine.players.warm_start import first_gap_bound
 from pltool._engine.problems import Problem
 from pltool._engine.reference import Reference, find_reference
+from pltool._engine.runaway import meets_constraints_far_out
 from pltool._engine.search import polish, worst_if_undefined
 from pltool._engine.shrinking import best_index
 from pltool._engine.solutions import Solutions
@@ -61,20 +62,19 @@ class Analysis:
         return self.problem.units(points[best_index(self.play.values, np.minimum(rough, 1))])
 
     @cached_property
-    def bottomless(self) -> bool:
+    def ran_away(self) -> bool:
         """Whether θ has gone out of sight, downhill, meeting the constraints up to rounding."""
         if self.rounds == 0:
             return False
         point, values = self.play.points[-1], self.play.values[-1]
         if values[0] > -1e10 or (self.play.ending != "diverged" and np.abs(point).max() < 1e12):
             return False
-        rounding = 1e-12 * self.problem.functions.steepness(point, np.abs(point))
-        return bool(np.all(values[1:] <= rounding[1:]))
+        return meets_constraints_far_out(self.problem, point, values)
 
     @cached_property
     def reference(self) -> Reference:
-        if self.bottomless:  # a search would only report where it gave up
-            return Reference(None)
+        if self.ran_away:  # a search would only report where it gave up
+            return Reference(None, bottomless=True)
         best, shrunk = self.solutions.best, self.solutions.shrunk
         hints = np.vstack([best.points, shrunk.points, shrunk.weights @ shrunk.points])
         return find_reference(self.problem, hints)
@@ -207,7 +207,8 @@ class Analysis:
         if np.any(shortfalls > 1e-12 * self.units):
             where = points[np.nan_to_num(shortfalls).max(axis=1).argmax()]
             return f"A proxy lies below its constraint at {written(where)}."
-        return "" if self.reference.point else "No point was found that meets the proxies."
+        met = self.reference.point or self.reference.bottomless
+        return "" if met else "No point was found that meets the proxies."
 
     @cached_property
     def multipliers(self) -> Array:

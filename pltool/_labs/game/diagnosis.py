@@ -35,7 +35,7 @@ def failure(analysis: Analysis) -> str:
     grew = f"{when} θ or its values grew without bound, at {written(play.last_tried)}."
     if excess := _excessive_step(analysis):
         return f"{grew} {excess}"
-    if analysis.bottomless:
+    if analysis.rounds and analysis.reference.bottomless:
         return f"{grew} {_NO_MINIMUM}"
     return (
         f"{grew} Either the steps are too large, or the Lagrangian has no minimum. "
@@ -74,7 +74,7 @@ def _overshoots(analysis: Analysis) -> bool:
 def diagnose(analysis: Analysis) -> tuple[Status, str]:
     if analysis.play.ending != "completed":
         return analysis.play.ending, failure(analysis)
-    if analysis.bottomless:
+    if analysis.ran_away:
         return "diverged", f"θ ran away to {written(analysis.play.points[-1])}. {_NO_MINIMUM}"
     if _overshoots(analysis) and (excess := _excessive_step(analysis)):
         return "diverged", f"θ swings back and forth, and the swings do not shrink. {excess}"
@@ -92,6 +92,10 @@ def diagnose(analysis: Analysis) -> tuple[Status, str]:
             f"θ is stopped at {written(analysis.play.points[-1])}: the way down leads to "
             f"{written(kkt.descent)}, where the problem is undefined. {_AVOID}"
         )
+    if reference.bottomless:
+        objective = _value(analysis, analysis.solutions.last.objective)
+        reached = f"θ has reached {written(analysis.play.points[-1])}, with objective {objective}."
+        return "completed", f"{reached} {_NO_MINIMUM}"
     return "completed", _feasible(analysis) if analysis.solutions.feasible else _short(analysis)
 
 
