@@ -8,6 +8,7 @@ import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
 import pyarrow.compute as pc  # type: ignore[import-untyped, unused-ignore]
 
 from pltool._data.values import BLANKS, FEW, NO_NUMBER, quoted
+from pltool._engine.arrays import Array
 from pltool._engine.errors import PltoolError
 
 Cells = Any
@@ -47,6 +48,8 @@ def typed(name: str, cells: Cells, marks: set[str], notices: list[str]) -> pd.Se
         numbers = _cast(plain := _plainly(cells, mark))
     if numbers is None:
         return _categories(plain)
+    if plain is not cells and pc.any(pc.match_substring(cells, "%")).as_py():
+        return pd.Series(_fractions(name, cells, numbers, notices))
     if (np.abs(numbers) < 2**53).all() and "." not in plain[0].as_py() and (numbers % 1 == 0).all():
         numbers = numbers.astype(np.int64)
     # Codes keep their spelling: a label may be +1, and a group 01 or NA.
@@ -55,6 +58,18 @@ def typed(name: str, cells: Cells, marks: set[str], notices: list[str]) -> pd.Se
         if len(spellings) <= FEW and spellings != set(map(str, pd.unique(numbers).tolist())):
             return _categories(plain)
     return pd.Series(numbers)
+
+
+def _fractions(name: str, cells: Cells, numbers: Array, notices: list[str]) -> Array:
+    """Percentages as a workbook holds them, so that a sheet and its CSV give the same model."""
+    unmarked = ~np.array(pc.match_substring(cells, "%")) & (np.abs(numbers) > 0)
+    if unmarked.any():
+        raise PltoolError(
+            f"the column {quoted(name)} holds percentages, but {quoted(cells[unmarked.argmax()])} "
+            "has no % and may be a fraction. Write all of the column one way."
+        )
+    notices.append(f"In {quoted(name)}, percentages are read as fractions: 40% is 0.4.")
+    return np.round(numbers / 100, 14)  # 0.7/100 alone is not the number 0.007.
 
 
 def _unproven_mark(name: str, cells: Cells, notices: list[str]) -> str:

@@ -68,6 +68,18 @@ def test_every_way_of_saving_gives_the_same_table(people, form):
     assert frame.to_dict("list") == people.to_dict("list")
 
 
+@pytest.mark.parametrize("written", ["40% 0.7% 0 125%", "40\u00a0% 0,7\u00a0% 0 125\u00a0%"])
+def test_percentages_are_the_fractions_that_a_workbook_holds(written):
+    rows = "".join(f"{cell};{row}\n" for row, cell in enumerate(written.split(" ")))
+    frame = read_table(f"share;row\n{rows}".encode()).frame
+    assert frame.share.tolist() == [0.4, 0.007, 0, 1.25]
+
+
+def test_a_percentage_beside_a_bare_number_is_ambiguous():
+    with pytest.raises(PltoolError, match="“share” holds percentages, but “35” has no %"):
+        read_table(b"share,row\n40%,1\n35,2\n10%,3\n")
+
+
 @pytest.mark.parametrize("word", ["Köln", "São Paulo", "東京", "Київ", "👩‍🎨", "22 ℃", "€"])
 def test_utf8_is_never_taken_for_a_code_page(word):
     assert read_table(f"a,b\n1,{word}\n2,x\n".encode()).frame.b[0] == word
