@@ -20,8 +20,13 @@ def falls_for_ever(problem: Problem, origin: Array) -> bool:
     """Whether the objective drops without levelling off along a feasible ray from a point."""
     if problem.bounded:
         return False
+    values, slopes = problem.functions.linearized(origin)
+    walls = np.nan_to_num(
+        slopes[1:][(values > -1e-6 * problem.units(origin))[1:]], posinf=0, neginf=0
+    )
     axes = np.eye(problem.dimension)
-    directions = np.vstack([axes, -axes, origin, np.sign(origin)])
+    along_walls = axes - np.linalg.pinv(walls) @ walls
+    directions = np.vstack([axes, -axes, along_walls, -along_walls, origin, np.sign(origin)])
     directions = directions[norm(directions) > 0]
     directions /= norm(directions)[:, None]
     rays = problem.domain.project(origin + directions[:, None] * _DISTANCES[:, None])

@@ -68,6 +68,7 @@ def test_a_problem_with_no_minimum_says_so_and_is_given_no_optimum(constraint):
         ("x", ["x y >= 1"]),
         ("x^3 - 3x", []),
         ("-x - y", ["x = y"]),
+        ("-x^2 - y^2", ["x + y = 1"]),
     ],
 )
 def test_a_run_too_short_to_run_away_is_given_no_optimum_either(objective, constraints):
