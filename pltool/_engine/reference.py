@@ -80,9 +80,15 @@ def _if_feasible(problem: Problem, point: Array) -> Solution | None:
     return _at(problem, point) if met else None
 
 
+def merit(problem: Problem, solution: Solution) -> float:
+    """The objective, with violation priced so that using up the tolerance gains nothing."""
+    units = problem.units(solution.points[0])
+    return solution.objective + 100 * units[0] * np.maximum(solution.values / units, 0)[1:].sum()
+
+
 def _best_point(problem: Problem, starts: Array) -> Reference:
     def best(found: list[Solution | None]) -> Solution | None:
-        return min(filter(None, found), key=lambda solution: solution.objective, default=None)
+        return min(filter(None, found), key=partial(merit, problem), default=None)
 
     starts, _ = _defined(problem, np.unique(starts, axis=0))
     solved = best([slsqp(problem, start) for start in starts])

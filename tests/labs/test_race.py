@@ -4,6 +4,7 @@ import pytest
 from pltool import PltoolError
 from pltool._experiment import load
 from pltool._experiment.schema import dump
+from pltool._labs import outcome_of
 from tests.support import block, run
 
 
@@ -52,6 +53,23 @@ def test_one_player_diverging_is_a_warning_and_not_the_races_status():
     assert summary["status"] == "completed"
     assert summary["players"][1]["status"] == "diverged"
     assert "ascent" in summary["warnings"][-1]
+
+
+def test_gaps_are_measured_from_the_optimum_and_not_from_a_slightly_infeasible_point():
+    assert run("four-families").summary["optimum"] == pytest.approx(0.625, abs=1e-12)
+
+
+def test_the_caption_owns_up_to_a_player_that_has_dropped_out():
+    steps = ",".join(
+        f"{{lambda_player.kind='ascent', theta_player={{kind='gradient_step', step={step}}}}}"
+        for step in (0.1, 50)
+    )
+    race = load("four-families", ["domain.kind=whole_space", f"players=[{steps}]"])
+    caption = outcome_of(race).scene(race).caption
+    first, last = (caption.templates[choice] for choice in caption.choice.rows[[0, -1]])
+    assert "The farthest" in first
+    assert last.startswith("Nearest now is ascent, θ step 0.1,")
+    assert last.endswith("Not every player got this far.")
 
 
 @pytest.mark.parametrize(

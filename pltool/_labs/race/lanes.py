@@ -44,6 +44,10 @@ class Lane:
     def violation(self) -> Array:
         return self.padded(self.outcome.analysis.play.values[:, 1:].max(axis=1, initial=0))
 
+    def misses(self, optimum: float) -> Array:
+        """The larger of the violation and the gap, which is left out if the optimum is NaN."""
+        return np.fmax(np.abs(self.objective - optimum), self.violation)
+
     @property
     def multipliers(self) -> Array:
         """The classical ones. A penalty has none of its own, so these are the weights it exerts."""
@@ -70,6 +74,9 @@ def names_of(matches: Sequence[Match]) -> list[str]:
         ]
         if len({type(twin.theta_player) for twin in twins}) > 1:
             parts.append(match.theta_player.title.lower())
+        elif len({getattr(twin.theta_player, "step", None) for twin in twins}) > 1:
+            step = getattr(match.theta_player, "step", None)
+            parts += [f"θ step {figure(step)}"] if step else []
         if len({twin.arena.order for twin in twins}) > 1:
             parts.append(match.arena.order)
         name = ", ".join([player.kind.replace("nupi", "νPI").replace("_", " "), *parts])

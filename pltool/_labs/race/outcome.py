@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pltool._engine.progress import Progress, stage
+from pltool._engine.reference import merit
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.match import Match
 from pltool._labs.game.outcome import Played, referee
@@ -27,8 +28,7 @@ class Raced(Outcome):
 
     @property
     def optimum(self) -> float:
-        optimum = self.judge.reference.optimum
-        return optimum.objective if optimum else np.nan
+        return _optimum(self.judge)
 
     def trace(self) -> dict[str, Numbers]:
         traces = [
@@ -91,7 +91,7 @@ def race(matches: Sequence[Match], progress: Progress) -> Outcome:
     ]
     if not lanes:
         return outcomes[0]
-    judge = min((lane.outcome.analysis for lane in lanes), key=_reference_value)
+    judge = min((lane.outcome.analysis for lane in lanes), key=_reference_merit)
     checks = [
         replace(check, name=f"{name}: {check.name}", claim=f"{name}: {check.claim}")
         for name, outcome in named
@@ -102,7 +102,7 @@ def race(matches: Sequence[Match], progress: Progress) -> Outcome:
     statuses = {outcome.report.status for outcome in outcomes}
     status: Status = "completed" if "completed" in statuses else outcomes[0].report.status
     if status == "completed":
-        message = _leader(lanes, _reference_value(judge))
+        message = _leader(lanes, _optimum(judge))
         warnings += [
             f"Player “{name}” ended as {outcome.report.status}. {outcome.report.message}"
             for name, outcome in named
@@ -113,15 +113,21 @@ def race(matches: Sequence[Match], progress: Progress) -> Outcome:
     return Raced(Report(status, message, warnings, checks), lanes, judge)
 
 
-def _reference_value(analysis: Analysis) -> float:
+def _optimum(analysis: Analysis) -> float:
     optimum = analysis.reference.optimum
-    return optimum.objective if optimum else np.inf
+    return optimum.objective if optimum else np.nan
+
+
+def _reference_merit(analysis: Analysis) -> float:
+    if analysis.reference.bottomless:
+        return -np.inf
+    optimum = analysis.reference.optimum
+    return merit(analysis.problem, optimum) if optimum else np.inf
 
 
 def _leader(lanes: list[Lane], optimum: float) -> str:
     def miss(lane: Lane) -> float:
-        last = lane.outcome.analysis.solutions.last
-        return max(last.max_violation, abs(last.objective - optimum) if optimum < np.inf else 0)
+        return float(lane.misses(optimum)[lane.outcome.analysis.rounds - 1])
 
     misses = "; ".join(f"{lane.name}, {figure(miss(lane), 2)}" for lane in sorted(lanes, key=miss))
     return f"On this problem, the last iterates miss feasibility or the optimum by: {misses}."

@@ -111,14 +111,16 @@ def _phase_view(lanes: list[Lane], row: int) -> View:
 
 
 def _caption(lanes: list[Lane], optimum: float) -> Caption:
-    gaps = [np.abs(lane.objective - optimum) for lane in lanes]
-    misses = np.nan_to_num(np.fmax(gaps, [lane.violation for lane in lanes]), nan=np.inf)
+    misses = np.array([lane.misses(optimum) for lane in lanes])
+    stopped = np.isnan(misses)
     goal = "feasible" if np.isnan(optimum) else "feasible and optimal"
+    farthest = " The farthest is off by {worst}." * (len(lanes) > 1)
     templates = [
-        f"Nearest now is {lane.name}, within {{miss}} of {goal}."
-        + " The farthest is off by {worst}." * (len(lanes) > 1)
+        f"Nearest now is {lane.name}, within {{miss}} of {goal}.{rest}"
+        for rest in (farthest, " Not every player got this far.")
         for lane in lanes
     ]
-    worst = np.where(np.isfinite(misses), misses, 0).max(axis=0)
-    values = {"miss": Moving(misses.min(axis=0)), "worst": Moving(worst)}
-    return Caption(templates, Moving(misses.argmin(axis=0)), values)
+    nearest = np.where(stopped, np.inf, misses).argmin(axis=0) + len(lanes) * stopped.any(axis=0)
+    choice = np.where(stopped.all(axis=0), len(templates), nearest)
+    values = {"miss": Moving(np.fmin.reduce(misses)), "worst": Moving(misses.max(axis=0))}
+    return Caption([*templates, "No player got this far."], Moving(choice), values)
