@@ -59,7 +59,9 @@ class Disc:
 
     @property
     def latex(self) -> str:
-        return rf"\|\theta - {_tuple(np.array(self.center))}\| \le {self.radius:.3g}"
+        # As the game sees it, since a multiplier depends on how its constraint is written.
+        distance = rf"\|\theta - {_tuple(np.array(self.center))}\|"
+        return rf"\tfrac12{distance}^2 \le \tfrac12 \cdot {self.radius:.3g}^2"
 
 
 AnyShape = HalfPlane | Disc

@@ -5,7 +5,7 @@ from pltool._labs.game.analysis import Analysis
 from pltool._labs.lab import Note
 from pltool._labs.prose import constants_sentence, math, table
 from pltool._labs.space import written
-from pltool._scene import figure
+from pltool._scene import figure, indexed
 
 _TITLES = {
     "last": "Last iterate",
@@ -38,6 +38,9 @@ def _problem(analysis: Analysis) -> str:
 def _constraints(analysis: Analysis) -> str:
     problem = analysis.problem
     columns = {"Subject to": [math(each.latex) for each in problem.constraints]}
+    if problem.count - 1 > len(problem.constraints):  # an equality or a chain is several
+        names = [indexed("g", row) for row in range(1, problem.count)]
+        columns["Drawn as"] = [", ".join(names[rows]) for rows in problem.rows()]
     if problem.proxied:
         columns["θ sees"] = [
             math(each.proxy_latex) if each.proxy_latex else "the same"
