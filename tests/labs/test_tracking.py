@@ -146,6 +146,12 @@ def test_a_drift_with_no_room_says_so():
     assert "no room" in warning
 
 
+def test_a_drift_far_under_its_bound_says_so():
+    summary = run(CIRCLE, "objective.kind=rosenbrock", "rounds=5").summary
+    assert summary["drift"]["largest"] < 0.2 * summary["drift"]["bound"]
+    assert any("well under Cₜ" in warning for warning in summary["warnings"])
+
+
 def test_a_start_outside_the_domain_is_projected_with_a_notice():
     outside, corner = run(CIRCLE, "start=[9, -9]"), run(CIRCLE, "start=[3, -3]")
     assert "projected to (3, −3)" in outside.summary["warnings"][0]

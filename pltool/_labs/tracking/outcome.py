@@ -121,6 +121,11 @@ def track(settings: Settings, against: Against, notices: list[str], progress: Pr
             f"The domain has no room for a drift of {figure(settings.drift)}. The function makes "
             f"the largest moves that fit, which change it by {figure(changes.max())}."
         )
+    elif settings.rounds > 1 and changes.max() < 0.2 * settings.drift:
+        notices.append(
+            f"The function changes by at most {figure(changes.max())}, well under Cₜ = "
+            f"{figure(settings.drift)}: its pace comes from a bound that is loose for it."
+        )
     checks = _checks(run, changes, bounds)
     if played < settings.rounds:
         message = _undefined(run.track.points[played - 1], played + 1)
