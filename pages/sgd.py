@@ -3,5 +3,5 @@ from pltool._ui import lab_page
 lab_page(
     "sgd",
     title="Stochastic gradient descent",
-    look_for="Single runs wander. It is their mean that stays under the dashed bound.",
+    look_for="Single runs wander. Where a bound applies, it is their mean that stays under it.",
 )

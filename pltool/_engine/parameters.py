@@ -25,7 +25,10 @@ class Control:
     unset: str = "auto"
     """What an optional parameter is called when it has no value."""
     resets: tuple[str, ...] = ()
-    """Neighbouring keys that go back to their defaults when a menu changes this one's kind."""
+    """Neighbouring keys that go back to their defaults when a menu changes this one's kind.
+
+    Beside a plain value, they follow it only while they are at their defaults.
+    """
     excludes: tuple[str, ...] = ()
     """Neighbouring keys that cannot be set beside this one, and give way to it."""
     labels: Mapping[str, str] | None = None

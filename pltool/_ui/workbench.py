@@ -1,6 +1,7 @@
 """One visitor's experiment in one lab: what they have set, and the last run that worked."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +9,7 @@ import streamlit as st
 
 from pltool._engine.errors import PltoolError
 from pltool._experiment.display import Display, validate_shown
-from pltool._experiment.edits import edited
+from pltool._experiment.edits import edited, locate
 from pltool._experiment.links import meaningful, query_of, read_query
 from pltool._experiment.presets import Preset, presets_of
 from pltool._experiment.schema import Table, dump
@@ -89,7 +90,7 @@ class Workbench:
 
     def edit(self, edits: Mapping[str, Any]) -> None:
         for path, value in edits.items():
-            self.change(lambda draft: edited(draft, path, value))  # noqa: B023
+            self.change(lambda draft: edited(_released(draft, path), path, value))  # noqa: B023
 
     def follow_address(self) -> None:
         """Open the link in the address bar, unless it is the one that this page put there."""
@@ -139,3 +140,14 @@ class Workbench:
         ):
             st.query_params.from_dict(query)
             self.address = query
+
+
+def _released(draft: Table, path: str) -> Table:
+    """Without the defaults that depend on a key, so that they follow it. Choices stay."""
+    key, _ = locate(draft, path) or (None, {})
+    for name in key.control.resets if key and key.control and not key.holds_tables else ():
+        without = {other: value for other, value in draft.items() if other != name}
+        with suppress(PltoolError):
+            if dump(validate(without)) == draft:
+                draft = without
+    return draft

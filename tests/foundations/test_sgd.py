@@ -9,7 +9,9 @@ from pltool._engine.methods.stochastic import GaussianNoise, Minibatch, streams_
 from pltool._engine.objectives import Quadratic
 from pltool._engine.objectives.finite_sums import LeastSquares, Logistic
 from pltool._experiment import load
+from pltool._experiment.schema import dump
 from pltool._labs import outcome_of
+from pltool._ui.workbench import Workbench
 from tests.foundations.catalogue import (
     DOMAINS,
     OBJECTIVES,
@@ -228,3 +230,31 @@ def test_the_caption_blames_noise_only_for_the_gap_that_it_makes(noise, runs, bl
     caption = outcome_of(experiment).scene(experiment).caption
     assert caption.templates[caption.choice.rows[-1]].startswith("Noise") == blamed
     assert caption.values["noiseless"].rows == pytest.approx(2.25 * 0.95 ** (2 * np.arange(201)))
+
+
+def test_early_steps_past_two_over_beta_are_warned_of():
+    objective = {"kind": "quadratic", "mu": 0.24, "beta": 5}
+    keys = {"objective": objective, "schedule": "inverse", "runs": 5, "steps": 60}
+    (warning,) = run("sgd", **keys, domain=WHOLE_SPACE).summary["warnings"]
+    assert warning.startswith("Until step 10 the steps exceed 2/β = 0.4")  # 1/(0.24 k) > 0.4
+    assert run("sgd", **keys).summary["warnings"] == []
+
+
+def test_the_axis_of_runs_that_blow_up_still_shows_their_start():
+    experiment = load("noise-floor", ["step=2", "runs=5"])
+    outcome = outcome_of(experiment)
+    axis = outcome.scene(experiment).panels["bound"][0].y
+    assert axis.low < outcome.cloud.gap.value[0] < axis.high < outcome.cloud.gap.value[-1]
+
+
+def test_plain_descent_is_not_misled_by_an_understated_beta():
+    gaps = outcome_of(load("floor-too-low", ["runs=5"])).comparison.exact_gaps
+    assert gaps[-1] < 1e-12 * gaps[0]
+
+
+@pytest.mark.parametrize(("before", "after"), [("whole_space", "box"), ("ball", "ball")])
+def test_on_the_page_a_default_domain_follows_the_schedule_and_a_chosen_one_stays(before, after):
+    bench = Workbench("sgd", "sgd", dump(load("noise-floor", [f"domain.kind={before}"])))
+    bench.edit({"schedule": "diameter"})
+    experiment, _ = bench.check()
+    assert experiment.domain.kind == after

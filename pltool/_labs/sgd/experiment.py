@@ -43,6 +43,7 @@ class Sgd(Experiment):
         "Each schedule has a bound of its own.",
         labels=SCHEDULES,
         first=True,
+        resets=("domain",),
     )
     step: float | None = parameter(
         None,

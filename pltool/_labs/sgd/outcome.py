@@ -85,17 +85,25 @@ class Simulated(Outcome):
 
     def notes(self) -> list[Note]:
         setting, comparison = self.setting, self.comparison
-        noise = f"The noise has σ ≤ {figure(setting.sigma)}." * (setting.sigma < np.inf)
+        noise = f"The noise in a step's gradient has σ ≤ {figure(setting.sigma)}." * (
+            setting.sigma < np.inf
+        )
         if setting.survey.bounded:
             noise += f" D = {figure(setting.diameter)} and G = {figure(setting.steepest)}."
-        steps = {"constant": "η", "1/√k": "1/(β√(k+1))", "1/k": "1/(μk), at most 1/β"}
+        steps = {"constant": "η", "1/√k": "1/(β√(k+1))", "capped 1/k": "1/(μk), at most 1/β"}
         if setting.mu == 0:
-            steps["1/k"] = "1/(βk)"
+            steps["capped 1/k"] = "1/(βk)"
         rows = [
             ["SGD, " + name, steps[name], figure(gaps[-1], 3)]
             for name, gaps in comparison.gaps.items()
         ]
-        rows.append(["Gradient descent", "1/β", figure(comparison.exact_gaps[-1], 3)])
+        rows.append(
+            [
+                "Gradient descent",
+                f"1/β = {figure(setting.plain_size)}",
+                figure(comparison.exact_gaps[-1], 3),
+            ]
+        )
         header = ["Method", "Step", "Last gap"]
         if isinstance(sampler := setting.sampler, Minibatch):
             header.append("Row gradients")
@@ -117,7 +125,10 @@ def simulate(
     cloud, comparison = run_all(setting, runs, seed, progress)
     batches = measure_batches(setting, np.random.default_rng(seed))
     checks = _checks(setting, cloud) + ([_check_batches(batches)] if batches else [])
-    report = Report(*_ending(setting, cloud), notices, checks)
+    status, message = _ending(setting, cloud)
+    if status == "completed":
+        notices += _early_blow_up(setting, cloud)
+    report = Report(status, message, notices, checks)
     return Simulated(report, setting, cloud, comparison, batches)
 
 
@@ -140,6 +151,17 @@ def _ending(setting: Setting, cloud: Cloud) -> tuple[Status, str]:
         f"{figure(gaps[-1], 3)}, from {figure(gaps[0], 3)}. The averaged point's is "
         f"{figure(cloud.averaged_gap.value[-1], 3)}."
     )
+
+
+def _early_blow_up(setting: Setting, cloud: Cloud) -> list[str]:
+    gaps, limit = cloud.gap.value, 2 / setting.survey.own.beta.value
+    too_long = int((setting.sizes(setting.schedule) > limit).sum())
+    if setting.survey.bounded or not 0 < too_long < setting.steps or gaps.max() <= 1e3 * gaps[0]:
+        return []
+    return [
+        f"Until step {too_long:,} the steps exceed 2/β = {figure(limit)}, and the mean gap rises "
+        f"to {figure(gaps.max(), 2)} before it falls. A bounded domain prevents that."
+    ]
 
 
 def _checks(setting: Setting, cloud: Cloud) -> list[Check]:

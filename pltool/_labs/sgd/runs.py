@@ -102,7 +102,7 @@ def _compare(setting: Setting, draws: Array, progress: Progress) -> Comparison:
     schedules = {
         "constant": setting.sizes("constant"),
         "1/√k": setting.sizes("inverse_sqrt"),
-        "1/k": np.minimum(harmonic, 1 / beta),
+        "capped 1/k": np.minimum(harmonic, 1 / beta),
     }
     sizes = np.stack(list(schedules.values()), axis=1)[..., None, None]
     starts = np.tile(survey.start, (len(schedules), draws.shape[1], 1))
@@ -115,7 +115,7 @@ def _compare(setting: Setting, draws: Array, progress: Progress) -> Comparison:
 def _without_noise(setting: Setting) -> Array:
     """Two paths: with steps of 1/β, and with the runs' own."""
     survey = setting.survey
-    plain = np.full(setting.steps, 1 / survey.constants.beta.value)
+    plain = np.full(setting.steps, setting.plain_size)
     paths = [np.tile(survey.start, (2, 1))]
     for sizes in np.c_[plain, setting.sizes(setting.schedule)][..., None]:
         points = paths[-1]

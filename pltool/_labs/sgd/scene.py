@@ -11,7 +11,7 @@ from pltool._labs.sgd.setting import Setting
 from pltool._labs.terrain import Terrain
 from pltool._scene import Axis, Band, Caption, Line, Mark, Moving, Scene, Trail, View
 
-_SCHEDULE_COLORS = {"constant": "g0", "1/√k": "g1", "1/k": "g3"}
+_SCHEDULE_COLORS = {"constant": "g0", "1/√k": "g1", "capped 1/k": "g3"}
 
 
 def sgd_scene(
@@ -52,7 +52,9 @@ def _cloud_view(
 
 
 def _log_axis(*series: Array) -> Axis:
-    return Axis.around("", *series, log=True)
+    """A curve that blows up leaves through the top, so that its start stays in the picture."""
+    ceiling = 1e8 * np.nanmax([each[:2].max() for each in series], initial=0) or np.inf
+    return Axis.around("", *(np.minimum(each, ceiling) for each in series), log=True)
 
 
 def _bound_view(setting: Setting, cloud: Cloud) -> View:
@@ -82,7 +84,8 @@ def _schedule_views(setting: Setting, comparison: Comparison, ticks: int) -> lis
     exact, steps = np.r_[np.nan, comparison.exact_gaps[1:ticks]], np.arange(ticks)
     lowest = min(np.nanmin(each, initial=np.inf) for each in gaps.values())
     highest = 1e3 * comparison.exact_gaps[0] + 1e3 * lowest
-    y = _log_axis(*(np.clip(each, lowest / 8, highest) for each in (exact, *gaps.values())))
+    shown = [np.clip(each, lowest / 8, highest) for each in (exact, *gaps.values())]
+    y = Axis.around("", *shown, log=True)
 
     def view(name: str, unit: str, cost: int, exact_cost: int) -> View:
         marks = [
@@ -124,7 +127,7 @@ def _batch_view(sampler: Minibatch, batches: Sequence[BatchVariances]) -> View:
     y = _log_axis(*(each.formula for each in batches))
     marks: list[Mark] = [Line(np.c_[[sampler.size] * 2, [y.low, y.high]], "muted", width=1)]
     for each in batches:
-        color, label = ("g4", "with: σ²/b") if each.replace else ("g5", "without")
+        color, label = ("g4", "with: σ₁²/b") if each.replace else ("g5", "without")
         marks += [
             Line(np.c_[sizes, each.formula], color, label, dash="dashed"),
             Line(np.c_[sizes, each.measured.value], color, width=0, dots=2.6),

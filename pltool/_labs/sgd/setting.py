@@ -74,6 +74,11 @@ class Setting:
         return self.step or 1 / self.survey.constants.beta.value
 
     @property
+    def plain_size(self) -> float:
+        """Gradient descent's 1/β. It is the yardstick, so an understated β does not mislead it."""
+        return 1 / max(self.survey.constants.beta.value, self.survey.own.beta.value)
+
+    @property
     def mu(self) -> float:
         """The strong convexity or, for want of that, the PL constant."""
         survey = self.survey
