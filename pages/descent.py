@@ -3,5 +3,5 @@ from pltool._ui import lab_page
 lab_page(
     "descent",
     title="Projected descent and acceleration",
-    look_for="Watch each method's gap stay under the dashed bound for the function's class.",
+    look_for="Watch each method's gap stay under its dashed bound, where one applies.",
 )

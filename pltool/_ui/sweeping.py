@@ -24,6 +24,8 @@ _TELLING = (
     *("calls.observed", "solutions.shrunk.held_out.error", "players.0.kkt_residual"),
     *("players.swap_regret.swap", "worst_ratio", "last.gap", "last.mean_gap", "distance"),
 )
+_CURVES = ("batch_variance.", "rates.")
+"""A summary's long lists, whose single entries would swamp the menu."""
 
 
 def show_sweep(bench: Workbench) -> None:
@@ -130,7 +132,7 @@ def _measures(rows: list[Row]) -> list[str]:
     seen: dict[str, set[float]] = {}
     for row in rows:
         for name, value in row.items():
-            if type(value) in (int, float) and np.isfinite(value):
+            if type(value) in (int, float) and np.isfinite(value) and not name.startswith(_CURVES):
                 seen.setdefault(name, set()).add(value)
     rank = {name: place for place, name in enumerate(_TELLING)}
     return sorted(seen, key=lambda name: (len(seen[name]) == 1, rank.get(name, len(rank))))

@@ -23,8 +23,8 @@ NAMES = {"gradient": "gradient descent", "nesterov": "Nesterov"}
 
 _SHORT_NAMES = {"gradient": "gradient", "nesterov": "Nesterov"}
 _GAP_BOUNDS = {
-    "gradient": {claims.PL: "PL rate", claims.POWER: "KŁ rate", claims.CONVEX: "1/k rate"},
-    "nesterov": {claims.NESTEROV_STRONG: "√κ rate", claims.NESTEROV_CONVEX: "1/k² rate"},
+    "gradient": {claims.PL: "PL bound", claims.POWER: "KŁ bound", claims.CONVEX: "1/k bound"},
+    "nesterov": {claims.NESTEROV_STRONG: "√κ bound", claims.NESTEROV_CONVEX: "1/k² bound"},
 }
 _CLASS_DASHES: dict[str, Dash] = {"convex": "dashed", "smooth": "dotted", "PL": "dotted"}
 _SWEPT_STEPS = 30
@@ -69,7 +69,8 @@ def descent_scene(
         "flat": [series_view("The least ‖∇f‖² or D so far", claims.STATIONARY)],
         "distance": [series_view("Distance to the minimizer", claims.CONTRACTION)],
     }
-    layout = ["theta gap", "theta size" if run.instability else "theta rates"]
+    about_the_step = run.instability or run.method.step is not None
+    layout = ["theta gap", "theta size" if about_the_step else "theta rates"]
     seconds = float(np.clip(ticks / 3, 6, 20))
     return Scene(
         panels, layout, [1, 1.05], Moving(np.arange(ticks)), _caption(run), "Step", seconds

@@ -164,7 +164,7 @@ def _progress_view(run: Run) -> View:
 def _gap_view(run: Run, bound: Array | None) -> View:
     marks = [Trail(run.gaps, "theta", "gap")]
     if bound is not None:
-        marks.append(Trail(bound, "theory", "PL rate", dash="dashed", head=0))
+        marks.append(Trail(bound, "theory", "PL bound", dash="dashed", head=0))
     shown = [np.maximum(mark.y, run.survey.rounding) for mark in marks]
     return View("The gap", marks, Axis.around("", *shown, log=True), readout=True)
 

@@ -3,6 +3,7 @@
 import { drawText, fontSize, textWidth } from "./text.js";
 
 const STYLE = { weight: 600, halo: true };
+const WORD_SPACE = 5;
 
 /** Directions from the anchor, in order of preference. */
 const DIRECTIONS = {
@@ -39,11 +40,15 @@ export function drawLabels(stage) {
     const showing = overlap(rect, { left: x - 2, top: y - 2, width: 4, height: 4 }) > 0;
     if (side === "margin" || !showing) continue;
     const width = textWidth(stage, text, STYLE);
-    const boxes = DIRECTIONS[side].map(([across, down]) => {
+    const near = DIRECTIONS[side].map(([across, down]) => {
       const reach = across && down ? 0.6 * gap : gap + 1;
       const left = x - width / 2 + across * (reach + width / 2 + 1);
       return { left, top: y - height / 2 + down * (reach + height / 2), width, height };
     });
+    // In a crowd, a label moves one line farther out.
+    const boxes = near.concat(
+      near.map((box, i) => ({ ...box, top: box.top + DIRECTIONS[side][i][1] * height })),
+    );
     const costs = boxes.map((box) =>
       Math.round(
         taken.reduce((cost, other) => cost + overlap(box, other), 0) +
@@ -51,7 +56,8 @@ export function drawLabels(stage) {
       ),
     );
     const box = boxes[costs.indexOf(Math.min(...costs))];
-    taken.push(box, { left: x - gap, top: y - gap, width: 2 * gap, height: 2 * gap });
+    const spaced = { ...box, left: box.left - WORD_SPACE, width: width + 2 * WORD_SPACE };
+    taken.push(spaced, { left: x - gap, top: y - gap, width: 2 * gap, height: 2 * gap });
     drawText(stage, text, box.left, box.top + height / 2, { ...STYLE, color });
   }
 }

@@ -7,6 +7,8 @@ const SCRIPTS = new RegExp(`([${LOWERED}]+|[${RAISED}]+)`);
 const SCRIPT_SIZE = 0.74;
 const BASE_SIZE = 13;
 const MOST_MEASURED = 5000;
+/** Larger numbers arrive clipped to this. */
+const LARGEST_SENT = 1e30;
 
 /**
  * Fonts cover these characters unevenly, so they are set as small plain ones.
@@ -35,6 +37,7 @@ export function powerOfTen(exponent) {
 export function formatNumber(value, digits = 3) {
   if (!isFinite(value)) return "undefined";
   const size = Math.abs(value);
+  if (size >= LARGEST_SENT) return `${value > 0 ? "over " : "under −"}${powerOfTen(30)}`;
   let text;
   if (size !== 0 && (size < 1e-4 || size >= 1e9)) {
     const [mantissa, exponent] = value.toExponential(digits - 2).split("e");
