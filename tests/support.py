@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+import pytest
 
 import pltool
 from pltool._experiment import load
@@ -12,6 +13,17 @@ from pltool._labs import outcome_of
 def run(source, *settings):
     experiment = load(source, settings)
     return pltool.Result(experiment, outcome_of(experiment))
+
+
+def one_in(stride, cases, first=0):
+    """Cases of a costly test. Those between the strides are left to `pytest -m thorough`."""
+    return [
+        pytest.param(
+            *(case if isinstance(case, tuple) else [case]),
+            marks=[pytest.mark.thorough] if (index - first) % stride else [],
+        )
+        for index, case in enumerate(cases)
+    ]
 
 
 def verdicts(result):

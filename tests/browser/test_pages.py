@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from pltool._experiment import load
 from pltool._experiment.links import link_to
 from tests.browser.driver import Visitor, serving
+from tests.support import one_in
 
 
 def shown(visitor):
@@ -94,11 +95,15 @@ def test_bad_input_keeps_the_picture_and_the_setting(visitor):
 
 @pytest.mark.parametrize(
     ("link", "cause"),
-    [
-        ("/game?rounds=30&problem.m", "cut short"),
-        ("/game?rounds=1000000000&version=1", "the limit is 100,000"),
-        ("/game?**b**<i>x</i>=1&version=1", "**b**<i>x</i>: there is no such key"),
-    ],
+    one_in(
+        3,
+        [
+            ("/game?rounds=30&problem.m", "cut short"),
+            ("/game?rounds=1000000000&version=1", "the limit is 100,000"),
+            ("/game?**b**<i>x</i>=1&version=1", "**b**<i>x</i>: there is no such key"),
+        ],
+        first=2,
+    ),
 )
 def test_a_bad_link_names_its_cause_and_shows_no_run_in_its_place(visitor, link, cause):
     visitor.page.goto(visitor.address + link)

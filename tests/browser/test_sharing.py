@@ -17,6 +17,7 @@ from pltool._experiment.links import link_to
 from pltool._experiment.presets import presets_of
 from pltool._labs import LABS
 from tests.browser.driver import Visitor
+from tests.support import one_in
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ def downloaded(visitor, button):
     return download.value.path()
 
 
-@pytest.mark.parametrize("lab", LABS)
+@pytest.mark.parametrize("lab", one_in(4, LABS))
 def test_an_export_plays_with_no_server(offline, tmp_path, lab):
     path = tmp_path / "run.html"
     path.write_text(pltool.run(presets_of(lab)[0].name).to_html(), encoding="utf-8")

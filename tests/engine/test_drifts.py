@@ -13,7 +13,7 @@ from pltool._engine.objectives.shoulder import Shoulder
 from pltool._engine.objectives.sine_valley import SineValley
 from pltool._engine.objectives.star import Star
 from pltool._engine.objectives.typed import TypedObjective
-from tests.support import dense
+from tests.support import dense, one_in
 
 FUNCTIONS = [Quadratic(angle=30), Shoulder(), Star(), Ripple(), SineValley(), TypedObjective()]
 DOMAINS = [Box(lower=(-3, -2), upper=(2, 4)), Ball(center=(1, 0), radius=2.5)]
@@ -21,7 +21,7 @@ DOMAINS = [Box(lower=(-3, -2), upper=(2, 4)), Ball(center=(1, 0), radius=2.5)]
 
 @pytest.mark.parametrize("domain", DOMAINS, ids=lambda each: each.kind)
 @pytest.mark.parametrize("drift", get_args(AnyDrift), ids=lambda each: each.kind)
-@pytest.mark.parametrize("function", FUNCTIONS, ids=lambda each: each.kind)
+@pytest.mark.parametrize("function", one_in(2, FUNCTIONS), ids=lambda each: each.kind)
 def test_the_real_supremum_is_reported_and_at_most_the_size(function, drift, domain):
     with np.errstate(all="ignore"):
         moving, _ = Stage(function, domain, drift(), 2).paced(0.7, 17, seed=3)

@@ -22,7 +22,7 @@ from tests.foundations.catalogue import (
     run,
     typed,
 )
-from tests.support import verdicts
+from tests.support import one_in, verdicts
 
 METHODS = [cls() for cls in get_args(AnyMethod)]
 
@@ -38,7 +38,7 @@ def quadratic(mu, beta=1.0):
     return {"kind": "quadratic", "mu": mu, "beta": beta}
 
 
-@pytest.mark.parametrize("objective", OBJECTIVES, ids=name)
+@pytest.mark.parametrize("objective", one_in(2, OBJECTIVES), ids=name)
 def test_no_bound_is_violated_on_any_function_and_domain(objective):
     for index, domain in enumerate(DOMAINS):
         # Both methods run and are judged, whichever is chosen.

@@ -16,7 +16,7 @@ from tests.foundations.catalogue import (
     run,
     typed,
 )
-from tests.support import verdicts
+from tests.support import one_in, verdicts
 
 
 def answers(summary):
@@ -90,7 +90,7 @@ def test_the_exponent_of_a_power_is_measured(p):
     assert float(classes[4]["reason"].split("power ")[1][:4]) == pytest.approx(1 - 1 / p, abs=0.006)
 
 
-@pytest.mark.parametrize("objective", OBJECTIVES, ids=name)
+@pytest.mark.parametrize("objective", one_in(2, OBJECTIVES, first=1), ids=name)
 def test_no_claim_is_violated_and_the_classes_nest(objective):
     for domain in (None, *DOMAINS[OBJECTIVES.index(objective) % 3 :: 3]):
         result = run("landscape", objective=objective, domain=domain)

@@ -22,7 +22,7 @@ from tests.foundations.catalogue import (
     scattered,
     typed,
 )
-from tests.support import verdicts
+from tests.support import one_in, verdicts
 
 CLAIMS = {
     "constant": "PL rate",
@@ -33,7 +33,7 @@ CLAIMS = {
 BALL = {"kind": "ball"}
 
 
-@pytest.mark.parametrize("objective", OBJECTIVES, ids=name)
+@pytest.mark.parametrize("objective", one_in(2, OBJECTIVES, first=1), ids=name)
 def test_no_bound_is_violated_under_any_schedule(objective):
     for schedule in CLAIMS:
         domain = BALL if schedule in ("diameter", "inverse") else WHOLE_SPACE

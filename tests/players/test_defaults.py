@@ -4,6 +4,7 @@ import pytest
 
 from pltool._engine.solutions import Solutions
 from tests.players.games import HS22, played, typed
+from tests.support import one_in
 
 PROBLEMS = {
     "lens": ("(x-1.5)^2/2 + 2(y+0.5)^2", ["x^2 + y^2 <= 1", "(x-1)^2 + (y-1)^2 <= 1"], 1.5, 0.625),
@@ -27,12 +28,9 @@ THETA_PLAYERS = ["warm_start", "gradient_step", "sgd_step", "best_response"]
 
 
 def pairings():
-    """A quick run gives each player a third of the problems, in rotation."""
+    """A quick run gives each player a fifth of the problems, in rotation."""
     for row, kind in enumerate(DAMPED + UNDAMPED + THETA_PLAYERS):
-        for column, name in enumerate(PROBLEMS):
-            yield pytest.param(
-                kind, name, marks=[pytest.mark.thorough] if (row + column) % 3 else []
-            )
+        yield from one_in(5, [(kind, name) for name in PROBLEMS], first=row)
 
 
 @pytest.mark.parametrize(("kind", "name"), list(pairings()))

@@ -10,6 +10,7 @@ import pltool
 from pltool._engine.solutions import Solutions
 from pltool._experiment import load
 from tests.players.games import played, player, typed
+from tests.support import one_in
 
 LINES = Path(__file__).with_name("published.txt").read_text(encoding="utf-8").splitlines()
 ROWS = [[cell.strip() for cell in line.split("|")] for line in LINES if line[0] != "#"]
@@ -50,7 +51,7 @@ def test_the_optimum_is_reached_and_slsqp_agrees(name):
     assert "violated" not in [each["verdict"] for each in found["checks"]]
 
 
-@pytest.mark.parametrize(("index", "name"), list(enumerate(PROBLEMS)))
+@pytest.mark.parametrize(("index", "name"), one_in(3, enumerate(PROBLEMS)))
 def test_units_do_not_matter(index, name):
     scales = SCALES[index % len(SCALES)]
     found, problem = played(scaled := experiment(name, *scales)), load(scaled).match.arena.problem
