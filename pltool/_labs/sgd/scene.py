@@ -53,7 +53,7 @@ def _cloud_view(
 
 def _log_axis(*series: Array) -> Axis:
     """A curve that blows up leaves through the top, so that its start stays in the picture."""
-    ceiling = 1e8 * np.nanmax([each[:2].max() for each in series], initial=0) or np.inf
+    ceiling = 1e8 * np.nanmax(np.concatenate([[0], *(each[:2] for each in series)])) or np.inf
     return Axis.around("", *(np.minimum(each, ceiling) for each in series), log=True)
 
 
