@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from pltool._engine.errors import PltoolError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = ["FairClassifier", "PltoolError", "Result", "__version__", "run", "solve", "sweep"]
 

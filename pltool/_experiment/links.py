@@ -42,7 +42,7 @@ def read_query(lab: str, query: Iterable[tuple[str, str]]) -> Table:
         )
     if pairs and not dict(pairs).get("version"):
         raise PltoolError(
-            "The link is damaged or cut short: a whole one ends in &version=1. Copy it again."
+            "The link is damaged or cut short: a whole one ends with its version. Copy it again."
         )
     data: Table = {"lab": lab}
     for path, text in pairs:

@@ -10,9 +10,10 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from pltool._engine.errors import FieldError, suggest
 from pltool._engine.parameters import LARGEST_COORDINATE
+from pltool._experiment.migrations import migrated
 from pltool._experiment.schema import Key, keys_of
 from pltool._labs import LABS
-from pltool._labs.lab import FORMAT_VERSION, Experiment
+from pltool._labs.lab import Experiment
 
 _REMEDIES = {
     "greater_than": "it must be above {gt:g}",
@@ -31,19 +32,12 @@ _REMEDIES = {
 
 
 def validate(data: Mapping[str, Any]) -> Experiment:
-    version = data.get("version", FORMAT_VERSION)
-    if str(version) != str(FORMAT_VERSION):
-        raise FieldError(
-            "version",
-            f"this pltool reads version {FORMAT_VERSION}, not {reprlib.repr(version)}. "
-            "Correct it, or upgrade pltool.",
-        )
     lab = data.get("lab")
     if not isinstance(lab, str) or lab not in LABS:
         problem = "it is missing." if lab is None else f"{reprlib.repr(lab)} is not a lab."
         raise FieldError("lab", f"{problem} {suggest(str(lab).lower(), LABS)}")
     with np.errstate(all="ignore"):
-        return build(LABS[lab], data, "")
+        return build(LABS[lab], migrated(data, lab), "")
 
 
 def build(cls: Any, table: Mapping[str, Any], prefix: str) -> Any:

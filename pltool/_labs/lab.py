@@ -13,7 +13,8 @@ from pltool._scene.marks import Numbers
 
 Status = Literal["completed", "infeasible", "diverged", "undefined"]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest of any lab."""
 MAX_ROUNDS = 100_000
 
 
@@ -66,7 +67,8 @@ class Experiment(ABC):
     place: ClassVar[int]
     """Among the labs, in menus and lists."""
 
-    version: int = FORMAT_VERSION
+    version: int = 1
+    """The version in which this lab's keys last changed their meaning."""
     lab: str
     seed: int = parameter(
         0, "Seed", "The same seed gives the same random draws.", least=0, most=2**63 - 1

@@ -21,6 +21,7 @@ def test_a_saved_link_gives_its_results(name):
 def test_a_saved_file_is_read_as_written_and_is_its_links_experiment(name):
     experiment = load(EXPERIMENTS[name])
     written = tomllib.loads(EXPERIMENTS[name].read_text("utf-8"))
+    assert written.pop("version") <= experiment.version
     assert list(broken(written, dump(experiment), 0)) == []
     assert experiment == load(RUNS[name]["link"])
 

@@ -37,7 +37,7 @@ from pltool._labs import LABS
         ("game", "problem.optimum=[-2, 2]", "problem.optimum: move it"),
         ("game", "problem.shapes.3.radius=1", "Count from 0 to 0"),
         ("game", "domain.kind=ball", "domain: the lens lives on the box"),
-        ("game", "version=2", "version: this pltool reads version 1"),
+        ("game", "version=3", "version: this pltool reads versions up to 2"),
         ("game", "lab=games", "Did you mean game?"),
         ("game", "rounds", "key.path=value"),
         ("tracking", "domain.lower=[4, 0]", "domain.lower: coordinate 1 is 4"),
