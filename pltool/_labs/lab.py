@@ -82,6 +82,10 @@ class Experiment(ABC):
         """Keys that have no effect as things stand, each with the reason."""
         return {}
 
+    def in_effect(self) -> Mapping[str, Any]:
+        """What the run uses in place of some `unused` keys. Their disabled controls show it."""
+        return {}
+
     def _settle(self, **values: Any) -> None:
         """Spell out defaults that depend on other keys, so that links and files hold them."""
         vars(self).update(values)
