@@ -26,7 +26,7 @@ _USUAL_PORTS = range(8501, 8521)
 def app(port: int | None, host: str, no_browser: bool, own_folder: Path | None) -> None:
     """Open the app."""
     if own_folder is not None:
-        checked_lessons(own_folder)
+        checked_lessons(own_folder, to_open=True)
         os.environ[OWN_LESSONS_VARIABLE] = str(own_folder.resolve())
     port = _free_port(host, [port] if port else list(_USUAL_PORTS))
     WORKERS.warm_up()

@@ -9,6 +9,7 @@ from pltool._lessons import lesson_files
 from pltool._lessons.lesson import Lesson
 from pltool._lessons.proof import prove
 from pltool._lessons.reading import read_lesson
+from pltool._lessons.versions import UNNUMBERED
 
 lessons_option = click.option(
     "--lessons",
@@ -19,13 +20,22 @@ lessons_option = click.option(
 )
 
 
-def checked_lessons(own_folder: Path | None) -> list[Lesson]:
-    """Every lesson. The teacher's own are run as well, so that mistakes show before the class."""
+def checked_lessons(own_folder: Path | None, to_open: bool = False) -> list[Lesson]:
+    """Every lesson. The teacher's own are run as well, so that mistakes show before the class.
+
+    A lesson of version 1 always opens with its flaws, so `to_open` only warns of those.
+    """
+    from pltool._lessons.flaws import flaws  # its typesetter is slow to import
+
     lessons = []
-    for path in lesson_files(own_folder).values():
-        lessons.append(read_lesson(path))
+    for slug, path in lesson_files(own_folder).items():
+        lessons.append(lesson := read_lesson(path, slug))
         if path.parent == own_folder:
-            prove(lessons[-1])
+            prove(lesson)
+            for flaw in flaws(lesson):
+                if not (to_open and lesson.version == UNNUMBERED):
+                    raise flaw
+                click.echo(f"warning: {flaw}")
     return lessons
 
 
@@ -37,7 +47,7 @@ def site(own_folder: Path | None, out: Path) -> None:
     from pltool._lessons.site import site_files  # its typesetter is slow to import
 
     with terminal_progress() as progress:
-        write_files(out, site_files(checked_lessons(own_folder), progress))
+        write_files(out, site_files(checked_lessons(own_folder, to_open=True), progress))
     click.echo(
         f"Open {out / 'index.html'}. Its figures play and zoom, but their settings are fixed."
     )

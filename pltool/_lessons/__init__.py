@@ -12,10 +12,28 @@ OWN_LESSONS_VARIABLE = "PLTOOL_LESSONS"
 
 def lesson_files(own_folder: Path | None = None) -> dict[str, Path]:
     """By slug: ours, and then the teacher's. One of theirs with the same slug replaces ours."""
-    paths = sorted((ASSETS / "lessons").glob("*.md"))
+    files = _by_slug(ASSETS / "lessons")
     if own_folder is not None:
-        own = [path for path in sorted(own_folder.glob("*.md")) if path.stem.lower() != "readme"]
-        if not own:
+        if not (own := _by_slug(own_folder)):
             raise PltoolError(f"--lessons: {own_folder} is not a folder with .md files in it.")
-        paths += own
-    return {slug_of(path): path for path in paths}
+        files |= own
+    return files
+
+
+def _by_slug(folder: Path) -> dict[str, Path]:
+    """Of files that differ only in their number, the last has the slug and the rest keep theirs."""
+    paths = [
+        path
+        for path in sorted(folder.glob("*.[mM][dD]"))
+        # Editors and macOS leave hidden files of the same suffix.
+        if path.stem.lower() != "readme" and not path.name.startswith((".", "~$"))
+    ]
+    owners = {slug_of(path): path for path in paths}
+    return {
+        next(
+            name
+            for name in (slug_of(path), path.stem, path.name)
+            if owners.setdefault(name, path) == path
+        ): path
+        for path in paths
+    }

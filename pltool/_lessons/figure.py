@@ -36,6 +36,16 @@ def offering(scene: Scene, controls: Sequence[str]) -> Scene:
     return replace(scene, panels=panels)
 
 
+def movable(scene: Scene) -> list[str]:
+    """The keys that a drag, a click or a button in the figure can set."""
+    paths = []
+    for view in (view for views in scene.panels.values() for view in views):
+        paths += [mark.target.path for mark in view.marks if isinstance(mark, Handle)]
+        paths += [path for action in view.actions for path in action.edits]
+        paths += [view.click.path] if view.click else []
+    return paths
+
+
 @dataclass(frozen=True)
 class Offering:
     """`offering` with its controls, in a form that a cache can compare."""

@@ -40,6 +40,11 @@ class Challenge:
     solution: Mapping[str, Any]
     """Settings that meet every goal, by dotted key."""
     place: Place
+    solution_place: Place
+
+    @property
+    def wordings(self) -> list[Prose]:
+        return [Prose(words, self.place) for words in self.goals]
 
 
 @dataclass(frozen=True)
@@ -52,14 +57,25 @@ class Step:
     question: Prediction | Challenge | None
     closing: Prose
     """What follows the question, and stays hidden until that is answered."""
+    fingerprint: str
+    """Names a student's work. It changes with the step's blocks, and not with its text or place."""
+
+    @property
+    def asked(self) -> list[Prose]:
+        """The words of its question."""
+        if isinstance(self.question, Prediction):
+            return [self.question.question, *self.question.options]
+        return self.question.wordings if self.question else []
 
 
 @dataclass(frozen=True)
 class Lesson:
     slug: str
+    version: int
     title: str
-    about: str
+    place: Place
+    about: Prose
     """The first paragraph, for the list of lessons."""
-    footnote: str
+    footnote: Prose
     """The other paragraphs before the first step, which stand under every step."""
     steps: tuple[Step, ...]

@@ -1,6 +1,6 @@
 """Running a lesson's steps, to find the mistakes that reading it cannot."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +8,11 @@ import numpy as np
 
 from pltool._engine.errors import PltoolError
 from pltool._experiment.display import Display, validate_shown
-from pltool._experiment.edits import edited
+from pltool._experiment.edits import with_values
+from pltool._experiment.schema import Table
 from pltool._labs import outcome_of
-from pltool._lessons.lesson import Challenge, Lesson, Prediction, Step
+from pltool._labs.lab import Experiment
+from pltool._lessons.lesson import Challenge, Lesson, Step
 from pltool._lessons.quantities import Quantities
 from pltool._scene import Scene
 from pltool._scene.staging import showing
@@ -23,12 +25,17 @@ class StepRun:
     quantities: Quantities
 
 
+def data_of(step: Step, settings: Mapping[str, Any]) -> Table:
+    return with_values(step.data or {}, settings.items())
+
+
+def experiment_of(step: Step, settings: Mapping[str, Any]) -> tuple[Experiment, Display]:
+    return validate_shown(data_of(step, settings))
+
+
 def run_step(step: Step, settings: Mapping[str, Any] | None = None) -> StepRun:
     try:
-        data = step.data or {}
-        for path, value in (settings or {}).items():
-            data = edited(data, path, value)
-        experiment, display = validate_shown(data)
+        experiment, display = experiment_of(step, settings or {})
         outcome = outcome_of(experiment)
         with np.errstate(all="ignore"):
             scene = outcome.scene(experiment)
@@ -49,20 +56,20 @@ def marks(challenge: Challenge, quantities: Quantities) -> dict[str, bool]:
 def prove(lesson: Lesson) -> None:
     """Raise at the first number, panel or challenge that does not work."""
     for step in lesson.steps:
-        if step.data is None:
-            continue
-        question, quantities = step.question, run_step(step).quantities
-        quantities.fill(step.opening)
-        if isinstance(question, Prediction):
-            for prose in (question.question, *question.options):
-                quantities.fill(prose)
-        if isinstance(question, Challenge):
-            if all(marks(question, quantities.lenient()).values()):
-                raise question.place.error(
-                    "the experiment meets every goal before the student begins."
-                )
-            quantities = run_step(step, question.solution).quantities
-            for words, met in marks(question, quantities).items():
-                if not met:
-                    raise question.place.error(f"the solution does not meet the goal “{words}”.")
-        quantities.fill(step.closing)
+        if step.data is not None:
+            prove_step(step, lambda settings: run_step(step, settings).quantities)  # noqa: B023
+
+
+def prove_step(step: Step, run: Callable[[Mapping[str, Any]], Quantities]) -> None:
+    """`run` gives the step's strict quantities, with some settings on top."""
+    question, quantities = step.question, run({})
+    quantities.fill(step.opening)
+    if isinstance(question, Challenge):
+        if all(marks(question, quantities.lenient()).values()):
+            raise question.place.error("the experiment meets every goal before the student begins.")
+        quantities = run(question.solution)
+        for words, met in marks(question, quantities).items():
+            if not met:
+                raise question.place.error(f"the solution does not meet the goal “{words}”.")
+    for prose in (*step.asked, step.closing):
+        quantities.fill(prose)

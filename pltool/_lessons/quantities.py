@@ -117,6 +117,9 @@ class Quantities:
                 raise prose.place.error(error, prose.text.count("\n", 0, found.start())) from None
             if isinstance(value, str):
                 return literal(value)
-            return f"{figure(100 * value, 3)}%" if style == "%" else figure(value, int(style))
+            text = f"{figure(100 * value, 3)}%" if style == "%" else figure(value, int(style))
+            if text.isdecimal() and not prose.text[: found.start()].rpartition("\n")[2].strip():
+                return f"&#{ord(text[0])};{text[1:]}"  # or "1." would begin a list
+            return text
 
         return PLACEHOLDER.sub(shown, prose.text)

@@ -1,24 +1,30 @@
 """From a Markdown file to a lesson. Every mistake is reported with its file and line."""
 
+import json
 import re
+import zlib
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
 
-from pltool._engine.errors import FieldError, PltoolError, suggest
+from pltool._engine.errors import PltoolError, suggest
 from pltool._experiment.display import SHOW, validate_shown
 from pltool._experiment.edits import edited
 from pltool._experiment.files import read_text, read_toml
-from pltool._experiment.presets import presets
 from pltool._experiment.schema import Table, dump
+from pltool._labs.lab import FORMAT_VERSION
 from pltool._lessons.lesson import Challenge, Lesson, Place, Prediction, Prose, Step
 from pltool._lessons.quantities import PLACEHOLDER
+from pltool._lessons.versions import UNNUMBERED, preset_data
+from pltool._paths import ASSETS
 
 _BLOCKS: dict[str, dict[str, type]] = {
+    "lesson": {"version": int},
     "experiment": {},
     "predict": {"question": str, "options": list, "answer": int},
     "challenge": {"goals": dict, "solution": dict},
@@ -37,42 +43,78 @@ class _Piece:
 
 
 def slug_of(path: Path) -> str:
-    return re.sub(r"^\d+[-_ ]+", "", path.stem)
+    return re.sub(r"^\d+[-_ ]+", "", path.stem) or path.stem
 
 
-def read_lesson(path: Path) -> Lesson:
+def is_built_in(file: Path | str) -> bool:
+    return Path(file).parent == ASSETS / "lessons"
+
+
+def read_lesson(path: Path, slug: str | None = None) -> Lesson:
     # Word processors leave no-break spaces, which are neither Markdown's nor TOML's spaces.
     lines = read_text(path).replace("\N{NO-BREAK SPACE}", " ").splitlines()
     pieces = list(_pieces("\n".join(lines), str(path)))
     if not pieces or pieces[0].kind != "h1":
         raise Place(str(path), 1).error("a lesson begins with its title, as “# Title”.")
     title, *rest = pieces
+    version = FORMAT_VERSION if is_built_in(path) else UNNUMBERED
+    if rest and rest[0].kind == "lesson":
+        block = rest.pop(0)
+        version = _version(block, str(path))
+        lines[block.start : block.end] = [""] * (block.end - block.start)
     if not rest or rest[0].kind != "h2":
         place = Place(str(path), rest[0].start + 1 if rest else len(lines))
         raise place.error("a step must begin here or earlier, as “## Its title”.")
     starts = [piece.start for piece in rest if piece.kind == "h2"]
-    steps = [
-        _step([piece for piece in rest if start <= piece.start < end], lines[:end], str(path))
-        for start, end in pairwise([*starts, len(lines)])
-    ]
-    preamble = "\n".join(line.rstrip() for line in lines[title.end : starts[0]]).strip()
-    about, _, footnote = preamble.partition("\n\n")
-    return Lesson(slug_of(path), title.content, about, footnote.strip(), tuple(steps))
+    steps, seen = [], Counter[str]()
+    for start, end in pairwise([*starts, len(lines)]):
+        own = [piece for piece in rest if start <= piece.start < end]
+        step = _step(own, lines[:end], str(path), version)
+        seen[step.fingerprint] += 1
+        steps.append(replace(step, fingerprint=f"{step.fingerprint}-{seen[step.fingerprint]}"))
+    about, footnote = _preamble(lines[: starts[0]], title.end, str(path))
+    place = Place(str(path), title.start + 1)
+    return Lesson(
+        slug or slug_of(path), version, title.content, place, about, footnote, tuple(steps)
+    )
+
+
+def _version(block: _Piece, file: str) -> int:
+    version = _keys(block, file)["version"]
+    if not UNNUMBERED <= version <= FORMAT_VERSION:
+        raise _place_of("version", block, file).error(
+            f"version: this pltool reads versions up to {FORMAT_VERSION}, not {version}. "
+            "Correct it, or upgrade pltool."
+        )
+    return version
+
+
+def _preamble(lines: list[str], start: int, file: str) -> tuple[Prose, Prose]:
+    """The first paragraph from `start` on, and the rest."""
+    first = next((n for n in range(start, len(lines)) if lines[n].strip()), len(lines))
+    split = next((n for n in range(first, len(lines)) if not lines[n].strip()), len(lines))
+    return (
+        Prose("\n".join(lines[first:split]).strip(), Place(file, first + 1)),
+        Prose("\n".join(lines[split:]).rstrip(), Place(file, split + 1)),
+    )
 
 
 def _pieces(text: str, file: str) -> Iterator[_Piece]:
     tokens = MarkdownIt("commonmark", {"html": False}).parse(text)
+    kinds = list(_BLOCKS)
     for token, following in zip_longest(tokens, tokens[1:]):
         start, end = token.map or (0, 0)
+        if token.tag == "h2":
+            kinds = [kind for kind in _BLOCKS if kind != "lesson"]
         if token.type == "heading_open" and token.tag in ("h1", "h2") and following:
             yield _Piece(token.tag, following.content, start, end)
-        elif token.type == "fence" and (kind := token.info.strip().lower()) in _BLOCKS:
+        elif token.type == "fence" and (kind := token.info.strip().lower()) in kinds:
             yield _Piece(kind, token.content, start, end)
-        elif token.type == "fence" and (remedy := suggest(kind, _BLOCKS)).startswith("Did"):
+        elif token.type == "fence" and (remedy := suggest(kind, kinds)).startswith("Did"):
             raise Place(file, start + 1).error(f"there is no “{kind}” block. {remedy}")
 
 
-def _step(pieces: list[_Piece], lines: list[str], file: str) -> Step:
+def _step(pieces: list[_Piece], lines: list[str], file: str, version: int) -> Step:
     heading, *blocks = pieces
     place = Place(file, heading.start + 1)
     lines = lines.copy()
@@ -85,7 +127,7 @@ def _step(pieces: list[_Piece], lines: list[str], file: str) -> Step:
         if (data if block.kind == "experiment" else asked) is not None:
             raise where.error("a step has one experiment and one question. Begin another step.")
         if block.kind == "experiment":
-            data = _experiment(block, file)
+            data = _experiment(block, file, version)
         else:
             asked = block
         lines[block.start : block.end] = [""] * (block.end - block.start)
@@ -96,6 +138,8 @@ def _step(pieces: list[_Piece], lines: list[str], file: str) -> Step:
             raise Place(file, number + 1).error(
                 "a number from the run belongs in the text of a step with an experiment block."
             )
+    written = [_table(block, file) for block in blocks] or heading.content
+    checksum = zlib.crc32(json.dumps([version, written], sort_keys=True, default=str).encode())
     split = asked.start if asked else len(lines)
     return Step(
         title=heading.content,
@@ -104,6 +148,7 @@ def _step(pieces: list[_Piece], lines: list[str], file: str) -> Step:
         data=data,
         question=_question(asked, file) if asked else None,
         closing=Prose("\n".join(lines[split:]), Place(file, split + 1)),
+        fingerprint=f"{checksum:08x}",
     )
 
 
@@ -129,24 +174,23 @@ def _settings(table: Table, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield prefix + name, value
 
 
-def _experiment(block: _Piece, file: str) -> Table:
+def _experiment(block: _Piece, file: str, version: int) -> Table:
     """The block's keys, on top of a preset's if it names one."""
     data = _table(block, file)
     try:
         if "preset" in data:
             name = str(data.pop("preset"))
-            if name not in presets():
-                raise FieldError("preset", f"{name} is not a preset. {suggest(name, presets())}")
-            changes, data = data, dump(presets()[name].experiment)
+            changes, data = data, preset_data(name, data.get("version", version))
             for path, value in sorted(_settings(changes), key=lambda pair: "kind" not in pair[0]):
                 data = edited(data, path, value)
-        experiment, display = validate_shown(data)
+        experiment, display = validate_shown({"version": version} | data)
     except PltoolError as error:
         raise _place_of(getattr(error, "field", "lab"), block, file).error(error) from None
     return {**dump(experiment), SHOW: {"controls": [], **dump(display)}}
 
 
-def _question(block: _Piece, file: str) -> Prediction | Challenge:
+def _keys(block: _Piece, file: str) -> Table:
+    """Its table, which has the keys of its kind of block and no others."""
     table, types = _table(block, file), _BLOCKS[block.kind]
     for name in [*table, *types]:
         where = _place_of(name, block, file)
@@ -156,11 +200,17 @@ def _question(block: _Piece, file: str) -> Prediction | Challenge:
             raise where.error(
                 f"{name}: the {block.kind} block needs it, as {_TYPE_NAMES[types[name]]}."
             )
+    return table
+
+
+def _question(block: _Piece, file: str) -> Prediction | Challenge:
+    table = _keys(block, file)
     if block.kind == "challenge":
         if not table["goals"]:
             raise _place_of("goals", block, file).error("goals: give at least one.")
         goals = {words: str(condition) for words, condition in table["goals"].items()}
-        return Challenge(goals, dict(_settings(table["solution"])), _place_of("goals", block, file))
+        places = _place_of("goals", block, file), _place_of("solution", block, file)
+        return Challenge(goals, dict(_settings(table["solution"])), *places)
     options: list[Any] = table["options"]
     if not 1 <= table["answer"] <= len(options):
         raise _place_of("answer", block, file).error(

@@ -1,18 +1,17 @@
 """The lessons as a folder of pages that need no server."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from urllib.parse import quote
 
 from pltool._engine.progress import Progress
 from pltool._experiment.paths import format_value
-from pltool._labs.prose import literal
 from pltool._lessons.figure import awaiting_guess, offering
 from pltool._lessons.lesson import Challenge, Lesson, Prediction, Step
+from pltool._lessons.pictures import embedded
 from pltool._lessons.proof import run_step
+from pltool._lessons.typesetting import Typesetter
 from pltool._render.document import document, player_html
-from pltool._render.markup import to_html
 from pltool._render.wire import Cue, encode
 from pltool._scene.staging import showing
 
@@ -21,22 +20,26 @@ _FIXED = (
     "the pointer, but its settings are fixed, so sliders are missing and challenges are not "
     "marked. The pltool app has both."
 )
+_PLAIN = Typesetter(embedded)
 
 
 def site_files(lessons: Sequence[Lesson], progress: Progress) -> dict[str, str]:
     def link(lesson: Lesson) -> str:
-        title = re.sub(r"[][]", r"\\\g<0>", lesson.title)
-        return f"[{title}](lesson-{quote(lesson.slug)}.html)"
+        return f'<a href="lesson-{quote(lesson.slug)}.html">{_PLAIN.title(lesson)}</a>'
 
-    contents = "\n".join(f"1. **{link(each)}**. {' '.join(each.about.split())}" for each in lessons)
-    files = {"index.html": _page("Lessons", to_html(f"# Lessons\n{_FIXED}\n\n{contents}"))}
+    contents = _list(
+        "ol", (f"<strong>{link(each)}</strong>{_PLAIN.paragraphs(each.about)}" for each in lessons)
+    )
+    files = {"index.html": _page("Lessons", f"<h1>Lessons</h1><p>{_FIXED}</p>{contents}")}
     for index, lesson in enumerate(lessons):
         progress(index / len(lessons))
         onward = "".join(f" · Next: {link(each)}" for each in lessons[index + 1 : index + 2])
         parts = [
-            to_html(f"# {lesson.title}\n{lesson.about}\n\n*{_FIXED}*"),
+            f"<h1>{_PLAIN.title(lesson)}</h1>{_PLAIN.paragraphs(lesson.about)}",
+            f"<p><em>{_FIXED}</em></p>",
             *map(_step_html, lesson.steps),
-            to_html(f"---\n{lesson.footnote}\n\n[All lessons](index.html){onward}"),
+            f"<hr>{_PLAIN.paragraphs(lesson.footnote)}",
+            f'<p><a href="index.html">All lessons</a>{onward}</p>',
         ]
         files[f"lesson-{lesson.slug}.html"] = _page(lesson.title, "\n".join(parts))
     return files
@@ -48,15 +51,17 @@ def _page(title: str, body: str) -> str:
 
 def _step_html(step: Step) -> str:
     if step.data is None:
-        return to_html(f"## {step.title}\n{step.opening.text}")
+        return _PLAIN.opening(step)
     run, question = run_step(step), step.question
-    fill = run.quantities.fill
-    opening = to_html(f"## {step.title}\n{fill(step.opening)}")
+    # A goal may quote a number that only a run which meets it has.
+    words = Typesetter(embedded, run.quantities.lenient())
+    opening = words.opening(step)
     figure = player_html(encode(offering(run.scene, ())), Cue(round=run.display.round))
     if isinstance(question, Prediction):
-        options = "\n".join(f"1. {fill(option)}" for option in question.options)
-        asked = to_html(f"**Predict.** {fill(question.question)}\n\n{options}")
-        answer = to_html(f"**{fill(question.options[question.answer])}**\n\n{fill(step.closing)}")
+        options = [words.line(option) for option in question.options]
+        asked = words.question(question) + _list("ol", options)
+        answer = f"<p><strong>{options[question.answer]}</strong></p>"
+        answer += words.paragraphs(step.closing)
         stage = player_html(
             encode(awaiting_guess(showing(run.scene, [*run.scene.panels][:1]))), Cue(held=True)
         )
@@ -64,15 +69,20 @@ def _step_html(step: Step) -> str:
             f"{opening}{stage}<aside>{asked}</aside>{_folded('Show what happens', answer + figure)}"
         )
     if isinstance(question, Challenge):
-        goals = to_html("**Challenge.**\n\n" + "\n".join(f"- {goal}" for goal in question.goals))
+        goals = f"<p><strong>Challenge.</strong></p>{_list('ul', words.goals(question))}"
         solved = run_step(step, question.solution)
         settings = ", ".join(
             f"{path} = {format_value(value)}" for path, value in question.solution.items()
         )
-        answer = to_html(f"{literal(settings)}\n\n{solved.quantities.fill(step.closing)}")
+        answer = f"<p>{escape(settings)}</p>"
+        answer += Typesetter(embedded, solved.quantities).paragraphs(step.closing)
         answer += player_html(encode(offering(solved.scene, ())), Cue())
         return f"{opening}<aside>{goals}</aside>{figure}{_folded('Show a solution', answer)}"
     return opening + figure
+
+
+def _list(tag: str, items: Iterable[str]) -> str:
+    return f"<{tag}>{''.join(f'<li>{item}</li>' for item in items)}</{tag}>"
 
 
 def _folded(summary: str, body: str) -> str:

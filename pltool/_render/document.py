@@ -27,7 +27,7 @@ def _script_json(value: Any) -> str:
 def _import_map() -> str:
     """Each module as a data URL. Those have no folder, so relative imports become named ones."""
     imports = {}
-    for path in sorted(PLAYER.rglob("*.js")):
+    for path in sorted({*PLAYER.rglob("*.js")} - {*PLAYER.glob("lesson/*.js")}):
         name = f"pltool/{path.relative_to(PLAYER).as_posix()}"
         source = re.sub(
             r'(?<=from ")\.[^"]+',
@@ -52,7 +52,8 @@ def figure_html(figure: Mapping[str, Any]) -> str:
 
 
 def document(title: str, body: str) -> str:
-    styles = "".join((PLAYER / name).read_text("utf-8") for name in ("player.css", "document.css"))
+    sheets = "player.css", "prose.css", "document.css"
+    styles = "".join((PLAYER / name).read_text("utf-8") for name in sheets)
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

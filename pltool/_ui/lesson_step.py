@@ -1,88 +1,115 @@
 """One step of a lesson: its words and controls on the left, and its figure on the right."""
 
-import re
 import zlib
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from pltool._experiment.display import SHOW
 from pltool._experiment.links import query_of
+from pltool._experiment.schema import Table, dump
 from pltool._labs.lab import Experiment, Report
 from pltool._labs.prose import verdict_table
 from pltool._lessons.figure import Offering, awaiting_guess
 from pltool._lessons.lesson import Challenge, Prediction, Step
-from pltool._lessons.proof import marks
+from pltool._lessons.proof import data_of, marks, prove_step
 from pltool._lessons.quantities import Quantities
+from pltool._lessons.reading import is_built_in
+from pltool._lessons.typesetting import Typesetter
+from pltool._serving.lessons import quantities_of
 from pltool._ui.form import show_controls
+from pltool._ui.lesson_components import served, show_html
+from pltool._ui.lesson_work import StepWork
 from pltool._ui.navigation import page_file
 from pltool._ui.player import show_player
 from pltool._ui.verdicts import show_messages
+from pltool._ui.waiting import waiting
 from pltool._ui.workbench import Workbench
+
+_SOURCE = "The step's experiment"
+_PROVED: set[str] = set()
+"""Teachers' steps, word for word, that have been run and found right."""
 
 
 @dataclass
 class _Visit:
-    """What a student has done in one step. It lasts until the step changes in the file."""
+    """A step while the student's session lasts."""
 
     bench: Workbench
-    first_run: Quantities | None = None
+    settings: Table | None = None
+    """The student's, as the bench last had them. Their browser may yet bring others."""
+    own_run: Quantities | None = None
     """A prediction is about this run, whatever the student sets afterwards."""
-    guess: int | None = None
-
-    def choose(self, option: int) -> None:
-        if self.guess is None:
-            self.guess = option
 
 
-def _visit(step: Step, name: str) -> _Visit:
-    data = step.data or {}
-    key = f"lesson:{name}:{zlib.crc32(repr((data, step.question)).encode())}"
+def _visit(data: Table, work: StepWork) -> _Visit:
+    key = f"lesson:{zlib.crc32(work.name.encode())}"
     if key not in st.session_state:
         bench = Workbench(data["lab"], key, {}, take=zlib.crc32(key.encode()))
-        bench.open(lambda: data, "The step's experiment")
+        bench.open(lambda: data, _SOURCE)
         st.session_state[key] = _Visit(bench)
-    return st.session_state[key]
+    visit: _Visit = st.session_state[key]
+    if (settings := work.settings) != visit.settings:
+        visit.settings = settings
+        visit.bench.open(lambda: (settings or data) | {SHOW: data[SHOW]}, "Your saved run")
+    return visit
 
 
-def _unbroken(text: str) -> str:
-    """Mathematics keeps its value and its punctuation on its own line."""
-    text = re.sub(r"(?<=\S\$) = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}", text)
-    return re.sub(r"(?<=[^\s$]\$)(?=[.,:;?](\s|$))", "\N{WORD JOINER}", text)
+def _prove(step: Step, bar: Any) -> None:
+    """The launcher proved the file, but the teacher may have saved it since."""
+    if not is_built_in(step.place.file) and repr(step) not in _PROVED:
+        with waiting(bar) as progress:
+            prove_step(step, partial(quantities_of, step, progress))
+        _PROVED.add(repr(step))
 
 
-def show_step(step: Step, name: str) -> None:
+def show_step(step: Step, work: StepWork) -> None:
     if step.data is None:
-        st.markdown(f"### {step.title}\n{_unbroken(step.opening.text)}", anchors=False)
+        with st.container(key="lesson-plain"):
+            show_html(Typesetter(served).opening(step), "opening")
         return
-    visit, bar = _visit(step, name), st.container(key="progress").empty()
+    bar = st.container(key="progress").empty()
+    _prove(step, bar)
+    visit = _visit(step.data, work)
     bench, question = visit.bench, step.question
-    guessing = isinstance(question, Prediction) and visit.guess is None
+    guessing = isinstance(question, Prediction) and work.guess is None
     bench.staging = awaiting_guess if guessing else Offering(bench.display.controls or ())
     experiment, mistake = bench.check()
     if experiment is not None:
         mistake = bench.run(experiment, bar)
     if bench.experiment is None or bench.shown is None:
         raise step.place.error(mistake)
+    settings = dump(bench.experiment)
+    changed = settings | {SHOW: step.data[SHOW]} != step.data
+    visit.settings = settings if changed else None
+    work.keep(visit.settings)
     quantities = Quantities(bench.experiment, bench.shown.outcome(), strict=False)
-    visit.first_run = visit.first_run or quantities
+    if isinstance(question, Prediction) and visit.own_run is None:
+        with waiting(bar) as progress:
+            visit.own_run = quantities_of(step, progress, {}) if changed else quantities
 
+    typesetter = Typesetter(served, quantities)
     words, figure = st.container(key="lesson").columns([1, 1.8], gap="medium")
     with words:
-        st.markdown(f"### {step.title}\n{_unbroken(quantities.fill(step.opening))}", anchors=False)
+        show_html(typesetter.opening(step), "opening")
         if isinstance(question, Prediction):
-            _ask(question, visit.first_run, visit)
-            if not guessing:
-                st.markdown(_unbroken(quantities.fill(step.closing)))
+            asked = _prediction(question, Typesetter(served, visit.own_run), work.guess, changed)
+            closing = "" if guessing else typesetter.paragraphs(step.closing)
+            show_html(asked + closing, f"prediction:{bench.name}", work.choose)
         paths = () if guessing else bench.display.controls or ()
         show_controls(bench, paths, [st.container() for _ in paths])
         if isinstance(question, Challenge):
-            _mark(step, question, quantities, bench)
+            met = list(marks(question, quantities).values())
+            if all(met):
+                work.finish()
+            goals = _challenge(step, question, typesetter, met)
+            show_html(goals, f"challenge:{bench.name}", lambda _: _solve(step, question, bench))
     with figure:
         cue = replace(bench.cue, editable=True, held=guessing)
         # A player for each step, so that a pause in one does not carry over to the next.
-        show_player(
-            bench.shown.scene, f"lesson:player:{zlib.crc32(name.encode())}", cue, bench.edit
-        )
+        show_player(bench.shown.scene, f"{bench.name}:player", cue, bench.edit)
         if not guessing:
             show_messages(bench, mistake)
             _show_violations(bench.shown.report)
@@ -98,7 +125,7 @@ def _show_violations(report: Report) -> None:
 def _show_exits(step: Step, bench: Workbench, experiment: Experiment) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if bench.display.controls:
-            original = (lambda: step.data, "The step's experiment")
+            original = (lambda: step.data, _SOURCE)
             st.button(
                 ":small[Reset this step]", type="tertiary", on_click=bench.open, args=original
             )
@@ -106,28 +133,42 @@ def _show_exits(step: Step, bench: Workbench, experiment: Experiment) -> None:
         st.page_link(page_file(bench.lab), label=label, query_params=query_of(experiment))
 
 
-def _ask(prediction: Prediction, quantities: Quantities, visit: _Visit) -> None:
+def _prediction(prediction: Prediction, words: Typesetter, guess: int | None, changed: bool) -> str:
     """Buttons, since arrow keys in a radio group would answer at the first press."""
-    with st.container(border=True, gap="xsmall", key="prediction"):
-        st.markdown(f"**Predict.** {_unbroken(quantities.fill(prediction.question))}")
-        for index, option in enumerate(prediction.options):
-            label, key = quantities.fill(option), f"{visit.bench.name}:guess:{index}"
-            if visit.guess is not None:
-                label = f":green[✓ {label}]" if index == prediction.answer else f":red[✗ {label}]"
-            if visit.guess in (None, index) or index == prediction.answer:
-                st.button(label, key, width="stretch", on_click=visit.choose, args=(index,))
-            else:
-                st.empty()  # The chosen button keeps its place, and so the keyboard's focus.
-
-
-def _mark(step: Step, challenge: Challenge, quantities: Quantities, bench: Workbench) -> None:
-    met = marks(challenge, quantities)
-    lines = [f":green[✓] {words}" if done else f"○ {words}" for words, done in met.items()]
-    with st.container(border=True):
-        st.markdown("  \n".join(["**Goals**", *lines]))
-        if all(met.values()):
-            st.success(f"**Solved.** {_unbroken(quantities.fill(step.closing)).strip()}")
-        else:
-            st.button(
-                "Show a solution", type="tertiary", on_click=bench.edit, args=(challenge.solution,)
+    parts = [words.question(prediction)]
+    for index, option in enumerate(map(words.line, prediction.options)):
+        right = index == prediction.answer
+        if guess is None:
+            parts.append(f'<button value="{index}">{option}</button>')
+        elif changed and index == guess:
+            parts.append(
+                f'<button value="{index}" aria-disabled="true">You chose: {option}</button>'
+                '<p class="remark">That was for the step’s own settings, and the figure now shows '
+                "yours. Reset this step to see the answer again.</p>"
             )
+        elif not changed and (right or index == guess):
+            look, sign = ("right", "✓") if right else ("wrong", "✗")
+            parts.append(
+                f'<button value="{index}" class="{look}" aria-disabled="true">'
+                f"{sign} {option}</button>"
+            )
+    return f"<aside>{''.join(parts)}</aside>"
+
+
+def _challenge(step: Step, challenge: Challenge, words: Typesetter, met: list[bool]) -> str:
+    signs = {True: '<span class="right">✓</span>', False: "<span>○</span>"}
+    goals = "".join(
+        f"<li>{signs[done]} {goal}</li>"
+        for goal, done in zip(words.goals(challenge), met, strict=True)
+    )
+    ending = '<button value="solution">Show a solution</button>'
+    if all(met):
+        ending = (
+            f'<div class="solved" role="status">{words.paragraphs(step.closing, "Solved.")}</div>'
+        )
+    return f'<aside><p><strong>Goals</strong></p><ul class="goals">{goals}</ul>{ending}</aside>'
+
+
+def _solve(step: Step, challenge: Challenge, bench: Workbench) -> None:
+    """From the step's own settings, as it was proved: the student's others could spoil it."""
+    bench.open(lambda: data_of(step, challenge.solution), "The solution")

@@ -2,6 +2,7 @@
 
 import os
 from functools import lru_cache
+from html import escape
 from pathlib import Path
 
 import streamlit as st
@@ -11,20 +12,23 @@ from pltool._labs.prose import literal
 from pltool._lessons import OWN_LESSONS_VARIABLE, lesson_files
 from pltool._lessons.lesson import Lesson
 from pltool._lessons.reading import read_lesson
+from pltool._lessons.typesetting import Typesetter
+from pltool._ui.lesson_components import lesson_styles, served, show_html
 from pltool._ui.lesson_step import show_step
+from pltool._ui.lesson_work import Work, students_work
 from pltool._ui.navigation import begin_page
 
-_CARDS_A_ROW = 3
+_PLAIN = Typesetter(served)
 
 
 @lru_cache(maxsize=200)
-def _read(path: Path, modified: int) -> Lesson:
-    return read_lesson(path)
+def _read(path: Path, slug: str, modified: int) -> Lesson:
+    return read_lesson(path, slug)
 
 
-def _lesson(path: Path) -> Lesson:
+def _lesson(path: Path, slug: str) -> Lesson:
     """A teacher's edits show as soon as the file is saved."""
-    return _read(path, path.stat().st_mtime_ns)
+    return _read(path, slug, path.stat().st_mtime_ns)
 
 
 def _go_to(slug: str | None = None, number: int = 1) -> None:
@@ -33,38 +37,53 @@ def _go_to(slug: str | None = None, number: int = 1) -> None:
 
 def lessons_page(*, title: str, introduction: str) -> None:
     begin_page()
+    st.html(lesson_styles())
     own_folder, slug = os.environ.get(OWN_LESSONS_VARIABLE), st.query_params.get("lesson")
-    try:
-        files = lesson_files(Path(own_folder) if own_folder else None)
-        if slug in files:
+    with students_work(f"{slug}:{st.query_params.get('step')}", _go_to) as work:
+        try:
+            files = lesson_files(Path(own_folder) if own_folder else None)
             slugs = list(files)
-            following = next(iter(slugs[slugs.index(slug) + 1 :]), None)
-            _show_lesson(_lesson(files[slug]), following)
-            return
-        st.markdown(f"# {title}\n{introduction}", anchors=False)
-        if slug is not None:
-            st.error(literal(f"There is no lesson “{slug}”. {suggest(slug, files)}"))
-        with st.container(key="lesson-cards"):
-            _show_cards(list(files.values()))
+            names = {path.stem: each for each, path in files.items()} | {s: s for s in slugs}
+            if slug in names:
+                slug = names[slug]
+                following = next(iter(slugs[slugs.index(slug) + 1 :]), None)
+                _show_lesson(_lesson(files[slug], slug), following, work)
+                return
+            st.markdown(f"# {title}\n{introduction}", anchors=False)
+            if slug is not None:
+                st.error(literal(f"There is no lesson “{slug}”. {suggest(slug, files)}"))
+            _show_list(files, work)
+        except PltoolError as error:
+            st.error(literal(str(error)))
+
+
+def _show_list(files: dict[str, Path], work: Work) -> None:
+    cards = "".join(
+        f'<div class="card">{_card(number, path, slug, work)}</div>'
+        for number, (slug, path) in enumerate(files.items(), start=1)
+    )
+    show_html(f'<div class="cards">{cards}</div>', "list", _go_to)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Your answers and settings are kept in this browser.", width="content")
+        if work.names:
+            with st.popover(":small[Start afresh]", type="tertiary"):
+                st.button("Erase my work in all lessons", on_click=work.clear)
+
+
+def _card(number: int, path: Path, slug: str, work: Work) -> str:
+    try:
+        lesson = _lesson(path, slug)
     except PltoolError as error:
-        st.error(literal(str(error)))
+        return f'<p class="wrong" role="alert">{escape(str(error))}</p>'
+    done, count = work.done(lesson)
+    card = f'<button value="{escape(slug)}">{number}. {_PLAIN.title(lesson)}&nbsp;→</button>'
+    card += _PLAIN.paragraphs(lesson.about)
+    if done == count:
+        return f'{card}<p class="remark right">✓ Finished</p>'
+    return f'{card}<p class="remark">{done} of {count} questions done</p>' if done else card
 
 
-def _show_cards(paths: list[Path]) -> None:
-    for first in range(0, len(paths), _CARDS_A_ROW):
-        cards = zip(st.columns(_CARDS_A_ROW, border=True), paths[first:], strict=False)
-        for number, (card, path) in enumerate(cards, start=first + 1):
-            try:
-                lesson = _lesson(path)
-            except PltoolError as error:
-                card.error(literal(str(error)))
-                continue
-            label = f"**{number}\\. {lesson.title} →**"
-            card.button(label, path.name, type="tertiary", on_click=_go_to, args=(lesson.slug,))
-            card.markdown(lesson.about)
-
-
-def _show_lesson(lesson: Lesson, following: str | None) -> None:
+def _show_lesson(lesson: Lesson, following: str | None, work: Work) -> None:
     text, count = st.query_params.get("step", "1"), len(lesson.steps)
     if text not in map(str, range(1, count + 1)):
         st.error(literal(f"This lesson has steps 1 to {count}, and no step “{text}”."))
@@ -72,13 +91,24 @@ def _show_lesson(lesson: Lesson, following: str | None) -> None:
         return
     number = int(text)
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-heading"):
-        st.markdown(f"# {lesson.title}", anchors=False, width="stretch")
+        with st.container():
+            show_html(f"<h1>{_PLAIN.title(lesson)}</h1>", "title")
         st.markdown(f"Step {number} of {count}", width="content")
-        back = (lesson.slug, number - 1) if number > 1 else ()
-        st.button("Back" if back else "All lessons", "lesson:back", on_click=_go_to, args=back)
-        label, onward = "Next", (lesson.slug, number + 1)
-        if number == count:
-            label, onward = "Next lesson" if following else "Finish", (following or "", 1)
-        st.button(label, "lesson:next", type="primary", on_click=_go_to, args=onward)
-    show_step(lesson.steps[number - 1], f"{lesson.slug}:{number}")
-    st.caption(lesson.footnote)
+        _show_ways(lesson, number, following, "top")
+    step = lesson.steps[number - 1]
+    steps_work = work.of(lesson, step)
+    show_step(step, steps_work)
+    if number == count and step.question is None:
+        steps_work.finish()
+    with st.container(horizontal=True, key="lesson-onward"):
+        _show_ways(lesson, number, following, "bottom")
+    show_html(f'<div class="remark">{_PLAIN.paragraphs(lesson.footnote)}</div>', "footnote")
+
+
+def _show_ways(lesson: Lesson, number: int, following: str | None, where: str) -> None:
+    back = (lesson.slug, number - 1) if number > 1 else ()
+    st.button("Back" if back else "All lessons", f"lesson:back:{where}", on_click=_go_to, args=back)
+    label, onward = "Next", (lesson.slug, number + 1)
+    if number == len(lesson.steps):
+        label, onward = "Next lesson" if following else "Finish", (following or "", 1)
+    st.button(label, f"lesson:next:{where}", type="primary", on_click=_go_to, args=onward)

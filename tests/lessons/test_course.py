@@ -8,6 +8,7 @@ import pytest
 from pltool._experiment.edits import locate
 from pltool._lessons import lesson_files
 from pltool._lessons.figure import awaiting_guess, offering
+from pltool._lessons.flaws import flaws
 from pltool._lessons.lesson import Challenge, Prediction
 from pltool._lessons.proof import marks, run_step
 from pltool._lessons.reading import read_lesson
@@ -167,8 +168,9 @@ def test_the_course_has_nine_lessons_with_predictions_and_a_closing_challenge():
         kinds = [type(step.question) for step in lesson.steps]
         assert kinds.count(Prediction) >= 2
         assert kinds[-1] is Challenge
-        assert lesson.about
-        assert lesson.footnote
+        assert lesson.about.text
+        assert lesson.footnote.text
+        assert list(flaws(lesson)) == []
 
 
 @pytest.mark.parametrize("key", STEPS, ids=": ".join)

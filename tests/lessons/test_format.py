@@ -5,6 +5,8 @@ import pytest
 import pltool
 from pltool import PltoolError
 from pltool._cli.lessons import checked_lessons
+from pltool._lessons import lesson_files
+from pltool._lessons.flaws import flaws
 from pltool._lessons.proof import marks, prove, run_step
 from pltool._lessons.reading import read_lesson
 from pltool._paths import SITE
@@ -44,6 +46,16 @@ def test_a_challenge_is_met_by_its_solution_and_not_by_a_near_miss(tmp_path):
     ("right", "wrong", "cause"),
     [
         ("# Warm starts", "Warm starts", "begins with its title"),
+        ("```lesson", "```lessons", "Did you mean lesson?"),
+        ("version = 2", "version = 99", "upgrade pltool"),
+        ("version = 2", "verison = 2", "Did you mean version?"),
+        ("One sentence", "{{ status }}", "belongs in the text of a step"),
+        ("stand under", "{{ status }}", "belongs in the text of a step"),
+        ("rises above ε", "rises above {{ epsilom }}", "Did you mean epsilon?"),
+        ("given.mu = 2", "given.mu = 2, rounds = 90", "sets rounds, which students cannot"),
+        ("The function changes", "![a](absent.png)", "absent.png is not in the lesson's folder"),
+        ("The function changes", "![a](../other.png)", "outside the lesson's folder"),
+        ("The function changes", "![a](mine.md)", "is not a picture"),
         ("rounds = 100", "rounds = -1", "rounds: -1 is not allowed"),
         ("rounds = 100", "rounds = 1,5", "not valid TOML"),
         ("rounds = 100", "round = 100", "Did you mean rounds?"),
@@ -103,3 +115,43 @@ def test_an_empty_file_is_refused(tmp_path):
 def test_a_folder_without_lessons_is_refused(tmp_path):
     with pytest.raises(PltoolError, match="--lessons"):
         checked_lessons(tmp_path / "absent")
+
+
+def test_files_that_differ_only_in_their_number_are_all_lessons(tmp_path):
+    names = "03-exercises.md", "04-exercises.md", "05-pl.md", "06-pl.md", "07-Notes.MD"
+    for name in (*names, "._03-exercises.md", "README.md"):
+        (tmp_path / name).touch()
+    files = lesson_files(tmp_path)
+    assert {slug: path.name for slug, path in files.items() if path.parent == tmp_path} == dict(
+        zip(("03-exercises", "exercises", "05-pl", "pl", "Notes"), names, strict=True)
+    )
+    assert len(files) == len(lesson_files()) + 4
+
+
+@pytest.mark.parametrize(
+    ("control", "solution", "reachable"),
+    [
+        ("point", "point.0 = 1", True),
+        ("domain", 'domain.kind = "box"', True),
+        ("domain", "domain.radius = 2", True),  # by its handle in the figure
+        ("point", "domain.radius = 1", True),  # as it is already
+        ("point", "domain.radius = 2", False),
+        ("domain.radius", 'domain.kind = "box"', False),
+    ],
+)
+def test_a_solution_may_set_only_what_students_can(tmp_path, control, solution, reachable):
+    text = f"""# T\n## S\n```experiment\nlab = "projection"\nshow.controls = ["{control}"]
+domain = {{ kind = "ball", radius = 1 }}\n```
+```challenge\ngoals.Near = "distance < 1"\nsolution.{solution}\n```"""
+    assert (list(flaws(lesson_from(tmp_path, text))) == []) == reachable
+
+
+def test_work_is_named_by_a_steps_blocks_and_not_by_its_words(tmp_path):
+    def names(text):
+        return [step.fingerprint for step in lesson_from(tmp_path, text).steps]
+
+    first, second = names(EXAMPLE)
+    assert names(EXAMPLE.replace("## A moving", "## New\n\n## The moving"))[1:] == [first, second]
+    changed = names(EXAMPLE.replace("answer = 3", "answer = 2"))
+    assert (changed[0] == first, changed[1] == second) == (False, True)
+    assert len(set(names(EXAMPLE + EXAMPLE[EXAMPLE.index("## ") :]))) == 4

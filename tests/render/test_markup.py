@@ -37,3 +37,52 @@ def test_mathematics_is_typeset_and_cannot_hold_html():
     assert {"math", "mfrac"} <= tags
     assert not {"script", "img"} & tags
     assert text.startswith("β2<<script>")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["$5 or $10", "$5-$10", "US$5 (or $10.50)", "5$ or 10$.", "> 5", "- 3", "1. No", "# of rounds"],
+)
+def test_a_label_is_neither_mathematics_nor_a_block(text):
+    assert parsed(to_html(text, inline=True)) == (set(), text)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("$5 for each $x$", "$5 for each x"),
+        ("$ 2x $ and $3$", "2x and 3"),
+        (r"2$\pi$ or $2 + x $.", "2π or 2+x."),
+        (r"$\boldsymbol{\theta} \in \R \mathbb{RE} \mathbf{12}$", "𝜽∈ℝℝ𝔼𝟏𝟐"),
+    ],
+)
+def test_dollars_round_mathematics_still_typeset_it(text, shown):
+    assert parsed(to_html(text))[1] == shown
+
+
+@pytest.mark.parametrize(
+    ("environment", "row", "cells"),
+    [("aligned", "a &= b", 4), ("gathered", "a = b", 2), ("dcases", "a & b", 4)],
+)
+def test_lines_of_mathematics_become_a_table(environment, row, cells):
+    html = to_html(rf"$$\begin{{{environment}}} {row} \\[2pt] {row} \end{{{environment}}}$$")
+    assert (html.count("<mtr"), html.count("<mtd")) == (2, cells)
+    assert not {"&", "[", "\\"} & set(parsed(html)[1])
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\href{javascript:alert(1)}{x}",
+        r"\style{position:fixed}{x}",
+        r"\class{pl-stage}{x}",
+        r'\color{red" onclick="alert(1)}x',
+        r"\text{&#x3C;a href=b&#x3E;}x",
+    ],
+)
+def test_tex_makes_no_live_attribute(latex):
+    names, parser = set(), HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: names.update(dict(attributes))
+    parser.feed(to_html(f"${latex}$").partition("<math")[2].partition(">")[2])
+    assert names <= {"mathcolor"}
+    assert parsed(to_html(f"${latex}$"))[1].endswith("x")

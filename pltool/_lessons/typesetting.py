@@ -1,0 +1,54 @@
+"""A lesson's words as HTML. The app and the static site show what this gives, and nothing else."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pltool._engine.errors import PltoolError
+from pltool._lessons.lesson import Challenge, Lesson, Prediction, Prose, Step
+from pltool._lessons.pictures import picture_file
+from pltool._lessons.quantities import Quantities
+from pltool._render.markup import to_html
+
+
+@dataclass(frozen=True)
+class Typesetter:
+    publish: Callable[[Path], str]
+    """Gives the address from which a browser gets a picture."""
+    quantities: Quantities | None = None
+    """The run whose numbers go into the words."""
+
+    def paragraphs(self, prose: Prose, lead: str = "") -> str:
+        """`lead` is a word in bold, which runs into the first paragraph."""
+        html = self._html(prose, inline=False)
+        if not lead:
+            return html
+        if html.startswith("<p>"):
+            return f"<p><strong>{lead}</strong> {html.removeprefix('<p>')}"
+        return f"<p><strong>{lead}</strong></p>{html}"
+
+    def line(self, prose: Prose) -> str:
+        return self._html(prose, inline=True)
+
+    def title(self, part: Lesson | Step) -> str:
+        return self.line(Prose(part.title, part.place))
+
+    def opening(self, step: Step) -> str:
+        return f"<h2>{self.title(step)}</h2>{self.paragraphs(step.opening)}"
+
+    def question(self, prediction: Prediction) -> str:
+        return self.paragraphs(prediction.question, "Predict.")
+
+    def goals(self, challenge: Challenge) -> list[str]:
+        return [self.line(words) for words in challenge.wordings]
+
+    def _html(self, prose: Prose, inline: bool) -> str:
+        def locate(address: str) -> str:
+            try:
+                path = picture_file(address, prose.place.file)
+            except PltoolError:
+                return "data:,"  # Its description shows instead. The teacher's check names it.
+            return self.publish(path) if path else address
+
+        text = self.quantities.fill(prose) if self.quantities else prose.text
+        return to_html(text, locate, inline)
