@@ -47,6 +47,8 @@ class Play:
     """λ on the simplex."""
     felt: Array
     """The weights in θ's gradient at θ_t, on the simplex. Only a penalty parts them from λ."""
+    offers: Offer
+    """What θ was to minimize, with a row for each round."""
     values: Array
     """The true g_0, …, g_m."""
     matrices: Array | None
@@ -57,6 +59,11 @@ class Play:
     ending: Ending
     last_tried: Array
     """The point at which a failed run stopped."""
+
+    @property
+    def exerted(self) -> Array:
+        """λ or, under a plain penalty that has none, the weights that the penalty exerts."""
+        return self.weights if self.weights[:, 1:].any() else self.felt
 
 
 Round = tuple[Array, Offer, Array, Answer]
@@ -144,6 +151,7 @@ def play(
         points=points.array(),
         weights=together.simplex,
         felt=on_simplex(together.felt(values.array())),
+        offers=together,
         values=values.array(),
         matrices=matrices.array() if matrices else None,
         paths=paths.array(),

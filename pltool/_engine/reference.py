@@ -105,7 +105,8 @@ def slsqp(problem: Problem, start: Array) -> Solution | None:
     """SciPy's SLSQP on the functions that θ sees, if it ends at a point that meets them."""
     functions, domain = problem.functions, problem.domain
     # Near a free minimum the objective's own slope says nothing of its units.
-    sizes = np.maximum(np.nan_to_num(functions.steepness(start), posinf=0), 1e-3 * problem.slopes)
+    steepness = np.nan_to_num(functions.steepness(start), posinf=0)
+    sizes = np.maximum(steepness, 1e-3 * problem.slopes_near(start))
     signs = np.array([1, *(sign for written in problem.constraints for sign in written.signs)])
     equalities = np.flatnonzero(signs < 0)
     inequalities = np.setdiff1d(np.arange(1, problem.count), [*equalities, *(equalities - 1)])

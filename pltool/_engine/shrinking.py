@@ -12,7 +12,7 @@ import scipy
 from pltool._engine.arrays import Array, Integers
 
 _ALLOWANCE = 1e-9
-_ROUNDING = 1e-13
+ROUNDING = 1e-13
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def allowances(units: Array) -> Array:
 
     It is 1e-9, but less for a constraint in small units, and more where rounding alone exceeds it.
     """
-    return np.maximum(_ALLOWANCE * np.minimum(units[1:], 1), _ROUNDING * units[1:])
+    return np.maximum(_ALLOWANCE * np.minimum(units[1:], 1), ROUNDING * units[1:])
 
 
 def _sizes(values: Array, units: Array | None) -> Array:
@@ -63,7 +63,7 @@ def shrink(values: Array, units: Array | None = None) -> Blend:
     if solved is not None and np.all(solved[0] @ rows[:, 1:] <= 2 * allowed):
         weights, prices = solved[0], np.r_[1, solved[1] * scales[0] / scales[1:]]
         # A gain that the allowance alone buys is no reason to mix.
-        if alone and -weights @ rows[:, 0] <= 2 * prices[1:] @ allowed + _ROUNDING * units[0]:
+        if alone and -weights @ rows[:, 0] <= 2 * prices[1:] @ allowed + ROUNDING * units[0]:
             return Blend(np.array([best]), np.ones(1), True, prices)
         return _blend(distinct, weights, True, prices)
     if not alone:

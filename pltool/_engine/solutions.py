@@ -30,11 +30,12 @@ class Solution:
     def max_violation(self) -> float:
         return float(self.values[1:].max(initial=0))
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self, sign: int = 1) -> dict[str, Any]:
+        """`sign` turns g_0 into the objective as the user wrote it."""
         return {
             "points": self.points,
             "weights": self.weights,
-            "objective": self.objective,
+            "objective": sign * self.objective + 0.0,
             "max_violation": self.max_violation,
         }
 

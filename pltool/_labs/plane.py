@@ -158,11 +158,14 @@ class Plane:
         return self.nodes(_CURVE_POINTS, self.bounds)
 
     def curve_view(
-        self, title: str, heights: Array, marks: Sequence[Mark], start: Array, *also_show: Array
+        self, title: str, heights: Array, marks: Sequence[Mark], start: Array, *shown: Array
     ) -> View:
-        """One variable. `heights` is the function at `curve_nodes`: a row a tick, if it moves."""
+        """One variable. `heights` is the function at `curve_nodes`: a row a tick, if it moves.
+
+        The axis covers the `shown` values, or else the heights.
+        """
         curve = np.stack(np.broadcast_arrays(self.curve_nodes[:, 0], heights), axis=-1)
-        y = Axis.around("", heights, *also_show)
+        y = Axis.around("", *(shown or [heights]))
         target = self.target("start", start)
         handle = Handle(
             np.array([start[0], y.low + 0.03 * (y.high - y.low)]), target, "theta", "start"

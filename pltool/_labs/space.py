@@ -84,7 +84,11 @@ def start_notices(domain: Domain, start: Vector) -> list[str]:
     ]
 
 
-def written(point: Array, digits: int = 4) -> str:
-    """A point for reading, without the rounding dust of coordinates that should be 0."""
-    clean = np.where(np.abs(point) < 1e-9 * np.abs(point).max(), 0, point)
+def written(point: Array, digits: int = 4, origin: Array | float = 0.0) -> str:
+    """A point for reading, without the rounding errors of coordinates that should be 0.
+
+    `origin` is where the computation of the point began, whose size bounds those errors too.
+    """
+    rounding = max(1e-9 * np.abs(point).max(), 1e-13 * np.abs(origin).max())
+    clean = np.where(np.abs(point) < rounding, 0, point)
     return "(" + ", ".join(figure(coordinate, digits) for coordinate in clean) + ")"

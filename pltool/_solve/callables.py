@@ -14,6 +14,7 @@ from pltool._engine.errors import FieldError, suggest
 from pltool._engine.problems import Functions
 
 _DICT_LIMITS = {"ineq": (0, np.inf), "eq": (0, 0)}
+_SCHEMES = (None, False, True, "2-point", "3-point", "cs")
 _DICT_KEYS = ("type", "fun", "jac", "args")
 
 
@@ -73,7 +74,9 @@ class Block:
     def __init__(self, field: str, function: Any, jacobian: Any, args: Any, limits: Limits) -> None:
         if not callable(function):
             raise FieldError(field, f"expected a function of x, not {type(function).__name__}.")
-        if not (callable(jacobian) or isinstance(jacobian, bool | str | None)):
+        if not (
+            callable(jacobian) or (isinstance(jacobian, bool | str | None) and jacobian in _SCHEMES)
+        ):
             raise FieldError(field, "its derivative must be a function of x, or be left out.")
         self._field, self._function, self._jacobian, self._limits = (
             field,
@@ -82,11 +85,16 @@ class Block:
             limits,
         )
         self._args = tuple(args) if isinstance(args, tuple | list) else (args,)
+        self.by_differences = not (callable(jacobian) or jacobian is True)
         self.evaluations = 0
+        self._precision = np.finfo(float).eps
 
     def _call(self, point: Array) -> Any:
         self.evaluations += 1
-        return self._function(point.copy(), *self._args)
+        found = self._function(point.copy(), *self._args)
+        if getattr(found, "dtype", None) in (np.float16, np.float32):
+            self._precision = float(np.finfo(found.dtype).eps)
+        return found
 
     def values(self, point: Array) -> Array:
         found = self._call(point)
@@ -114,7 +122,7 @@ class Block:
         return values, slopes.reshape(shape)
 
     def _differences(self, point: Array) -> Array:
-        nudge = 6e-6 * np.maximum(np.abs(point), 0.1)
+        nudge = self._precision ** (1 / 3) * np.maximum(np.abs(point), 0.1)
         highs, lows = self._limits.project(point + np.array([nudge, -nudge]))
         columns, moved = [], point.copy()
         for axis, (high, low) in enumerate(zip(highs, lows, strict=True)):
@@ -129,6 +137,14 @@ class Block:
 def _read_constraint(field: str, written: Any, limits: Limits) -> tuple[Block, Any, Any]:
     """The function, and the limits on its values."""
     block: Callable[..., Block] = partial(Block, field, limits=limits)
+    if np.any(getattr(written, "keep_feasible", False)):
+        raise FieldError(
+            field,
+            "keep_feasible is not supported, since x may cross a constraint on its way. "
+            "Leave it out. Only bounds are always kept.",
+        )
+    if getattr(written, "finite_diff_rel_step", None) is not None:
+        raise FieldError(field, "finite_diff_rel_step is not supported. Leave it out, or give jac.")
     if isinstance(written, optimize.LinearConstraint):
         matrix = (
             sparse.csr_array(written.A) if sparse.issparse(written.A) else np.asarray(written.A)
@@ -167,7 +183,8 @@ class Callables(Functions):
         self._rows: Integers = np.r_[capped, floored]
         self._signs = np.r_[np.ones(len(capped)), -np.ones(len(floored))]
         self._levels = np.r_[upper[capped], lower[floored]]
-        self._equalities = lower == upper
+        self._two_sided = np.isfinite(upper - lower)
+        self.by_differences = any(block.by_differences for block in self._blocks)
         self.count = len(self._rows)
 
     def _inequalities(self, parts: Iterable[Array]) -> Array:
@@ -193,6 +210,6 @@ class Callables(Functions):
         return np.sqrt(self.linearized(point)[1] ** 2 @ (np.ones_like(point) * widths**2))
 
     def per_value(self, multipliers: Array) -> Array:
-        """One multiplier for each value that the user's constraints return."""
-        signed = np.r_[0, multipliers] * np.where(self._equalities[self._rows], self._signs, 1)
-        return np.bincount(self._rows, signed, len(self._equalities))[1:].astype(float)
+        """One for each value of the user's constraints. With two sides, the lower counts as < 0."""
+        signed = np.r_[0, multipliers] * np.where(self._two_sided[self._rows], self._signs, 1)
+        return np.bincount(self._rows, signed, len(self._two_sided))[1:].astype(float)

@@ -9,6 +9,8 @@ from pltool._engine.formula import (
     latex,
     parse_constraint,
     parse_expression,
+    plain_text,
+    read_sense,
     variable_names,
 )
 
@@ -33,6 +35,10 @@ READINGS = {
     "3 sin(x)": 3 * sin(x),
     "(x+1)(y-1)": (x + 1) * (y - 1),
     "x(y+1)": x * (y + 1),
+    "(2)x + 2(3) + y(0.5)": 2 * x + 6 + y / 2,
+    "(0.5) x * (3)": 1.5 * x,
+    "(2) + sin (1)": 2 + sin(1),
+    "(x^1)/2 - -(x y)^2 / -z": x / 2 + (x * y) ** 2 / -z,
     "x²": x**2,
     "x⁻¹ + y¹⁰": 1 / x + y**10,
     "x²y³": x**2 * y**3,
@@ -142,3 +148,28 @@ def test_constraints(text, expected):
 )
 def test_typeset(text, typeset):
     assert latex(parse_expression(text)).replace(r"\left", "").replace(r"\right", "") == typeset
+
+
+@pytest.mark.parametrize("text", READINGS)
+def test_the_plain_text_reads_back_as_the_same_formula(text):
+    assert value(parse_expression(plain_text(parse_expression(text)))) == pytest.approx(
+        READINGS[text]
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "sense", "rest"),
+    [
+        ("max xy", "maximize", "xy"),
+        ("Maximise: x + y", "maximize", "x + y"),
+        ("max z = 3x + 5y", "maximize", "3x + 5y"),
+        ("max(x y)", "maximize", "(x y)"),
+        ("max (x + 1)(y + 2)", "maximize", "(x + 1)(y + 2)"),
+        ("min max(x, y)", "minimize", "max(x, y)"),
+        ("max(x, y)", None, "max(x, y)"),
+        ("max (x, (y)) + 1", None, "max (x, (y)) + 1"),
+        ("max(x) + y", None, "max(x) + y"),
+    ],
+)
+def test_a_sense_before_an_objective_is_told_from_the_functions_min_and_max(text, sense, rest):
+    assert read_sense(text) == (sense, rest)

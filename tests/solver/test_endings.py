@@ -90,7 +90,7 @@ def test_a_long_way_down_is_not_taken_for_an_endless_one(objective, constraint, 
 def test_theta_comes_back_from_the_wrong_branch_of_a_hyperbola(relation):
     found = summary("x + y", [f"x y {relation} 1", "x >= 0"], rounds=300)
     assert found["solutions"]["last"]["points"][0] == pytest.approx([1, 1])
-    assert "The last iterate matches" in found["message"]
+    assert "is 2, at (1, 1), and θ has converged" in found["message"]
 
 
 def test_proxies_that_nothing_meets_are_not_taken_for_the_constraints():

@@ -9,6 +9,7 @@ import pytest
 import pltool
 from pltool._engine.solutions import Solutions
 from pltool._experiment import load
+from pltool._labs import outcome_of
 from tests.players.games import played, player, typed
 from tests.support import one_in
 
@@ -37,12 +38,13 @@ def experiment(name, objective_scale=1, constraint_scale=1):
 
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_the_optimum_is_reached_and_slsqp_agrees(name):
-    found, optimum = pltool.run(experiment(name)).summary, float(PROBLEMS[name][0])
+    outcome = outcome_of(loaded := load(experiment(name)))
+    found, optimum = pltool.Result(loaded, outcome).summary, float(PROBLEMS[name][0])
     close = pytest.approx(optimum, rel=1e-6, abs=1e-6)
     last, best, _, shrunk = found["solutions"].values()
     assert [last["objective"], best["objective"], found["slsqp"]["objective"]] == [close] * 3
     assert max(each["max_violation"] for each in (last, best, shrunk)) < 1e-6
-    if "beats every single point" in found["message"]:
+    if "beats every single point" in outcome.notes()[-1].markdown:
         assert shrunk["objective"] < optimum
     else:
         assert shrunk["objective"] == close

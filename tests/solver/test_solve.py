@@ -138,7 +138,7 @@ def test_the_callback_sees_each_round():
         ({"constraints": {"type": "eq", "func": room}}, "Did you mean fun"),
         ({"constraints": room}, "give a dict"),
         ({"constraints": LinearConstraint([1, 1, 1], 0, 1)}, "2 columns, not 3"),
-        ({"options": {"ftol": 1}}, "options: "),
+        ({"options": {"ftol": 0}}, "ftol"),
         ({"tol": 0}, "tol: "),
     ],
 )

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Vector, dot, norm
+from pltool._engine.arrays import Array, Vector, dot, format_vector, norm
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
 from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter
@@ -29,6 +29,10 @@ class Ball(Domain):
     @property
     def dimension(self) -> int:
         return len(self.center)
+
+    @property
+    def description(self) -> str:
+        return f"the ball of radius {self.radius:g} round {format_vector(self.center)}"
 
     def project(self, points: Array) -> Array:
         offsets = points - self._center

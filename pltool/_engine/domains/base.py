@@ -22,6 +22,11 @@ class Domain(ABC):
         """None if the set exists in every dimension."""
         return None
 
+    @property
+    def description(self) -> str:
+        """As it would stand in a sentence."""
+        return f"the {self.title.lower()}"
+
     @abstractmethod
     def project(self, points: Array) -> Array:
         """The nearest point of the set to each point."""

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Vector
+from pltool._engine.arrays import Array, Vector, format_vector
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
 from pltool._engine.errors import FieldError
 from pltool._engine.lazy import cached_property
@@ -43,6 +43,10 @@ class Box(Domain):
     @property
     def dimension(self) -> int:
         return len(self.lower)
+
+    @property
+    def description(self) -> str:
+        return f"the box from {format_vector(self.lower)} to {format_vector(self.upper)}"
 
     def project(self, points: Array) -> Array:
         lower, upper = self._corners

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Vector, dot, norm
+from pltool._engine.arrays import Array, Vector, dot, format_vector, norm
 from pltool._engine.domains.base import Domain, require_coordinates
 from pltool._engine.errors import FieldError
 from pltool._engine.lazy import cached_property
@@ -42,6 +42,10 @@ class HalfSpace(Domain):
     @property
     def dimension(self) -> int:
         return len(self.normal)
+
+    @property
+    def description(self) -> str:
+        return f"the half-space ⟨{format_vector(self.normal)}, θ⟩ ≤ {self.offset:g}"
 
     def project(self, points: Array) -> Array:
         return points - np.maximum(self.inequalities(points), 0) * self._outwards

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Vector, dot
+from pltool._engine.arrays import Array, Vector, dot, format_vector
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
 from pltool._engine.domains.simplex import project_onto_simplex
 from pltool._engine.lazy import cached_property
@@ -33,6 +33,10 @@ class L1Ball(Domain):
     @property
     def dimension(self) -> int:
         return len(self.center)
+
+    @property
+    def description(self) -> str:
+        return f"the ℓ1 ball of radius {self.radius:g} round {format_vector(self.center)}"
 
     def project(self, points: Array) -> Array:
         """Soft thresholding: the magnitudes go onto a simplex, and the signs stay."""

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 import numpy as np
 import scipy
 
-from pltool._engine.arrays import Array, Vector, dot, norm
+from pltool._engine.arrays import Array, Vector, dot, format_vector, norm
 from pltool._engine.domains.base import Bounds, Domain
 from pltool._engine.errors import FieldError
 from pltool._engine.lazy import cached_property
@@ -63,6 +63,10 @@ class Polygon(Domain):
     @property
     def dimension(self) -> int:
         return 2
+
+    @property
+    def description(self) -> str:
+        return "the polygon with corners " + ", ".join(map(format_vector, self._vertices))
 
     def project(self, points: Array) -> Array:
         """Outside, the nearest point is on an edge that the point is farthest beyond."""

@@ -63,6 +63,7 @@ class MovingFunction:
     def changes_are_exact(self) -> bool:
         return isinstance(self.objective, Quadratic) and not self.turns
 
+    @cached_property
     def changes(self) -> Array:
         """sup |f_t − f_{t−1}| over the domain in each round, and 0 in the first."""
         rise: Array
@@ -78,6 +79,14 @@ class MovingFunction:
         else:
             rise, fall = self._largest_change(1), self._largest_change(-1)
         return np.concatenate([[0.0], np.maximum(np.maximum(rise, fall), 0)])
+
+    @cached_property
+    def largest_sampled_change(self) -> float:
+        """A quick lower bound on the largest of `changes`."""
+        points = samples(self.domain, self.domain.require_bounds(self.centers.shape[1]), 13)
+        t = np.unique(np.linspace(1, len(self.centers) - 1, 200).astype(int))[:, None]
+        changes = np.abs(self.value(points, t) - self.value(points, t - 1))
+        return float(changes.max(initial=0, where=np.isfinite(changes)))
 
     def _largest_change(self, sign: int) -> Array:
         def negated_change(of: PerRound) -> PerRound:

@@ -1,20 +1,24 @@
-"""Finding the pace at which a drift changes the function by no more than the user's C_t."""
+"""Finding the pace at which a drift changes the function by the user's C_t."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
+from pltool._engine.arrays import Array
 from pltool._engine.constants import Constants
 from pltool._engine.domains import Domain
 from pltool._engine.drifts.base import Drift
 from pltool._engine.drifts.moving import MovingFunction
 from pltool._engine.lazy import cached_property
 from pltool._engine.objectives import Objective, Placement
-from pltool._engine.search import lattice
 
-_LATTICE_SIDE = 161
+# A search can fall a little short of a supremum, so the pace leaves it room.
+_LEAST_SHARE, _MOST_SHARE = 0.93, 0.97
+# The fastest pace need not change the function most: a quarter turn leaves a cross as it was.
+_FAST_PACES = (1.0, 0.75, 0.5, 0.35, 0.25, 0.125)
+_MOST_TRIALS = 12
 
 
 @dataclass(frozen=True)
@@ -57,55 +61,40 @@ class Stage:
         placement = Placement(self.domain, self._extremes - self._anchor, self.drift.turns)
         return self.objective.constants(placement)
 
-    @cached_property
-    def _reach(self) -> float:
-        """How far a point of the domain can be from the minimizer."""
-        return self.domain.farthest(self._middle) + float(norm(self._extremes - self._middle).max())
-
-    @cached_property
-    def _steepest(self) -> tuple[float, float]:
-        """Upper bounds on the change in f for a unit of translation, and for a radian of turn."""
-        beta, reach = self.constants.beta.value, self._reach
-        if self.dimension > 2:
-            slope = float(norm(self.objective.gradient(self._anchor))) + beta * reach
-            return slope, slope * reach
-        lower, upper = self.domain.require_bounds(self.dimension)
-        bounds = lower - self._extremes.max(axis=0), upper - self._extremes.min(axis=0)
-        if self.drift.turns:
-            bounds = np.full(2, -reach), np.full(2, reach)
-        # Every point is within `mesh` of a node, and β limits what can happen in between.
-        mesh = float(norm(bounds[1] - bounds[0])) / (_LATTICE_SIDE - 1) / 2
-        nodes = lattice(bounds, _LATTICE_SIDE).reshape(-1, self.dimension)
-        nodes = nodes[norm(nodes) <= reach + mesh]
-        slopes = np.nan_to_num(self.objective.gradient(self._anchor + nodes), posinf=0, neginf=0)
-        slope = float(norm(slopes).max()) + beta * mesh
-        torque = float(np.abs(nodes[:, 0] * slopes[:, -1] - nodes[:, -1] * slopes[:, 0]).max())
-        return slope, torque + (slope + beta * reach) * mesh
-
-    def _change_bound(self, moving: MovingFunction) -> float:
-        if moving.changes_are_exact:
-            return float(moving.changes().max())
-        slope, torque = self._steepest
-        changes = slope * norm(np.diff(moving.centers, axis=0)) + torque * np.diff(moving.angles)
-        return float(changes.max(initial=0))
-
     def paced(self, size: float, rounds: int, seed: int) -> tuple[MovingFunction, bool]:
-        """The fastest drift whose changes are at most `size`, and whether it ran out of room."""
+        """A drift whose largest change is `size` or just under, and whether it ran out of room."""
 
+        @cache
         def at(pace: float) -> MovingFunction:
             offsets, angles = self.drift.course(pace, rounds, self._room, seed)
             centers = self._centers(offsets)
             return MovingFunction(self.objective, self.domain, self._anchor, centers, angles)
 
-        fastest = self._change_bound(at(1.0))
-        if fastest <= size:
-            return at(1.0), rounds > 1 and fastest < size * (1 - 1e-9)
-        return at(_largest(lambda pace: self._change_bound(at(pace)) <= size)), False
+        def largest(pace: float) -> float:
+            return float(at(pace).changes.max())
+
+        def sampled(pace: float) -> float:
+            return at(pace).largest_sampled_change
+
+        if rounds == 1 or size == 0:
+            return at(float(rounds == 1)), False
+        exact = at(1.0).changes_are_exact
+        rough = largest if exact else sampled
+        fastest = next((pace for pace in _FAST_PACES if rough(pace) > size), None)
+        if fastest is None:
+            pace = max(_FAST_PACES, key=lambda pace: rough(pace) * (1 + 1e-9 * pace))
+            if largest(pace) <= size:
+                return at(pace), largest(pace) < size * (1 - 1e-9 if exact else _LEAST_SHARE)
+        elif exact:
+            return at(_bisected(lambda pace: largest(pace) <= size, fastest)), False
+        else:
+            pace = _within_band(lambda pace: sampled(pace) / size, fastest, _LEAST_SHARE + 0.02)
+        return at(_within_band(lambda pace: largest(pace) / size, pace, _LEAST_SHARE)), False
 
 
-def _largest(fits: Callable[[float], bool]) -> float:
-    """Bisect in the logarithm, since a pace may be tiny. The result was seen to fit, or is 0."""
-    best, low, high = 0.0, -40.0, 0.0
+def _bisected(fits: Callable[[float], bool], fastest: float) -> float:
+    """In the logarithm, since a pace may be tiny. The result was seen to fit, or is 0."""
+    best, low, high = 0.0, -40.0, float(np.log(fastest))
     for _ in range(24):
         middle = (low + high) / 2
         if fits(pace := float(np.exp(middle))):
@@ -113,3 +102,21 @@ def _largest(fits: Callable[[float], bool]) -> float:
         else:
             high = middle
     return best
+
+
+def _within_band(share: Callable[[float], float], pace: float, least: float) -> float:
+    """A pace whose share of C_t is from `least` to `_MOST_SHARE`, or else one that fits, or 0.
+
+    The change is nearly proportional to the pace, so this takes few of the costly trials.
+    """
+    slow, fast = 0.0, 1.0
+    for _ in range(_MOST_TRIALS):
+        found = share(pace)
+        if least <= found <= _MOST_SHARE:
+            return pace
+        slow, fast = (pace, fast) if found < least else (slow, pace)
+        aimed = pace * (least + _MOST_SHARE) / 2 / max(found, 1e-300)
+        if not slow:
+            aimed = min(aimed, pace / 2) if found > 1.5 else aimed
+        pace = aimed if slow < aimed < fast else (slow + fast) / 2
+    return slow

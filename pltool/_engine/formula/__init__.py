@@ -1,7 +1,9 @@
 """Typed formulas: read by a grammar of our own, typeset, and evaluated with exact derivatives."""
 
 from pltool._engine.formula.analysis import degree, is_smooth, postfix
+from pltool._engine.formula.heading import read_sense
 from pltool._engine.formula.parser import parse_expression
+from pltool._engine.formula.plain import plain_text
 from pltool._engine.formula.program import Program
 from pltool._engine.formula.relations import Relation, parse_constraint
 from pltool._engine.formula.tree import Expression
@@ -17,6 +19,8 @@ __all__ = [
     "latex",
     "parse_constraint",
     "parse_expression",
+    "plain_text",
     "postfix",
+    "read_sense",
     "variable_names",
 ]

@@ -13,17 +13,19 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
 
+from pltool._engine.errors import PltoolError
 from pltool._engine.formula.cursor import Cursor
+from pltool._engine.formula.heading import name_length
 from pltool._engine.formula.operations import arity
 from pltool._engine.formula.source import Source
 from pltool._engine.formula.tokens import Token
 from pltool._engine.formula.tree import Expression, branch, leaf
-from pltool._engine.formula.words import WORD
 
-# f(x, y) =, where the name is one letter that means nothing else.
-_HEADING = re.compile(
-    rf"\s*(?![exyzπ])[a-zα-ω](?:_?[0-9]+|[₀-₉]+)?\s*"
-    rf"(?:\(\s*(?:(?>{WORD})[\s,]*|[.…][\s,]*)+\)\s*)?:?=(?![=<>])"
+_LABEL = r"[(\[]\s*[1-9][0-9]?(?:\.[0-9]{1,2})?\s*[)\]]"
+# Books number their equations: "(2) x + y <= 4", "2. x + y <= 4" or "x + y <= 4 --- (2)".
+_NUMBERING = re.compile(
+    rf"^\s*(?P<before>{_LABEL}|[1-9][0-9]?\.)\s+(?![\s*/^<>=≤≥]|[-+]\s)"
+    rf"|--\s*(?P<after>{_LABEL})\s*$"
 )
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|"}
 _NUMBERS = ("number", "fraction")
@@ -32,8 +34,7 @@ _SYMBOLS = ("variable", "constant")
 
 def parse_expression(text: str) -> Expression:
     source = Source(text)
-    heading = _HEADING.match(source.plain)
-    parser = Parser(source, heading.end() if heading else 0)
+    parser = Parser(source, name_length(source))
     expression = parser.sum()
     if parser.next.kind != "end":
         raise parser.leftover()
@@ -41,7 +42,19 @@ def parse_expression(text: str) -> Expression:
 
 
 class Parser(Cursor):
-    _inside_bars = False
+    def __init__(self, source: Source, start: int = 0) -> None:
+        super().__init__(source, start)
+        self._inside_bars = False
+        if numbering := _NUMBERING.search(source.plain):
+            raise self._numbering(*numbering.span(str(numbering.lastgroup)))
+
+    def _numbering(self, start: int, end: int) -> PltoolError:
+        label = self.source.plain[start:end]
+        return self.source.error(
+            start,
+            f"is “{label}” the number of an equation? If so, remove it. "
+            "If it is part of the formula, write it as a plain number with its operator.",
+        )
 
     def sum(self) -> Expression:
         total = self._signed(self._term)
@@ -88,6 +101,22 @@ class Parser(Cursor):
         signed_bar = self.next.kind == "|" and self.after_next.kind in ("+", "-")
         if signed_bar and any(token.kind == "|" for token in self.tokens[first : self.index]):
             raise self.ambiguous("abs(2 abs(x) - 1)", "abs(2) x abs(-1)")
+        self._check_bracketed_number()
+
+    def _check_bracketed_number(self) -> None:
+        """A number alone in brackets may be an index, as in x(1), or an equation's number."""
+        ahead = self.tokens[self.index : self.index + 4]
+        if [token.kind for token in ahead[:3]] != ["open", "number", "close"]:
+            return
+        opener, number, closer, following = ahead
+        if self.gap and following.kind == "end":
+            raise self._numbering(opener.start, closer.end)
+        if self.previous.kind == "variable" and number.text.isdecimal():
+            raise self.error(
+                "an index in brackets is not read. Write the variables as x1, x2, …, counting "
+                f"from 1. For a product, write {number.text[:20]}*{self.previous.text}.",
+                self.previous,
+            )
 
     def _power(self) -> Expression:
         base = self._atom()
@@ -149,9 +178,7 @@ class Parser(Cursor):
             arguments = self._group(opener, listing=True) if opener else []
             if len(arguments) < 2:
                 raise self.error(
-                    f"{name} compares two or more values, like {name}(x, y). "
-                    f"An objective is typed with no “{name}” before it.",
-                    function,
+                    f"{name} compares two or more values, like {name}(x, y).", function
                 )
             value = reduce(partial(branch, name), arguments)
         elif self.next.kind in ("open", "|"):

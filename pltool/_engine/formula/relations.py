@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from pltool._engine.formula.parser import Parser
+from pltool._engine.formula.plain import plain_text
 from pltool._engine.formula.source import Source
 from pltool._engine.formula.tree import Expression, branch, leaf
 from pltool._engine.formula.typeset import latex
 
-_AT_MOST, _AT_LEAST, _EQUAL = r"\le", r"\ge", "="
+_AT_MOST, _AT_LEAST, _EQUAL = "<=", ">=", "="
+_LATEX = {_AT_MOST: r"\le", _AT_LEAST: r"\ge", _EQUAL: "="}
 _SENSES = {
     **dict.fromkeys(("<", "<=", "=<", "≤"), _AT_MOST),
     **dict.fromkeys((">", ">=", "=>", "≥"), _AT_LEAST),
@@ -17,11 +19,12 @@ _SENSES = {
 
 @dataclass(frozen=True)
 class Relation:
-    """expression ≤ 0, or expression = 0 if `equality`. `latex` shows the sides as typed."""
+    """expression ≤ 0, or expression = 0 if `equality`. `latex` and `text` keep the typed sides."""
 
     expression: Expression
     equality: bool
     latex: str
+    text: str
 
 
 def parse_constraint(text: str) -> tuple[Relation, ...]:
@@ -56,4 +59,9 @@ def _relation(left: Expression, sense: str, right: Expression) -> Relation:
         difference = branch("neg", greater)
     else:
         difference = branch("sub", lesser, greater)
-    return Relation(difference, sense == _EQUAL, f"{latex(left)} {sense} {latex(right)}")
+    return Relation(
+        difference,
+        sense == _EQUAL,
+        f"{latex(left)} {_LATEX[sense]} {latex(right)}",
+        f"{plain_text(left)} {sense} {plain_text(right)}",
+    )

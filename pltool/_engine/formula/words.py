@@ -46,7 +46,7 @@ def _unknown_word(source: Source, start: int, end: int) -> str:
     if word in _REWRITES:
         remedy = f"Write it like {_REWRITES[word]}."
     elif word in ("minimize", "minimise", "maximize", "maximise"):
-        remedy = "Type the formula alone; to maximize it, negate it."
+        remedy = "It belongs only at the very start of an objective."
     elif len(word.translate(_BARE_INDEX).rstrip("0123456789")) > 2 or word in ("ex", "lg"):
         remedy = suggest(word, [*FUNCTIONS, *_ALIASES, *CONSTANTS, *LETTERED])
     else:

@@ -89,6 +89,11 @@ class Objective(ABC):
     def latex(self) -> str: ...
 
     @property
+    def text(self) -> str:
+        """For a terminal."""
+        return f"the function “{self.title}”"
+
+    @property
     def natural_dimension(self) -> int:
         """The dimension to use where no domain or start says otherwise."""
         return 2

@@ -3,8 +3,16 @@
 from typing import ClassVar, Literal, NamedTuple
 
 from pltool._engine.arrays import Array
-from pltool._engine.errors import blamed_on
-from pltool._engine.formula import Expression, Program, latex, parse_expression, variable_names
+from pltool._engine.errors import PltoolError, blamed_on
+from pltool._engine.formula import (
+    Expression,
+    Program,
+    latex,
+    parse_expression,
+    plain_text,
+    read_sense,
+    variable_names,
+)
 from pltool._engine.formula.tree import Node, fold
 from pltool._engine.lazy import cached_property
 from pltool._engine.objectives.base import Objective
@@ -29,7 +37,13 @@ class TypedObjective(Objective):
     @cached_property
     def expression(self) -> Expression:
         with blamed_on("formula"):
-            return parse_expression(self.formula)
+            sense, formula = read_sense(self.formula)
+            if sense == "maximize":
+                raise PltoolError(
+                    "this lab only minimizes. Type the formula's negative, as in -(x y), "
+                    "or maximize it in the game."
+                )
+            return parse_expression(formula)
 
     @cached_property
     def _programs(self) -> dict[int, Program]:
@@ -59,6 +73,10 @@ class TypedObjective(Objective):
     @property
     def latex(self) -> str:
         return latex(self.expression)
+
+    @property
+    def text(self) -> str:
+        return plain_text(self.expression)
 
     @property
     def is_definable(self) -> bool:

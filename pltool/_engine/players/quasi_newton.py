@@ -78,7 +78,7 @@ class _Restarting:
         stiff = lagrangian._replace(offer=offer._replace(penalty=_STIFFENING * offer.penalty))
         here, better = values(point), None
         feasible = np.all(here[1:] <= 1e-6 * units[1:])
-        margin = 1e-6 * max(units[0], abs(offer.loss(here)), 1e-3 * problem.slopes[0])
+        margin = 1e-6 * max(units[0], abs(offer.loss(here)))
         for start in problem.other_starts:
             found = Descent(self._arena, _SCOUTING_STEPS)(start, stiff)
             if found.units is None:

@@ -5,6 +5,7 @@ Constraint i starts with c_i ∝ ‖∇g_0‖/‖∇g_i‖², measured round the
     θ is still descending:   hold λ, and raise every c_i if θ is running away from the constraints
     θ has settled:           λ ← max(0, λ + c g), and raise c_i if g_i's error has not fallen enough
 
+If θ settles where the objective is a million times smaller, everything is measured afresh there.
 If θ is slow to settle, λ moves anyway; if it never has, the constraints that it hugs are softened.
 If the penalties reach their ceiling, the constraints probably conflict. They are then shared out
 by Lawson's rule, c_i ← c_i · √(g_i/max g), which leads θ to the least largest violation.
@@ -30,6 +31,7 @@ _EASED = 1e-7
 _ENOUGH_FALL = 0.25
 _MOST_ROUNDS_WAITED = 20
 _NARROW = 1e-4
+_SHRUNK = 1e-6
 _MOST_STALLS = 5
 _CONFLICT, _ROUNDING, _EXACT = 1e-6, 1e-13, 1e-15
 
@@ -42,10 +44,7 @@ class SelfScaling(LambdaPlayer):
     def begin(self, arena: Arena) -> LambdaState:
         problem = arena.problem
         units = problem.slopes * (1 + norm(problem.start))
-        penalty = _FIRST_PENALTY * units[0] / units[1:] ** 2
-        opening = np.nan_to_num(problem.functions.values(problem.start) / units)[1:]
-        leash = 2 * float(opening.max(initial=0)) + 0.1
-        return _Scaling(np.zeros_like(penalty), penalty, units, float(units[0]), leash)
+        return _Scaling.measured(units, problem.functions.values(problem.start)[1:])
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class _Scaling(AugmentedState):
     units: Array
     """The size of each function where θ last settled. Errors and the leash are shares of them."""
     objective_size: float
-    """At the start."""
+    """Where the penalties were measured."""
     leash: float
     error: float = math.inf
     waited: int = 0
@@ -62,8 +61,17 @@ class _Scaling(AugmentedState):
     stalls: int = 0
     """How often an error as small as rounding has failed to fall."""
 
+    @classmethod
+    def measured(cls, units: Array, violations: Array) -> "_Scaling":
+        """With no multipliers yet, and penalties that suit functions of these sizes."""
+        penalty = _FIRST_PENALTY * units[0] / units[1:] ** 2
+        leash = 2 * float(np.nan_to_num(violations / units[1:]).max(initial=0)) + 0.1
+        return cls(np.zeros_like(penalty), penalty, units, float(units[0]), leash)
+
     def after_search(self, violations: Array, units: Array | None) -> LambdaState:
         settled = units is not None
+        if units is not None and units[0] < _SHRUNK * self.objective_size:
+            return self.measured(np.maximum(units, led_by(0, np.abs(violations))), violations)
         if units is None:
             units = self.units
         else:  # a slope may vanish where θ has settled, and then says nothing of the size

@@ -10,7 +10,7 @@ from pltool._engine.domains import Domain
 from pltool._engine.objectives import AnyObjective, Objective, Placement, Quadratic
 from pltool._engine.parameters import component, parameter
 from pltool._engine.problems.functions import Curvature, Functions
-from pltool._engine.problems.problem import Problem
+from pltool._engine.problems.problem import Goal, Problem
 from pltool._engine.problems.shapes import AnyShape, Disc, HalfPlane, shapes_parameter
 from pltool._engine.problems.statement import Statement
 
@@ -30,7 +30,8 @@ class Catalogue(Statement):
 
     def _without_shapes(self, domain: Domain, start: Array) -> Problem:
         self.objective.check_dimension(start.shape[-1])
-        return Problem(_Alone(self.objective), domain, start, self.objective.latex)
+        goal = Goal(self.objective.latex, self.objective.text)
+        return Problem(_Alone(self.objective), domain, start, goal)
 
 
 class _Alone(Functions):

@@ -27,7 +27,7 @@ from pltool._engine.lazy import cached_property
 from pltool._engine.oracle import Gradient
 from pltool._engine.parameters import component, parameter
 from pltool._engine.problems.functions import Curvature, Functions
-from pltool._engine.problems.problem import Constraint, Problem
+from pltool._engine.problems.problem import Constraint, Goal, Problem
 from pltool._engine.problems.shapes import AnyShape, shapes_parameter
 from pltool._engine.problems.statement import Statement
 
@@ -81,8 +81,12 @@ class Lens(Statement):
         if domain != self.default_domain(2):
             raise FieldError("domain", "the lens lives on the box from −2 to 2. Leave domain out.")
         bowl = r"\tfrac12\|\varphi(\theta) - c_{}\|_a^2".format
-        constraints = tuple(Constraint(rf"{bowl(index)} \le r_{index}") for index in (1, 2))
-        return Problem(self.functions, domain, start, bowl(0), constraints, np.array(self.optimum))
+        constraints = tuple(
+            Constraint(rf"{bowl(index)} \le r_{index}", f"the lens's g{index} <= 0")
+            for index in (1, 2)
+        )
+        goal = Goal(bowl(0), "the lens's g0")
+        return Problem(self.functions, domain, start, goal, constraints, np.array(self.optimum))
 
 
 class LensFunctions(Functions):

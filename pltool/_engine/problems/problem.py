@@ -14,6 +14,7 @@ from pltool._engine.problems.spread import Spread, spread_of
 from pltool._engine.search import samples, window
 
 _LEAST_SMOOTHNESS = 1e-12
+_LEVEL = 1e-6
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Constraint:
     """One constraint as the user wrote it."""
 
     latex: str
+    text: str
     signs: tuple[int, ...] = (1,)
     """One for each of its inequalities g_i ≤ 0: how that multiplier counts towards its own."""
     proxy_latex: str = ""
@@ -30,11 +32,33 @@ class Constraint:
 
 
 @dataclass(frozen=True)
+class Goal:
+    """The objective as the user wrote it. To maximize it, the players minimize its negative."""
+
+    latex: str = ""
+    text: str = ""
+    maximize: bool = False
+
+    @property
+    def sign(self) -> int:
+        """What turns a value of g_0 into one of the user's objective."""
+        return -1 if self.maximize else 1
+
+    @property
+    def verb(self) -> str:
+        return "maximize" if self.maximize else "minimize"
+
+    @property
+    def extremum(self) -> str:
+        return "maximum" if self.maximize else "minimum"
+
+
+@dataclass(frozen=True)
 class Problem:
     functions: Functions
     domain: Domain
     start: Array
-    objective_latex: str = ""
+    goal: Goal = Goal()
     constraints: tuple[Constraint, ...] = ()
     optimum: Array | None = None
     """Where it is known in closed form."""
@@ -66,11 +90,14 @@ class Problem:
 
     @cached_property
     def slopes(self) -> Array:
-        """Each function's typical slope round the start: its units, and never 0."""
+        return self.slopes_near(self.start)
+
+    def slopes_near(self, point: Array) -> Array:
+        """Each function's typical slope round a point: its units, and never 0."""
         nudges = np.random.default_rng(0).normal(size=(4, self.dimension))
-        nudges *= 0.1 * (1 + np.abs(self.start))
-        points = self.domain.project(self.start + np.vstack([nudges, -nudges]))
-        lengths = np.array([self.functions.steepness(point) for point in points])
+        nudges *= 0.1 * (1 + np.abs(point))
+        points = self.domain.project(point + np.vstack([nudges, -nudges]))
+        lengths = np.array([self.functions.steepness(each) for each in points])
         usable = np.isfinite(lengths) & (lengths > 0)
         logs = np.log(np.where(usable, lengths, 1)).sum(axis=0)
         return np.exp(logs / np.maximum(usable.sum(axis=0), 1))
@@ -78,7 +105,12 @@ class Problem:
     def units(self, point: Array) -> Array:
         """How much each function changes when each coordinate moves by about its own size."""
         changes = np.nan_to_num(self.functions.steepness(point, 1 + np.abs(point)), posinf=0)
-        return np.where(changes > 0, changes, self.slopes)
+        # Where a slope all but vanishes, as at a free minimum, those round it give the size.
+        level = changes == 0
+        level[0] = changes[0] < _LEVEL * self.slopes[0]
+        if not level.any():
+            return changes
+        return np.where(level, np.maximum(changes, self.slopes_near(point)), changes)
 
     @cached_property
     def other_starts(self) -> Array:
@@ -109,6 +141,10 @@ class Problem:
     @cached_property
     def spread(self) -> Spread:
         return spread_of(self.functions, self.domain, self.curvature, self.samples)
+
+    def as_written(self, values: Array) -> Array:
+        """Values of g_0, …, g_m, with the objective's in the user's own sense."""
+        return values * np.r_[self.goal.sign, np.ones(self.count - 1)] + 0.0
 
     def per_constraint(self, multipliers: Array) -> list[float]:
         """One multiplier for each constraint as written, from those of the inequalities."""

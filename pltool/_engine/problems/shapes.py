@@ -39,6 +39,11 @@ class HalfPlane:
         unit, offset = self.affine_part
         return rf"\langle {_tuple(unit)},\ \theta\rangle \le {0.0 - offset:.3g}"
 
+    @property
+    def text(self) -> str:
+        unit, offset = self.affine_part
+        return f"⟨{_tuple(unit)}, θ⟩ <= {0.0 - offset:.3g}"
+
 
 @component
 class Disc:
@@ -62,6 +67,10 @@ class Disc:
         # As the game sees it, since a multiplier depends on how its constraint is written.
         distance = rf"\|\theta - {_tuple(np.array(self.center))}\|"
         return rf"\tfrac12{distance}^2 \le \tfrac12 \cdot {self.radius:.3g}^2"
+
+    @property
+    def text(self) -> str:
+        return f"‖θ - {_tuple(np.array(self.center))}‖^2/2 <= {self.radius:.3g}^2/2"
 
 
 AnyShape = HalfPlane | Disc

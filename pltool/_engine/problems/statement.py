@@ -37,9 +37,10 @@ class Statement(ABC):
                 )
         if not self.shapes:
             return problem
+        added = (Constraint(shape.latex, shape.text) for shape in self.shapes)
         return replace(
             problem,
             functions=Stack(problem.functions, Shapes(self.shapes)),
-            constraints=(*problem.constraints, *(Constraint(shape.latex) for shape in self.shapes)),
+            constraints=(*problem.constraints, *added),
             optimum=None,
         )

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from pltool._engine.arrays import Array
 from pltool._engine.domains import AnyDomain, Domain, WholeSpace
-from pltool._engine.errors import PltoolError, blamed_on
+from pltool._engine.errors import FieldError, PltoolError, blamed_on
 from pltool._engine.formula import (
     Expression,
     Program,
@@ -13,16 +13,20 @@ from pltool._engine.formula import (
     latex,
     parse_constraint,
     parse_expression,
+    plain_text,
+    read_sense,
     variable_names,
 )
 from pltool._engine.lazy import cached_property
 from pltool._engine.parameters import component, parameter
 from pltool._engine.problems.functions import Functions, Proxied
-from pltool._engine.problems.problem import Constraint, Problem
+from pltool._engine.problems.problem import Constraint, Goal, Problem
 from pltool._engine.problems.shapes import AnyShape, shapes_parameter
 from pltool._engine.problems.statement import Statement
 
 MAX_CONSTRAINTS = 20
+_EXAMPLE = "(x - 2)^2 + (y - 1)^2"
+_OBJECTIVE_HELP = "As on the board, in x, y, z or x1, x2, …"
 
 Chain = tuple[Relation, ...]
 
@@ -31,8 +35,11 @@ Chain = tuple[Relation, ...]
 class TypedProblem(Statement):
     title: ClassVar[str] = "Type a problem…"
     kind: Literal["typed"] = "typed"
-    minimize: str = parameter(
-        "(x - 2)^2 + (y - 1)^2", "Minimize", "As on the board, in x, y, z or x1, x2, …", first=True
+    minimize: str | None = parameter(
+        None, "Minimize", _OBJECTIVE_HELP, first=True, excludes=("maximize",)
+    )
+    maximize: str | None = parameter(
+        None, "Maximize", _OBJECTIVE_HELP, first=True, excludes=("minimize",)
     )
     subject_to: tuple[str, ...] = parameter(
         (),
@@ -51,12 +58,26 @@ class TypedProblem(Statement):
     shapes: tuple[AnyShape, ...] = shapes_parameter()
 
     def __post_init__(self) -> None:
+        if self.minimize is not None and self.maximize is not None:
+            raise FieldError("maximize", "give either minimize or maximize, and not both.")
+        with blamed_on(self.sense):
+            sense, formula = read_sense(self.formula)
+        # Typing "max xy" says which is wanted more surely than the box that it was typed in.
+        vars(self).update({"minimize": None, "maximize": None, sense or self.sense: formula})
         _ = self.natural_dimension  # reads every formula, so that a bad one is refused here
+
+    @property
+    def sense(self) -> str:
+        return "minimize" if self.maximize is None else "maximize"
+
+    @property
+    def formula(self) -> str:
+        return next(text for text in (self.maximize, self.minimize, _EXAMPLE) if text is not None)
 
     @cached_property
     def _objective(self) -> Expression:
-        with blamed_on("minimize"):
-            return parse_expression(self.minimize)
+        with blamed_on(self.sense):
+            return parse_expression(self.formula)
 
     @cached_property
     def _chains(self) -> list[Chain]:
@@ -82,7 +103,7 @@ class TypedProblem(Statement):
 
     def _rows(self, chains: list[Chain]) -> list[Expression]:
         """g_0, g_1, …. An equality is two inequalities."""
-        rows = [self._objective]
+        rows = [self._objective if self.maximize is None else -self._objective]
         for link in (link for chain in chains for link in chain):
             rows += [link.expression, -link.expression] if link.equality else [link.expression]
         return rows
@@ -90,7 +111,7 @@ class TypedProblem(Statement):
     @property
     def natural_dimension(self) -> int:
         rows = self._rows(self._chains + self._seen_chains)
-        with blamed_on("minimize"):
+        with blamed_on(self.sense):
             names = variable_names(rows)
         return max(len(names), 2 if self.shapes else 1)
 
@@ -105,7 +126,8 @@ class TypedProblem(Statement):
         if self._seen_chains != self._chains:
             functions = Proxied(functions, TypedFunctions(self._rows(self._seen_chains), names))
         constraints = tuple(map(_written, self._chains, self._seen_chains))
-        return Problem(functions, domain, start, latex(self._objective), constraints)
+        goal = Goal(latex(self._objective), plain_text(self._objective), self.maximize is not None)
+        return Problem(functions, domain, start, goal, constraints)
 
 
 def _signs(chain: Chain) -> tuple[int, ...]:
@@ -115,7 +137,8 @@ def _signs(chain: Chain) -> tuple[int, ...]:
 def _written(chain: Chain, seen: Chain) -> Constraint:
     truth, proxy = (r",\ \ ".join(link.latex for link in links) for links in (chain, seen))
     jumps = any(node in ("step", "sign") for link in seen for node in link.expression.nodes)
-    return Constraint(truth, _signs(chain), "" if seen == chain else proxy, jumps)
+    text = " and ".join(link.text for link in chain)
+    return Constraint(truth, text, _signs(chain), "" if seen == chain else proxy, jumps)
 
 
 class TypedFunctions(Functions):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pltool._engine.arrays import Array, running_mean
 from pltool._engine.constants import Constants
 from pltool._engine.game import Play
-from pltool._engine.kkt import TOLERANCE, Kkt
+from pltool._engine.kkt import TOLERANCE, Kkt, domain_binds
 from pltool._engine.lazy import cached_property
 from pltool._engine.players import SwapRegret
 from pltool._engine.players.ascent import Climber
@@ -18,7 +18,7 @@ from pltool._engine.problems import Problem
 from pltool._engine.reference import Reference, find_reference
 from pltool._engine.runaway import meets_constraints_far_out
 from pltool._engine.search import polish, worst_if_undefined
-from pltool._engine.shrinking import best_index
+from pltool._engine.shrinking import ROUNDING, best_index
 from pltool._engine.solutions import Solutions
 from pltool._engine.theory.budget import closed_form
 from pltool._engine.theory.equilibrium import Saddle
@@ -216,20 +216,32 @@ class Analysis:
         felt = self.play.felt
         recent = felt[-max(self.rounds // 10, 1) :].mean(axis=0)
         last, mean = (row[1:] / max(row[0], 1e-300) for row in (felt[-1], recent))
-        return last if self._kkt(last).relative < TOLERANCE else mean
+        return last if self._kkt(last).within(TOLERANCE) else mean
 
     def _kkt(self, multipliers: Array) -> Kkt:
-        return Kkt.at(self.problem, self.play.points[-1], self.play.values[-1], multipliers)
+        return Kkt(self.problem, self.play.points[-1], self.play.values[-1], multipliers)
 
     @cached_property
     def kkt(self) -> Kkt:
         """Of the last iterate."""
         return self._kkt(self.multipliers)
 
-    @property
+    @cached_property
+    def violated(self) -> NDArray[np.bool_]:
+        """For each of g_1, …, g_m, whether the last iterate breaks it by more than a trifle."""
+        # Far from the start, a function's size there would excuse a large violation.
+        sizes = np.minimum(self.units, self.problem.units(self.problem.start))
+        return self.play.values[-1, 1:] > np.maximum(1e-4 * sizes, ROUNDING * self.kkt.units)[1:]
+
+    @cached_property
     def active(self) -> NDArray[np.bool_]:
-        """For each of g_1, …, g_m, whether it is active at the last iterate."""
-        return self.kkt.active
+        """For each of g_1, …, g_m, whether the last iterate is on it, or held near it."""
+        return self.kkt.active & ~self.violated
+
+    @cached_property
+    def domain_binds(self) -> bool:
+        optimum = self.reference.optimum
+        return optimum is not None and any(domain_binds(self.problem, at) for at in optimum.points)
 
     @cached_property
     def saddle(self) -> Saddle | None:

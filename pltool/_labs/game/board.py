@@ -16,8 +16,6 @@ from pltool._labs.plane import Plane, frame_around
 from pltool._labs.simplex import colors
 from pltool._scene import Field, Line, Mark, Moving, Point, Region, Slices, Surface, View, indexed
 
-_TITLE = "θ on L(·, λₜ)"
-
 
 def board_views(
     analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]
@@ -39,7 +37,7 @@ def board_views(
         plane.trail(play.points),
         *shape_handles(shapes, problem, plane),
     ]
-    title = _TITLE
+    title = _title(analysis)
     if plane.dimension > 2:
         title += ", sliced through " + ("θₜ" if isinstance(surface, Slices) else "the last θ")
     return [
@@ -107,7 +105,7 @@ def _optimum_name(analysis: Analysis) -> str:
 def _curve_view(analysis: Analysis, plane: Plane) -> View:
     problem, play = analysis.problem, analysis.play
     nodes = plane.curve_nodes
-    values = problem.functions.values(nodes)
+    values = problem.as_written(problem.functions.values(nodes))
     marks: list[Mark] = [
         Line(np.c_[nodes, column], f"g{index}", indexed("g", index), width=1.5)
         for index, column in enumerate(values.T)
@@ -115,9 +113,18 @@ def _curve_view(analysis: Analysis, plane: Plane) -> View:
     feasible = np.where(np.all(values[:, 1:] <= 0, axis=1), 0, np.nan)
     marks.append(Line(np.c_[nodes, feasible], "feasible", width=8))
     if (optimum := analysis.reference.point) is not None:
-        place = np.r_[optimum.points[0], optimum.objective]
+        place = np.r_[optimum.points[0], problem.goal.sign * optimum.objective]
         marks.append(Point(place, "ink", _optimum_name(analysis), "star", 8))
-    losses = np.vecdot(play.felt, analysis.seen_values)
+    losses = play.offers.loss(analysis.seen_values)
     marks.append(Point(Moving(np.c_[play.points, losses]), "theta", "θ", size=6))
-    heights = play.felt @ problem.functions.seen_values(nodes).T
-    return plane.curve_view(_TITLE, heights, marks, problem.start, values)
+    heights = play.offers.loss(problem.functions.seen_values(nodes)[:, None]).T
+    # A stiff penalty soars outside the constraints, and would flatten everything else.
+    shown = heights if play.offers.penalty is None else np.r_[losses[-1], heights[-1].min()]
+    return plane.curve_view(_title(analysis), heights, marks, problem.start, values, shown)
+
+
+def _title(analysis: Analysis) -> str:
+    offers = analysis.play.offers
+    if offers.penalty is None or analysis.problem.count == 1:
+        return "θ on L(·, λₜ)"
+    return "θ on the augmented L" if offers.weights[:, 1:].any() else "θ on the penalized objective"

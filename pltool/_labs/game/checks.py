@@ -43,7 +43,7 @@ def _optimality(analysis: Analysis, rounding: float) -> Check:
     if reference.least_violation > 0:
         return claim.not_applicable("The problem is infeasible, so it has no optimum.")
     if reference.bottomless:
-        return claim.not_applicable("The objective falls for ever, so there is no optimum.")
+        return claim.not_applicable("The objective improves for ever, so there is no optimum.")
     if analysis.proxy_fault:
         return claim.not_applicable(
             f"{analysis.proxy_fault} Only the feasibility half of the guarantee applies."

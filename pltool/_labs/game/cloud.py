@@ -19,7 +19,8 @@ def cloud_views(analysis: Analysis) -> list[View]:
 
 def _cloud_view(analysis: Analysis, row: int) -> View:
     solutions, name = analysis.solutions, indexed("g", row)
-    cloud = analysis.play.values[:, [row, 0]]
+    as_written = analysis.problem.as_written
+    cloud = as_written(analysis.play.values)[:, [row, 0]]
     kept = cloud[solutions.kept_rounds]
     x, y = Axis.around(name, 0, cloud[:, 0], margin=0.1), Axis.around("g₀", cloud[:, 1], margin=0.1)
     allowed = np.array([[x.low, y.low], [0, y.low], [0, y.high], [x.low, y.high]])
@@ -30,7 +31,7 @@ def _cloud_view(analysis: Analysis, row: int) -> View:
         Line(cloud[:: -(-len(cloud) // _MOST_DOTS)], "theta", width=0, dots=1.8, opacity=0.45),
         Line(kept, "ink", width=1.2, closed=True),
         *(Point(point, "ink", symbol="ring") for point in kept),
-        Point(solutions.shrunk.values[[row, 0]], "ink", "shrunk", "star", 6),
+        Point(as_written(solutions.shrunk.values)[[row, 0]], "ink", "shrunk", "star", 6),
         Point(Moving(cloud), "theta", "θₜ", size=4),
     ]
     title = f"Shrinking keeps {len(kept)} of {len(cloud):,}"

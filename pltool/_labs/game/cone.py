@@ -38,13 +38,14 @@ def cone_marks(analysis: Analysis, plane: Plane) -> list[Mark]:
     often = np.isfinite(normals[..., 0]).sum(axis=0)
     rows = sorted(row for row in np.argsort(-often)[:_MOST_ARROWS].tolist() if often[row])
     # At a free minimum the slope is rounding error, and its direction means nothing.
-    level = ~active.any(axis=1) & (norm(jacobians[:, 0]) < _LEVEL_SHARE * problem.slopes[0])
+    usual = problem.slopes_near(points[-1])[0]
+    level = ~active.any(axis=1) & (norm(jacobians[:, 0]) < _LEVEL_SHARE * usual)
     downhill = np.where(level[:, None], np.nan, -directions[:, 0])
     wedge = np.concatenate([np.zeros_like(normals[:, :1]), _arc(normals)], axis=1)
     return [
         Line(Moving(tails[:, None] + length * wedge), "ink", width=0, fill=0.13, closed=True),
         *(arrow(normals[:, row], row + 1, indexed("∇g", row + 1)) for row in rows),
-        arrow(1.15 * downhill, 0, "−∇g₀"),
+        arrow(1.15 * downhill, 0, "∇g₀" if problem.goal.maximize else "−∇g₀"),
     ]
 
 

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from pltool._engine.arrays import dot, norm
+from pltool._engine.arrays import Array, dot, norm
+from pltool._engine.domains import WholeSpace
 from pltool._engine.kkt import TOLERANCE
 from pltool._engine.players import SwapRegret
 from pltool._engine.players.best_response import MOST_VARIABLES, BestResponse
 from pltool._engine.players.pairing import Stepper
 from pltool._engine.players.penalty import Penalty
+from pltool._engine.solutions import Solution
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.lab import Status
 from pltool._labs.space import written
@@ -16,12 +18,16 @@ from pltool._scene import figure
 _AVOID = "Move the start, or choose a domain that leaves that part out."
 _NO_POINT = "No single point is feasible, as far as a search of the domain can tell."
 _NO_PROXY_POINT = "No point was found that meets the proxies. Loosen them."
-_NO_MINIMUM = (
-    "The objective falls for ever among feasible points, so there is no minimum. "
-    "Add a constraint, or choose a bounded domain."
-)
 _CLOSE = 1e-4
 _ROUNDS_WATCHED = 10
+
+
+def _no_optimum(analysis: Analysis) -> str:
+    goal = analysis.problem.goal
+    return (
+        f"The objective {'rises' if goal.maximize else 'falls'} for ever among feasible points, so "
+        f"there is no {goal.extremum}. Add a constraint, or choose a bounded domain."
+    )
 
 
 def failure(analysis: Analysis) -> str:
@@ -36,7 +42,7 @@ def failure(analysis: Analysis) -> str:
     if excess := _excessive_step(analysis):
         return f"{grew} {excess}"
     if analysis.rounds and analysis.reference.bottomless:
-        return f"{grew} {_NO_MINIMUM}"
+        return f"{grew} {_no_optimum(analysis)}"
     return (
         f"{grew} Either the steps are too large, or the Lagrangian has no minimum. "
         "Lower the steps, or choose a bounded domain."
@@ -58,7 +64,7 @@ def _excessive_step(analysis: Analysis) -> str:
         return ""
     return (
         f"θ's step {figure(player.step)} exceeds 2/β = {figure(2 / beta)}, so each step overshoots "
-        "by more than it corrects. Lower theta_player.step."
+        "by more than it corrects. Lower θ's step."
     )
 
 
@@ -75,15 +81,15 @@ def diagnose(analysis: Analysis) -> tuple[Status, str]:
     if analysis.play.ending != "completed":
         return analysis.play.ending, failure(analysis)
     if analysis.ran_away:
-        return "diverged", f"θ ran away to {written(analysis.play.points[-1])}. {_NO_MINIMUM}"
+        return (
+            "diverged",
+            f"θ ran away to {written(analysis.play.points[-1])}. {_no_optimum(analysis)}",
+        )
     if _overshoots(analysis) and (excess := _excessive_step(analysis)):
         return "diverged", f"θ swings back and forth, and the swings do not shrink. {excess}"
     reference, kkt = analysis.reference, analysis.kkt
     if reference.least_violation > 0 and not analysis.solutions.feasible:
-        return "infeasible", (
-            "The constraints contradict each other: every point and every mixture violates one "
-            f"by at least {figure(reference.least_violation)}. Loosen or remove a constraint."
-        )
+        return "infeasible", _infeasible(analysis)
     if (
         kkt.relative > _CLOSE
         and not np.isfinite(analysis.problem.functions.values(kkt.descent)).all()
@@ -95,8 +101,42 @@ def diagnose(analysis: Analysis) -> tuple[Status, str]:
     if reference.bottomless:
         objective = _value(analysis, analysis.solutions.last.objective)
         reached = f"θ has reached {written(analysis.play.points[-1])}, with objective {objective}."
-        return "completed", f"{reached} {_NO_MINIMUM}"
-    return "completed", _feasible(analysis) if analysis.solutions.feasible else _short(analysis)
+        return "completed", f"{reached} {_no_optimum(analysis)}"
+    found = _feasible(analysis) if analysis.solutions.feasible else _short(analysis)
+    return "completed", " ".join(filter(None, [growth(analysis), found, binding(analysis)]))
+
+
+def _infeasible(analysis: Analysis) -> str:
+    domain, least = analysis.problem.domain, figure(analysis.reference.least_violation)
+    violates = f"every point and every mixture violates one by at least {least}"
+    if isinstance(domain, WholeSpace):
+        return f"The constraints contradict each other: {violates}. Loosen or remove a constraint."
+    return (
+        f"The constraints cannot be met within the domain, {domain.description}: there {violates}. "
+        "Widen the domain, or loosen a constraint."
+    )
+
+
+def binding(analysis: Analysis) -> str:
+    """A sentence, if the domain is part of the reason for the answer."""
+    if not analysis.domain_binds:
+        return ""
+    domain = analysis.problem.domain.description
+    return f"The domain binds: the answer is held at the edge of {domain}."
+
+
+def growth(analysis: Analysis) -> str:
+    """A sentence, if θ's swings get wider and wider."""
+    if (widths := swing_widths(analysis.play.points)) is None or not _widens(widths):
+        return ""
+    return (
+        f"The run is not converging: θ's swing grows, from a width of {figure(widths[0], 3)} in "
+        f"the first quarter of the rounds to {figure(widths[-1], 3)} in the last."
+    )
+
+
+def _widens(widths: Array) -> bool:
+    return bool(widths[-1] > 1.02 * widths[-2] and widths[-1] > 1.05 * widths[:-2].max())
 
 
 def _short(analysis: Analysis) -> str:
@@ -129,20 +169,22 @@ def _remedy(analysis: Analysis) -> str:
         return "A penalty always leaves a violation of order 1/c. Raise it, or choose augmented."
     if analysis.cramped:
         return "The radius R is too small: λ cannot grow enough to enforce the constraints."
-    if _circles(analysis):
+    if growth(analysis):
+        return "Lower the steps, or change the players or their order."
+    if swing_widths(analysis.play.points) is not None:
         return "θ keeps swinging as widely as before. Lower the steps, or change the players."
     return "Play more rounds, or change the start or the players."
 
 
-def _circles(analysis: Analysis) -> bool:
-    """Whether θ goes to and fro in the last quarter of the run, as far as in the one before."""
-    quarter, points = analysis.rounds // 4, analysis.play.points
-    if quarter < _ROUNDS_WATCHED:
-        return False
-    before, recent = points[-2 * quarter : -quarter], points[-quarter:]
-    earlier, width = (float(norm(np.ptp(part, axis=0))) for part in (before, recent))
-    travelled = float(norm(np.diff(recent, axis=0)).sum())
-    return width >= max(0.98 * earlier, TOLERANCE) and travelled > 3 * width
+def swing_widths(points: Array) -> Array | None:
+    """How far θ ranges in each quarter of a run, if it goes to and fro and does not calm down."""
+    if len(points) < 4 * _ROUNDS_WATCHED:
+        return None
+    quarters = np.array_split(points, 4)
+    widths = np.array([norm(np.ptp(quarter, axis=0)) for quarter in quarters])
+    half = points[len(points) // 2 :]
+    turns = norm(np.diff(half, axis=0)).sum() > 2 * norm(np.ptp(half, axis=0))
+    return widths if turns and widths[-1] >= max(0.98 * widths[-2], TOLERANCE) else None
 
 
 def _feasible(analysis: Analysis) -> str:
@@ -161,25 +203,46 @@ def _feasible(analysis: Analysis) -> str:
     if reference.point is None:
         unfinished = " The run has not converged." * (objective > optimum + margin)
         return f"{_NO_POINT} {against}{unfinished}"
-    if objective < optimum - margin / 100:
-        reached = "matches" if _arrived(analysis, optimum) else "has not settled on"
-        return (
-            f"The mixture beats every single point: it meets the constraints on average with "
-            f"objective {_value(analysis, objective)}, while the best feasible point known has "
-            f"{shown}. That can happen only because the problem is not convex. "
-            f"The last iterate {reached} that point."
-        )
+    if _arrived(analysis, optimum):
+        return f"{_answer(analysis, reference.point)} {mixture_gain(analysis, 100)}".strip()
+    if gain := mixture_gain(analysis, 1):
+        best = f"The best feasible point known is {written(reference.point.points[0])}"
+        return f"{best}, with {shown}. The last iterate has not settled there. {gain}"
     if objective > optimum + margin:
-        if analysis.kkt.relative < TOLERANCE:
+        if analysis.kkt.within(TOLERANCE):
             return (
                 f"{found}, but θ has stopped at a local solution: "
                 f"{written(reference.point.points[0])} is feasible and has {shown}. "
                 "Move the start towards it."
             )
         return f"The run has not converged. {against} {_remedy(analysis)}"
-    if not _arrived(analysis, optimum):
-        return f"{against} The last iterate has not converged. {_remedy(analysis)}"
-    return against
+    return f"{against} The last iterate has not converged. {_remedy(analysis)}"
+
+
+def _answer(analysis: Analysis, best: Solution) -> str:
+    """Of a run whose last iterate has reached the best value known."""
+    last = analysis.play.points[-1]
+    # The reference may have more true digits, but among several optima it may be another one.
+    same = norm(best.points[0] - last) <= 1e-2 * (1 + norm(last))
+    point = best.points[0] if same and not analysis.kkt.within(1e-9) else last
+    return (
+        f"The {analysis.problem.goal.extremum} found is {_value(analysis, best.objective)}, at "
+        f"{written(point, origin=analysis.problem.start)}, and θ has converged to it."
+    )
+
+
+def mixture_gain(analysis: Analysis, least: float) -> str:
+    """A sentence, if the shrunk mixture beats every point known by so many margins."""
+    best, shrunk = analysis.reference.point, analysis.solutions.shrunk
+    if best is None or analysis.problem.proxied or not analysis.solutions.feasible:
+        return ""
+    if shrunk.objective >= best.objective - least * _margin(analysis, best.objective):
+        return ""
+    return (
+        "The shrunk mixture beats every single point known, with "
+        f"{_value(analysis, shrunk.objective)}: it meets the constraints only on average, which "
+        "helps because the problem is not convex."
+    )
 
 
 def _arrived(analysis: Analysis, optimum: float) -> bool:
@@ -195,10 +258,12 @@ def _margin(analysis: Analysis, optimum: float) -> float:
 
 def _size(analysis: Analysis) -> float:
     """What the objective is small beside, when the optimum is near 0."""
-    return float(min(analysis.problem.slopes[0], max(analysis.units[0], 1)))
+    near = analysis.problem.slopes_near(analysis.solutions.best.points[0])
+    return float(min(near[0], max(analysis.units[0], 1)))
 
 
 def _value(analysis: Analysis, objective: float) -> str:
+    objective *= analysis.problem.goal.sign
     return figure(objective if abs(objective) > 1e-8 * _size(analysis) else 0.0, 6)
 
 

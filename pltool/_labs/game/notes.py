@@ -1,10 +1,14 @@
 """The problem as it was read, and the game's answers to it."""
 
+from pltool._engine.arrays import Array
+from pltool._engine.problems import Constraint
 from pltool._engine.solutions import Solution
 from pltool._labs.game.analysis import Analysis
+from pltool._labs.game.diagnosis import mixture_gain
 from pltool._labs.lab import Note
 from pltool._labs.prose import constants_sentence, math, table
 from pltool._labs.space import written
+from pltool._labs.statement import goal_markdown
 from pltool._scene import figure, indexed
 
 _TITLES = {
@@ -21,7 +25,11 @@ def game_notes(analysis: Analysis) -> list[Note]:
 
 def _problem(analysis: Analysis) -> str:
     problem = analysis.problem
-    parts = [f"Minimize {math(problem.objective_latex)}"]
+    parts = [f"{goal_markdown(problem)}."]
+    if problem.goal.maximize:
+        parts[0] += (
+            " Call it g₀. The players minimize −g₀, so read that for g₀ in L and the bounds."
+        )
     if problem.constraints:
         parts.append(_constraints(analysis))
     if analysis.certified:
@@ -48,15 +56,28 @@ def _constraints(analysis: Analysis) -> str:
         ]
     # A multiplier whose pull on θ is lost in rounding is shown as the 0 that it stands for.
     felt = analysis.multipliers * analysis.units[1:] > 1e-9 * analysis.units[0]
-    columns["Multiplier"] = list(map(figure, problem.per_constraint(analysis.multipliers * felt)))
-    columns["At the last iterate"] = [_standing(analysis, rows) for rows in problem.rows()]
+    if analysis.play.ending == "completed":
+        multipliers = problem.per_constraint(analysis.multipliers * felt)
+        columns["Multiplier"] = list(map(figure, multipliers))
+    columns["At the last iterate"] = [
+        standing(analysis, rows) + _which_link(analysis, rows, each)
+        for rows, each in zip(problem.rows(), problem.constraints, strict=True)
+    ]
     return table(list(columns), zip(*columns.values(), strict=True))
 
 
-def _standing(analysis: Analysis, rows: slice) -> str:
-    if (analysis.play.values[-1] > 1e-4 * analysis.units)[1:][rows].any():
+def standing(analysis: Analysis, rows: slice) -> str:
+    """Of the last iterate, against one constraint as it was written."""
+    if analysis.violated[rows].any():
         return "violated"
     return "active" if analysis.active[rows].any() else "slack"
+
+
+def _which_link(analysis: Analysis, rows: slice, constraint: Constraint) -> str:
+    concerned = (analysis.violated | analysis.active)[rows]
+    if constraint.signs != (1, 1) or concerned.sum() != 1:
+        return ""
+    return ", on the left" if concerned[0] else ", on the right"
 
 
 def _answers(analysis: Analysis) -> str:
@@ -66,8 +87,14 @@ def _answers(analysis: Analysis) -> str:
         named["SciPy's SLSQP" + (", on the proxies" if analysis.problem.proxied else "")] = slsqp
     if optimum and optimum is not slsqp:
         named["Reference"] = optimum
+    sign = analysis.problem.goal.sign
     rows = [
-        (title, figure(each.objective, 6), figure(each.max_violation, 2), _where(each))
+        (
+            title,
+            figure(sign * each.objective, 6),
+            figure(each.max_violation, 2),
+            _where(each, analysis.problem.start),
+        )
         for title, each in named.items()
     ]
     kkt = analysis.kkt
@@ -77,12 +104,13 @@ def _answers(analysis: Analysis) -> str:
         f"slackness {figure(kkt.slackness, 2)}."
     )
     missing = "" if slsqp else " SciPy's SLSQP found no solution."
-    return f"{table(('', 'Objective', 'Violation', 'Where'), rows)}\n\n{residual}{missing}"
+    answers = table(("", "Objective", "Violation", "Where"), rows)
+    return "\n\n".join(filter(None, [answers, mixture_gain(analysis, 0.01), residual + missing]))
 
 
-def _where(solution: Solution) -> str:
+def _where(solution: Solution, start: Array) -> str:
     if len(solution.points) == 1:
-        return written(solution.points[0])
+        return written(solution.points[0], origin=start)
     if len(solution.points) > 4:
         mean = solution.weights @ solution.points
         return f"{len(solution.points):,} points, with mean {written(mean)}"

@@ -15,7 +15,7 @@ from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.checks import game_checks
 from pltool._labs.game.diagnosis import diagnose, failure, warnings
 from pltool._labs.game.match import Match
-from pltool._labs.game.notes import game_notes
+from pltool._labs.game.notes import game_notes, standing
 from pltool._labs.game.scene import game_scene
 from pltool._labs.halted import Halted
 from pltool._labs.lab import Note, Outcome, Report, columns
@@ -34,18 +34,22 @@ class Played(Outcome):
     def details(self) -> dict[str, Any]:
         analysis = self.analysis
         optimum, warm = analysis.reference.optimum, analysis.certified
+        sign, rows = analysis.problem.goal.sign, analysis.problem.rows()
         return {
             "swap_regret": analysis.guarantee.regrets.swap[-1],
             "multipliers": analysis.problem.per_constraint(analysis.multipliers),
-            "active": [bool(analysis.active[rows].any()) for rows in analysis.problem.rows()],
+            "active": [standing(analysis, each) == "active" for each in rows],
+            "violated": [standing(analysis, each) == "violated" for each in rows],
+            "domain_binds": analysis.domain_binds,
             "kkt_residual": analysis.kkt.residual,
             "theta_regret": analysis.external_regret[-1],
             "nash_gap": analysis.saddle.gap[-1] if analysis.saddle else None,
             "solutions": {
-                name: solution.summary() for name, solution in analysis.solutions.named().items()
+                name: solution.summary(sign)
+                for name, solution in analysis.solutions.named().items()
             },
-            "reference": optimum.summary() if optimum else None,
-            "slsqp": slsqp.summary() if (slsqp := analysis.reference.slsqp) else None,
+            "reference": optimum.summary(sign) if optimum else None,
+            "slsqp": slsqp.summary(sign) if (slsqp := analysis.reference.slsqp) else None,
             "least_violation": analysis.reference.least_violation or None,
             "calls": totals(analysis.counts),
             "lambda_step": analysis.step,
@@ -66,7 +70,7 @@ def _trace(analysis: Analysis) -> dict[str, Numbers]:
         "round": np.arange(1, analysis.rounds + 1),
         **columns("theta", played.points),
         **columns("lambda", played.weights, first=0),
-        **columns("g", played.values, first=0),
+        **columns("g", analysis.problem.as_written(played.values), first=0),
         "calls": played.calls,
     }
     if analysis.bounded and analysis.rounds:

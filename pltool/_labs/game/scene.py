@@ -47,7 +47,7 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
 
 
 def _weight_views(analysis: Analysis) -> list[View]:
-    weights = analysis.play.weights
+    weights = analysis.play.exerted
     labels = [indexed("λ", index) for index in range(analysis.problem.count)]
     band = band_view("Weights λ", labels, weights)
     if len(labels) != 3:

@@ -1,6 +1,6 @@
 """Each entrant's series, on the race's one clock."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -44,15 +44,10 @@ class Lane:
     def violation(self) -> Array:
         return self.padded(self.outcome.analysis.play.values[:, 1:].max(axis=1, initial=0))
 
-    def misses(self, optimum: float) -> Array:
-        """The larger of the violation and the gap, which is left out if the optimum is NaN."""
-        return np.fmax(np.abs(self.objective - optimum), self.violation)
-
     @property
     def multipliers(self) -> Array:
         """The classical ones. A penalty has none of its own, so these are the weights it exerts."""
-        played = self.outcome.analysis.play
-        weights = played.weights if played.weights[:, 1:].any() else played.felt
+        weights = self.outcome.analysis.play.exerted
         return self.padded(weights[:, 1:] / weights[:, :1])
 
     @property
@@ -63,22 +58,31 @@ class Lane:
 def names_of(matches: Sequence[Match]) -> list[str]:
     """Each λ-player's kind, with only what tells it from others of that kind."""
     names = []
-    for number, match in enumerate(matches, start=1):
+    for match in matches:
         player: Any = match.lambda_player
         twins = [other for other in matches if type(other.lambda_player) is type(player)]
-        parts = [
-            f"{_SYMBOLS.get(field.name, field.name)} = {figure(getattr(player, field.name))}"
-            for field in fields(player)
-            if getattr(player, field.name) is not None
-            and len({getattr(twin.lambda_player, field.name) for twin in twins}) > 1
+        parts = [player.kind.replace("nupi", "νPI").replace("_", " ")]
+        parts += [
+            f"{_SYMBOLS.get(name, name.replace('_', ' '))} = {value}"
+            for name, value in _differences(player, [twin.lambda_player for twin in twins])
         ]
-        if len({type(twin.theta_player) for twin in twins}) > 1:
+        partners = [twin.theta_player for twin in twins]
+        if len(set(map(type, partners))) > 1:
             parts.append(match.theta_player.title.lower())
-        elif len({getattr(twin.theta_player, "step", None) for twin in twins}) > 1:
-            step = getattr(match.theta_player, "step", None)
-            parts += [f"θ step {figure(step)}"] if step else []
+        alike = [each for each in partners if type(each) is type(match.theta_player)]
+        parts += [f"θ {name} {value}" for name, value in _differences(match.theta_player, alike)]
         if len({twin.arena.order for twin in twins}) > 1:
             parts.append(match.arena.order)
-        name = ", ".join([player.kind.replace("nupi", "νPI").replace("_", " "), *parts])
-        names.append(f"{name} ({number})" if name in names else name)
-    return names
+        names.append(", ".join(parts))
+    return [
+        f"{name} ({number})" if name in names[: number - 1] else name
+        for number, name in enumerate(names, start=1)
+    ]
+
+
+def _differences(player: Any, twins: Sequence[Any]) -> Iterator[tuple[str, str]]:
+    """The player's settings that its twins do not all share."""
+    for field in fields(player):
+        value = getattr(player, field.name)
+        if value is not None and any(getattr(twin, field.name) != value for twin in twins):
+            yield field.name, str(value).lower() if isinstance(value, bool | str) else figure(value)

@@ -15,6 +15,8 @@ from pltool._labs.lab import Note, Outcome, Report, Status
 from pltool._labs.prose import literal, math, table
 from pltool._labs.race.lanes import Lane, names_of
 from pltool._labs.race.scene import race_scene
+from pltool._labs.race.standings import ACCURACY, Standings
+from pltool._labs.statement import goal_markdown
 from pltool._scene import Scene, figure
 from pltool._scene.marks import Numbers
 
@@ -22,13 +24,11 @@ from pltool._scene.marks import Numbers
 @dataclass(frozen=True)
 class Raced(Outcome):
     report: Report
-    lanes: list[Lane]
-    judge: Analysis
-    """The game whose search found the best reference, which all are measured against."""
+    standings: Standings
 
     @property
-    def optimum(self) -> float:
-        return _optimum(self.judge)
+    def lanes(self) -> Sequence[Lane]:
+        return self.standings.lanes
 
     def trace(self) -> dict[str, Numbers]:
         traces = [
@@ -39,37 +39,52 @@ class Raced(Outcome):
         return {name: np.concatenate([trace[name] for trace in traces]) for name in shared}
 
     def details(self) -> dict[str, Any]:
+        standings = self.standings
         players = [
             {
                 "name": lane.name,
                 "status": lane.outcome.report.status,
                 "message": lane.outcome.report.message,
+                "arrival": arrival._asdict() if (arrival := standings.arrival(lane)) else None,
                 **lane.outcome.details(),
             }
             for lane in self.lanes
         ]
-        return {"optimum": None if np.isnan(self.optimum) else self.optimum, "players": players}
+        return {
+            "optimum": standings.judge.problem.goal.sign * standings.optimum + 0.0,
+            "winner": standings.winner.name if standings.winner else None,
+            "players": players,
+        }
 
     def scene(self, experiment: Any) -> Scene:
-        return race_scene(self.lanes, self.judge, self.optimum, experiment)
+        return race_scene(self.standings, experiment)
 
     def notes(self) -> list[Note]:
-        header = ["Player", "Last gap", "Last violation", "Shrunk gap", "Shrunk violation"]
-        header += ["Multipliers", "Swap regret", "Gradient calls"]
-        problem = self.judge.problem
-        statement = f"Minimize {math(problem.objective_latex)}"
+        header = ["Player", "Arrives in round", "Calls to arrive", "Last gap", "Last violation"]
+        header += ["Shrunk gap", "Shrunk violation", "Multipliers", "Swap regret", "All calls"]
+        problem = self.standings.judge.problem
+        statement = goal_markdown(problem)
         if problem.constraints:
-            statement += " subject to " + ", ".join(
-                math(each.latex) for each in problem.constraints
-            )
+            constraints = ", ".join(math(each.latex) for each in problem.constraints)
+            statement += f", subject to {constraints}"
+        terms = (
+            "A gap is how far the objective falls short of the optimum. A player has arrived once "
+            f"its gap and violation stay under {ACCURACY:g}, scaled for a function in very large "
+            "or small units. The winner needs the fewest gradient calls to arrive."
+        )
         figures = table(header, map(self._row, self.lanes))
-        return [Note("Final figures", f"{statement}. A gap is g₀ less the optimum.\n\n{figures}")]
+        return [
+            Note("The problem", f"{statement}."),
+            Note("Final figures", f"{figures}\n\n{terms}"),
+        ]
 
     def _row(self, lane: Lane) -> list[str]:
-        analysis = lane.outcome.analysis
+        analysis, optimum = lane.outcome.analysis, self.standings.optimum
         row = [f"**{literal(lane.name)}** with {analysis.match.theta_player.title.lower()}"]
+        arrival = self.standings.arrival(lane)
+        row += [f"{arrival.round:,}", f"{arrival.calls:,}"] if arrival else ["not yet", ""]
         for solution in (analysis.solutions.last, analysis.solutions.shrunk):
-            row += [figure(solution.objective - self.optimum, 2), figure(solution.max_violation, 2)]
+            row += [figure(solution.objective - optimum, 2), figure(solution.max_violation, 2)]
         multipliers = analysis.problem.per_constraint(analysis.multipliers)
         return [
             *row,
@@ -92,6 +107,7 @@ def race(matches: Sequence[Match], progress: Progress) -> Outcome:
     if not lanes:
         return outcomes[0]
     judge = min((lane.outcome.analysis for lane in lanes), key=_reference_merit)
+    standings = Standings(lanes, judge)
     checks = [
         replace(check, name=f"{name}: {check.name}", claim=f"{name}: {check.claim}")
         for name, outcome in named
@@ -102,7 +118,7 @@ def race(matches: Sequence[Match], progress: Progress) -> Outcome:
     statuses = {outcome.report.status for outcome in outcomes}
     status: Status = "completed" if "completed" in statuses else outcomes[0].report.status
     if status == "completed":
-        message = _leader(lanes, _optimum(judge))
+        message = standings.message()
         warnings += [
             f"Player “{name}” ended as {outcome.report.status}. {outcome.report.message}"
             for name, outcome in named
@@ -110,12 +126,7 @@ def race(matches: Sequence[Match], progress: Progress) -> Outcome:
         ]
     else:
         message = outcomes[0].report.message
-    return Raced(Report(status, message, warnings, checks), lanes, judge)
-
-
-def _optimum(analysis: Analysis) -> float:
-    optimum = analysis.reference.optimum
-    return optimum.objective if optimum else np.nan
+    return Raced(Report(status, message, warnings, checks), standings)
 
 
 def _reference_merit(analysis: Analysis) -> float:
@@ -123,11 +134,3 @@ def _reference_merit(analysis: Analysis) -> float:
         return -np.inf
     optimum = analysis.reference.optimum
     return merit(analysis.problem, optimum) if optimum else np.inf
-
-
-def _leader(lanes: list[Lane], optimum: float) -> str:
-    def miss(lane: Lane) -> float:
-        return float(lane.misses(optimum)[lane.outcome.analysis.rounds - 1])
-
-    misses = "; ".join(f"{lane.name}, {figure(miss(lane), 2)}" for lane in sorted(lanes, key=miss))
-    return f"On this problem, the last iterates miss feasibility or the optimum by: {misses}."

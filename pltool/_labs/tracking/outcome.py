@@ -14,7 +14,7 @@ from pltool._engine.theory.check import Check
 from pltool._labs.calls import Counts, totals
 from pltool._labs.halted import Halted
 from pltool._labs.lab import Note, Outcome, Report, columns
-from pltool._labs.prose import constants_sentence, math, table
+from pltool._labs.prose import constants_sentence, literal, math, table
 from pltool._labs.space import written
 from pltool._labs.tracking.run import Run, Settings, run_tracker
 from pltool._labs.tracking.scaling import Against, Scaling, scale
@@ -63,6 +63,7 @@ class Tracked(Outcome):
         return {
             "constants": settings.constants.summary(),
             "epsilon": settings.epsilon,
+            "first_gap": self.run.chase.first_gap,
             "drift": {"bound": settings.drift, "largest": self.changes.max()},
             "mean_gap": self.run.gaps[: self.played].mean(),
             "calls": totals(self.counts),
@@ -76,12 +77,18 @@ class Tracked(Outcome):
 
     def notes(self) -> list[Note]:
         settings = self.run.settings
+        drift, epsilon = figure(settings.drift), figure(settings.epsilon)
+        if settings.theorem_scaling:
+            root = settings.rounds**0.5
+            drift = f"C/√T = {figure(settings.drift * root)}/{figure(root)} = {drift}"
+            epsilon = f"1/√T = {epsilon}"
         function = (
-            f"{math('f = ' + settings.stage.objective.latex)}\n\n"
+            f"{math('f = ' + settings.stage.objective.latex)}, on "
+            f"{literal(settings.stage.domain.description)}.\n\n"
             f"{constants_sentence(settings.constants)} "
-            f"The drift is bounded by {math('C_t')} = {figure(settings.drift)}, and its largest "
-            f"real value is {figure(self.changes.max())}. The accuracy is ε = "
-            f"{figure(settings.epsilon)}."
+            f"The drift is bounded by {math('C_t')} = {drift}, and its largest real value is "
+            f"{figure(self.changes.max())}. The accuracy is ε = {epsilon}. The gap at the start "
+            f"is M = {figure(self.run.chase.first_gap)}."
         )
         rows = [
             (name.capitalize(), f"{self.counts[name].sum():,.0f}", meaning)
@@ -115,16 +122,16 @@ def track(settings: Settings, against: Against, notices: list[str], progress: Pr
             notices.append("The cold start is left out: counting it would take too long.")
         else:
             counts["cold start"] = cold
-    changes = chase.moving.changes()
+    changes = chase.moving.changes
     if run.out_of_room:
         notices.append(
             f"The domain has no room for a drift of {figure(settings.drift)}. The function makes "
             f"the largest moves that fit, which change it by {figure(changes.max())}."
         )
-    elif settings.rounds > 1 and changes.max() < 0.2 * settings.drift:
+    elif settings.rounds > 1 and changes.max() < 0.9 * settings.drift:
         notices.append(
-            f"The function changes by at most {figure(changes.max())}, well under Cₜ = "
-            f"{figure(settings.drift)}: its pace comes from a bound that is loose for it."
+            f"The function changes by at most {figure(changes.max())}. No faster pace was found "
+            f"that keeps to Cₜ = {figure(settings.drift)}, as happens near a jump or a pole."
         )
     checks = _checks(run, changes, bounds)
     if played < settings.rounds:
@@ -156,9 +163,6 @@ def _checks(run: Run, changes: Array, bounds: Array) -> list[Check]:
     settings, constants = run.settings, run.settings.constants
     rounding = 1e-12 * (np.abs(run.chase.minima).max() + abs(run.chase.first_gap) + settings.drift)
     drift = claims.DRIFT.compare(changes, settings.drift, rounding=rounding)
-    if drift.verdict == "violated":  # the pace was set by the function's own β
-        own = settings.stage.constants
-        drift = claims.DRIFT.compare(changes, settings.drift, assuming=own, rounding=rounding)
     if not run.has_budget:
         rest = claims.WARM_START, claims.ACCURACY, claims.ENVELOPE, claims.CALLS
         return [drift, *(claim.not_applicable(claims.NOT_PL) for claim in rest)]

@@ -1,0 +1,81 @@
+"""SciPy's `tol`, `options` and `callback`, read or refused by name."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from scipy.optimize import OptimizeResult
+
+from pltool._engine.arrays import Array
+from pltool._engine.errors import FieldError
+from pltool._engine.kkt import TOLERANCE
+
+_OPTIONS = ("maxiter", "ftol", "disp")
+_DEFAULT_ROUNDS = 2000
+_DEFAULT_AIM = 1e-8
+_UNSUPPORTED = {
+    "method": "solve has one method, its own. Leave it out.",
+    "hess": "solve learns the curvature from its steps. Leave it out.",
+    "hessp": "solve learns the curvature from its steps. Leave it out.",
+    "fun": "solve calls it objective.",
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    rounds: int
+    aim: float
+    """The relative residual at which a run stops."""
+    tolerance: float
+    """The one that counts as success, if rounding stops it sooner."""
+    display: bool
+
+    @classmethod
+    def read(cls, tol: Any, options: Mapping[str, Any] | None) -> "Options":
+        if not isinstance(options := options or {}, Mapping):
+            raise FieldError("options", "give a dict, such as {'maxiter': 500}.")
+        for key in options.keys() - _OPTIONS:
+            raise FieldError(
+                "options", f"there is no option {key!r}. Choose from {', '.join(_OPTIONS)}."
+            )
+        rounds = options.get("maxiter")
+        rounds = _DEFAULT_ROUNDS if rounds is None else rounds
+        if not (isinstance(rounds, Real) and float(rounds).is_integer() and float(rounds) >= 1):
+            raise FieldError("options", "maxiter must be a whole number, at least 1.")
+        name, tol = ("options['ftol']", options["ftol"]) if "ftol" in options else ("tol", tol)
+        if tol is not None and not (isinstance(tol, Real) and float(tol) > 0):
+            raise FieldError(name, "give a number above 0.")
+        aim, tolerance = (_DEFAULT_AIM, TOLERANCE) if tol is None else (float(tol), float(tol))
+        return cls(int(float(rounds)), aim, tolerance, bool(options.get("disp")))
+
+
+def refuse_unsupported(arguments: Mapping[str, Any]) -> None:
+    """SciPy's own default for each of its further arguments is None."""
+    for name, value in arguments.items():
+        if value is not None or name not in _UNSUPPORTED:
+            raise FieldError(name, _UNSUPPORTED.get(name, "solve has no such argument."))
+
+
+def read_callback(callback: Any) -> Callable[[Array, float], Any]:
+    """As in SciPy, the name of its one parameter says whether it takes x or a result."""
+    if callback is None:
+        return lambda point, value: None
+    if not callable(callback):
+        raise FieldError("callback", f"expected a function, not {type(callback).__name__}.")
+    try:
+        parameters = inspect.signature(callback).parameters
+    except ValueError:  # some built-in functions have no signature
+        return lambda point, value: callback(point.copy())
+    if set(parameters) == {"intermediate_result"}:
+        return lambda point, value: callback(
+            intermediate_result=OptimizeResult(x=point.copy(), fun=value)
+        )
+    try:
+        inspect.signature(callback).bind(None)
+    except TypeError:
+        raise FieldError(
+            "callback", "it must take one argument: x, or intermediate_result."
+        ) from None
+    return lambda point, value: callback(point.copy())
