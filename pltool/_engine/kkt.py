@@ -106,7 +106,7 @@ class Kkt:
     def _terms(self) -> Array:
         """For each coordinate, the size of the terms that should cancel in the gradient."""
         rows = np.flatnonzero(self._weights)
-        return np.nan_to_num(self._weights[rows] @ abs(self._jacobian[rows]), posinf=_LARGEST)
+        return (self._weights[rows] @ abs(self._jacobian[rows])).clip(max=_LARGEST)
 
     @cached_property
     def _curvature(self) -> Array:

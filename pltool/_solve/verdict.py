@@ -70,7 +70,9 @@ class Referee:
         reach = 1 + float(norm(point))
         step = 1e-7 * reach / (float(norm(slope)) or 1)
         free = float(norm(self._problem.domain.project(point - step * slope) - point)) / step
-        cancelled = free < 1e-6 * (weights @ self._problem.functions.steepness(point))
+        # The weights are only as exact as the violations that they are made of.
+        doubt = 1e-6 + 2e-15 * (weights @ self.kkt.units) / (weights @ values)
+        cancelled = free < doubt * (weights @ self._problem.functions.steepness(point))
         return bool(cancelled or weights @ values > 10 * reach * free)
 
 

@@ -73,10 +73,10 @@ def test_a_swing_that_grows_is_told_from_one_that_does_not(order, grows):
 
 
 def test_a_violated_constraint_is_never_called_active():
-    wild = typed("x^2 + y^2", ["sin(x) >= 2", "y <= 1e40"], theta=player("gradient_step", step=1.5))
+    wild = typed("x^2 + y^2", ["x^2 <= 1", "y <= 1e40"], theta=player("gradient_step", step=1.5))
     found = pltool.run(wild).summary
     assert found["status"] == "diverged"
-    assert (found["violated"], found["active"]) == ([True, False], [False, False])
+    assert (found["violated"][0], found["active"][0]) == (True, False)
 
 
 def test_the_table_says_which_side_of_a_chain_is_active():

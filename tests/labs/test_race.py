@@ -64,7 +64,7 @@ def test_the_caption_owns_up_to_a_player_that_has_dropped_out():
         f"{{lambda_player.kind='ascent', theta_player={{kind='gradient_step', step={step}}}}}"
         for step in (0.1, 50)
     )
-    race = load("four-families", ["domain.kind=whole_space", f"players=[{steps}]"])
+    race = load("four-families", ["domain.kind=whole_space", f"players=[{steps}]", "rounds=30"])
     caption = outcome_of(race).scene(race).caption
     first, last = (caption.templates[choice] for choice in caption.choice.rows[[0, -1]])
     assert "The farthest" in first

@@ -146,10 +146,18 @@ def test_a_drift_with_no_room_says_so():
     assert "no room" in warning
 
 
-def test_a_drift_far_under_its_bound_says_so():
-    summary = run(CIRCLE, "objective.kind=rosenbrock", "rounds=5").summary
-    assert summary["drift"]["largest"] < 0.2 * summary["drift"]["bound"]
-    assert any("well under Cₜ" in warning for warning in summary["warnings"])
+@pytest.mark.parametrize("source", [("orbit",), (CIRCLE, "objective.kind=rosenbrock", "rounds=5")])
+def test_the_largest_real_drift_is_nearly_the_one_asked_for(source):
+    summary = run(*source).summary
+    assert 0.9 <= summary["drift"]["largest"] / summary["drift"]["bound"] <= 1
+    assert summary["warnings"] == []
+
+
+def test_a_function_with_a_jump_cannot_be_paced_and_says_so():
+    typed = "objective={kind='typed', formula='x^2 + y^2 + 5 step(x - 1)'}"
+    summary = run(CIRCLE, typed, "rounds=5").summary
+    assert summary["drift"]["largest"] <= summary["drift"]["bound"]
+    assert "No faster pace" in summary["warnings"][0]
 
 
 def test_a_start_outside_the_domain_is_projected_with_a_notice():

@@ -38,8 +38,7 @@ def cone_marks(analysis: Analysis, plane: Plane) -> list[Mark]:
     often = np.isfinite(normals[..., 0]).sum(axis=0)
     rows = sorted(row for row in np.argsort(-often)[:_MOST_ARROWS].tolist() if often[row])
     # At a free minimum the slope is rounding error, and its direction means nothing.
-    usual = problem.slopes_near(points[-1])[0]
-    level = ~active.any(axis=1) & (norm(jacobians[:, 0]) < _LEVEL_SHARE * usual)
+    level = ~active.any(axis=1) & (norm(jacobians[:, 0]) < _LEVEL_SHARE * problem.slopes[0])
     downhill = np.where(level[:, None], np.nan, -directions[:, 0])
     wedge = np.concatenate([np.zeros_like(normals[:, :1]), _arc(normals)], axis=1)
     return [

@@ -60,13 +60,13 @@ def _constraints(analysis: Analysis) -> str:
         multipliers = problem.per_constraint(analysis.multipliers * felt)
         columns["Multiplier"] = list(map(figure, multipliers))
     columns["At the last iterate"] = [
-        standing(analysis, rows) + _which_link(analysis, rows, each)
+        _standing(analysis, rows) + _which_link(analysis, rows, each)
         for rows, each in zip(problem.rows(), problem.constraints, strict=True)
     ]
     return table(list(columns), zip(*columns.values(), strict=True))
 
 
-def standing(analysis: Analysis, rows: slice) -> str:
+def _standing(analysis: Analysis, rows: slice) -> str:
     """Of the last iterate, against one constraint as it was written."""
     if analysis.violated[rows].any():
         return "violated"

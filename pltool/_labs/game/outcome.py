@@ -15,7 +15,7 @@ from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.checks import game_checks
 from pltool._labs.game.diagnosis import diagnose, failure, warnings
 from pltool._labs.game.match import Match
-from pltool._labs.game.notes import game_notes, standing
+from pltool._labs.game.notes import game_notes
 from pltool._labs.game.scene import game_scene
 from pltool._labs.halted import Halted
 from pltool._labs.lab import Note, Outcome, Report, columns
@@ -35,11 +35,13 @@ class Played(Outcome):
         analysis = self.analysis
         optimum, warm = analysis.reference.optimum, analysis.certified
         sign, rows = analysis.problem.goal.sign, analysis.problem.rows()
+        # Short of the optimum, θ is often a little past a constraint that holds it back.
+        active = analysis.active if self.report.status == "diverged" else analysis.kkt.active
         return {
             "swap_regret": analysis.guarantee.regrets.swap[-1],
             "multipliers": analysis.problem.per_constraint(analysis.multipliers),
-            "active": [standing(analysis, each) == "active" for each in rows],
-            "violated": [standing(analysis, each) == "violated" for each in rows],
+            "active": [bool(active[each].any()) for each in rows],
+            "violated": [bool(analysis.violated[each].any()) for each in rows],
             "domain_binds": analysis.domain_binds,
             "kkt_residual": analysis.kkt.residual,
             "theta_regret": analysis.external_regret[-1],
