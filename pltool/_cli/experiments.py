@@ -7,6 +7,7 @@ import click
 
 from pltool._cli.lessons import checked_lessons, lessons_option
 from pltool._cli.outputs import terminal_progress, write_files
+from pltool._engine.errors import PltoolError
 from pltool._experiment import load, load_shown
 from pltool._experiment.files import to_toml
 from pltool._experiment.links import link_to, read_link
@@ -71,6 +72,11 @@ def deliver(experiment: Experiment, outcome: Outcome, out: Path | None, **more_f
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE.html", required=True)
 def export(experiment: str, settings: tuple[str, ...], out: Path) -> int:
     """Write EXPERIMENT as one HTML file that plays with no server."""
+    if out.suffix.lower() not in (".html", ".htm", ""):
+        raise PltoolError(
+            f"--out: export writes a web page, and not {out.suffix}. Name it {out.stem}.html. "
+            "For a PNG, open that page and use a panel's download arrow."
+        )
     validated = load(experiment, settings)
     with terminal_progress() as progress:
         outcome = outcome_of(validated, progress)

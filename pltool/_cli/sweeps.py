@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from pltool._cli.experiments import settings_option
-from pltool._cli.outputs import write_files
+from pltool._cli.outputs import LockedError, discard, write_files
 from pltool._engine.errors import PltoolError
 from pltool._experiment import read
 from pltool._experiment.edits import with_settings
@@ -42,16 +42,32 @@ def sweep(experiment: str, vary: tuple[str, ...], settings: tuple[str, ...], out
 
     grid = Grid(with_settings(read(experiment), settings), _axes(vary))
     path, due = out / "sweep.csv", -math.inf
+    spares: list[Path] = []  # earlier saves that found sweep.csv locked
 
     def save(rows: dict[int, Row]) -> None:
-        table = table_of(grid, rows, safe_text)
-        write_files(out, {path.name: table.to_csv(index=False, lineterminator="\n")})
+        text = table_of(grid, rows, safe_text).to_csv(index=False, lineterminator="\n")
+        try:
+            write_files(out, {path.name: text})
+        except LockedError as locked:
+            discard_spares()
+            spares.append(locked.spare)
+            raise
+        discard_spares()
+
+    def discard_spares() -> None:
+        while spares:
+            discard(spares.pop())
 
     def save_now_and_then(rows: dict[int, Row]) -> None:
         """So that even a killed sweep leaves rows. Saving takes at most a twentieth of the time."""
         nonlocal due
         if (began := time.monotonic()) >= due:
-            save(rows)
+            try:
+                save(rows)
+            except PltoolError as fault:
+                # A bad folder is told at once. Any other fault may have passed by the end.
+                if len(rows) == 1 and not isinstance(fault, LockedError):
+                    raise
             due = began + 20 * (time.monotonic() - began)
 
     # A batch system ends a job with SIGTERM.

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from pltool._data import Sample
     from pltool._labs.fairness.outcome import Trained
 
+_FOR_EXCEL = "\N{BYTE ORDER MARK}"
+"""Without it, Excel reads UTF-8 in the machine's old code page."""
+
 
 def written(write: Callable[..., str], shown: Shown, *arguments: Any) -> str:
     """`write` is one of the functions below. It gets the outcome, and then the `arguments`."""
@@ -31,8 +34,8 @@ def offline_page(outcome: Outcome, experiment: Experiment) -> str:
 
 
 def trace(outcome: Outcome, experiment: Experiment) -> str:
-    return Result(experiment, outcome).trace.to_csv(index=False)
+    return _FOR_EXCEL + Result(experiment, outcome).trace.to_csv(index=False)
 
 
 def predictions(outcome: "Trained", sample: "Sample") -> str:
-    return outcome.predictions_csv(sample)
+    return _FOR_EXCEL + outcome.predictions_csv(sample)
