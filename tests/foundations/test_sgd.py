@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import combinations, product
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 
 import pltool
 from pltool._engine.domains import Ball, Simplex
+from pltool._engine.methods import stochastic
 from pltool._engine.methods.stochastic import GaussianNoise, Minibatch, streams_of
 from pltool._engine.objectives import Quadratic
 from pltool._engine.objectives.finite_sums import LeastSquares, Logistic
@@ -196,10 +198,39 @@ def test_sigma_and_g_bound_the_whole_domain(data, domain):
     )
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"step": 1e9},
+        {"objective": {"kind": "logistic"}, "batch": 3},
+        {"objective": {"kind": "least_squares"}, "batch": 3, "replacement": True},
+    ],
+)
+def test_results_do_not_depend_on_how_many_steps_are_held_at_once(settings, monkeypatch):
+    experiment = {"lab": "sgd", "runs": 5, "steps": 40, **settings}
+    whole = pltool.run(experiment)
+    for most in (1, 170):
+        monkeypatch.setattr(stochastic, "_MOST_DRAWN_AT_ONCE", 2 * most)
+        monkeypatch.setattr(stochastic, "_MOST_IN_A_STRETCH", most)
+        np.testing.assert_allclose(pltool.run(experiment).trace, whole.trace, rtol=1e-12)
+
+
+def test_many_runs_take_less_memory_than_their_paths_would():
+    experiment = load({"lab": "sgd", "runs": 2000, "steps": 2999})
+    tracemalloc.start()
+    try:
+        outcome_of(experiment)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 2000 * 3000 * 2 * 8
+
+
 def test_adding_a_run_changes_no_other():
     few, more = (outcome_of(load({"lab": "sgd", "runs": runs, "steps": 9})) for runs in (3, 7))
     assert np.array_equal(few.cloud.points, more.cloud.points[:, :3])
-    draws = GaussianNoise(Quadratic(), 3.0).draw_all(streams_of(0, 50), 400, 5)
+    draws = np.stack([*GaussianNoise(Quadratic(), 3.0).draw_all(streams_of(0, 50), 400, 5)])
     assert (draws**2).sum(axis=-1).mean() == pytest.approx(9, rel=0.02)
 
 

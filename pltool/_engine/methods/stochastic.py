@@ -4,7 +4,7 @@ Every run draws from a stream of its own, so adding a run changes no other.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +20,9 @@ from pltool._engine.progress import Progress
 
 Draws = NDArray[Any]
 
+_MOST_DRAWN_AT_ONCE = 1_000_000
+_MOST_IN_A_STRETCH = 100_000
+
 
 class Sampler(ABC):
     @abstractmethod
@@ -33,8 +36,16 @@ class Sampler(ABC):
     def deviation(self, points: Array, mesh: float) -> float:
         """A bound on σ = √E‖g − ∇f‖² within `mesh` of the points. It may be infinite."""
 
-    def draw_all(self, streams: Sequence[Generator], steps: int, dimension: int) -> Draws:
-        return np.stack([self.draw(stream, steps, dimension) for stream in streams], axis=1)
+    def draw_all(self, streams: Sequence[Generator], steps: int, dimension: int) -> Iterator[Draws]:
+        """Each step's draws for all runs. A stream gives the same numbers in blocks as at once."""
+        block = max(_MOST_DRAWN_AT_ONCE // (len(streams) * self.width(dimension)), 1)
+        for first in range(0, steps, block):
+            count = min(block, steps - first)
+            yield from np.stack([self.draw(each, count, dimension) for each in streams], axis=1)
+
+    def width(self, dimension: int) -> int:
+        """How many numbers one run's step may take to draw or to evaluate."""
+        return dimension
 
 
 @dataclass(frozen=True)
@@ -64,6 +75,9 @@ class Minibatch(Sampler):
         n, b = self.objective.rows, self.size
         return 1 / b if self.replace else (n - b) / (b * (n - 1))
 
+    def width(self, dimension: int) -> int:
+        return max(dimension, self.objective.rows // 4)
+
     def draw(self, stream: Generator, steps: int, dimension: int) -> Integers:
         rows = self.objective.rows
         if self.replace or self.size == 1:
@@ -86,16 +100,29 @@ def streams_of(seed: int, runs: int) -> list[Generator]:
 
 
 def stochastic_descent(
-    sampler: Sampler, domain: Domain, starts: Array, sizes: Array, draws: Draws, progress: Progress
-) -> Array:
-    """The starts, then the points after each step. Sizes and draws broadcast against the runs."""
-    paths = np.empty((len(sizes) + 1, *starts.shape))
-    paths[0] = points = starts
+    sampler: Sampler,
+    domain: Domain,
+    starts: Array,
+    sizes: Array,
+    streams: Sequence[Generator],
+    progress: Progress,
+) -> Iterator[Array]:
+    """The starts, then the points after each step, in stretches that are small enough to hold.
+
+    The last axis but one of `starts` has a run for each stream. Sizes broadcast against it.
+    """
+    dimension = starts.shape[-1]
+    length = np.clip(_MOST_IN_A_STRETCH // (starts[..., 0].size * sampler.width(dimension)), 1, 200)
+    points, stretch = starts, [starts]
+    draws = sampler.draw_all(streams, len(sizes), dimension)
     for k, (size, draw) in enumerate(zip(sizes, draws, strict=True)):
-        paths[k + 1] = points = domain.project(points - size * sampler.gradient(points, draw))
-        if k % 200 == 0:
+        if len(stretch) == length:
             progress(k / len(sizes))
-    return paths
+            yield np.stack(stretch)
+            stretch = []
+        points = domain.project(points - size * sampler.gradient(points, draw))
+        stretch.append(points)
+    yield np.stack(stretch)
 
 
 def batch_errors(

@@ -13,10 +13,10 @@ from pltool._engine.theory import stochastic as claims
 from pltool._engine.theory.check import Check
 from pltool._labs.lab import Note, Outcome, Report, Status, columns
 from pltool._labs.prose import table
+from pltool._labs.sgd.cloud import Cloud
 from pltool._labs.sgd.runs import (
     COMPARED_RUNS,
     BatchVariances,
-    Cloud,
     Comparison,
     measure_batches,
     run_all,

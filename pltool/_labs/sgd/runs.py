@@ -1,11 +1,12 @@
-"""The runs, reduced to what is drawn and judged."""
+"""The runs, and those that they are compared with."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
-from pltool._engine.arrays import Array, dot, running_mean
+from pltool._engine.arrays import Array
+from pltool._engine.interruption import checkpoint
 from pltool._engine.methods.stochastic import (
     Minibatch,
     batch_errors,
@@ -14,29 +15,11 @@ from pltool._engine.methods.stochastic import (
 )
 from pltool._engine.progress import Progress, stage
 from pltool._engine.theory.stochastic import Mean
+from pltool._labs.sgd.cloud import Cloud, reduce_runs
 from pltool._labs.sgd.setting import Setting
 
 COMPARED_RUNS = 32
-_DRAWN_RUNS = 80
 _BATCHES_MEASURED = 1500
-
-
-@dataclass(frozen=True)
-class Cloud:
-    """Each series ends at the last step at which every run is finite."""
-
-    points: Array
-    """Of the first few runs."""
-    centre: Array
-    gap: Mean
-    flatness: Mean
-    """‖∇f‖²."""
-    mean_flatness: Mean
-    best_flatness: Mean
-    drawn_flatness: Mean
-    averaged_gap: Mean
-    lost_at: Array | None
-    """Where a run could not go on."""
 
 
 @dataclass(frozen=True)
@@ -60,42 +43,23 @@ class BatchVariances:
 
 
 def run_all(setting: Setting, runs: int, seed: int, progress: Progress) -> tuple[Cloud, Comparison]:
-    survey, sampler = setting.survey, setting.sampler
-    streams = streams_of(seed, runs)
-    luck = np.array([stream.random() for stream in streams])
-    draws = sampler.draw_all(streams, setting.steps, len(survey.start))
+    survey, (streams, luck) = setting.survey, _chance(seed, runs)
     starts, sizes = np.tile(survey.start, (runs, 1)), setting.sizes(setting.schedule)
-    paths = stochastic_descent(sampler, survey.domain, starts, sizes, draws, stage(progress, 0, 2))
-    comparison = _compare(setting, draws[:, :COMPARED_RUNS], stage(progress, 1, 2))
-    return _reduce(setting, paths, luck), comparison
-
-
-def _reduce(setting: Setting, paths: Array, luck: Array) -> Cloud:
-    survey = setting.survey
-    values, slopes = survey.objective.value(paths), survey.objective.gradient(paths)
-    flatness = dot(slopes, slopes)
-    finite = np.abs(values) + flatness < 1e140  # so that their variances are finite too
-    lost_at = None
-    if not finite.all():
-        step, run = np.argwhere(~finite)[0]
-        lost_at, kept = paths[step, run], max(step, 1)
-        paths, values, flatness = paths[:kept], values[:kept], flatness[:kept]
-    # A run's one uniform number picks its iterate among however many there are so far.
-    picks = (luck * np.arange(1, len(paths) + 1)[:, None]).astype(int)
-    return Cloud(
-        points=paths[:, :_DRAWN_RUNS].copy(),
-        centre=np.einsum("krd->kd", paths) / len(luck),
-        gap=Mean.of(np.maximum(values - survey.minimum, 0)),
-        flatness=Mean.of(flatness),
-        mean_flatness=Mean.of(running_mean(flatness)),
-        best_flatness=Mean.of(np.minimum.accumulate(flatness)),
-        drawn_flatness=Mean.of(np.take_along_axis(flatness, picks, axis=0)),
-        averaged_gap=Mean.of(survey.gaps(running_mean(paths))),
-        lost_at=lost_at,
+    stretches = stochastic_descent(
+        setting.sampler, survey.domain, starts, sizes, streams, stage(progress, 0, 2)
     )
+    cloud = reduce_runs(survey, stretches, luck, setting.steps + 1)
+    same_streams, _ = _chance(seed, min(runs, COMPARED_RUNS))
+    return cloud, _compare(setting, same_streams, stage(progress, 1, 2))
 
 
-def _compare(setting: Setting, draws: Array, progress: Progress) -> Comparison:
+def _chance(seed: int, runs: int) -> tuple[list[Generator], Array]:
+    """Each run's stream, and the first number from it, which picks the run's iterate."""
+    streams = streams_of(seed, runs)
+    return streams, np.array([stream.random() for stream in streams])
+
+
+def _compare(setting: Setting, streams: list[Generator], progress: Progress) -> Comparison:
     survey = setting.survey
     beta = survey.constants.beta.value
     harmonic = 1 / ((setting.mu or beta) * np.arange(1, setting.steps + 1))
@@ -105,9 +69,10 @@ def _compare(setting: Setting, draws: Array, progress: Progress) -> Comparison:
         "capped 1/k": np.minimum(harmonic, 1 / beta),
     }
     sizes = np.stack(list(schedules.values()), axis=1)[..., None, None]
-    starts = np.tile(survey.start, (len(schedules), draws.shape[1], 1))
-    paths = stochastic_descent(setting.sampler, survey.domain, starts, sizes, draws, progress)
-    gaps = {name: survey.gaps(paths[:, index]).mean(axis=1) for index, name in enumerate(schedules)}
+    starts = np.tile(survey.start, (len(schedules), len(streams), 1))
+    stretches = stochastic_descent(setting.sampler, survey.domain, starts, sizes, streams, progress)
+    means = np.concatenate([survey.gaps(stretch).mean(axis=-1) for stretch in stretches])
+    gaps = dict(zip(schedules, means.T, strict=True))
     exact, noiseless = _without_noise(setting)
     return Comparison(gaps, exact, survey.gaps(exact), survey.gaps(noiseless))
 
@@ -116,11 +81,12 @@ def _without_noise(setting: Setting) -> Array:
     """Two paths: with steps of 1/β, and with the runs' own."""
     survey = setting.survey
     plain = np.full(setting.steps, setting.plain_size)
-    paths = [np.tile(survey.start, (2, 1))]
-    for sizes in np.c_[plain, setting.sizes(setting.schedule)][..., None]:
-        points = paths[-1]
-        paths.append(survey.domain.project(points - sizes * survey.objective.gradient(points)))
-    return np.stack(paths, axis=1)
+    paths = np.tile(survey.start, (2, setting.steps + 1, 1))
+    for k, sizes in enumerate(np.c_[plain, setting.sizes(setting.schedule)][..., None]):
+        checkpoint()
+        points = paths[:, k]
+        paths[:, k + 1] = survey.domain.project(points - sizes * survey.objective.gradient(points))
+    return paths
 
 
 def measure_batches(setting: Setting, stream: Generator) -> list[BatchVariances]:

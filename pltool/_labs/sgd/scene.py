@@ -6,7 +6,8 @@ import numpy as np
 
 from pltool._engine.arrays import Array, padded
 from pltool._engine.methods.stochastic import Minibatch
-from pltool._labs.sgd.runs import BatchVariances, Cloud, Comparison
+from pltool._labs.sgd.cloud import Cloud
+from pltool._labs.sgd.runs import BatchVariances, Comparison
 from pltool._labs.sgd.setting import Setting
 from pltool._labs.terrain import Terrain
 from pltool._scene import Axis, Band, Caption, Line, Mark, Moving, Scene, Trail, View
