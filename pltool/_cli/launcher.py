@@ -11,6 +11,7 @@ import click
 
 from pltool._cli.lessons import checked_lessons, lessons_option
 from pltool._engine.errors import PltoolError
+from pltool._experiment.links import MAX_LINK_LENGTH, MAX_REQUEST_BYTES
 from pltool._lessons import OWN_LESSONS_VARIABLE
 from pltool._paths import SITE
 from pltool._serving.pool import WORKERS
@@ -35,6 +36,7 @@ def app(port: int | None, host: str, no_browser: bool, own_folder: Path | None) 
 
     from streamlit.web.cli import main as streamlit  # slow, and no other command needs it
 
+    _admit_long_links()
     # The other options are in .streamlit/config.toml beside app.py, for `streamlit run` too.
     options = {
         "server.address": host,
@@ -47,13 +49,29 @@ def app(port: int | None, host: str, no_browser: bool, own_folder: Path | None) 
     streamlit.main(["run", str(SITE / "app.py"), *flags], "streamlit", standalone_mode=False)
 
 
+def _admit_long_links() -> None:
+    """Streamlit has no option for these limits, and past its own it drops a query unannounced."""
+    from streamlit.runtime.state import query_params
+    from streamlit.web.server.starlette import starlette_server
+
+    usual = starlette_server._get_uvicorn_config_kwargs
+    # uvicorn's other parser, httptools, stops at 65,535 bytes.
+    ours = {"http": "h11", "h11_max_incomplete_event_size": MAX_REQUEST_BYTES}
+    starlette_server._get_uvicorn_config_kwargs = lambda: usual() | ours
+    vars(query_params).update(
+        CLIENT_STATE_QUERY_STRING_MAX_LENGTH=MAX_REQUEST_BYTES,
+        CLIENT_STATE_QUERY_STRING_MAX_FIELDS=MAX_LINK_LENGTH,
+    )
+
+
 def _free_port(host: str, candidates: list[int]) -> int:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for port in candidates:
         try:
             socket.create_server((host, port), family=family).close()
         except OSError as error:
-            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such host"
+            # Python adds the address to the system's words.
+            reason = (error.strerror or str(error)).partition(" (while")[0].rstrip(".")
         else:
             return port
     raise PltoolError(f"Cannot listen on {host}, port {port}: {reason}. Change --port or --host.")
@@ -66,7 +84,12 @@ def _announce(host: str, port: int, open_browser: bool) -> None:
             break
         except OSError:
             time.sleep(0.05)
-    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    from streamlit import get_option  # by now the server has read its settings
+
+    scheme = "https" if get_option("server.sslCertFile") else "http"
+    base = get_option("server.baseUrlPath").strip("/")
+    url = f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
+    url += f"/{base}/" if base else ""
     click.echo(f"pltool is at {url} (Ctrl-C stops it)")
     if open_browser:
         webbrowser.open(url)

@@ -7,6 +7,7 @@ import numpy as np
 
 from pltool._engine.arrays import Array, norm
 from pltool._engine.domains import Domain
+from pltool._engine.interruption import checkpoint
 from pltool._engine.methods.projected_descent import promised_progress
 from pltool._engine.search import Map, lowest, lowest_without_gradient, worst_if_undefined
 
@@ -21,10 +22,10 @@ class Estimate:
 def hessians(gradient: Map, points: Array) -> Array:
     """Central differences of an exact gradient or Jacobian; 0 where it is undefined."""
     step = 1e-5 * (1 + np.abs(points).max())
-    columns = [
-        gradient(points + nudge) - gradient(points - nudge)
-        for nudge in step * np.eye(points.shape[-1])
-    ]
+    columns = []
+    for nudge in step * np.eye(points.shape[-1]):
+        checkpoint()
+        columns.append(gradient(points + nudge) - gradient(points - nudge))
     matrices = np.nan_to_num(np.stack(columns, axis=-1) / (2 * step), posinf=0, neginf=0)
     return matrices / 2 + np.swapaxes(matrices, -1, -2) / 2
 
@@ -42,6 +43,7 @@ def _jumps(function: Map, points: Array) -> bool:
     ends = np.stack([points[:-1][apart], points[1:][apart]])
     outputs, steepest = function(ends), []
     for halving in range(24):
+        checkpoint()
         middles = ends.mean(axis=0)
         between = function(middles)
         dropped = (norm(outputs[0] - between) >= norm(outputs[1] - between)).astype(int)

@@ -6,6 +6,7 @@ import numpy as np
 
 from pltool._engine.arrays import Array, dot, norm
 from pltool._engine.domains import Bounds, Domain
+from pltool._engine.interruption import checkpoint
 
 Map = Callable[[Array], Array]
 
@@ -52,6 +53,7 @@ def polish(
     values, slopes = worst_if_undefined(value(points)), np.nan_to_num(gradient(points))
     sizes = 0.1 * (1 + norm(points)) / (norm(slopes) + 1e-100)
     for _ in range(steps):
+        checkpoint()
         trials = domain.project(points - sizes[..., None] * slopes)
         moves = trials - points
         if not np.any(np.abs(moves) > 1e-11 * (1 + np.abs(points))):
@@ -91,6 +93,7 @@ def lowest_without_gradient(score: Map, domain: Domain, points: Array) -> tuple[
     rows = np.arange(len(found))
     generator = np.random.default_rng(0)
     for _ in range(45 if dimension <= 2 else 90):
+        checkpoint()
         axes = np.linalg.qr(generator.normal(size=(dimension, dimension))).Q
         pattern = np.concatenate([axes, -axes, np.eye(dimension), -np.eye(dimension)]) * widths
         trials = domain.project(found[:, None] + reach[:, None, None] * pattern)

@@ -10,6 +10,8 @@ from pltool._experiment.schema import Table, dump
 from pltool._labs.lab import Experiment
 
 MAX_LINK_LENGTH = 60_000
+MAX_REQUEST_BYTES = 2**20
+"""Holds the longest link as it is sent, at up to 12 bytes a character. nginx.conf has it too."""
 
 # Mail and course systems add these to every link that passes through them.
 _TRACKING_PREFIXES = ("utm_", "fbclid", "gclid")

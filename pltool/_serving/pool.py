@@ -21,6 +21,8 @@ Answer = TypeVar("Answer")
 TURN_SECONDS = 0.5
 """A task has a worker to itself for this long. After that it gets the time that others leave."""
 POLL_SECONDS = 0.05
+GRACE_SECONDS = 2.0
+"""A task that is called off has this long to stop. Then its worker is ended, if otherwise idle."""
 
 _THRIFT = {"OMP_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 _LOST = "The run was stopped, most likely for want of memory. Use fewer rounds, runs or rows."
@@ -53,11 +55,19 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _THRIFT | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,  # Ctrl-C is for the server. A worker ends with its input.
+            # Ctrl-C is for the server, on POSIX and on Windows. A worker ends with its input.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.ready = False
         self.jobs: dict[int, _Job] = {}
+        self.called_off: set[int] = set()
+        """Jobs that nobody waits for, but that have not yet stopped."""
         self._sending = threading.Lock()
+
+    @property
+    def load(self) -> int:
+        return len(self.jobs) + len(self.called_off)
 
     @property
     def free(self) -> bool:
@@ -119,29 +129,47 @@ class Pool:
                 self._line.remove(job)
                 return
             unfinished = job.worker.jobs.pop(job.number, None)
+            if unfinished:
+                job.worker.called_off.add(job.number)
             self._advance()
         if unfinished:
             job.worker.send(job.number, None)
+
+    def _watch(self, worker: _Worker) -> None:
+        """Ends a worker whose only work is unwanted, and does not stop when it is asked to."""
+        while worker.process.poll() is None:
+            with self._lock:
+                asked = set(worker.called_off) if worker.ready else set()
+            time.sleep(GRACE_SECONDS)
+            with self._lock:
+                if asked & worker.called_off and not worker.jobs and worker in self._workers:
+                    self._workers.remove(worker)
+                    worker.process.kill()
+                    if not self._workers:
+                        self._start_worker()
 
     def _advance(self) -> None:
         """Call it with the lock held."""
         while self._line:
             # One that is still starting is used only if all are, so a failure to start is told.
             usable = [worker for worker in self._workers if worker.ready] or self._workers
-            free = [worker for worker in usable if worker.free]
+            # Jobs do not move, so none is piled on a worker while another will soon have room.
+            least = min((worker.load for worker in self._workers), default=0)
+            free = [worker for worker in usable if worker.free and worker.load <= least + 1]
             if all(worker.jobs for worker in self._workers) and len(self._workers) < self._most:
                 self._start_worker()
                 continue
             if not free:
                 return
-            job, worker = self._line.popleft(), min(free, key=lambda worker: len(worker.jobs))
+            job, worker = self._line.popleft(), min(free, key=lambda worker: worker.load)
             job.worker, job.turn_ends = worker, time.monotonic() + TURN_SECONDS
             worker.jobs[job.number] = job
             job.placed.set()
 
     def _start_worker(self) -> None:
         self._workers.append(worker := _Worker())
-        threading.Thread(target=self._listen, args=(worker,), daemon=True).start()
+        for duty in (self._listen, self._watch):
+            threading.Thread(target=duty, args=(worker,), daemon=True).start()
 
     def _listen(self, worker: _Worker) -> None:
         try:
@@ -154,7 +182,8 @@ class Pool:
 
     def _dismiss(self, worker: _Worker, error: Exception) -> None:
         with self._lock:
-            self._workers.remove(worker)
+            if worker in self._workers:
+                self._workers.remove(worker)
             for job in worker.jobs.values():
                 job.ending = Ending(error=error)
                 job.over.set()
@@ -164,6 +193,8 @@ class Pool:
     def _hear(self, worker: _Worker, number: int, news: float | Ending) -> None:
         with self._lock:
             worker.ready = True
+            if isinstance(news, Ending):
+                worker.called_off.discard(number)
             if job := worker.jobs.get(number):
                 if isinstance(news, Ending):
                     job.ending = news

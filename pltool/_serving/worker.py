@@ -15,6 +15,7 @@ from importlib import import_module
 from typing import BinaryIO
 
 from pltool._engine.errors import PltoolError
+from pltool._engine.interruption import WATCHER
 from pltool._serving.pool import TURN_SECONDS, Ending
 from pltool._serving.tuning import return_free_memory, tune_process
 
@@ -30,6 +31,7 @@ class _Job:
     def __init__(self) -> None:
         self.turn_ends = time.monotonic() + TURN_SECONDS
         self.wanted = True
+        self.share = 0.0
         self.over = threading.Event()
 
 
@@ -52,12 +54,15 @@ class _Worker:
             threading.Thread(target=self._work, args=(number, task)).start()
         elif job := self._jobs.get(number):
             job.wanted = False
+        else:  # called off before it was sent
+            self._send(number, Ending())
 
     def _work(self, number: int, task: bytes) -> None:
         job, report_due = self._jobs[number], time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
         def progress(share: float) -> None:
             nonlocal report_due
+            job.share = share
             if not job.wanted:
                 raise _CalledOffError
             if (newest := self._newest) is not job and not newest.over.is_set():
@@ -68,6 +73,7 @@ class _Worker:
                 time.sleep(0.0005)
                 report_due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
+        WATCHER.set(lambda: progress(job.share))
         try:
             self._send(number, Ending(pickle.loads(task)(progress)))
         except PltoolError as refusal:
@@ -89,11 +95,14 @@ def main() -> None:
     # Whatever a library prints must not end up among the answers.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # On Windows, loading a library can hang while another thread waits on standard input.
+    requests = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     for module in _ALWAYS_NEEDED:
         import_module(module)
     tune_process()
     with suppress(EOFError, pickle.UnpicklingError, KeyboardInterrupt):
-        _Worker(answers).serve(sys.stdin.buffer)
+        _Worker(answers).serve(requests)
     os._exit(0)  # The server has gone, and nobody waits for the jobs that still run.
 
 

@@ -3,7 +3,10 @@
 import os
 import time
 
+import numpy as np
+
 from pltool._engine.errors import FieldError
+from pltool._engine.estimate import hessians
 
 
 def identify(progress):
@@ -59,3 +62,18 @@ def answer_what_cannot_be_read(progress):
 
 def die(progress):
     os._exit(1)
+
+
+def ignore_progress(folder, progress):
+    (folder / "began").touch()
+    time.sleep(120)
+
+
+def search(folder, progress):
+    """An endless search, which is handed no listener."""
+    (folder / "began").touch()
+    try:
+        while True:
+            hessians(np.sin, np.zeros(3))
+    finally:
+        (folder / "ended").touch()

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -90,6 +91,45 @@ def test_an_interrupted_task_stops_and_frees_its_worker(pool, hold, tmp_path, en
     assert appears(tmp_path / "a.ended")
     hold(pool, "b")
     assert appears(tmp_path / "b.began")
+
+
+def leave_once_begun(pool, task, folder):
+    with pytest.raises(KeyboardInterrupt):
+        pool.run(partial(task, folder), lambda share: (folder / "began").exists() and interrupt(0))
+
+
+def test_a_search_for_constants_stops_when_its_visitor_leaves(pool, tmp_path):
+    before = pool.run(tasks.identify, silent)
+    leave_once_begun(pool, tasks.search, tmp_path)
+    assert appears(tmp_path / "ended")
+    assert pool.run(tasks.identify, silent) == before
+
+
+def test_a_task_that_will_not_stop_ends_with_its_worker_once_others_are_done(
+    hold, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(module, "GRACE_SECONDS", 0.05)
+    pool = Pool(most=1)
+    wanted = hold(pool, "wanted")
+    assert appears(tmp_path / "wanted.began")
+    (worker,) = pool._workers
+    leave_once_begun(pool, tasks.ignore_progress, tmp_path)
+    assert not soon(wanted.done, 0.4)
+    (tmp_path / "wanted.release").touch()
+    assert wanted.result(PATIENCE) == worker.process.pid
+    assert soon(lambda: worker.process.poll() is not None, PATIENCE)
+    assert pool.run(tasks.identify, silent) != worker.process.pid
+
+
+def test_long_tasks_are_shared_with_a_worker_that_is_still_starting(hold, tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "TURN_SECONDS", 0)
+    pool = Pool(most=2)
+    pool.run(tasks.identify, silent)
+    running = {name: hold(pool, name) for name in "abcde"}
+    assert all(appears(tmp_path / f"{name}.began") for name in running)
+    for name in running:
+        (tmp_path / f"{name}.release").touch()
+    assert sorted(Counter(each.result(PATIENCE) for each in running.values()).values()) == [2, 3]
 
 
 def test_a_task_that_is_interrupted_in_line_never_begins(pool, hold, tmp_path, endless_turns):
