@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pltool._engine.arrays import Array, norm
 from pltool._engine.lazy import cached_property
-from pltool._engine.nnls import nonnegative_least_squares
+from pltool._engine.numerics.polyhedron import nearest_point
 from pltool._engine.problems import Problem
 from pltool._engine.shrinking import ROUNDING
 
@@ -160,6 +160,8 @@ def domain_binds(problem: Problem, point: Array) -> bool:
         return False
     values, jacobian = map(np.nan_to_num, problem.functions.linearized(point))
     jacobian, units = jacobian.clip(-_LARGEST, _LARGEST), problem.units(point)
-    normals = jacobian[1:][(values > -1e-5 * units)[1:]].T
-    left = jacobian[0] + normals @ nonnegative_least_squares(normals, -jacobian[0])
-    return bool(norm(left * (1 + np.abs(point))) > 1e-4 * units[0])
+    normals = jacobian[1:][(values > -1e-5 * units)[1:]]
+    # The steepest way down that the active constraints allow.
+    found = nearest_point(normals, normals @ jacobian[0])
+    down = found[0] - jacobian[0] if found else 0 * point
+    return bool(norm(down * (1 + np.abs(point))) > 1e-4 * units[0])

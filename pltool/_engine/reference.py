@@ -1,19 +1,22 @@
 """What the game should have found, by means that share nothing with its players."""
 
+from collections import deque
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import numpy as np
-import scipy
 
-from pltool._engine.arrays import Array, Integers, as_vector
+from pltool._engine.arrays import Array, as_vector
 from pltool._engine.domains import Box, Domain
 from pltool._engine.problems import Problem
 from pltool._engine.runaway import falls_for_ever
 from pltool._engine.search import lowest
 from pltool._engine.shrinking import allowances, best_index, shrink
 from pltool._engine.solutions import Solution
+from pltool._engine.sqp import sqp_iterates
 
+_MOST_ITERATIONS = 100
 _MOST_COLUMNS_ADDED = 25
 _ZOOMS = (10.0, 1e2, 1e4, 1e6)
 """How many windows wide the search of an unbounded domain gets."""
@@ -27,8 +30,8 @@ class Reference:
     """The best feasible mixture known. It is sought only where there is no such point."""
     least_violation: float = 0.0
     """Above 0 if every mixture was shown to violate some constraint by at least this much."""
-    slsqp: Solution | None = None
-    """The best feasible point at which SLSQP ended."""
+    found_from: Array | None = None
+    """The start from which a local search reached the best point."""
     bottomless: bool = False
     """Whether the objective was seen to fall for ever among feasible points."""
 
@@ -40,7 +43,7 @@ class Reference:
 def find_reference(problem: Problem, hints: Array) -> Reference:
     """`hints` are points worth starting from, such as the game's own answers, the best first."""
     if problem.optimum is not None:
-        return Reference(_at(problem, problem.optimum), slsqp=slsqp(problem, problem.start))
+        return Reference(_at(problem, problem.optimum))
     points, values = _defined(problem, np.concatenate([hints, problem.samples]))
     if len(points) == 0:
         return Reference(None)
@@ -73,7 +76,7 @@ def _at(problem: Problem, point: Array) -> Solution:
     return Solution(point[None], np.ones(1), problem.functions.values(point))
 
 
-def _if_feasible(problem: Problem, point: Array) -> Solution | None:
+def if_feasible(problem: Problem, point: Array) -> Solution | None:
     seen = problem.functions.seen_values(point)
     usable = np.abs(point).max() < 1e12 and np.isfinite(seen[0])
     met = usable and np.all(seen[1:] <= 10 * allowances(problem.units(point)))
@@ -86,58 +89,30 @@ def merit(problem: Problem, solution: Solution) -> float:
     return solution.objective + 100 * units[0] * np.maximum(solution.values / units, 0)[1:].sum()
 
 
-def _best_point(problem: Problem, starts: Array) -> Reference:
-    def best(found: list[Solution | None]) -> Solution | None:
-        return min(filter(None, found), key=partial(merit, problem), default=None)
+def best_of(problem: Problem, found: list[Solution | None]) -> Solution | None:
+    return min(filter(None, found), key=partial(merit, problem), default=None)
 
+
+def _best_point(problem: Problem, starts: Array) -> Reference:
     starts, _ = _defined(problem, np.unique(starts, axis=0))
-    solved = best([slsqp(problem, start) for start in starts])
-    unsolved = best([_if_feasible(problem, start) for start in starts])
+    ends = [local_optimum(problem, start) for start in starts]
+    solved = best_of(problem, ends)
+    unsolved = best_of(problem, [if_feasible(problem, start) for start in starts])
     if solved and unsolved and unsolved.objective > solved.objective - 1e-7 * abs(solved.objective):
         unsolved = None
-    point = best([solved, unsolved])
+    point = best_of(problem, [solved, unsolved])
     if point and falls_for_ever(problem, point.points[0]):
-        return Reference(None, slsqp=solved, bottomless=True)
-    return Reference(point, slsqp=solved)
-
-
-def slsqp(problem: Problem, start: Array) -> Solution | None:
-    """SciPy's SLSQP on the functions that θ sees, if it ends at a point that meets them."""
-    functions, domain = problem.functions, problem.domain
-    # Near a free minimum the objective's own slope says nothing of its units.
-    steepness = np.nan_to_num(functions.steepness(start), posinf=0)
-    sizes = np.maximum(steepness, 1e-3 * problem.slopes_near(start))
-    signs = np.array([1, *(sign for written in problem.constraints for sign in written.signs)])
-    equalities = np.flatnonzero(signs < 0)
-    inequalities = np.setdiff1d(np.arange(1, problem.count), [*equalities, *(equalities - 1)])
-    if len(equalities) > problem.dimension:  # more than SLSQP accepts as equalities
-        equalities, inequalities = equalities[:0], np.arange(1, problem.count)
-
-    def values(point: Array, rows: Integers | int, sign: int = -1) -> Array:
-        return sign * (functions.seen_values(point) / sizes)[rows]
-
-    def slopes(point: Array, rows: Integers | int, sign: int = -1) -> Array:
-        return sign * (functions.linearized(point)[1] / sizes[:, None])[rows]
-
-    constraints = [
-        {"type": kind, "fun": values, "jac": slopes, "args": (rows,)}
-        for kind, rows in (("eq", equalities), ("ineq", inequalities))
-        if len(rows)
-    ]
-    bounds = domain.bounds(problem.dimension)
-    if bounds is not None and not isinstance(domain, Box):
-        constraints.append({"type": "eq", "fun": domain.equalities})
-        constraints.append({"type": "ineq", "fun": lambda point: -domain.inequalities(point)})
-    result = scipy.optimize.minimize(
-        partial(values, rows=0, sign=1),
-        start,
-        jac=partial(slopes, rows=0, sign=1),
-        method="SLSQP",
-        bounds=None if bounds is None else np.transpose(bounds),
-        constraints=constraints,
-        options={"ftol": 1e-13, "maxiter": 100},
+        return Reference(None, bottomless=True)
+    origin = next(
+        (at for at, end in zip(starts, ends, strict=True) if solved and end is solved), None
     )
-    return _if_feasible(problem, domain.project(result.x))
+    return Reference(point, found_from=origin)
+
+
+def local_optimum(problem: Problem, start: Array) -> Solution | None:
+    """Where SQP ends, if that meets the constraints as θ sees them."""
+    last = deque(islice(sqp_iterates(problem, start), _MOST_ITERATIONS), maxlen=1)
+    return if_feasible(problem, last[0].point) if last else None
 
 
 def _far_and_wide(problem: Problem, points: Array) -> tuple[Domain, Array]:

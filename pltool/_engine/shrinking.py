@@ -7,9 +7,9 @@ Optimization".
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from pltool._engine.arrays import Array, Integers
+from pltool._engine.numerics.linear_program import cheapest_mixture
 
 _ALLOWANCE = 1e-9
 ROUNDING = 1e-13
@@ -91,12 +91,7 @@ def _vertex(rows: Array, limits: Array, slack: bool = False) -> tuple[Array, Arr
     table = np.c_[portions, rows * portions[:, None]]
     if slack:
         table = np.vstack([table, np.r_[0, 1, -np.ones(len(limits))]])
-    options = {"primal_feasibility_tolerance": 1e-10, "presolve": False}
-    total, costs, loads = table[:, :1].T, table[:, 1], table[:, 2:].T
-    result = scipy.optimize.linprog(
-        costs, loads, limits, total, [1], method="highs-ds", options=options
-    )
-    if not result.success:
+    if (found := cheapest_mixture(table[:, 1], table[:, 2:].T, limits, table[:, 0])) is None:
         return None
-    weights = np.maximum(result.x[: len(rows)], 0) * portions
-    return weights / weights.sum(), np.maximum(-result.ineqlin.marginals, 0)
+    weights = found[0][: len(rows)] * portions
+    return weights / weights.sum(), found[1]

@@ -87,7 +87,7 @@ class Block:
         self._args = tuple(args) if isinstance(args, tuple | list) else (args,)
         self.by_differences = not (callable(jacobian) or jacobian is True)
         self.evaluations = 0
-        self._precision = np.finfo(float).eps
+        self._precision = float(np.finfo(float).eps)
 
     def _call(self, point: Array) -> Any:
         self.evaluations += 1

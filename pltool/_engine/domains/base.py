@@ -39,6 +39,20 @@ class Domain(ABC):
         """Affine functions that are 0 on the set."""
         return np.empty(0)
 
+    def linearized(self, point: Array) -> tuple[Array, Array]:
+        """Functions that are at most 0 on the set, and their gradients.
+
+        None is worse than quadratic where it is smooth, so central differences are exact.
+        """
+
+        def walls(at: Array) -> Array:
+            level = self.equalities(at)
+            return np.concatenate([self.inequalities(at), level, -level])
+
+        width = 1e-4 * (1 + np.abs(point).max())
+        columns = [walls(point + step) - walls(point - step) for step in width * np.eye(len(point))]
+        return walls(point), np.transpose(columns) / (2 * width)
+
     def bounds(self, dimension: int) -> Bounds | None:
         """The smallest box that holds the set, or None if it is unbounded."""
         return None

@@ -56,6 +56,9 @@ class Box(Domain):
         lower, upper = self._corners
         return np.concatenate([lower - point, point - upper])
 
+    def linearized(self, point: Array) -> tuple[Array, Array]:
+        return self.inequalities(point), np.vstack([-np.eye(len(point)), np.eye(len(point))])
+
     def bounds(self, dimension: int) -> Bounds:
         return self._corners
 

@@ -3,12 +3,12 @@
 from typing import ClassVar, Literal
 
 import numpy as np
-import scipy
 
 from pltool._engine.arrays import Array, Vector, dot, format_vector, norm
 from pltool._engine.domains.base import Bounds, Domain
 from pltool._engine.errors import FieldError
 from pltool._engine.lazy import cached_property
+from pltool._engine.numerics.hull import hull_indices
 from pltool._engine.parameters import component, parameter
 
 
@@ -38,7 +38,6 @@ class Polygon(Domain):
     )
 
     def __post_init__(self) -> None:
-        # Checked without Qhull, which would cost the server SciPy's import for a menu of presets.
         places = self._places
         if len(places) < 3 or np.linalg.norm(places - places[0], -2) <= _FLAT * abs(places).max():
             raise FieldError("corners", "give at least 3 that are not on one line.")
@@ -50,7 +49,7 @@ class Polygon(Domain):
     @cached_property
     def _vertices(self) -> Array:
         """Anticlockwise."""
-        return self._places[scipy.spatial.ConvexHull(self._places).vertices]
+        return self._places[hull_indices(self._places)]
 
     @cached_property
     def _edges(self) -> Array:

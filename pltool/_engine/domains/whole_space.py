@@ -19,3 +19,6 @@ class WholeSpace(Domain):
 
     def inequalities(self, point: Array) -> Array:
         return np.empty(0)
+
+    def linearized(self, point: Array) -> tuple[Array, Array]:
+        return np.empty(0), np.empty((0, len(point)))

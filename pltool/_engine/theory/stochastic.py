@@ -6,11 +6,11 @@ T counts the points so far, the start among them.
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from pltool._engine.arrays import Array, Integers
 from pltool._engine.constants import Constants
 from pltool._engine.lazy import cached_property
+from pltool._engine.numerics.student import t_quantile
 from pltool._engine.theory.check import Check, Claim
 
 _SMOOTH_BOUND = r"\le \frac{2\beta\,\mathrm{gap}_0 + \sigma^2(1 + \ln T)}{\sqrt T}"
@@ -94,7 +94,7 @@ class Mean:
         return cls(value, samples.std(axis=-1, ddof=1) / np.sqrt(runs), runs)
 
     def _reach(self, tail: float) -> Array:
-        return -scipy.special.stdtrit(max(self.runs - 1, 1), tail) * self.error
+        return t_quantile(max(self.runs - 1, 1), tail) * self.error
 
     @cached_property
     def interval(self) -> tuple[Array, Array]:

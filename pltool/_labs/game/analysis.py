@@ -18,8 +18,9 @@ from pltool._engine.problems import Problem
 from pltool._engine.reference import Reference, find_reference
 from pltool._engine.runaway import meets_constraints_far_out
 from pltool._engine.search import polish, worst_if_undefined
+from pltool._engine.second_opinion import slsqp
 from pltool._engine.shrinking import ROUNDING, best_index
-from pltool._engine.solutions import Solutions
+from pltool._engine.solutions import Solution, Solutions
 from pltool._engine.theory.budget import closed_form
 from pltool._engine.theory.equilibrium import Saddle
 from pltool._engine.theory.guarantee import Guarantee, drift_cap
@@ -78,6 +79,11 @@ class Analysis:
         best, shrunk = self.solutions.best, self.solutions.shrunk
         hints = np.vstack([best.points, shrunk.points, shrunk.weights @ shrunk.points])
         return find_reference(self.problem, hints)
+
+    @cached_property
+    def slsqp(self) -> Solution | None:
+        starts = [self.problem.start, self.reference.found_from, self.solutions.best.points[0]]
+        return slsqp(self.problem, np.array([start for start in starts if start is not None]))
 
     @cached_property
     def constants(self) -> Constants:

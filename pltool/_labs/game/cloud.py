@@ -1,9 +1,8 @@
 """Shrinking as a picture: mixtures of the rounds fill their hull, and the LP takes the best."""
 
 import numpy as np
-import scipy
 
-from pltool._engine.arrays import Array
+from pltool._engine.numerics.hull import hull_indices
 from pltool._labs.game.analysis import Analysis
 from pltool._scene import Axis, Line, Mark, Moving, Point, View, indexed
 
@@ -27,7 +26,7 @@ def _cloud_view(analysis: Analysis, row: int) -> View:
     marks: list[Mark] = [
         Line(allowed, "feasible", width=0, fill=0.25, closed=True),
         Line(allowed[1:3], f"g{row}"),
-        Line(_hull(cloud), "muted", width=1, fill=0.12, closed=True),
+        Line(cloud[hull_indices(cloud)], "muted", width=1, fill=0.12, closed=True),
         Line(cloud[:: -(-len(cloud) // _MOST_DOTS)], "theta", width=0, dots=1.8, opacity=0.45),
         Line(kept, "ink", width=1.2, closed=True),
         *(Point(point, "ink", symbol="ring") for point in kept),
@@ -36,12 +35,3 @@ def _cloud_view(analysis: Analysis, row: int) -> View:
     ]
     title = f"Shrinking keeps {len(kept)} of {len(cloud):,}"
     return View(title, marks, x=x, y=y, name=name)
-
-
-def _hull(cloud: Array) -> Array:
-    if len(cloud) < 3:
-        return cloud
-    # Joggling lets a cloud that lies on a line, or is one point, have a hull too.
-    scaled = (cloud - cloud[0]) / (np.ptp(cloud, axis=0) + 1e-300)
-    jitter = np.random.default_rng(0).normal(scale=1e-9, size=cloud.shape)
-    return cloud[scipy.spatial.ConvexHull(scaled + jitter).vertices]

@@ -2,6 +2,7 @@
 
 from pltool._engine.arrays import Array
 from pltool._engine.problems import Constraint
+from pltool._engine.second_opinion import has_scipy
 from pltool._engine.solutions import Solution
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.diagnosis import mixture_gain
@@ -82,10 +83,10 @@ def _which_link(analysis: Analysis, rows: slice, constraint: Constraint) -> str:
 
 def _answers(analysis: Analysis) -> str:
     named = {_TITLES[name]: solution for name, solution in analysis.solutions.named().items()}
-    optimum, slsqp = analysis.reference.optimum, analysis.reference.slsqp
+    optimum, slsqp = analysis.reference.optimum, analysis.slsqp
     if slsqp:
         named["SciPy's SLSQP" + (", on the proxies" if analysis.problem.proxied else "")] = slsqp
-    if optimum and optimum is not slsqp:
+    if optimum:
         named["Reference"] = optimum
     sign = analysis.problem.goal.sign
     rows = [
@@ -103,7 +104,7 @@ def _answers(analysis: Analysis) -> str:
         f"{figure(kkt.stationarity, 2)}, violation {figure(kkt.violation, 2)} and complementary "
         f"slackness {figure(kkt.slackness, 2)}."
     )
-    missing = "" if slsqp else " SciPy's SLSQP found no solution."
+    missing = "" if slsqp or not has_scipy() else " SciPy's SLSQP found no solution."
     answers = table(("", "Objective", "Violation", "Where"), rows)
     return "\n\n".join(filter(None, [answers, mixture_gain(analysis, 0.01), residual + missing]))
 

@@ -51,7 +51,7 @@ class Played(Outcome):
                 for name, solution in analysis.solutions.named().items()
             },
             "reference": optimum.summary(sign) if optimum else None,
-            "slsqp": slsqp.summary(sign) if (slsqp := analysis.reference.slsqp) else None,
+            "slsqp": slsqp.summary(sign) if (slsqp := analysis.slsqp) else None,
             "least_violation": analysis.reference.least_violation or None,
             "calls": totals(analysis.counts),
             "lambda_step": analysis.step,

@@ -1,0 +1,1 @@
+"""General numerical routines, written here so that the engine needs NumPy alone."""
