@@ -59,7 +59,7 @@ def test_the_hull_is_qhulls(seed):
 
 
 def test_the_hull_of_a_line_is_its_ends():
-    assert hull_indices(np.outer([2, 0, 3, 1], [1.0, 2.0])).tolist() == [1, 2]
+    assert hull_indices(np.outer([2, 0, 3, 1], [1.0, 2.0])).tolist() == [2, 1]
     assert set(hull_indices(np.ones((5, 2))).tolist()) <= set(range(5))
 
 

@@ -6,8 +6,8 @@ from pltool._engine.arrays import Array, Integers
 
 
 def hull_indices(points: Array) -> Integers:
-    """Of its corners, anticlockwise from the leftmost. Points on a line give its two ends."""
-    order = np.lexsort(points.T[::-1])
+    """Of its corners, anticlockwise from the rightmost. Points on a line give its two ends."""
+    order = np.lexsort(-points.T[::-1])
     scaled = (points - points[order[0]]) / np.maximum(np.ptp(points, axis=0), 1e-300)
     corners = []
     edges = [(order[-1], order[0], order), (order[0], order[-1], order)]
