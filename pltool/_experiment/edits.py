@@ -10,6 +10,8 @@ from pltool._experiment.schema import Key, Table, keys_of
 from pltool._labs import LABS
 
 _KEPT_ACROSS_KINDS = ("mu", "beta", "size")
+PAIRED_LISTS = {"subject_to": "proxies"}
+"""Each item of the second list belongs to the item in the same place of the first."""
 
 
 def locate(data: Table, path: str) -> tuple[Key, Table] | None:
@@ -36,7 +38,10 @@ def carried_over(old: Table, cls: Any) -> Table:
 
 
 def edited(data: Table, path: str, value: Any) -> Table:
-    """A copy with one key set. A new kind drops the old kind's keys, and a key drops its rivals."""
+    """A copy with one key set. A new kind drops the old kind's keys, and a key drops its rivals.
+
+    An item that is removed from a list takes its partner with it.
+    """
     data = deepcopy(data)
     table_path, _, name = path.rpartition(".")
     if name == "kind" and (found := locate(data, table_path)):
@@ -48,6 +53,9 @@ def edited(data: Table, path: str, value: Any) -> Table:
         key, holder = found
         for rival in key.control.excludes if key.control else ():
             holder.pop(rival, None)
+    elif value is None and name.isdecimal() and (found := locate(data, table_path)):
+        key, holder = found
+        del holder.get(PAIRED_LISTS.get(key.name, ""), [])[int(name) : int(name) + 1]
     assign(data, path, value)
     return data
 

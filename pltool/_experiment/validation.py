@@ -95,7 +95,9 @@ def _read_one(cls: Any, key: Key, value: Any, path: str) -> Any:
         error = failure.errors()[0]
         template = _REMEDIES.get(error["type"])
         remedy = template.format(**error.get("ctx", {})) if template else error["msg"].lower()
-        raise FieldError(path, f"{shown} is not allowed: {remedy}.") from None
+        place = ".".join(map(str, (path, *error["loc"])))
+        shown = reprlib.repr(error["input"] if error["loc"] else value)
+        raise FieldError(place, f"{shown} is not allowed: {remedy}.") from None
 
 
 @cache

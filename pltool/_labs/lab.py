@@ -86,6 +86,10 @@ class Experiment(ABC):
         """What the run uses in place of some `unused` keys. Their disabled controls show it."""
         return {}
 
+    def only_compared(self) -> Sequence[str]:
+        """Keys that change nothing but what the run is compared with. No sweep offers them."""
+        return ()
+
     def _settle(self, **values: Any) -> None:
         """Spell out defaults that depend on other keys, so that links and files hold them."""
         vars(self).update(values)

@@ -22,4 +22,4 @@ def figure(value: float, digits: int = 4) -> str:
     if exponent:
         power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
         text = mantissa[:-1] + power if mantissa in ("1", "-1") else f"{mantissa}×{power}"
-    return text.replace("-", "−")
+    return text.replace("-", "−").replace("inf", "∞")

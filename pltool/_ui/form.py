@@ -1,21 +1,25 @@
 """The sidebar's controls, generated from the experiment's classes."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import streamlit as st
 
 from pltool._engine.parameters import Control
-from pltool._experiment.edits import with_kind
+from pltool._experiment.edits import PAIRED_LISTS
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key, Table, dump, keys_of
+from pltool._experiment.titles import title_of
 from pltool._labs import LABS
 from pltool._labs.lab import Experiment
-from pltool._ui.widgets import axes_widget, bound, stops_of, value_widget
-from pltool._ui.workbench import Workbench
+from pltool._labs.prose import literal
+from pltool._scene.text import figure
+from pltool._ui.widgets import axes_widget, bound, lines_widget, stops_of, value_widget
+from pltool._ui.workbench import ItemFolder, Workbench
 
 _OTHER_GROUP = "Start and seed"
+_MOST_DIFFERENCES = 2
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class _Entry:
     control: Control
     value: Any
     group: str
+    table: Table
+    """The one that holds it."""
 
 
 @dataclass(frozen=True)
@@ -36,34 +42,29 @@ class Slider:
 
 
 def sliders_of(experiment: Experiment) -> list[Slider]:
-    """Those that have an effect, in the sidebar's order. Two of one title go by their keys."""
-    entries, unused = _with_lists_opened(type(experiment), dump(experiment)), experiment.unused()
+    """Those that change the run itself, in the sidebar's order."""
+    data, idle = dump(experiment), {*experiment.unused(), *experiment.only_compared()}
     entries = [
         each
-        for each in sorted(entries, key=lambda each: not each.control.first)
-        if each.control.slider and not each.key.is_list and each.path not in unused
+        for each in _with_lists_opened(type(experiment), data)
+        if each.control.slider and not each.key.is_list and each.path not in idle
     ]
-    titles = [each.control.title for each in entries]
+    titles = _distinct_titles(entries, data)
     return [
-        Slider(
-            each.path,
-            title if titles.count(title) == 1 else each.path,
-            each.value,
-            stops_of(each.key, each.control),
-        )
-        for each, title in zip(entries, titles, strict=True)
+        Slider(each.path, titles[each.path], each.value, stops_of(each.key, each.control))
+        for each in sorted(entries, key=lambda each: not each.control.first)
     ]
 
 
-def show_form(bench: Workbench, unused: Mapping[str, str]) -> None:
-    """`unused` keys are disabled with their reason, or hidden if they have none."""
-    entries = [
-        entry for entry in _entries(LABS[bench.lab], bench.draft) if unused.get(entry.path) != ""
-    ]
+def show_form(bench: Workbench, experiment: Experiment | None) -> None:
+    """The keys that `experiment` does not use are disabled with their reason, or else hidden."""
+    unused = experiment.unused() if experiment else {}
     groups: dict[str, list[_Entry]] = {}
-    for entry in entries:
+    for entry in _entries(LABS[bench.lab], bench.draft):
+        if unused.get(entry.path) == "":
+            continue
         if entry.control.first:
-            _show(bench, entry, unused)
+            _show(bench, entry, experiment)
         else:
             groups.setdefault(entry.group, []).append(entry)
     for title in sorted(groups, key=lambda title: title == _OTHER_GROUP):
@@ -71,20 +72,21 @@ def show_form(bench: Workbench, unused: Mapping[str, str]) -> None:
         if folder.open:
             with folder:
                 for entry in groups[title]:
-                    _show(bench, entry, unused)
+                    _show(bench, entry, experiment)
 
 
 def control_titles(bench: Workbench) -> dict[str, str]:
-    return {each.path: each.control.title for each in _entries(LABS[bench.lab], bench.draft)}
+    return _distinct_titles(list(_entries(LABS[bench.lab], bench.draft)), bench.draft)
 
 
 def show_controls(bench: Workbench, paths: Sequence[str], places: Sequence[Any]) -> None:
     """Just these controls, each in its place."""
     entries = {entry.path: entry for entry in _with_lists_opened(LABS[bench.lab], bench.draft)}
+    experiment = bench.check()[0] or bench.experiment
     for path, place in zip(paths, places, strict=True):
         if path in entries:
             with place:
-                _show(bench, entries[path], {})
+                _show(bench, entries[path], experiment)
 
 
 def folder_of(
@@ -100,13 +102,13 @@ def _entries(cls: type, table: Table, prefix: str = "", group: str = "") -> Iter
             continue
         value, path = table.get(key.name, dump(key.default)), prefix + key.name
         if not key.holds_tables:
-            yield _Entry(path, key, control, value, group or _OTHER_GROUP)
+            yield _Entry(path, key, control, value, group or _OTHER_GROUP, table)
         elif key.is_list:
-            yield _Entry(path, key, control, value, control.title)
+            yield _Entry(path, key, control, value, control.title, table)
         else:
             own_group = group or control.title + (" details" if control.first else "")
             if len(key.kinds) > 1 and not control.inline:
-                yield _Entry(path, key, control, value, own_group)
+                yield _Entry(path, key, control, value, own_group, table)
             if value is not None:
                 yield from _entries(key.class_of(value), value, f"{path}.", own_group)
 
@@ -119,10 +121,25 @@ def _with_lists_opened(cls: type, table: Table) -> list[_Entry]:
     return entries
 
 
-def _show(bench: Workbench, entry: _Entry, unused: Mapping[str, str]) -> None:
+def _distinct_titles(entries: Sequence[_Entry], data: Table) -> dict[str, str]:
+    """By path. Controls of one title are told apart by their folders."""
+    titles = [each.control.title for each in entries]
+    return {
+        each.path: title if titles.count(title) == 1 else title_of(data, each.path)
+        for each, title in zip(entries, titles, strict=True)
+    }
+
+
+def _show(bench: Workbench, entry: _Entry, experiment: Experiment | None) -> None:
     state_key = f"{bench.name}:{entry.path}"
+    if entry.key.holds_tables and entry.key.is_list:
+        _table_list(bench, entry, state_key, experiment)
+        return
     if entry.key.holds_tables:
-        (_table_list if entry.key.is_list else _kind_menu)(bench, entry, state_key)
+        _kind_menu(bench, entry, state_key)
+        return
+    if entry.key.is_list and entry.key.types == (str,):
+        _lines(bench, entry, state_key)
         return
 
     def report(value: Any) -> None:
@@ -131,16 +148,36 @@ def _show(bench: Workbench, entry: _Entry, unused: Mapping[str, str]) -> None:
             bench.change(refitted)
 
     if entry.path == "axes":
-        axes_widget(
-            state_key,
-            entry.control,
-            entry.value,
-            len(bench.draft.get("start", entry.value)),
-            report,
-        )
+        dimension = len(bench.draft.get("start", entry.value))
+        axes_widget(state_key, entry.control, entry.value, dimension, report)
         return
-    reason = unused.get(entry.path, "")
+    reason = experiment.unused().get(entry.path, "") if experiment else ""
+    if experiment and reason and (used := experiment.in_effect().get(entry.path)) is not None:
+        entry = replace(entry, value=float(f"{used:.4g}") if isinstance(used, float) else used)
     value_widget(state_key, entry.key, entry.control, entry.value, report, reason)
+
+
+def _lines(bench: Workbench, entry: _Entry, state_key: str) -> None:
+    """A box for each line and one for the next, or for a paired list one for each partner."""
+    lines: list[str] = entry.value
+    partners = [name for name, paired in PAIRED_LISTS.items() if paired == entry.key.name]
+    hints = [f"for {line}" for name in partners for line in entry.table.get(name, ())]
+    if not partners:
+        hints = ["add one", *["add another"] * len(lines)]
+    # A line with no partner still needs a box to be emptied in.
+    hints += [""] * (len(lines) - len(hints))
+    boxes = [*lines, *[""] * (len(hints) - len(lines))]
+
+    def report(index: int, text: str) -> None:
+        if partners:
+            boxes[index] = text.strip()
+            used = max((place + 1 for place, box in enumerate(boxes) if box), default=0)
+            bench.edit({entry.path: boxes[:used]})
+        else:
+            bench.edit({f"{entry.path}.{index}": text if text.strip() else None})
+        bench.change(refitted)
+
+    lines_widget(state_key, entry.control, boxes, hints, report)
 
 
 def _menu(key: Key, path: str) -> Iterator[tuple[str, dict[str, str]]]:
@@ -165,7 +202,7 @@ def _kind_menu(bench: Workbench, entry: _Entry, state_key: str) -> None:
         ]
 
     def choose(title: str) -> None:
-        bench.change(lambda draft: refitted(with_kind(draft, menu[title])))
+        bench.choose_kinds(menu[title])
 
     current = next((title for title, kinds in menu.items() if is_current(kinds)), None)
     st.selectbox(
@@ -178,26 +215,77 @@ def _kind_menu(bench: Workbench, entry: _Entry, state_key: str) -> None:
     )
 
 
-def _table_list(bench: Workbench, entry: _Entry, state_key: str) -> None:
+def _item_titles(key: Key, tables: Sequence[Table]) -> list[str]:
+    """A table of tables goes by the first one's name, and by what tells it from its namesakes."""
+    settings = [{each.path: each for each in _entries(key.class_of(t), t)} for t in tables]
+    firsts = [next(iter(entries.values())) for entries in settings]
+    names = [
+        _setting(first) if first.key.holds_tables else key.class_of(table).title
+        for first, table in zip(firsts, tables, strict=True)
+    ]
+    titles = []
+    for name, own in zip(names, settings, strict=True):
+        namesakes = [each for other, each in zip(names, settings, strict=True) if other == name]
+        differing = [
+            _setting(entry)
+            for path, entry in own.items()
+            if any(path in each and _setting(each[path]) != _setting(entry) for each in namesakes)
+        ]
+        titles.append(", ".join([name, *differing[:_MOST_DIFFERENCES]]))
+    return titles
+
+
+def _setting(entry: _Entry) -> str:
+    value, control = entry.value, entry.control
+    if entry.key.holds_tables:
+        return entry.key.class_of(value or {}).title
+    if control.labels:
+        return control.labels[value]
+
+    def written(value: Any) -> str:
+        if isinstance(value, list):
+            return f"({', '.join(map(written, value))})"
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return figure(value) if isinstance(value, float) else str(value)
+
+    owner = "θ's " if entry.path.startswith("theta_player.") else ""
+    title = control.title[0].lower() + control.title[1:]
+    return f"{owner}{title} {control.unset if value is None else written(value)}"
+
+
+def _table_list(
+    bench: Workbench, entry: _Entry, state_key: str, experiment: Experiment | None
+) -> None:
     tables: list[Table] = entry.value
-    for index, table in enumerate(tables):
-        cls, path = entry.key.class_of(table), f"{entry.path}.{index}"
-        inner = list(_entries(cls, table, f"{path}."))
-        # A table of tables goes by the first one's name.
-        named = inner[0].key.class_of(inner[0].value or {}) if inner[0].key.holds_tables else cls
-        folder = folder_of(
-            bench, f"{index + 1}\\. {named.title}", f"{state_key}.{index}", "default"
-        )
-        if folder.open:
-            with folder:
-                for each in inner:
-                    _show(bench, each, {})
-                st.button(
-                    "Remove",
-                    f"{state_key}.{index}:remove",
-                    on_click=bench.edit,
-                    args=({path: None},),
-                )
+    folders = bench.item_folders.setdefault(entry.path, [])
+    folders[:] = [*folders, *(ItemFolder() for _ in tables)][: len(tables)]
+
+    def turn(folder: ItemFolder, to_open: bool) -> None:
+        bench.touch()
+        folder.open = to_open
+
+    def remove(folder: ItemFolder) -> None:
+        if folder in folders:
+            bench.edit({f"{entry.path}.{folders.index(folder)}": None})
+
+    titles = _item_titles(entry.key, tables)
+    for index, (table, folder, title) in enumerate(zip(tables, folders, titles, strict=True)):
+        # Not an expander, which starts afresh and drops the focus whenever its title changes.
+        with st.container(border=True, key=f"item-{folder.serial}"):
+            st.button(
+                literal(f"{index + 1}. {title}"),
+                f"fold-{folder.serial}",
+                icon=f":material/keyboard_arrow_{'down' if folder.open else 'right'}:",
+                type="tertiary",
+                width="stretch",
+                on_click=turn,
+                args=(folder, not folder.open),
+            )
+            if folder.open:
+                for each in _entries(entry.key.class_of(table), table, f"{entry.path}.{index}."):
+                    _show(bench, each, experiment)
+                st.button("Remove", f"remove-{folder.serial}", on_click=remove, args=(folder,))
     full = len(tables) >= entry.key.limits.get("max_length", float("inf"))
     with st.container(horizontal=True):
         for cls in entry.key.types:

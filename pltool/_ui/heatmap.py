@@ -57,7 +57,10 @@ def show_heatmap(
             run = line * len(x) + column
             place = f"{across} = {figure(x[column])}, {up} = {figure(y[line])}"
             parts.append(_cell(run, place, rows[run], values[run], shades[run], run == current))
-    parts += ["<div></div>", *(f'<div class="tick">{figure(value)}</div>' for value in x)]
+    parts += [
+        "<div></div>",
+        *(f'<div class="tick">{_breakable(figure(value))}</div>' for value in x),
+    ]
     parts.append(f'<div class="title across">{escape(across)}</div><div class="key">{scale}</div>')
     html = f'<div class="cells" style="--columns: {len(x)}">{"".join(parts)}</div>'
     _component()(key=key, data=html, on_run_change=lambda: on_click(st.session_state[key]["run"]))
@@ -76,6 +79,11 @@ def _shades(values: Array) -> tuple[Array, str]:
     return shades, f"{figure(low, 3)}<i></i>{figure(high, 3)}{', logarithmic' if log else ''}"
 
 
+def _breakable(number: str) -> str:
+    """In a narrow cell, a number goes on to a second line before its power or after a comma."""
+    return number.replace("×", "<wbr>×").replace(",", ",<wbr>")
+
+
 def _cell(run: int, place: str, row: Row, value: float, shade: float, current: bool) -> str:
     status, known = row["status"], bool(np.isfinite(value))
     remark = "violated" if "violated" in row.values() else "" if status == "completed" else status
@@ -85,5 +93,5 @@ def _cell(run: int, place: str, row: Row, value: float, shade: float, current: b
         f'<button value="{run}" {look} aria-current="{str(current).lower()}" '
         f'aria-label="{escape(f"{place}: {text} {remark}".strip())}" '
         f'title="{escape(place)}. {escape(row["message"])}"{" disabled" * (status == "refused")}>'
-        f"{text}<small>{remark}</small></button>"
+        f"{_breakable(text)}<small>{remark}</small></button>"
     )

@@ -46,8 +46,7 @@ def lab_page(
         with st.sidebar.container(key="settings"):
             _preset_menu(bench)
             controls(bench)
-            latest = experiment or bench.experiment
-            show_form(bench, latest.unused() if latest else {})
+            show_form(bench, experiment or bench.experiment)
             _text_editor(bench)
 
     bar = st.container(key="progress").empty()
@@ -67,9 +66,10 @@ def lab_page(
         show_player(bench.shown.scene, f"{lab}:player", bench.cue, bench.edit)
         if bench.shown is not before:
             time.sleep(_HEAD_START_SECONDS)
-        show_comparison(bench)
-        findings(bench)
-        show_findings(bench.shown)
+        with st.container(key="answers", gap="xsmall"):
+            show_comparison(bench)
+            findings(bench)
+            show_findings(bench, bench.shown)
         bench.publish_address()
         show_sweep(bench)
 
@@ -101,9 +101,13 @@ def _text_editor(bench: Workbench) -> None:
         if bench.refusal and key in st.session_state
         else tomli_w.dumps(bench.draft)
     )
+
+    def take(new: str) -> None:
+        bench.open(lambda: read_toml(new, "It"), "The text", as_keys=True)
+
     folder.text_area(
         "The experiment as TOML",
         height=360,
         help="Edit any value, even past its slider's range, or paste an experiment file.",
-        **bound(key, text, lambda new: bench.open(lambda: read_toml(new, "It"), "The text")),
+        **bound(key, text, take),
     )

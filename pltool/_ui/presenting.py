@@ -7,17 +7,19 @@ import streamlit as st
 from pltool._experiment.display import Display
 from pltool._experiment.paths import flatten, format_value
 from pltool._experiment.schema import dump
+from pltool._experiment.titles import title_of, value_title
 from pltool._labs.prose import literal, table
 from pltool._ui.sharing import share_dialog
+from pltool._ui.verdicts import report_of
 from pltool._ui.workbench import Workbench
 
 
 def stage_buttons(bench: Workbench) -> None:
     display = bench.display
 
-    def pin() -> None:
+    def pin(wanted: bool) -> None:
         bench.touch()
-        bench.ghost = bench.experiment if bench.shown and not bench.ghost else None
+        bench.ghost = bench.experiment if bench.shown and wanted else None
 
     def show(new: Display) -> None:
         bench.touch()
@@ -29,6 +31,7 @@ def stage_buttons(bench: Workbench) -> None:
         help="Keeps this run as a faint ghost, so that you can change a setting and compare.",
         type="tertiary",
         on_click=pin,
+        args=(not bench.ghost,),
     )
     if display != Display():
         st.button("All controls", type="tertiary", on_click=show, args=(Display(),))
@@ -47,13 +50,17 @@ def stage_buttons(bench: Workbench) -> None:
 def show_comparison(bench: Workbench) -> None:
     if bench.shown is None or bench.shown.ghost_report is None:
         return
-    runs = [dict(flatten(dump(each))) for each in (bench.ghost, bench.experiment)]
+    experiments = [dump(each) for each in (bench.ghost, bench.experiment)]
+    runs = [
+        {path: format_value(value_title(data, path, value)) for path, value in flatten(data)}
+        for data in experiments
+    ]
     rows = [
-        [literal(path), *(literal(format_value(run[path])) if path in run else "" for run in runs)]
+        [title_of(experiments[path in runs[1]], path), *(run.get(path, "") for run in runs)]
         for path in runs[0] | runs[1]
         if runs[0].get(path) != runs[1].get(path)
     ]
-    rows.append(
-        ["Result", literal(bench.shown.ghost_report.message), literal(bench.shown.report.message)]
-    )
-    st.markdown(f"### Against the pinned run\n{table(('', 'Pinned', 'Now'), rows)}", anchors=False)
+    reports = bench.shown.ghost_report, bench.shown.report
+    rows.append(["Result", *(report_of(bench, report).message for report in reports)])
+    comparison = table(("", "Pinned", "Now"), ([*map(literal, row)] for row in rows))
+    st.markdown(f"### Against the pinned run\n{comparison}", anchors=False)

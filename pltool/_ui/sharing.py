@@ -12,11 +12,13 @@ from pltool._labs.lab import MAX_ROUNDS, Experiment
 from pltool._serving.downloads import offline_page, trace, written
 from pltool._serving.showing import Shown
 from pltool._ui.form import control_titles
+from pltool._ui.scripts import script
 from pltool._ui.workbench import Workbench
 
 
 @st.dialog("Share this run", width="medium")
 def share_dialog(bench: Workbench) -> None:
+    script("dialog")(key="dialog-script")
     files, link, python, opening = st.tabs(["Download", "Link", "Python", "Open a file"])
     if bench.experiment is not None and bench.shown is not None:
         with files:
@@ -26,7 +28,8 @@ def share_dialog(bench: Workbench) -> None:
         python.code(python_for(bench.experiment), "python")
     upload = opening.file_uploader("An experiment file", type="toml", max_upload_size=1)
     if upload is not None:
-        bench.open(lambda: read_toml(decode(upload.getvalue(), "It"), "It"), "The file")
+        content = upload.getvalue()
+        bench.open(lambda: read_toml(decode(content, "It"), "It"), "The file", as_keys=True)
         st.rerun()
 
 
@@ -67,7 +70,7 @@ def _downloads(experiment: Experiment, shown: Shown) -> None:
         )
         row.markdown(explanation)
     st.caption(
-        "For a PNG, point at a panel and use its download arrow. "
+        "For a PNG, use a panel's download arrow. "
         "For a video, use the camera at the end of the timeline."
     )
 

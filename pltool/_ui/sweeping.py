@@ -6,6 +6,7 @@ import streamlit as st
 from pltool._engine.errors import PltoolError
 from pltool._experiment.edits import with_values
 from pltool._experiment.schema import dump
+from pltool._experiment.titles import with_titles
 from pltool._labs.lab import Experiment
 from pltool._labs.prose import literal
 from pltool._scene.text import figure
@@ -62,7 +63,7 @@ def _set_up(bench: Workbench, experiment: Experiment, key: str) -> None:
             grid = Grid(dump(experiment), {up.path: y, across.path: x})
             st.session_state[key] = Sweep(grid, (up.title, across.title))
         except PltoolError as refusal:
-            st.error(literal(str(refusal)))
+            st.error(literal(with_titles(str(refusal), bench.draft)))
 
 
 def _axis(
@@ -101,9 +102,10 @@ def _draw(bench: Workbench, sweep: Sweep, key: str) -> None:
         if run in range(sweep.grid.size):
             bench.open(lambda: sweep.data(run), "That run")
 
-    measures = _measures(sweep.rows)
+    rows = [{**row, "message": with_titles(row["message"], sweep.grid.base)} for row in sweep.rows]
+    measures = _measures(rows)
     if not measures:
-        st.warning(f"No run gave a figure. {literal(sweep.rows[0]['message'])}")
+        st.warning(f"No run gave a figure. {literal(rows[0]['message'])}")
         return
     measure = st.selectbox(
         "Colour by",
@@ -115,7 +117,7 @@ def _draw(bench: Workbench, sweep: Sweep, key: str) -> None:
     runs = range(sweep.grid.size)
     current = next((run for run in runs if sweep.data(run) == bench.draft), None)
     axes = list(zip(sweep.titles, sweep.grid.axes.values(), strict=True))
-    show_heatmap(f"{key}:map", axes, sweep.rows, measure, current, open_run)
+    show_heatmap(f"{key}:map", axes, rows, measure, current, open_run)
     notes = ["Click a cell to open its run." + " The ringed one is open." * (current is not None)]
     if with_values(bench.draft, sweep.grid.settings(0).items()) != sweep.data(0):
         notes.append("Other settings have changed since this sweep, and a click brings them back.")

@@ -1,10 +1,14 @@
 """The words round the player: errors above it, and notes and verdicts below."""
 
 from copy import deepcopy
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
 import streamlit as st
 
+from pltool._experiment.schema import dump
+from pltool._experiment.titles import with_titles
 from pltool._labs.lab import Report
 from pltool._labs.prose import literal, verdict_table
 from pltool._serving.showing import Shown
@@ -16,18 +20,35 @@ _BADGES = {
     "not applicable": ":gray-badge[not applicable]",
     "inconclusive": ":orange-badge[inconclusive]",
 }
+_STALE = "**The picture and the answers are out of date:** they are of the last run that worked."
 
 
 def show_messages(bench: Workbench, mistake: str, with_alerts: bool = True) -> None:
     # One container however many messages, so that the player keeps its place in the page.
     with st.container(key="messages"):
         if problem := bench.refusal or mistake:
-            after = (
-                "The picture is the last one that worked." if bench.shown else "Or choose a preset."
-            )
-            st.error(f"{literal(problem)} {after}")
-        elif with_alerts and bench.shown and (sentences := _alerts(bench.shown.report)):
+            after = _STALE if bench.shown else "Or choose a preset."
+            st.container(key="mistake").error(f"{literal(problem)}  \n{after}")
+            return
+        if bench.notice:
+            st.info(literal(bench.notice))
+        if (
+            with_alerts
+            and bench.shown
+            and (sentences := _alerts(report_of(bench, bench.shown.report)))
+        ):
             st.warning("  \n".join(sentences))
+
+
+def report_of(bench: Workbench, report: Report) -> Report:
+    """With its advice naming controls in place of keys."""
+    reworded = partial(with_titles, data=dump(bench.experiment))
+    return replace(
+        report,
+        message=reworded(report.message),
+        warnings=[reworded(warning) for warning in report.warnings],
+        checks=[replace(check, reason=reworded(check.reason)) for check in report.checks],
+    )
 
 
 def _alerts(report: Report) -> list[str]:
@@ -44,8 +65,8 @@ def _alerts(report: Report) -> list[str]:
     return [*ending, *violations, *map(literal, report.warnings)]
 
 
-def show_findings(shown: Shown) -> None:
-    report = shown.report
+def show_findings(bench: Workbench, shown: Shown) -> None:
+    report = report_of(bench, shown.report)
     for note in shown.notes:
         if note.figure is not None:
             folder = st.expander(note.title, key=f"figure:{note.title}", on_change="rerun")
@@ -64,4 +85,4 @@ def show_findings(shown: Shown) -> None:
             column.markdown(f"### {note.title}\n{note.markdown}", anchors=False)
     if report.checks:
         verdicts = verdict_table(report.checks, _BADGES.__getitem__)
-        st.markdown(f"### Verdicts\n{verdicts}", anchors=False)
+        st.container(key="verdicts").markdown(f"### Verdicts\n{verdicts}", anchors=False)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, get_origin
 
 import streamlit as st
@@ -34,9 +35,7 @@ def value_widget(
         "help": disabled or control.help,
         "disabled": bool(disabled),
     }
-    if key.is_list and key.types == (str,):
-        _lines(state_key, control, value, report)
-    elif key.is_list and get_origin(key.types[0]) is tuple:
+    if key.is_list and get_origin(key.types[0]) is tuple:
         grid_widget(state_key, control, value, report)
     elif key.is_list:
         text = ", ".join(map(_typed_form, value or ()))
@@ -115,17 +114,19 @@ def stops_of(key: Key, control: Control) -> list[float]:
     return sorted({round(stop) for stop in stops}) if whole else stops
 
 
-def _lines(state_key: str, control: Control, lines: Sequence[str], report: Report) -> None:
-    """A box for each line, and an empty one for the next. Emptying a box removes its line."""
-    for index, line in enumerate([*lines, ""]):
-
-        def replace(new: str, index: int = index) -> None:
-            report([*lines[:index], *([new] if new.strip() else []), *lines[index + 1 :]])
-
+def lines_widget(
+    state_key: str,
+    control: Control,
+    lines: Sequence[str],
+    hints: Sequence[str],
+    report: Callable[[int, str], None],
+) -> None:
+    """A box for each line, which shows its hint while it is empty."""
+    for index, (line, hint) in enumerate(zip(lines, hints, strict=True)):
         st.text_input(
             control.title if index == 0 else f"{control.title} ({index + 1})",
             help=control.help,
-            placeholder="add another" if index else "add one",
+            placeholder=hint,
             label_visibility="collapsed" if index else "visible",
-            **bound(f"{state_key}.{index}", line, replace),
+            **bound(f"{state_key}.{index}", line, partial(report, index)),
         )

@@ -1,18 +1,19 @@
 """One visitor's experiment in one lab: what they have set, and the last run that worked."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import streamlit as st
 
 from pltool._engine.errors import PltoolError
+from pltool._experiment.choices import Choices
 from pltool._experiment.display import Display, validate_shown
-from pltool._experiment.edits import edited, locate
 from pltool._experiment.links import meaningful, query_of, read_query
 from pltool._experiment.presets import Preset, presets_of
 from pltool._experiment.schema import Table, dump
+from pltool._experiment.titles import with_titles
 from pltool._experiment.validation import validate
 from pltool._labs.lab import Experiment
 from pltool._render.wire import Cue
@@ -22,6 +23,15 @@ from pltool._serving.showing import Request, Shown
 from pltool._ui.waiting import waiting
 
 _DRAGGED = ("start", "point", "shapes")
+_SERIALS = count()
+
+
+@dataclass
+class ItemFolder:
+    """The sidebar's folder for a table in a list. It stays with its table when places shift."""
+
+    serial: int = field(default_factory=_SERIALS.__next__)
+    open: bool = False
 
 
 @dataclass
@@ -44,6 +54,11 @@ class Workbench:
     cache: Cache = SHARED
     refusal: str = ""
     """Why a link, file or typed value was not taken into the draft."""
+    notice: str = ""
+    """What the last change did to other settings."""
+    choices: Choices = field(default_factory=Choices)
+    item_folders: dict[str, list[ItemFolder]] = field(default_factory=dict)
+    """By the path of their list."""
     take: int = 0
     """Counts the experiments opened, as opposed to adjusted."""
     address: Mapping[str, str] | None = None
@@ -60,20 +75,27 @@ class Workbench:
             bench.touched = False
         return st.session_state[key]
 
-    def open(self, read: Callable[[], Table], source: str) -> None:
-        """Replace the draft with a whole experiment, or say why not."""
+    def open(self, read: Callable[[], Table], source: str, *, as_keys: bool = False) -> None:
+        """Replace the draft with a whole experiment, or say why not.
+
+        The reason names a control, unless the user wrote the experiment `as_keys`.
+        """
         self.touch()
+        data: Table = {}
         try:
-            experiment, display = validate_shown(read())
+            data = read()
+            experiment, display = validate_shown(data)
             if experiment.lab != self.lab:
                 raise PltoolError(f"It is for the {experiment.lab} lab. Open it on that page.")
         except PltoolError as error:
-            self.refusal = f"{source} was not opened. {error}"
+            reason = str(error) if as_keys else with_titles(str(error), data)
+            self.refusal = f"{source} was not opened. {reason}"
             return
         self.draft, self.refusal, self.take = dump(experiment), "", self.take + 1
-        self.display = display
+        self.display, self.notice = display, ""
         matches = (each for each in presets_of(self.lab) if each.experiment == experiment)
         self.preset = next(matches, None)
+        self.choices = Choices() if self.preset else Choices.in_opened(self.draft)
 
     def open_preset(self, preset: Preset) -> None:
         self.open(preset.data, preset.title)
@@ -83,14 +105,28 @@ class Workbench:
 
     def change(self, revise: Callable[[Table], Table]) -> None:
         self.touch()
+        self.notice = ""
         try:
             self.draft, self.refusal, self.preset = revise(self.draft), "", None
         except PltoolError as error:
-            self.refusal = str(error)
+            self.refusal = with_titles(str(error), self.draft)
 
     def edit(self, edits: Mapping[str, Any]) -> None:
         for path, value in edits.items():
-            self.change(lambda draft: edited(_released(draft, path), path, value))  # noqa: B023
+            self.change(lambda draft: self.choices.edited(draft, path, value))  # noqa: B023
+            holder, _, place = path.rpartition(".")
+            if value is None and place.isdecimal():
+                del self.item_folders.get(holder, [])[int(place) : int(place) + 1]
+
+    def choose_kinds(self, kinds: Mapping[str, str]) -> None:
+        """A menu's choice, by path."""
+
+        def revise(draft: Table) -> Table:
+            draft, notices = self.choices.with_kind(draft, kinds)
+            self.notice = " ".join(notices)
+            return draft
+
+        self.change(revise)
 
     def follow_address(self) -> None:
         """Open the link in the address bar, unless it is the one that this page put there."""
@@ -111,7 +147,7 @@ class Workbench:
         try:
             experiment = validate(self.draft)
         except PltoolError as error:
-            return None, str(error)
+            return None, with_titles(str(error), self.draft)
         self.draft = dump(experiment)
         return experiment, ""
 
@@ -123,7 +159,7 @@ class Workbench:
                 with waiting(bar) as progress:
                     self.shown = self.cache.get(wanted, progress)
             except PltoolError as error:
-                return str(error)
+                return with_titles(str(error), self.draft)
             self.experiment, self.shown_for = experiment, wanted
         return ""
 
@@ -140,14 +176,3 @@ class Workbench:
         ):
             st.query_params.from_dict(query)
             self.address = query
-
-
-def _released(draft: Table, path: str) -> Table:
-    """Without the defaults that depend on a key, so that they follow it. Choices stay."""
-    key, _ = locate(draft, path) or (None, {})
-    for name in key.control.resets if key and key.control and not key.holds_tables else ():
-        without = {other: value for other, value in draft.items() if other != name}
-        with suppress(PltoolError):
-            if dump(validate(without)) == draft:
-                draft = without
-    return draft

@@ -6,16 +6,8 @@ from playwright.sync_api import expect
 from pltool._experiment import load
 from pltool._experiment.links import link_to
 from tests.browser.driver import Visitor, serving
+from tests.browser.reading import alert, shown
 from tests.support import one_in
-
-
-def shown(visitor):
-    """The experiment in the address bar."""
-    return load(visitor.page.url)
-
-
-def alert(visitor):
-    return visitor.page.get_by_test_id("stAlertContentError")
 
 
 def test_a_deep_link_as_a_plain_streamlit_servers_first_request(browser, tab):
@@ -99,7 +91,7 @@ def test_bad_input_keeps_the_picture_and_the_setting(visitor):
         3,
         [
             ("/game?rounds=30&problem.m", "cut short"),
-            ("/game?rounds=1000000000&version=1", "the limit is 100,000"),
+            ("/game?rounds=1000000000&version=1", "Rounds T: 1000000000 is not allowed"),
             ("/game?**b**<i>x</i>=1&version=1", "**b**<i>x</i>: there is no such key"),
         ],
         first=2,
@@ -133,15 +125,3 @@ def test_a_long_run_shows_progress_and_the_next_change_interrupts_it(visitor):
     expect(visitor.page.get_by_role("progressbar")).to_be_attached()
     visitor.nudge("Rounds", "Home")
     expect(visitor.player).to_have_attribute("data-frames", "10", timeout=8000)
-
-
-def test_the_payoff_table_can_be_edited(visitor):
-    visitor.open(link_to(load("three-phases"))).settle()
-    with visitor.new_run():
-        visitor.page.get_by_role("button", name="Add column").click()
-    grid = visitor.page.get_by_test_id("stDataFrame").bounding_box()
-    visitor.page.mouse.dblclick(grid["x"] + 55, grid["y"] + 50)
-    visitor.page.locator(".gdg-input").fill("9")
-    with visitor.new_run():
-        visitor.page.keyboard.press("Enter")
-    assert shown(visitor).payoffs.rows[0] == (9, 4, 0, 0)

@@ -123,7 +123,7 @@ def test_a_pinned_run_is_drawn_and_compared(visitor):
         visitor.page.get_by_role("button", name="Pin run").click()
     with visitor.new_run():
         visitor.nudge("β")
-    expect(visitor.page.get_by_role("row", name="problem.beta 8.0 10.0")).to_be_attached()
+    expect(visitor.page.get_by_role("row", name="Smoothness β 8.0 10.0")).to_be_attached()
     labels = visitor.panel("calls").evaluate(
         "({panel}) => panel.stage.labels.map((each) => each.text)"
     )

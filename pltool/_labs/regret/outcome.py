@@ -21,7 +21,8 @@ _STORY = (
     "- **External:** “I should have held one stock all along.”\n"
     "- **Internal:** “Whenever I bought A, I should have bought B.”\n"
     "- **Swap:** the same for every stock at once, each with its own replacement.\n\n"
-    "In the matrix, column $j$ and row $i$ hold $S_{ij} - S_{jj}$: the gain from moving $j$'s "
+    "$S_{ij}$ is what the money held in stock $j$ would have earned per day in stock $i$. In the "
+    "matrix, column $j$ and row $i$ hold $S_{ij} - S_{jj}$: the gain from moving $j$'s "
     "money to $i$. The ringed entries are the best swap, and add up to the swap regret."
 )
 

@@ -69,7 +69,7 @@ def _matrix_view(investor: Investor, names: list[str]) -> View:
         "λ",
         signed=True,
     )
-    return View("Its best swap, in Sᵢⱼ − Sⱼⱼ", [matrix], x=Axis(), bare=True)
+    return View("Its gain from each swap", [matrix], x=Axis(), bare=True)
 
 
 def _caption(hedge: Investor, names: list[str]) -> Caption:

@@ -1,6 +1,6 @@
 """The SGD experiment."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, Literal
 
 from pltool._engine.arrays import Vector
@@ -126,6 +126,9 @@ class Sgd(Experiment):
     def unused(self) -> Mapping[str, str]:
         hidden = ["noise"] if isinstance(self.objective, FiniteSum) else ["batch", "replacement"]
         return dict.fromkeys(hidden, "") | unused_axes(len(self.start or ()))
+
+    def only_compared(self) -> Sequence[str]:
+        return () if self.schedule == "constant" else ("step",)
 
     def _sampler(self) -> Sampler:
         if isinstance(self.objective, FiniteSum):

@@ -80,6 +80,28 @@ function yTicks(pen, view, scale) {
 }
 
 /**
+ * Few enough that their numbers do not touch, however long those are.
+ *
+ * @param {Stage} stage
+ */
+function xTicks(stage) {
+  const { view, x } = stage;
+  const size = fontSize(stage);
+  const spaced = (/** @type {number} */ spacing) => x.ticks(spacing, view.x ? 0 : 1);
+  const room = (/** @type {{ text: string }} */ tick) => textWidth(stage, tick.text, TICK) + size;
+  const usual = (view.equal ? 3 : 3.6) * size;
+  const ticks = spaced(Math.max(usual, ...spaced(usual).map((tick) => room(tick) - size / 2)));
+  // A scale keeps a few ticks whatever is asked of it, and a logarithmic one bunches them.
+  let free = -Infinity;
+  return ticks.filter((tick) => {
+    const [middle, reach] = [x.pixel(tick.value), room(tick) / 2 - size / 4];
+    if (middle - reach < free) return false;
+    free = middle + reach;
+    return true;
+  });
+}
+
+/**
  * Each axis's name stands at its far end, in place of any tick there.
  *
  * @param {Stage} stage
@@ -107,11 +129,12 @@ export function drawAxes(stage, axes) {
     context.canvas.width / context.getTransform().a - 2,
   );
   const nameStart = nameEnd - textWidth(stage, axes.x.label, AXIS_NAME);
-  for (const tick of stage.x.ticks((view.equal ? 3 : 3.6) * size, view.x ? 0 : 1)) {
+  for (const tick of xTicks(stage)) {
     const x = Math.round(stage.x.pixel(tick.value));
     context.fillStyle = theme.color("muted");
     context.fillRect(x, bottom, 1, 3);
-    if (x + textWidth(stage, tick.text, TICK) / 2 + 3 > nameStart) continue;
+    const reach = textWidth(stage, tick.text, TICK) / 2;
+    if (x < reach || x + reach + 3 > nameStart) continue;
     drawText(stage, tick.text, x, bottom + size, { ...TICK, align: 0.5 });
   }
   drawText(stage, axes.x.label, nameEnd, bottom + size, AXIS_NAME);

@@ -1,12 +1,16 @@
 /** Saving what the player shows: a panel as a PNG, or a play-through as a video. */
 /** @import {Panel} from "./panel.js" */
 /** @import {Player} from "./player.js" */
+/** @import {Pen} from "./text.js" */
 import { element } from "./dom.js";
-import { drawText, fontSize } from "./text.js";
+import { drawText, fontSize, textWidth } from "./text.js";
 
 // MP4 goes into any slide program, so it comes first where the browser can write it.
 const VIDEO_TYPES = ["video/mp4;codecs=avc1", "video/webm;codecs=vp9", "video/webm"];
 const MARGIN = 12;
+const CAPTION = { color: "ink", size: 1.1 };
+const HEADING = { color: "ink", weight: 600, size: 1.12 };
+const LINE_HEIGHT = 1.45;
 
 /**
  * @param {Blob} blob
@@ -18,6 +22,27 @@ function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/**
+ * @param {Pen} pen
+ * @param {string} caption
+ * @param {number} width
+ */
+function wrapped(pen, caption, width) {
+  /** @type {string[]} */
+  const lines = [];
+  let used = Infinity;
+  for (const word of caption.split(" ")) {
+    const needed = textWidth(pen, `${word} `, CAPTION);
+    if (used + needed > width) {
+      lines.push("");
+      used = 0;
+    }
+    lines[lines.length - 1] += `${word} `;
+    used += needed;
+  }
+  return lines;
+}
+
 /** Panels copied onto one opaque canvas with their titles, as they lie on the page. */
 class Sheet {
   canvas = document.createElement("canvas");
@@ -25,9 +50,9 @@ class Sheet {
   /**
    * @param {Player} player
    * @param {Panel[]} panels
-   * @param {boolean} captioned
+   * @param {string[]} captions Every one that it will have to hold.
    */
-  constructor(player, panels, captioned) {
+  constructor(player, panels, captions) {
     this.panels = panels;
     const boxes = panels.map((panel) => panel.element.getBoundingClientRect());
     const left = Math.min(...boxes.map((box) => box.left)) - MARGIN;
@@ -37,14 +62,20 @@ class Sheet {
       return new DOMRect(box.left - left, box.top - top, box.width, box.height);
     });
     this.width = Math.max(...this.places.map((place) => place.right)) + MARGIN;
-    this.height = Math.max(...this.places.map((place) => place.bottom)) + MARGIN;
-    this.height += captioned ? 2 * fontSize(player) : 0;
+    this.captionTop = Math.max(...this.places.map((place) => place.bottom)) + MARGIN;
+    const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    this.pen = { context, theme: player.theme, zoom: player.zoom };
+    const lines = Math.max(...captions.map((caption) => this.#lines(caption).length), 0);
+    this.height = this.captionTop + (lines && lines * LINE_HEIGHT * fontSize(player) + MARGIN);
     // Video encoders need even sides.
     this.canvas.width = 2 * Math.floor((this.width * devicePixelRatio) / 2);
     this.canvas.height = 2 * Math.floor((this.height * devicePixelRatio) / 2);
-    const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     context.scale(devicePixelRatio, devicePixelRatio);
-    this.pen = { context, theme: player.theme, zoom: player.zoom };
+  }
+
+  /** @param {string} caption */
+  #lines(caption) {
+    return wrapped(this.pen, caption, this.width - 2 * MARGIN);
   }
 
   paint(caption = "") {
@@ -54,10 +85,14 @@ class Sheet {
     this.panels.forEach((panel, i) => {
       const { x, y, width, height } = this.places[i];
       pen.context.drawImage(panel.canvas, x, y, width, height);
-      const heading = { color: "ink", weight: 600, size: 1.12 };
-      drawText(pen, panel.view.title, x, y - fontSize(pen), heading);
+      const { title } = panel.view;
+      const size = HEADING.size * Math.min(width / textWidth(pen, title, HEADING), 1);
+      drawText(pen, title, x, y - fontSize(pen), { ...HEADING, size });
     });
-    drawText(pen, caption, MARGIN, this.height - 1.3 * fontSize(pen), { color: "ink", size: 1.1 });
+    this.#lines(caption).forEach((line, i) => {
+      const y = this.captionTop + (i + 0.5) * LINE_HEIGHT * fontSize(pen);
+      drawText(pen, line, MARGIN, y, CAPTION);
+    });
   }
 }
 
@@ -66,7 +101,7 @@ class Sheet {
  * @param {Panel} panel
  */
 export function savePicture(player, panel) {
-  const sheet = new Sheet(player, [panel], false);
+  const sheet = new Sheet(player, [panel], []);
   sheet.paint();
   sheet.canvas.toBlob((blob) => blob && download(blob, `pltool-${panel.key}.png`));
 }
@@ -76,9 +111,10 @@ export class Recording {
   /**
    * @param {Player} player
    * @param {Panel[]} panels
+   * @param {string[]} captions
    */
-  constructor(player, panels) {
-    this.sheet = new Sheet(player, panels, true);
+  constructor(player, panels, captions) {
+    this.sheet = new Sheet(player, panels, captions);
     const mimeType = VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
     const stream = this.sheet.canvas.captureStream(30);
     this.recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: 6e6 });

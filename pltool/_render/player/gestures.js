@@ -3,8 +3,9 @@
 /** @import {Panel} from "./panel.js" */
 import { deleteButtonOf } from "./marks/handle.js";
 import { distance, pixelOf } from "./pen.js";
+import { ignoreSecondClick } from "./presses.js";
 
-const GRIP = 11;
+const GRIP = { mouse: 11, finger: 18 };
 const CLICK_SLOP = 4;
 const SCROLL_MOMENTUM_MS = 350;
 
@@ -66,6 +67,7 @@ export class Gestures {
   drag = null;
   /** @type {{ start: Pixel; last: Pixel; travelled: boolean } | null} */
   #press = null;
+  #grip = GRIP.mouse;
 
   /** @param {Panel} panel */
   constructor(panel) {
@@ -76,10 +78,11 @@ export class Gestures {
     canvas.onpointerdown = (event) => {
       if (event.button !== 0) return;
       canvas.setPointerCapture(event.pointerId);
+      this.#grip = event.pointerType === "touch" ? GRIP.finger : GRIP.mouse;
       this.#down(pixel(event));
     };
     canvas.onpointermove = (event) => this.#move(pixel(event));
-    canvas.onpointerup = (event) => this.#up(pixel(event));
+    canvas.onpointerup = (event) => this.#up(pixel(event), event);
     canvas.onpointercancel = canvas.onpointerleave = () => {
       this.hover = this.#press = null;
       panel.release();
@@ -109,7 +112,9 @@ export class Gestures {
         ? [{ handle, deletes: true, away: distance(deleteButtonOf(handle, stage), pointer) + 3 }]
         : []),
     ]);
-    return spots.filter(({ away }) => away < GRIP * stage.zoom).sort((a, b) => a.away - b.away)[0];
+    return spots
+      .filter(({ away }) => away < this.#grip * stage.zoom)
+      .sort((a, b) => a.away - b.away)[0];
   }
 
   /** @param {Pixel} pointer */
@@ -154,16 +159,21 @@ export class Gestures {
     press.last = pointer;
   }
 
-  /** @param {Pixel} pointer */
-  #up(pointer) {
+  /**
+   * @param {Pixel} pointer
+   * @param {PointerEvent} event
+   */
+  #up(pointer, event) {
     const { panel } = this;
     const [stage, press] = [panel.stage, this.#press];
     this.#press = null;
     if (stage && press && !press.travelled && !this.drag && panel.picture?.contains(pointer)) {
       const spot = this.#under(stage, pointer);
       const { click, x } = stage.view;
-      if (spot) panel.host.edit({ [spot.handle.removes]: null });
-      else if (click && panel.editable)
+      if (spot?.deletes) {
+        panel.host.edit({ [spot.handle.removes]: null });
+        ignoreSecondClick(event);
+      } else if (click && panel.editable)
         panel.host.edit(editTo(stage, click, placeOf(stage, pointer)));
       else if (x === null) panel.host.seekTick(stage.x.value(pointer.x));
     }

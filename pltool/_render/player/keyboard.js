@@ -10,9 +10,8 @@ const CLICKS_IN_A_RUN = 20;
  */
 function actionFor(player, { key, shiftKey }) {
   const { clock } = player;
-  const stride = Math.ceil(clock.frames / CLICKS_IN_A_RUN);
   /** @type {Record<string, () => void>} */
-  const always = {
+  const actions = {
     " ": () => clock.toggle(),
     k: () => clock.toggle(),
     ArrowLeft: () => clock.step(shiftKey ? -10 : -1),
@@ -24,17 +23,31 @@ function actionFor(player, { key, shiftKey }) {
     "=": () => clock.changeSpeed(1),
     f: () => player.toggleFullScreen(),
   };
-  /** @type {Record<string, () => void>} These Keys have other work on an ordinary page. */
-  const clicker = {
+  if (/^\d$/.test(key)) return () => player.enlarge([...player.panels.keys()][Number(key) - 1]);
+  return actions[key];
+}
+
+/**
+ * These keys have other work on an ordinary page. A presenter's work wherever the focus is.
+ *
+ * @param {Player} player
+ * @param {KeyboardEvent} event
+ * @returns {(() => void) | undefined}
+ */
+function clickerActionFor({ clock, cue, root }, { key, target }) {
+  if (!cue.present && document.fullscreenElement !== root) return;
+  const typing = /** @type {Element} */ (target).matches("textarea, input:not([type=range])");
+  if (typing && key.length === 1) return;
+  const stride = Math.ceil(clock.frames / CLICKS_IN_A_RUN);
+  /** @type {Record<string, () => void>} */
+  const actions = {
     PageDown: () => clock.step(stride),
     PageUp: () => clock.step(-stride),
     b: () => clock.toggle(),
     ".": () => clock.toggle(),
     F5: () => clock.toggle(),
   };
-  if (/^\d$/.test(key)) return () => player.enlarge([...player.panels.keys()][Number(key) - 1]);
-  const presenting = player.cue.present || document.fullscreenElement;
-  return always[key] ?? (presenting ? clicker[key] : undefined);
+  return actions[key];
 }
 
 /**
@@ -46,15 +59,20 @@ export function listenForKeys(player) {
   const { root } = player;
   /** @param {KeyboardEvent} event */
   const onKey = (event) => {
-    if (!root.isConnected) return document.removeEventListener("keydown", onKey);
+    if (!root.isConnected) return removeEventListener("keydown", onKey, true);
+    const modified = event.ctrlKey || event.metaKey || event.altKey;
+    const covered = document.querySelector("[data-testid=stDialog], [role=listbox]");
+    if (modified || covered || player.cue.held) return;
     const target = /** @type {HTMLElement} */ (event.target);
     const fromPage = target.contains(root) && document.querySelectorAll(".pl-player").length === 1;
     const itsOwn = target.matches("select") || (event.key === " " && target.matches("button"));
-    const modified = event.ctrlKey || event.metaKey || event.altKey;
-    if (!(root.contains(target) || fromPage) || itsOwn || modified || player.cue.held) return;
-    const action = actionFor(player, event);
-    if (action) event.preventDefault();
-    action?.();
+    const ours = (root.contains(target) || fromPage) && !itsOwn;
+    const action = clickerActionFor(player, event) ?? (ours ? actionFor(player, event) : undefined);
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
   };
-  document.addEventListener("keydown", onKey);
+  // On the way down, before a slider can take the key.
+  addEventListener("keydown", onKey, true);
 }

@@ -1,4 +1,4 @@
-/** Placing labels so that none covers another. */
+/** Placing labels so that none covers another, or a handle. */
 /** @import {Label, Rect, Stage} from "./types.js" */
 import { drawText, fontSize, textWidth } from "./text.js";
 
@@ -45,10 +45,13 @@ export function drawLabels(stage) {
       const left = x - width / 2 + across * (reach + width / 2 + 1);
       return { left, top: y - height / 2 + down * (reach + height / 2), width, height };
     });
-    // In a crowd, a label moves one line farther out.
-    const boxes = near.concat(
-      near.map((box, i) => ({ ...box, top: box.top + DIRECTIONS[side][i][1] * height })),
-    );
+    // In a crowd, a label moves one or two lines farther out.
+    const boxes = [0, 1, 2]
+      .flatMap((lines) =>
+        near.map((box, i) => ({ ...box, top: box.top + lines * DIRECTIONS[side][i][1] * height })),
+      )
+      .filter((box) => !stage.controls.some((control) => overlap(box, control)));
+    if (boxes.length === 0) continue;
     const costs = boxes.map((box) =>
       Math.round(
         taken.reduce((cost, other) => cost + overlap(box, other), 0) +

@@ -67,11 +67,16 @@ export class Picture {
       view,
       time: 0,
       labels: [],
+      controls: [],
     };
 
     const isGround = (/** @type {Mark} */ mark) => Boolean(PAINTERS[mark.type].isGround);
     this.ground = view.marks.filter((mark) => moves(mark) && isGround(mark));
-    this.moving = view.marks.filter((mark) => moves(mark) && !isGround(mark));
+    // A constraint's handles go on top, or an arrow or a trail could hide them.
+    const onTop = (/** @type {Mark} */ mark) => Number(Boolean(mark.removes || mark.origin));
+    this.moving = view.marks
+      .filter((mark) => moves(mark) && !isGround(mark))
+      .sort((a, b) => onTop(a) - onTop(b));
     this.stillLayer = document.createElement("canvas");
     /** @type {Label[]} */
     this.stillLabels = [];
@@ -93,7 +98,7 @@ export class Picture {
     const { stage, stillLayer } = this;
     const { context, rect } = stage;
     const size = [stillLayer.width, stillLayer.height].map((side) => side / devicePixelRatio);
-    Object.assign(stage, { time, labels: [...this.stillLabels] });
+    Object.assign(stage, { time, labels: [...this.stillLabels], controls: [] });
     context.clearRect(0, 0, size[0], size[1]);
     for (const mark of this.ground) paintMark(stage, mark, "paint");
     context.drawImage(stillLayer, 0, 0, size[0], size[1]);

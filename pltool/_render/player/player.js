@@ -5,6 +5,7 @@ import { Clock, prefersStillness } from "./clock.js";
 import { element } from "./dom.js";
 import { listenForKeys } from "./keyboard.js";
 import { Panel } from "./panel.js";
+import { guardDoubleClicks } from "./presses.js";
 import { Theme } from "./theme.js";
 import { Timeline } from "./timeline.js";
 import { nearestIndex } from "./wire.js";
@@ -13,6 +14,8 @@ const LAPTOP_WIDTH = 1000;
 const PROJECTOR_ZOOM = 1.25;
 const WAITING_FRAME_MS = 80;
 const THEMED = ["paper", "ink", "muted", "grid", "theta"];
+
+guardDoubleClicks(".pl-player button");
 
 export class Player {
   /** @type {Scene | null} */
@@ -40,13 +43,16 @@ export class Player {
   awaitsRun = () => false;
   /** @type {Recording | null} */
   #recording = null;
+  #onEdit;
+  /** After a deletion the scene's keys name the wrong things, until the next scene comes. */
+  #outdated = false;
 
   /**
    * @param {HTMLElement} parent
    * @param {(edits: Edits) => void} onEdit
    */
   constructor(parent, onEdit) {
-    this.edit = onEdit;
+    this.#onEdit = onEdit;
     const attributes = { class: "pl-player", "data-testid": "pltool-player", tabindex: "-1" };
     this.root = element("div", attributes, [this.#stage, this.#timeline.element, this.#below]);
     parent.append(this.root);
@@ -71,6 +77,7 @@ export class Player {
     if (scene.run === this.scene?.run && theme.dark === this.theme.dark && sameCue) return;
     for (const role of THEMED) this.root.style.setProperty(`--pl-${role}`, theme.color(role));
 
+    this.#outdated = false;
     const { clock } = this;
     let tick = this.scene?.clock.data[clock.frame] ?? 0;
     if (cue.take !== this.cue.take || cue.held !== this.cue.held) {
@@ -84,11 +91,18 @@ export class Player {
     const high = Math.max(ticks[ticks.length - 1], ticks[0] + 1);
     this.clockAxis = { label: scene.unit.toLowerCase(), low: ticks[0], high, log: false };
     Object.assign(clock, { frames: ticks.length, seconds: scene.seconds });
-    this.#timeline.controls.hidden = ticks.length === 1;
+    this.#timeline.show(scene);
     this.root.inert = cue.held;
     this.#arrange(scene);
     this.#rescale();
     clock.seek(nearestIndex(ticks, tick));
+  }
+
+  /** @param {Edits} edits */
+  edit(edits) {
+    if (this.#outdated) return;
+    this.#outdated = Object.values(edits).includes(null);
+    this.#onEdit(edits);
   }
 
   /** @param {number} tick */
@@ -105,6 +119,7 @@ export class Player {
   }
 
   toggleFullScreen() {
+    if (!document.fullscreenEnabled || !this.root.requestFullscreen) return;
     if (document.fullscreenElement) document.exitFullscreen();
     else this.root.requestFullscreen();
   }
@@ -117,7 +132,7 @@ export class Player {
   toggleRecording() {
     if (this.#recording) return this.clock.pauseAt(this.clock.frame);
     const staged = [...this.panels.values()].filter((panel) => this.#stage.contains(panel.element));
-    this.#recording = new Recording(this, staged);
+    this.#recording = new Recording(this, staged, this.#timeline.allWords);
     this.root.classList.add("pl-recording");
     this.clock.pauseAt(0);
     this.clock.toggle();
@@ -147,7 +162,7 @@ export class Player {
     for (const panel of this.panels.values()) panel.paint(clock.time, tick);
     this.#publish();
     if (this.root.dataset.run !== scene.run) this.root.dataset.run = scene.run;
-    this.#recording?.addFrame(this.#timeline.words);
+    this.#recording?.addFrame(this.#timeline.allWords[clock.frame]);
     if (this.#recording && (!clock.playing || clock.hasFinished)) {
       this.#recording.finish();
       this.#recording = null;

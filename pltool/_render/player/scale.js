@@ -1,6 +1,6 @@
 /** From values to pixels, and the ticks along the way. */
 /** @import {Axis} from "./types.js" */
-import { formatNumber, powerOfTen } from "./text.js";
+import { formatExactly, formatNumber, powerOfTen } from "./text.js";
 
 /** @typedef {[number, number]} Span The part of an axis that shows, as shares of the whole. */
 
@@ -61,7 +61,10 @@ export class Scale {
     const step = Math.max(roundStep(Math.min(share, 0.4) * (high - low)), leastStep);
     return multiples(step, low, high).map((value) => ({
       value,
-      text: formatNumber(value, Math.max(3, Math.ceil(Math.log10(Math.abs(value) / step + 1)) + 1)),
+      text: formatExactly(
+        value,
+        Math.max(3, Math.ceil(Math.log10(Math.abs(value) / step + 1)) + 1),
+      ),
     }));
   }
 }

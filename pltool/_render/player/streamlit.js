@@ -1,9 +1,13 @@
 /** The player as a Streamlit component, which is mounted again on each new run or theme. */
 /** @import {Edits} from "./types.js" */
 import { Player } from "./player.js";
+import { guardDoubleClicks } from "./presses.js";
 import { decode } from "./wire.js";
 
 const LONGEST_WAIT_MS = 400;
+
+guardDoubleClicks(":is(.st-key-settings, .st-key-heading, .st-key-presenting) button");
+guardDoubleClicks("[role=option]");
 
 /** Sends one edit at a time and keeps only the latest, so a drag never queues up runs. */
 class Outbox {

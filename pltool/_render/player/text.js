@@ -35,13 +35,25 @@ export function powerOfTen(exponent) {
  * @param {number} [digits]
  */
 export function formatNumber(value, digits = 3) {
-  if (!isFinite(value)) return "undefined";
+  if (isNaN(value)) return "undefined";
+  if (Math.abs(value) < LARGEST_SENT) return formatExactly(value, digits);
+  return `${value > 0 ? "over " : "under −"}${powerOfTen(30)}`;
+}
+
+/**
+ * For a finite number that was not clipped on its way here, such as a tick.
+ *
+ * @param {number} value
+ * @param {number} digits
+ */
+export function formatExactly(value, digits) {
   const size = Math.abs(value);
-  if (size >= LARGEST_SENT) return `${value > 0 ? "over " : "under −"}${powerOfTen(30)}`;
   let text;
   if (size !== 0 && (size < 1e-4 || size >= 1e9)) {
     const [mantissa, exponent] = value.toExponential(digits - 2).split("e");
-    text = (+mantissa === 1 ? "" : `${+mantissa}×`) + powerOfTen(+exponent);
+    text =
+      (Math.abs(+mantissa) === 1 ? (value < 0 ? "-" : "") : `${+mantissa}×`) +
+      powerOfTen(+exponent);
   } else if (size >= 10 ** digits) {
     text = String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
   } else {

@@ -17,7 +17,7 @@ const LIGHT = {
   fieldLine: "#5f7aa8",
   heat: "#2b4a80",
   players: ["#d6195c", "#6b3fc9", "#1c2333", "#1497b5"],
-  series: ["#1a6fd4", "#cf7a00", "#00866b", "#a0459c", "#3aa3c9", "#7d6240", "#7c8a00"],
+  series: ["#1a6fd4", "#cf7a00", "#00866b", "#a0459c", "#3aa3c9", "#7d6240", "#7c8a00", "#17452a"],
 };
 
 const DARK = {
@@ -35,7 +35,7 @@ const DARK = {
   fieldLine: "#7f9bcb",
   heat: "#8fb0e8",
   players: ["#ff5c93", "#b69cff", "#e9edf5", "#4fd3ee"],
-  series: ["#5aa5ff", "#ffb03a", "#2fd0a8", "#e08fdc", "#8adcf7", "#c9a77c", "#c3d24a"],
+  series: ["#5aa5ff", "#ffb03a", "#2fd0a8", "#e08fdc", "#8adcf7", "#c9a77c", "#c3d24a", "#3f9142"],
 };
 
 export class Theme {

@@ -22,10 +22,25 @@ function captionAt({ templates, choice, values }, frame) {
   );
 }
 
+/**
+ * @param {Scene} scene
+ * @param {number} frame
+ */
+function counterAt({ clock, unit }, frame) {
+  const [now, last] = [frame, clock.data.length - 1].map((i) => formatNumber(clock.data[i]));
+  return `${unit} ${now} of ${last}`;
+}
+
 export class Timeline {
   #scrubber = element("input", { type: "range", min: "0", "aria-label": "Timeline" });
   #counter = element("span", { class: "pl-counter" });
   #caption = element("div", { class: "pl-caption" });
+  /** Unseen, it holds the room for the longest caption, so that nothing moves during play. */
+  #room = element("div", { class: "pl-caption-room", "aria-hidden": "true" });
+  /** @type {string[]} For Each frame. */
+  #captions = [];
+  /** @type {string[]} The Same, each after its counter. */
+  allWords = [];
   #speed = element(
     "select",
     { "aria-label": "Speed", title: "Speed" },
@@ -41,6 +56,10 @@ export class Timeline {
     this.playButton.classList.add("pl-play");
     this.#scrubber.oninput = () => clock.pauseAt(this.#scrubber.valueAsNumber);
     this.#speed.onchange = () => (clock.speed = Number(this.#speed.value));
+    const record = iconButton("record", "Record a video", () => player.toggleRecording());
+    const expand = iconButton("expand", "Full screen", () => player.toggleFullScreen());
+    record.hidden = !("MediaRecorder" in window);
+    expand.hidden = !(document.fullscreenEnabled && "requestFullscreen" in expand); // as on iPhones
     this.controls = element("div", { class: "pl-controls" }, [
       this.playButton,
       iconButton("back", "Step back", () => clock.step(-1)),
@@ -48,14 +67,21 @@ export class Timeline {
       this.#scrubber,
       this.#counter,
       this.#speed,
-      iconButton("record", "Record a video", () => player.toggleRecording()),
-      iconButton("expand", "Full screen", () => player.toggleFullScreen()),
+      record,
+      expand,
     ]);
-    this.element = element("div", { class: "pl-timeline" }, [this.controls, this.#caption]);
+    const words = element("div", { class: "pl-words" }, [this.#room, this.#caption]);
+    this.element = element("div", { class: "pl-timeline" }, [this.controls, words]);
   }
 
-  get words() {
-    return `${this.#counter.textContent}. ${this.#caption.dataset.text}`;
+  /** @param {Scene} scene */
+  show(scene) {
+    const frames = scene.clock.data.length;
+    this.controls.hidden = frames === 1;
+    this.#captions = Array.from({ length: frames }, (_, frame) => captionAt(scene.caption, frame));
+    this.allWords = this.#captions.map((text, frame) => `${counterAt(scene, frame)}. ${text}`);
+    this.#room.dataset.text = this.#captions.reduce((a, b) => (b.length > a.length ? b : a));
+    this.#counter.style.minWidth = `${counterAt(scene, frames - 1).length - 2}ch`;
   }
 
   /** @param {Scene} scene */
@@ -67,15 +93,13 @@ export class Timeline {
     const label = playing ? "Pause" : "Play";
     if (this.playButton.title !== label)
       setIcon(this.playButton, playing ? "pause" : "play", label);
-    const [now, last] = [frame, frames - 1].map((i) => formatNumber(scene.clock.data[i]));
-    const counter = `${scene.unit} ${now} of ${last}`;
+    const counter = counterAt(scene, frame);
     this.#counter.textContent = counter;
-    this.#counter.style.minWidth = `${scene.unit.length + 2 * last.length + 3}ch`;
     this.#scrubber.max = String(frames - 1);
     this.#scrubber.value = String(frame);
     this.#scrubber.setAttribute("aria-valuetext", counter);
     this.#scrubber.style.setProperty("--played", `${(100 * frame) / Math.max(frames - 1, 1)}%`);
     this.#speed.value = String(speed);
-    setText(this.#caption, captionAt(scene.caption, frame));
+    setText(this.#caption, this.#captions[frame]);
   }
 }

@@ -70,6 +70,7 @@
  * @property {number} time The playhead, in frames; fractional while playing.
  * @property {number} zoom The size of type and lines, where 1 suits a laptop.
  * @property {Label[]} labels Painters add to it, and labels are placed last.
+ * @property {Rect[]} controls Handles and their buttons, which no label may cover.
  */
 
 /**

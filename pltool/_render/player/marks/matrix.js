@@ -26,7 +26,8 @@ function gridOf({ labels }, stage) {
  * @param {boolean} signed
  */
 function cellText(value, signed) {
-  if (!signed) return value.toFixed(2);
+  if (isNaN(value)) return "–";
+  if (!signed && Math.abs(value) < 100) return value.toFixed(2);
   const size = Math.abs(value);
   const short = size >= 1e4 || (size < 0.001 && size > 0);
   return short ? formatNumber(value, 2) : formatNumber(+value.toPrecision(2));
@@ -70,7 +71,7 @@ export const matrix = {
       context.fillStyle = theme.color(color);
       context.fillRect(x + 0.2 * width, top - 2 - bar, 0.6 * width, bar);
       const name = { color, weight: 600, align: 0.5 };
-      const weight = weights[column].toFixed(2);
+      const weight = cellText(weights[column], false);
       if (roomy)
         drawText(stage, weight, x + width / 2, top - bar - 0.65 * size, { ...name, size: 0.9 });
       if (column % named) continue;

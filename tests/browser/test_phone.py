@@ -1,0 +1,99 @@
+"""The main pages at 390 pixels, worked by touch."""
+
+import pytest
+from playwright.sync_api import expect
+
+from pltool._experiment import load
+from pltool._experiment.links import link_to
+from pltool._labs import LABS
+from tests.browser.reading import alert
+from tests.support import one_in
+
+WIDTH = 390
+
+
+def cut_off(locator):
+    """The text of those that run off the screen, or that their own box does not hold."""
+    return locator.evaluate_all(
+        """(all, width) => all.filter((each) => {
+            const {left, right} = each.getBoundingClientRect();
+            return left < 0 || right > width || each.scrollWidth > each.clientWidth + 2
+                || each.scrollHeight > each.clientHeight + 4;
+        }).map((each) => each.textContent)""",
+        WIDTH,
+    )
+
+
+def open_menu(phone):
+    phone.settle()
+    phone.page.get_by_role("button", name="Expand sidebar").tap()
+
+
+def scrubs_by_touch(phone):
+    scrubber = phone.player.get_by_role("slider", name="Timeline")
+    assert scrubber.bounding_box()["width"] > 150
+    scrubber.tap()
+    middle = int(phone.state("frames")) / 2
+    assert int(phone.state("frame")) == pytest.approx(middle, rel=0.1, abs=1)
+
+
+def test_the_menu_leads_from_home_through_the_lessons_to_a_lab(phone):
+    page = phone.open("/").page
+    scrubs_by_touch(phone)
+    menu = page.get_by_test_id("stSidebarNav")
+    open_menu(phone)
+    menu.get_by_role("link", name="Lessons").tap()
+    expect(page.get_by_role("heading", name="Lessons")).to_be_in_viewport()
+    phone.open("/lessons?lesson=descent&step=1")
+    assert phone.player.locator("[aria-label=Timeline]").bounding_box()["width"] > 150
+    open_menu(phone)
+    menu.get_by_role("link", name="Tracking").tap()
+    phone.wait_for_link(lambda link: "/tracking?" in link)
+
+
+@pytest.mark.parametrize("lab", one_in(3, LABS))
+def test_a_lab_fits_and_its_settings_can_be_reached(phone, lab):
+    page = phone.open(f"/{lab}").page
+    phone.settle()
+    if phone.state("frames") != "1":
+        scrubs_by_touch(phone)
+    expect(page.locator(".st-key-verdicts td").first).to_be_visible()
+    parts = ".pl-panel, .pl-controls, .pl-caption, .st-key-verdicts td:not(:has(.katex))"
+    assert not cut_off(page.locator(parts))
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= WIDTH
+    open_menu(phone)
+    expect(page.get_by_role("combobox", name="Preset")).to_be_in_viewport()
+
+
+def test_a_mistake_shows_over_the_open_sidebar(phone):
+    phone.open("/projection")
+    open_menu(phone)
+    phone.type("Point x", "one, 2")
+    expect(alert(phone)).to_contain_text("Point x, coordinate 1: 'one' is not allowed")
+    expect(alert(phone)).to_be_in_viewport(ratio=1)
+    assert alert(phone).evaluate(
+        """(alert) => {
+            const {left, top} = alert.getBoundingClientRect();
+            alert.style.pointerEvents = "auto";
+            return alert.contains(document.elementFromPoint(left + 20, top + 10));
+        }"""
+    )
+
+
+def test_a_sweeps_cells_keep_their_exponents(phone):
+    page = phone.open(link_to(load({"lab": "descent", "steps": 60}))).page
+    page.get_by_text("Sweep two settings").tap()
+    page.get_by_role("button", name="Run 7 × 7").tap()
+    cells = page.locator(".cells button")
+    expect(cells).to_have_count(49)
+    assert "×10⁻" in "".join(cells.all_inner_texts())
+    assert not cut_off(page.locator(".cells button, .cells .tick"))
+
+
+def test_without_a_full_screen_there_is_no_button_for_it(phone):
+    phone.page.goto(phone.address + "/game", wait_until="commit")
+    phone.page.evaluate("delete Element.prototype.requestFullscreen")
+    phone.wait_for_picture()
+    expect(phone.player.get_by_role("button", name="Play")).to_be_visible()
+    expect(phone.player.get_by_role("button", name="Full screen")).to_be_hidden()
+    phone.page.keyboard.press("f")  # The fixture would report an error.

@@ -1,0 +1,148 @@
+"""What becomes of the other settings when a menu chooses a new kind."""
+
+import re
+
+import pytest
+
+from pltool._experiment import load
+from pltool._experiment.presets import presets, presets_of
+from pltool._experiment.schema import dump
+from pltool._labs import outcome_of
+from pltool._ui.form import sliders_of
+from pltool._ui.verdicts import report_of
+from pltool._ui.workbench import Workbench
+
+BALL = {"kind": "ball", "center": [0.0, 0.0], "radius": 5.0}
+
+
+def opened(source, *settings):
+    experiment = load(source, settings)
+    bench = Workbench(experiment.lab, experiment.lab, {})
+    bench.open(lambda: dump(experiment), "It")
+    return bench
+
+
+def after(bench, edits=(), **kinds):
+    """The draft as the page next shows it."""
+    bench.edit(dict(edits))
+    bench.check()
+    if kinds:
+        bench.choose_kinds({path.replace("__", "."): kind for path, kind in kinds.items()})
+    assert bench.check()[1] == ""
+    return bench.draft
+
+
+@pytest.mark.parametrize(
+    ("lab", "edits", "kinds"),
+    [
+        ("descent", {"method.step": 0.1}, {"method": "nesterov"}),
+        ("sgd", {"step": 0.05}, {"objective": "star"}),
+        ("regret", {"payoffs.stocks": 5, "payoffs.hold": 100}, {"payoffs": "adversary"}),
+        ("projection", {"point": [1.0, 4.0], "domain.radius": 2.0}, {"domain": "l1_ball"}),
+        ("landscape", {"domain": BALL, "start": [1.0, 1.0]}, {"objective": "star"}),
+        ("game", {"lambda_player": {"kind": "hedge"}, "start": [1.0, 1.0]}, {"problem": "typed"}),
+        ("game", {"theta_player": {"kind": "best_response"}}, {"lambda_player": "hedge"}),
+    ],
+)
+@pytest.mark.parametrize("reloaded", [False, True])
+def test_what_the_user_set_outlives_a_new_kind(lab, edits, kinds, reloaded):
+    bench = opened({"lab": lab})
+    draft = after(bench, edits)
+    if reloaded:
+        # A link cannot tell a default from the same value set by hand.
+        bench, edits = opened(draft), {k: v for k, v in edits.items() if k != "payoffs.hold"}
+    draft = after(bench, **kinds)
+    for path, value in edits.items():
+        table, _, name = path.rpartition(".")
+        assert (draft[table] if table else draft)[name] == value
+    assert bench.notice == ""
+
+
+def test_a_default_follows_the_kind_that_it_depends_on():
+    assert after(opened("lens"), lambda_player="ascent")["theta_player"]["kind"] == "gradient_step"
+    assert after(opened({"lab": "regret"}), payoffs="adversary")["payoffs"]["hold"] == 20
+
+
+def test_a_level_that_means_something_else_is_not_carried_over():
+    bench = opened({"lab": "fairness", "rule": {"kind": "ratio"}})
+    assert after(bench, {"rule.level": 0.9}, rule="parity")["rule"]["level"] == 0.02
+
+
+@pytest.mark.parametrize("lab", ["game", "race", "descent", "sgd", "landscape"])
+def test_a_typed_function_never_keeps_a_presets_domain(lab):
+    key = "problem" if lab in ("game", "race") else "objective"
+    for preset in presets_of(lab):
+        data = dump(preset.experiment)
+        if data[key]["kind"] != "typed":
+            fresh = {"lab": lab, key: {"kind": "typed"}, "schedule": data.get("schedule")}
+            expected = dump(load({k: v for k, v in fresh.items() if v}))["domain"]
+            for bench in (opened(preset.name), opened(preset.name, "seed=5")):
+                bench.choose_kinds({key: "typed"})
+                assert dump(load(bench.draft))["domain"] == expected, preset.name
+
+
+def test_a_setting_that_cannot_be_used_is_named_and_comes_back():
+    bench = opened({"lab": "game", "problem": {"kind": "typed"}})
+    assert after(bench, {"domain": BALL}, problem="lens")["domain"]["kind"] == "box"
+    assert "Domain Θ" in bench.notice
+    assert after(bench, problem="typed")["domain"] == BALL
+    assert bench.notice == ""
+
+
+def test_a_look_at_another_kind_loses_nothing():
+    bench = opened({"lab": "game", "problem": {"kind": "typed"}})
+    typed = after(bench, {"problem.minimize": "x^4 + y^2", "problem.subject_to": ["x >= 1"]})
+    after(bench, problem="catalogue", problem__objective="star")
+    assert after(bench, problem="typed") == typed
+
+    bench = opened({"lab": "descent"})
+    after(bench, {"objective.beta": 20, "objective.mu": 10}, objective="ripple")
+    assert after(bench, objective="shoulder")["objective"] == {
+        "kind": "shoulder",
+        "mu": 10,
+        "beta": 20,
+    }
+
+
+@pytest.mark.parametrize(
+    ("lab", "edits", "message"),
+    [
+        ("projection", {"point": ["a", "1"]}, "Point x, coordinate 1: 'a' is not"),
+        ("game", {"problem.mu": 9}, "PL constant μ: μ = 9 cannot exceed β = 8. Lower μ or"),
+        ("game", {"problem.shapes.0": {"kind": "disc", "center": ["b"]}}, "Disc 1 › Centre, co"),
+        ("tracking", {"domain.lower": [4, 0]}, "Domain Θ › Lower corner: coordinate 1 is 4"),
+        ("race", {"players.0.lambda_player.kind": "penalty"}, "Player 1 › θ-player: “Warm start”"),
+        ("descent", {"objective": {"kind": "typed", "formula": "x_y +"}}, "Formula: "),
+        ("regret", {"seed": "my_seed"}, "Seed: 'my_seed' is not"),
+    ],
+)
+def test_an_error_names_the_control(lab, edits, message):
+    bench = opened({"lab": lab})
+    bench.edit(edits)
+    assert bench.check()[1].startswith(message)
+
+
+def test_advice_in_a_result_names_the_control():
+    bench = opened({"lab": "descent", "method": {"step": 4}, "steps": 400})
+    bench.experiment = load(bench.draft)
+    report = outcome_of(bench.experiment).report
+    assert "method.step" in report.message
+    assert report_of(bench, report).message == report.message.replace("method.step", "“Step η”")
+
+
+def test_an_error_in_a_file_keeps_its_key():
+    bench = opened("lens")
+    bench.open(lambda: {"lab": "game", "problem": {"mu": 9}}, "The file", as_keys=True)
+    assert "problem.mu: " in bench.refusal
+
+
+def test_a_sweep_names_its_settings_apart_and_without_keys():
+    for preset in presets().values():
+        titles = [each.title for each in sliders_of(preset.experiment)]
+        assert len(set(titles)) == len(titles)
+        assert not re.search(r"[._]", "".join(titles))
+
+
+def test_a_sweep_offers_the_constant_step_only_where_the_run_takes_it():
+    assert "step" not in [each.path for each in sliders_of(load("minibatches"))]
+    assert "step" in [each.path for each in sliders_of(load("noise-floor"))]
