@@ -50,7 +50,8 @@ def violation(rule, chances, favourable, groups):
 
 def on_adult():
     sample = adult()
-    data = prepare(sample.table, label="income", positive=">50K", groups=["sex"], test=sample.test)
+    choices = {"label": "income", "positive": ">50K", "groups": ["sex"], "groups_as_features": True}
+    data = prepare(sample.table, test=sample.test, **choices)
     table, test_table = (each.frame.drop(columns="income") for each in (sample.table, sample.test))
     matrix, y, sex = data.train.features.astype(float), data.train.favourable, table["sex"].values
     test_matrix, test_y = data.held_out.features.astype(float), data.held_out.favourable
@@ -60,12 +61,13 @@ def on_adult():
     report("scikit-learn's LogisticRegression, with no rule", plain_seconds, "s")
     report("the same in float32", cpu_seconds(partial(plain.fit, data.train.features, y)), "s")
     for rule, (most_error, moment) in TARGETS.items():
-        ours, theirs = FairClassifier(rule), ExponentiatedGradient(plain, moment())
+        ours = FairClassifier(rule, groups_as_features=True)
+        theirs = ExponentiatedGradient(plain, moment())
         seconds = cpu_seconds(partial(ours.fit, table, y, sensitive_features=sex))
         their_seconds = cpu_seconds(partial(theirs.fit, matrix, y, sensitive_features=sex), 1)
-        error = np.abs(ours.predict_proba(test_table)[:, 1] - test_y).mean()
+        error = np.mean(ours.predict(test_table) != test_y)
         their_error = np.abs(theirs._pmf_predict(test_matrix)[:, 1] - test_y).mean()
-        missed = violation(rule, ours.predict_proba(table)[:, 1], y, sex)
+        missed = violation(rule, ours.predict(table), y, sex)
         report(f"{rule}: test error ({error:.2%})", 100 * error, "%", at_most=most_error)
         report(f"  fairlearn's ({their_error:.2%})", 100 * their_error, "%")
         report("  training violation", missed, at_most=1e-6)

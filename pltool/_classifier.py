@@ -2,6 +2,7 @@
 
 import inspect
 import warnings
+from copy import deepcopy
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self, get_args
 
@@ -14,60 +15,78 @@ from pltool._engine.fairness.rules import parse_rule
 from pltool._engine.progress import silent
 
 if TYPE_CHECKING:
-    from pltool._data import Dataset
+    from pltool._labs.fairness.model_file import SavedModel
+
+_UNCHANGED = "$UNCHANGED$"  # As scikit-learn spells it.
 
 
 class FairClassifier:
-    """A classifier of two outcomes that meets a fairness rule on its training rows.
+    """A classifier of two outcomes whose decisions meet a fairness rule on its training rows.
 
-    rule: `ratio=r`, `four-fifths`, `parity=d`, `opportunity=r` or `odds=d`.
+    rule: `four-fifths`, `ratio=r`, `parity=d`, `opportunity=r` or `odds=d`.
     model: `logistic`, or `network` for 16 hidden units beside it.
-    pos_label: the favourable class. By default it is the greater of the two, as 1 is of 0 and 1.
-    randomize: decide by the mixture. False takes the best single model, which may miss the rule.
+    pos_label: the favourable class. Only 0 and 1, False and True, or no and yes can do without.
+    groups_as_features: let the model see the columns of X that hold the groups.
+    randomize: allow a mixture. False takes the best single model, which may miss the rule.
     rounds: of the game. By default 100, or up to 320 for many groups.
-    random_state: seeds the network and the mixture's draws.
+    random_state: seeds the network and the mixture's lots. With None, each fit has a new seed.
 
     X may be a DataFrame with text and blanks. Once fitted it has `classes_`, `n_features_in_` and,
     for named columns, `feature_names_in_`.
     """
 
+    classes_: NDArray[Any]
+    _saved: "SavedModel"
+    _favoured: int
+
     def __init__(
         self,
-        rule: str = "ratio=0.8",
+        rule: str = "four-fifths",
         *,
         model: ModelKind = "logistic",
         pos_label: Any = None,
+        groups_as_features: bool = False,
         randomize: bool = True,
         rounds: int | None = None,
-        random_state: int = 0,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 0,
     ) -> None:
         self.rule = rule
         self.model = model
         self.pos_label = pos_label
+        self.groups_as_features = groups_as_features
         self.randomize = randomize
         self.rounds = rounds
         self.random_state = random_state
 
-    def fit(self, X: Any, y: ArrayLike, *, sensitive_features: Any) -> Self:
-        """`sensitive_features` is one column of groups, or several. Predicting does not need it."""
+    def fit(
+        self,
+        X: Any,
+        y: ArrayLike,
+        *,
+        sensitive_features: Any = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
+        """`sensitive_features` is one column of groups or several, or their names in X.
+
+        A row's `sample_weight` counts in the error and in the rule's rates alike.
+        """
         # These bring in pandas, which `import pltool` does without.
+        from pltool._data.arguments import check_pairing, dataset_of, outcomes_of
         from pltool._labs.fairness import findings
         from pltool._labs.fairness.model_file import SavedModel
         from pltool._labs.fairness.study import conduct
 
-        rule = parse_rule(self.rule)
+        rule, seed = parse_rule(self.rule), _seed(self.random_state)
         if self.model not in get_args(ModelKind):
             raise FieldError("model", suggest(str(self.model), get_args(ModelKind)))
-        for name, value in (("rounds", self.rounds or 0), ("random_state", self.random_state)):
-            if not isinstance(value, Integral) or int(value) < 0:
-                raise FieldError(name, f"{value!r} is not allowed. Give a whole number from 0.")
-        classes, favoured, favourable = _outcomes(y, self.pos_label)
-        data, seed = _dataset(X, favourable, sensitive_features), int(self.random_state)
+        if not isinstance(self.rounds or 0, Integral):
+            raise FieldError("rounds", f"{self.rounds!r} is not allowed. Give a whole number.")
+        check_pairing(X=X, y=y, sensitive_features=sensitive_features, sample_weight=sample_weight)
+        classes, favoured, favourable = outcomes_of(y, self.pos_label)
+        data = dataset_of(X, favourable, sensitive_features, sample_weight, self.groups_as_features)
         study = conduct(data, rule, self.model, self.rounds, seed, silent)
-        doubts = [*data.warnings, *findings.warnings(study)]
-        if not self.randomize and study.training.broken("best"):
-            doubts.append(f"No single model met {rule}. Play more rounds, or set randomize=True.")
-        for doubt in doubts:
+        doubts = findings.warnings(study, "shrunk" if self.randomize else "best")
+        for doubt in (*data.warnings, *doubts):
             warnings.warn(doubt, stacklevel=2)
 
         self._saved, self._favoured = SavedModel.of(study, data.schema, seed), favoured
@@ -83,18 +102,21 @@ class FairClassifier:
         return np.column_stack([1 - chances, chances][:: 1 if self._favoured else -1])
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Drawn from `predict_proba`. The same rows always get the same decisions."""
+        """Drawn from `predict_proba`. Equal rows always get the same decision."""
         decided = self._decide(X)[1]
         return self.classes_[np.where(decided, self._favoured, 1 - self._favoured)]
 
     def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy of `predict`."""
+        from pltool._data.arguments import check_pairing
+
+        check_pairing(X=X, y=y, sample_weight=sample_weight)
         weights = None if sample_weight is None else np.asarray(sample_weight, dtype=float)
         return float(np.average(self.predict(X) == np.ravel(y), weights=weights))
 
     def _decide(self, X: Any) -> tuple[NDArray[Any], NDArray[np.bool_]]:
         if not hasattr(self, "classes_"):
-            raise PltoolError("This FairClassifier is not fitted yet. Call fit first.")
+            raise _not_fitted()
         chances, decided, notices = self._saved.decide(X, single=not self.randomize)
         for notice in notices:
             warnings.warn(notice, stacklevel=3)
@@ -115,7 +137,7 @@ class FairClassifier:
         changed = (f"{k}={v!r}" for k, v in self.get_params().items() if v != defaults[k].default)
         return f"{type(self).__name__}({', '.join(changed)})"
 
-    # Only scikit-learn calls the next two, so it is there to import.
+    # The rest serve scikit-learn alone, so it is there to import.
 
     def __sklearn_tags__(self) -> Any:
         from sklearn import utils  # type: ignore[import-untyped, import-not-found, unused-ignore]
@@ -130,41 +152,57 @@ class FairClassifier:
     def get_metadata_routing(self) -> Any:
         from sklearn import utils  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
+        # Under this name, a clone keeps the requests.
+        if (kept := getattr(self, "_metadata_request", None)) is not None:
+            return deepcopy(kept)
         request = utils.metadata_routing.MetadataRequest(owner=type(self).__name__)
         request.fit.add_request(param="sensitive_features", alias=True)
+        request.fit.add_request(param="sample_weight", alias=None)
         request.score.add_request(param="sample_weight", alias=None)
         return request
 
-
-def _outcomes(y: ArrayLike, pos_label: Any) -> tuple[NDArray[Any], int, NDArray[np.bool_]]:
-    """The two classes, the favourable one's place among them, and which rows have it."""
-    import pandas as pd
-
-    codes, classes = pd.factorize(np.ravel(y), sort=True)
-    if (codes < 0).any():
-        raise FieldError("y", f"it is blank in {(codes < 0).sum():,} rows. Leave those rows out.")
-    if len(classes) != 2:
-        raise FieldError(
-            "y", f"it needs two classes, and has {len(classes):,}. Give one such as y >= 10."
+    def set_fit_request(
+        self,
+        *,
+        sensitive_features: bool | str | None = _UNCHANGED,
+        sample_weight: bool | str | None = _UNCHANGED,
+    ) -> Self:
+        """Says what a pipeline or a search should pass to `fit`, and under which names."""
+        return self._request(
+            "fit", sensitive_features=sensitive_features, sample_weight=sample_weight
         )
-    names = classes.tolist()
-    if pos_label is not None and pos_label not in names:
-        raise FieldError("pos_label", f"{pos_label!r} is not a class. Choose one of {names}.")
-    favoured = 1 if pos_label is None else names.index(pos_label)
-    return np.asarray(classes), favoured, codes == favoured
+
+    def set_score_request(self, *, sample_weight: bool | str | None = _UNCHANGED) -> Self:
+        return self._request("score", sample_weight=sample_weight)
+
+    def _request(self, method: str, **aliases: bool | str | None) -> Self:
+        request = self.get_metadata_routing()
+        for name, alias in aliases.items():
+            if alias != _UNCHANGED:
+                getattr(request, method).add_request(param=name, alias=alias)
+        self._metadata_request = request
+        return self
 
 
-def _dataset(X: Any, favourable: NDArray[np.bool_], sensitive_features: Any) -> "Dataset":
-    """The three arguments, lined up by position as one table."""
-    import pandas as pd
+def _seed(random_state: Any) -> int:
+    if isinstance(random_state, Integral) and int(random_state) >= 0:
+        return int(random_state)
+    source = np.random.default_rng() if random_state is None else random_state
+    if not isinstance(source, np.random.RandomState | np.random.Generator):
+        raise FieldError(
+            "random_state",
+            f"{random_state!r} is not allowed. Give a whole number from 0, a generator or None.",
+        )
+    return int.from_bytes(source.bytes(4))
 
-    from pltool._data import Table, as_frame, prepare
 
-    frame, groups = as_frame(X), as_frame(pd.DataFrame(sensitive_features))
-    for name, rows in (("y", len(favourable)), ("sensitive_features", len(groups))):
-        if rows != len(frame):
-            raise FieldError(name, f"it has {rows:,} rows, and X {len(frame):,}. Give one a row.")
-    added = {f"sensitive_features[{name}]": column.array for name, column in groups.items()}
-    label, names = "y (favourable)", list(added)
-    table = Table(frame.assign(**added, **{label: favourable.astype(np.int8)}))
-    return prepare(table, label=label, groups=names, drop=names, holdout=0)
+def _not_fitted() -> PltoolError:
+    """Where scikit-learn is installed, it is that package's NotFittedError as well."""
+    message = "This FairClassifier is not fitted yet. Call fit first."
+    try:
+        from sklearn import exceptions  # type: ignore[import-untyped, import-not-found, unused-ignore]
+    except ImportError:
+        return PltoolError(message)
+    # The class is made here, so a worker process sends its error back as scikit-learn's own.
+    members = {"__reduce__": lambda _: (exceptions.NotFittedError, (message,))}
+    return type("NotFittedError", (PltoolError, exceptions.NotFittedError), members)(message)

@@ -16,6 +16,9 @@ from pltool._labs.fairness.experiment import Evaluation, Fairness
 from pltool._labs.fairness.sources import Upload
 
 _PATH = click.Path(path_type=Path)
+_SHEET = click.option(
+    "--sheet", default="", metavar="NAME", help="The sheet of DATA to read. By default the fullest."
+)
 
 
 @click.command()
@@ -34,8 +37,15 @@ _PATH = click.Path(path_type=Path)
     metavar="COLUMN",
     help="A column of groups, or of numbers to bin, as in age:30,50. May be repeated.",
 )
-@click.option("--rule", required=True, metavar="RULE", help=f"Such as {EXAMPLES}.")
+@click.option(
+    "--rule",
+    default=str(Fairness.rule),
+    metavar="RULE",
+    help=f"Such as {EXAMPLES}. By default {Fairness.rule}, the 80% rule.",
+)
+@_SHEET
 @click.option("--test", type=_PATH, metavar="FILE", help="Test on this, and train on all of DATA.")
+@click.option("--test-sheet", default="", metavar="NAME", help="The sheet of the test file.")
 @click.option(
     "--holdout",
     type=float,
@@ -43,6 +53,7 @@ _PATH = click.Path(path_type=Path)
     help=f"The share of DATA to test on. By default {Evaluation.holdout}.",
 )
 @click.option("--drop", multiple=True, metavar="COLUMN", help="A column not to learn from.")
+@click.option("--groups-as-features", is_flag=True, help="Let the model see the group columns.")
 @click.option("--model", type=click.Choice(get_args(ModelKind)), default="logistic")
 @click.option(
     "--rounds", type=int, metavar="N", help="By default 100, or up to 320 for many groups."
@@ -56,9 +67,12 @@ def fair(
     positive: tuple[str, ...],
     group: tuple[str, ...],
     rule: str,
+    sheet: str,
     test: Path | None,
+    test_sheet: str,
     holdout: float | None,
     drop: tuple[str, ...],
+    groups_as_features: bool,
     model: ModelKind,
     rounds: int | None,
     curve: bool,
@@ -75,7 +89,16 @@ def fair(
         raise FieldError(
             "holdout", "--test already gives the held-out rows. Leave one of them out."
         )
-    columns = Upload(label=label, positive=positive, groups=group, drop=drop)
+    if test_sheet and not test:
+        raise FieldError("--test-sheet", "it is a sheet of the test file. Give --test too.")
+    columns = Upload(
+        label=label,
+        positive=positive,
+        groups=group,
+        drop=drop,
+        groups_as_features=groups_as_features,
+        sheet=sheet,
+    )
     settings = {"model": model, "rounds": rounds, "seed": seed, "rule": dump(parse_rule(rule))}
     evaluation = {"holdout": 0 if test else holdout, "curve": curve}
     experiment = validate(
@@ -83,8 +106,9 @@ def fair(
     )
     assert isinstance(experiment, Fairness)
     with terminal_progress() as progress:
-        table = read_table(data)
-        tests = read_table(test, columns=[*table.frame.columns], label=label) if test else None
+        table = read_table(data, sheet=sheet)
+        names = [*table.frame.columns]
+        tests = read_table(test, columns=names, label=label, sheet=test_sheet) if test else None
         outcome = experiment.compute_on(columns.of(table, tests, f"From {data.name}."), progress)
     files = {"model.json": outcome.model.to_json(), "report.html": outcome.report_html()}
     return deliver(experiment, outcome, out, **files)
@@ -93,6 +117,7 @@ def fair(
 @click.command()
 @click.argument("model", type=_PATH)
 @click.argument("data", type=_PATH)
+@_SHEET
 @click.option("--single", is_flag=True, help="Use the best single model, which draws no lots.")
 @click.option(
     "--out",
@@ -101,14 +126,14 @@ def fair(
     metavar="FILE.csv",
     help="The file to write.",
 )
-def predict(model: Path, data: Path, single: bool, out: Path) -> None:
+def predict(model: Path, data: Path, sheet: str, single: bool, out: Path) -> None:
     """Decide each row of DATA by MODEL, a model.json."""
     from pltool._labs.fairness.model_file import SavedModel
 
     if out.resolve() in (model.resolve(), data.resolve()):
         raise FieldError("--out", f"writing {out} would replace an input. Choose another name.")
     saved = SavedModel.read(model)
-    predictions, notices = saved.predictions(saved.table.read(data), single)
+    predictions, notices = saved.predictions(saved.table.read(data, sheet), single)
     write_files(out.parent, {out.name: predictions.to_csv(index=False, lineterminator="\n")})
     for notice in notices:
         click.echo(f"warning: {notice}")

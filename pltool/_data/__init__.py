@@ -8,6 +8,7 @@ from pltool._data.labels import Label, label_values
 from pltool._data.samples import Sample, adult, german, synthetic
 from pltool._data.table import Table, as_frame, read_table
 from pltool._data.values import safe_text
+from pltool._data.workbooks import sheet_names
 
 __all__ = [
     "MAX_BYTES",
@@ -29,6 +30,7 @@ __all__ = [
     "prepare",
     "read_table",
     "safe_text",
+    "sheet_names",
     "split",
     "synthetic",
 ]

@@ -14,7 +14,7 @@ from pltool._data.labels import Label, Positive, fit_label
 from pltool._data.stored import Stored
 from pltool._data.table import Table, find_column, read_table
 from pltool._data.values import counted, listed, quoted
-from pltool._engine.arrays import Integers
+from pltool._engine.arrays import Array, Integers
 from pltool._engine.errors import FieldError
 
 Mask = NDArray[np.bool_]
@@ -27,8 +27,8 @@ class Schema(Stored):
     label: Label
     encoder: Encoder
 
-    def read(self, source: bytes | str | Path, name: str | None = None) -> Table:
-        return read_table(source, name=name, columns=self.columns, label=self.label.column)
+    def read(self, source: bytes | str | Path, sheet: str = "") -> Table:
+        return read_table(source, columns=self.columns, label=self.label.column, sheet=sheet)
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Rows:
     """Shape (rows, group columns): positions in each grouping's names, or UNSEEN if held out."""
     positions: Integers
     """Where each row is in its table."""
+    weights: Array | None = None
+    """How much each row counts, with a mean of 1."""
 
 
 @dataclass(frozen=True)
@@ -57,17 +59,22 @@ def prepare(
     groups: Sequence[str],
     positive: Positive = None,
     drop: Sequence[str] = (),
+    groups_as_features: bool = False,
+    group_sources: Sequence[str] = (),
     test: Table | None = None,
     holdout: float = 0.25,
     seed: int = 0,
 ) -> Dataset:
-    """Holds out `test`, or else a share of the rows. Group columns are features unless dropped."""
+    """Holds out `test`, or else a share of the rows.
+
+    `group_sources` are other columns that the groups were made from, and are withheld with them.
+    """
     frame = table.frame
     warnings = [*table.notices, *(test.notices if test else ())]
     outcome = fit_label(frame[find_column(frame, label, "label")], positive)
     if len(outcome.unfavourable) > 1:
         warnings.append(f"In {quoted(label)}, {listed(outcome.unfavourable)} are all unfavourable.")
-    requests = dict(parse_group(frame, request) for request in groups)
+    requests = _requests(frame, groups, warnings)
     if not requests or outcome.column in requests:
         raise FieldError("group", "choose at least one group column, and not the label.")
     unused = {outcome.column, *(find_column(frame, name, "drop") for name in drop)}
@@ -76,7 +83,10 @@ def prepare(
     outcomes = outcome.outcomes(frame[outcome.column])
     blanks = {name: blank_rows(frame[name], cuts) for name, cuts in requests.items()}
     kept = _complete_rows({outcome.column: outcomes < 0, **blanks}, "table", warnings)
-    groupings = tuple(fit_grouping(frame[name].iloc[kept], cuts) for name, cuts in requests.items())
+    groupings = tuple(
+        fit_grouping(frame[name].iloc[kept], cuts, name in table.categorical)
+        for name, cuts in requests.items()
+    )
     codes = np.column_stack([grouping.codes(frame[grouping.column]) for grouping in groupings])
     held = split(np.column_stack([codes, outcomes])[kept], 0 if test else holdout, seed)
     training = kept[~held]
@@ -84,7 +94,12 @@ def prepare(
         raise FieldError("label", "the rows that have a group share one outcome. Fill in the rest.")
 
     training_inputs = inputs if len(training) == len(inputs) else inputs.iloc[training]
-    encoder, found = fit_encoder(training_inputs, outcomes[training] == 1)
+    withheld = set() if groups_as_features else {*requests, *group_sources}
+    if withheld:
+        withheld |= _restatements(training_inputs, withheld, groupings, codes[training], warnings)
+    encoder, found = fit_encoder(
+        training_inputs, outcomes[training] == 1, withheld, table.categorical
+    )
     matrix, notices = encoder.encode(training_inputs)
     del training_inputs
     train = Rows(matrix, outcomes[training] == 1, codes[training], training)
@@ -117,6 +132,40 @@ def split(strata: Integers, share: float, seed: int) -> Mask:
         has_twin = (np.diff(strata[order], axis=0) == 0).all(axis=1)
         held[order[1:]] = picked[1:] & has_twin
     return held
+
+
+def _requests(
+    frame: pd.DataFrame, groups: Sequence[str], warnings: list[str]
+) -> dict[str, tuple[float, ...]]:
+    """Each group column with its cuts."""
+    requests: dict[str, tuple[float, ...]] = {}
+    for request in groups:
+        name, cuts = parse_group(frame, request)
+        if requests.get(name, cuts) != cuts:
+            warnings.append(f"{quoted(name)} is grouped twice, and only {quoted(request)} counts.")
+        requests[name] = cuts
+    return requests
+
+
+def _restatements(
+    inputs: pd.DataFrame,
+    known: set[str],
+    groupings: Sequence[Grouping],
+    codes: Integers,
+    warnings: list[str],
+) -> set[str]:
+    """The columns that are a group column under another name."""
+    found = {
+        str(name): grouping.column
+        for name, column in inputs.items()
+        for grouping, own in zip(groupings, codes.T, strict=True)
+        if name not in known and grouping.is_restated_by(column, own)
+    }
+    warnings += [
+        f"{quoted(name)} is left out: it only restates the groups of {quoted(source)}."
+        for name, source in found.items()
+    ]
+    return set(found)
 
 
 def _complete_rows(blanks: dict[str, Mask], where: str, warnings: list[str]) -> Integers:

@@ -1,5 +1,6 @@
 """A table -> the matrix that a model sees. Everything is learned from the training rows."""
 
+from collections.abc import Collection
 from typing import Annotated, Any
 
 import numpy as np
@@ -61,7 +62,12 @@ class Encoder(Stored):
         return matrix, list(filter(None, notices))
 
 
-def fit_encoder(data: Any, favourable: NDArray[np.bool_]) -> tuple[Encoder, list[str]]:
+def fit_encoder(
+    data: Any,
+    favourable: NDArray[np.bool_],
+    withheld: Collection[str] = (),
+    categorical: Collection[str] = (),
+) -> tuple[Encoder, list[str]]:
     """An encoder for the training rows, and warnings about columns left out or leaking."""
     frame = as_frame(data)
     if len(frame) != len(favourable):
@@ -69,9 +75,11 @@ def fit_encoder(data: Any, favourable: NDArray[np.bool_]) -> tuple[Encoder, list
     features, warnings = [], []
     every = slice(None, None, len(frame) // 10_000 | 1)  # Enough rows to see a leak.
     for name, column in frame.items():
+        if name in withheld:
+            continue
         if not pd.api.types.is_numeric_dtype(column):
             column = as_categories(column)
-        feature = fit_feature(column)
+        feature = fit_feature(column, name in categorical)
         if isinstance(feature, str):
             warnings.append(f"{quoted(name)} is left out: {feature}.")
             continue

@@ -81,8 +81,10 @@ class Categorical(Stored):
         )
 
 
-def fit_feature(column: pd.Series) -> Numeric | Categorical | str:
+def fit_feature(column: pd.Series, categorical: bool = False) -> Numeric | Categorical | str:
     """How to encode the column, or why it is left out."""
+    if categorical:
+        return _fit_categorical(column)
     numbers, stray = numbers_of(column)
     numbers = numbers[~np.isnan(numbers)]
     # A few typing errors among measurements are missing values; 0, 1, 2, 3+ are categories.

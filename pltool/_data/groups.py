@@ -40,6 +40,14 @@ class Grouping:
         positions = {"": BLANK} | {key: position for position, key in enumerate(self.keys)}
         return levels.per_row(positions.get(key, UNSEEN) for key in levels.keys)
 
+    def is_restated_by(self, column: pd.Series, codes: Integers) -> bool:
+        """Whether another column has one value for each group, as 0 and 1 may for F and M."""
+        count = len(self.names)
+        if len(levels_of(column.iloc[:1000]).keys) > count:  # Most columns fail this quickly.
+            return False
+        levels = levels_of(column)
+        return len(levels.keys) == count == len(pd.unique(levels.codes * count + codes))
+
 
 def parse_group(frame: pd.DataFrame, request: str) -> tuple[str, tuple[float, ...]]:
     """The column and the cuts in `sex` or `age:30,50`."""
@@ -56,9 +64,11 @@ def blank_rows(column: pd.Series, cuts: tuple[float, ...]) -> np.ndarray:
     return Grouping(str(column.name), (), (), cuts).codes(column) == BLANK
 
 
-def fit_grouping(column: pd.Series, cuts: tuple[float, ...] = ()) -> Grouping:
+def fit_grouping(
+    column: pd.Series, cuts: tuple[float, ...] = (), categorical: bool = False
+) -> Grouping:
     name = str(column.name)
-    if not cuts and (offer := offer_bins(column)):
+    if not cuts and not categorical and (offer := offer_bins(column)):
         raise FieldError(
             "group", f"{quoted(name)} is a measurement, not a set of groups. Bin it, as in {offer}."
         )

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, cast
 
 import numpy as np
@@ -84,7 +84,7 @@ def fit_label(column: pd.Series, positive: Positive = None) -> Label:
         )
     if len(wanted) == 1 and key_of(wanted[0]) not in values:
         wanted = wanted[0].split(",")
-    wanted = wanted or [yes for no, yes in _PLAIN_PAIRS if set(values) == {no, yes}]
+    wanted = wanted or evident(values)
     absent = [value for value in wanted if key_of(value) not in values]
     if absent or not wanted:
         problem = f"has no value {listed(absent)}" if absent else f"has {len(values):,} values"
@@ -98,6 +98,11 @@ def fit_label(column: pd.Series, positive: Positive = None) -> Label:
     yes = " or ".join(values[key] for key in favourable)
     no = values[others[0]] if len(others) == 1 else f"not {yes}"
     return Label(column=name, names=(no, yes), favourable=favourable, unfavourable=others)
+
+
+def evident(keys: Collection[str]) -> list[str]:
+    """The favourable one of two values such as no and yes, or nothing if it must be asked for."""
+    return [yes for no, yes in _PLAIN_PAIRS if set(keys) == {no, yes}]
 
 
 def label_values(column: pd.Series, keep: Sequence[str] = ()) -> dict[str, str]:

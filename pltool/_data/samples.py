@@ -24,6 +24,7 @@ class Sample:
     credit: str
     test: Table | None = None
     drop: tuple[str, ...] = ()
+    groups_as_features: bool = False
 
 
 @cache
@@ -58,7 +59,7 @@ def synthetic(bias: float = 0.5, seed: int = 0, rows: int = 2_000) -> Sample:
         "hired": np.where(test_score + interview + 0.6 * luck > 0, "yes", "no"),
     }
     table = Table(pd.DataFrame(columns))
-    return Sample(table, "hired", "yes", ("group",), "Simulated applicants.", drop=("group",))
+    return Sample(table, "hired", "yes", ("group",), "Simulated applicants.")
 
 
 def _shipped(name: str) -> Table:

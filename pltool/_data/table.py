@@ -13,10 +13,12 @@ import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
 import pyarrow.compute as pc  # type: ignore[import-untyped, unused-ignore]
 import pyarrow.csv as arrow_csv  # type: ignore[import-untyped, unused-ignore]
 
-from pltool._data.files import HEAD_BYTES, MAX_COLUMNS, delimited
+from pltool._data.files import HEAD_BYTES, MAX_COLUMNS, Text, contents, delimited
 from pltool._data.header import Layout, find_layout, is_remark, lined_up, numbered, unique_names
 from pltool._data.numerals import Cells, decimal_marks, typed
 from pltool._data.values import counted, key_of, listed, quoted
+from pltool._data.workbooks import is_workbook, sheet_as_csv
+from pltool._engine.arrays import Integers
 from pltool._engine.errors import FieldError, PltoolError, suggest
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
@@ -27,6 +29,15 @@ class Table:
     frame: pd.DataFrame
     notices: tuple[str, ...] = ()
     """What the reader skipped or assumed, as sentences."""
+    file_rows: Integers | None = None
+    sheet: str = ""
+    categorical: frozenset[str] = frozenset()
+    """The columns that are known to hold categories, even where those look like numbers."""
+
+    @property
+    def row_numbers(self) -> Integers:
+        """Each row's number in its file, as a spreadsheet shows it. With no file, from 1."""
+        return np.arange(1, len(self.frame) + 1) if self.file_rows is None else self.file_rows
 
 
 def read_table(
@@ -35,8 +46,9 @@ def read_table(
     name: str | None = None,
     columns: Sequence[str] = (),
     label: str | None = None,
+    sheet: str = "",
 ) -> Table:
-    """Reads CSV, TSV or .xlsx. `name` is what messages call the file.
+    """Reads CSV, TSV or a workbook's `sheet`. `name` is what messages call the file.
 
     For a test or prediction file, pass the training table's `columns` and `label`: a file with no
     header then takes those names.
@@ -44,15 +56,15 @@ def read_table(
     name = name or ("The file" if isinstance(source, bytes) else Path(source).name)
     notices: list[str] = []
     try:
-        layout, separator, cells = _read_cells(source, columns, notices)
-        _drop_furniture(cells, layout, notices)
+        layout, separator, sheet, cells, numbers = _read_cells(source, sheet, columns, notices)
+        numbers = numbers[~_drop_furniture(cells, layout, notices)]
         named = _named(cells, layout, columns, label, notices)
         frame = _typed_frame(named, separator, notices)
     except PltoolError as error:
         raise FieldError(name, str(error)) from None
     finally:
         pa.default_memory_pool().release_unused()
-    return Table(frame, tuple(f"{name}: {notice}" for notice in notices))
+    return Table(frame, tuple(f"{name}: {notice}" for notice in notices), numbers, sheet)
 
 
 def as_frame(data: Any) -> pd.DataFrame:
@@ -84,10 +96,19 @@ def find_column(frame: pd.DataFrame, name: str, field: str) -> str:
     return column
 
 
+def _as_text(data: bytes, sheet: str, notices: list[str]) -> Text:
+    if is_workbook(data):
+        return sheet_as_csv(data, sheet, notices)
+    if sheet:
+        raise PltoolError(f"it is not a workbook, so it has no sheet {quoted(sheet)}. Name none.")
+    return delimited(data, notices)
+
+
 def _read_cells(
-    source: bytes | str | Path, known: Sequence[str], notices: list[str]
-) -> tuple[Layout, str, list[Cells]]:
-    data, separator = delimited(source, notices)
+    source: bytes | str | Path, sheet: str, known: Sequence[str], notices: list[str]
+) -> tuple[Layout, str, str, list[Cells], Integers]:
+    """The layout, the separator, the sheet that was read, the columns and the rows' numbers."""
+    data, separator, sheet, above = _as_text(contents(source), sheet, notices)
     lines = data[:HEAD_BYTES].splitlines(keepends=True)
     if lines and max(line.count(separator.encode()) for line in lines[:50]) >= MAX_COLUMNS:
         raise PltoolError(f"it has more than {MAX_COLUMNS:,} columns. Keep those that matter.")
@@ -104,7 +125,7 @@ def _read_cells(
         raise PltoolError("its rows have different numbers of cells. Give each row every column.")
     skipped = starts[layout.first_row]
     body = pa.py_buffer(data)[sum(map(len, lines[:skipped])) :]
-    cells = _parse(body, separator, layout.width, skipped, notices)
+    cells, numbers = _parse(body, separator, layout.width, above + layout.first_row, notices)
     # An open quote in the last column swallows the rows after it, and leaves their count even.
     last = cells[-1][-1].as_py() if len(cells[-1]) else ""
     if "\n" in last and not data[-1000:].rstrip().endswith(b'"'):
@@ -112,17 +133,22 @@ def _read_cells(
     del data, body
     for index, column in enumerate(cells):  # In place, so that two copies are never held.
         cells[index] = pc.utf8_trim_whitespace(column)
-    return layout, separator, cells
+    return layout, separator, sheet, cells, numbers
 
 
 def _open_quote() -> PltoolError:
     return PltoolError('a quotation mark (") opens a cell and is never closed. Close or remove it.')
 
 
-def _parse(body: Any, separator: str, width: int, skipped: int, notices: list[str]) -> list[Cells]:
+def _parse(
+    body: Any, separator: str, width: int, skipped: int, notices: list[str]
+) -> tuple[list[Cells], Integers]:
+    """The columns, and each row's number in the file."""
     uneven: list[Any] = []
+    passed_over: list[int] = []
 
     def on_uneven(row: Any) -> str:
+        passed_over.append(row.number - 1)
         if row.text.strip(f"{separator} \t\x1a") and not is_remark([row.text]):
             uneven.append(row)
         return "skip" if len(uneven) < 20 else "error"
@@ -144,14 +170,15 @@ def _parse(body: Any, separator: str, width: int, skipped: int, notices: list[st
         if not uneven:
             raise _open_quote() from None
         raise _uneven_row(uneven[0], skipped) from None
+    numbers = np.delete(np.arange(1, len(table) + len(passed_over) + 1), passed_over)
     for row in uneven:
-        after = table[max(row.number - 1 - uneven.index(row), 0) :][:50]
+        after = table[int(np.searchsorted(numbers, row.number)) :][:50]
         rows_follow = any(any(cells.to_pylist()) for cells in after.columns)
         if row.actual_columns > width / 2 or "\n" in row.text or rows_follow:
             raise _uneven_row(row, skipped)
     if uneven:
         notices.append(f"Skipped below the data: {listed((row.text for row in uneven), limit=3)}.")
-    return table.columns
+    return table.columns, skipped + numbers
 
 
 def _uneven_row(row: Any, skipped: int) -> PltoolError:
@@ -162,8 +189,8 @@ def _uneven_row(row: Any, skipped: int) -> PltoolError:
     )
 
 
-def _drop_furniture(cells: list[Cells], layout: Layout, notices: list[str]) -> None:
-    """Removes empty rows, repeats of the header, and totals and notes under the data."""
+def _drop_furniture(cells: list[Cells], layout: Layout, notices: list[str]) -> Any:
+    """Removes and marks empty rows, repeats of the header, and totals and notes under the data."""
     drop = _rows_equal_to([""] * layout.width, cells)
     if layout.header and (repeats := _rows_equal_to(layout.header, cells)).any():
         notices.append(f"Skipped {counted(repeats.sum(), 'repeat')} of the header.")
@@ -181,6 +208,7 @@ def _drop_furniture(cells: list[Cells], layout: Layout, notices: list[str]) -> N
     if drop.any():
         for index, column in enumerate(cells):
             cells[index] = column.filter(~drop)
+    return drop
 
 
 def _rows_equal_to(row: list[str], cells: list[Cells]) -> Any:

@@ -6,11 +6,11 @@ import unicodedata
 from pathlib import Path
 
 import tomli_w
-from charset_normalizer import from_bytes
 
 from pltool._engine.errors import PltoolError
 from pltool._experiment.schema import Table, dump
 from pltool._labs.lab import Experiment
+from pltool._text import decoded
 
 MAX_FILE_BYTES = 1_000_000
 
@@ -57,9 +57,6 @@ def read_text(path: Path) -> str:
 def decode(content: bytes, name: str) -> str:
     if len(content) > MAX_FILE_BYTES:
         raise PltoolError(f"{name} is past the limit of {MAX_FILE_BYTES:,} bytes.")
-    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
-    # Almost any bytes pass for Windows-1252, so it comes last however likely it looks.
-    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    if text is None:
+    if (reading := decoded(content)) is None:
         raise PltoolError(f"{name} is not a text file. Save it as UTF-8.")
-    return re.sub("\r\n?", "\n", str(text))
+    return re.sub("\r\n?", "\n", reading[0])

@@ -12,7 +12,18 @@ from pltool._experiment.schema import Table
 from pltool._labs import LABS
 from pltool._labs.lab import FORMAT_VERSION
 
-_MIGRATIONS: dict[tuple[str, int], Callable[[Table], Table]] = {}
+
+def _fairness_1(saved: Table) -> Table:
+    """In version 1 the default rule was `ratio`, and a table's group columns were features."""
+    rule, data = saved.get("rule"), saved.get("data")
+    if rule is None or (isinstance(rule, Mapping) and rule.get("kind") is None):
+        saved = saved | {"rule": {**(rule or {}), "kind": "ratio"}}
+    if isinstance(data, Mapping) and data.get("kind") in ("adult", "german", "upload"):
+        saved = saved | {"data": {"groups_as_features": True, **data}}
+    return saved
+
+
+_MIGRATIONS: dict[tuple[str, int], Callable[[Table], Table]] = {("fairness", 1): _fairness_1}
 """By lab and version, to the next version. Each is given data that is not yet validated."""
 
 

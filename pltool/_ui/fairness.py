@@ -1,7 +1,8 @@
 """The fairness page: a lab page with an upload, menus of columns, and downloads."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
@@ -9,7 +10,7 @@ import streamlit as st
 
 from pltool._engine.errors import PltoolError
 from pltool._experiment.edits import with_kind
-from pltool._experiment.schema import keys_of
+from pltool._experiment.schema import Table, keys_of
 from pltool._labs.fairness.experiment import Fairness
 from pltool._labs.fairness.sources import Upload
 from pltool._labs.lab import Experiment
@@ -31,11 +32,29 @@ _OWN_RUNS_KEPT = 4
 _SOURCES = keys_of(Fairness)["data"].kinds
 
 
+@dataclass(frozen=True)
+class _Workbook:
+    """Kept while it has other sheets to choose."""
+
+    name: str
+    content: bytes
+    sheets: list[str]
+
+
 @dataclass
 class _Bench(Workbench):
     """Holds the visitor's table and its results, which never enter the cache that all share."""
 
     upload: "Menus | None" = None
+    workbook: _Workbook | None = None
+    choices: dict[str, Table] = field(default_factory=dict)
+    """What was last chosen for each source of data."""
+
+    def choose_source(self, kind: str) -> None:
+        if kind in self.choices:
+            self.change(lambda draft: draft | {"data": self.choices[kind]})
+        else:
+            self.change(lambda draft: with_kind(draft, {"data": kind}))
 
     def run(self, experiment: Experiment, bar: Any) -> str:
         data = cast(Fairness, experiment).data
@@ -49,6 +68,8 @@ class _Bench(Workbench):
         return super().run(experiment, bar)
 
     def _still_needed(self, data: Upload) -> str:
+        if self.upload is None and self.workbook:
+            return "In the sidebar, choose the sheet that holds the table."
         if self.upload is None and data.label:
             return (
                 "This run used a table of your own, which no link carries. It must be uploaded "
@@ -67,12 +88,23 @@ class _Bench(Workbench):
         return None
 
     def take_file(self, file: Any) -> None:
+        from pltool._data import sheet_names
+
+        content, sheets = file.getvalue(), []
+        with suppress(PltoolError):  # Reading it gives the reason.
+            sheets = sheet_names(content)
+        self.workbook = _Workbook(file.name, content, sheets) if len(sheets) > 1 else None
+        wanted = self.draft["data"].get("sheet")
+        self.read(file.name, content, wanted if wanted in sheets else "")
+
+    def read(self, name: str, content: bytes, sheet: str) -> None:
         from pltool._data import read_table
         from pltool._labs.fairness.menus import Menus
 
         self.touch()
+        self.upload = self.shown = self.shown_for = self.ghost = None
         try:
-            self.upload = Menus(read_table(file.getvalue(), name=file.name), file.name)
+            self.upload = Menus(read_table(content, name=name, sheet=sheet), name)
         except PltoolError as error:
             self.refusal = str(error)
             return
@@ -81,12 +113,12 @@ class _Bench(Workbench):
         data, columns = self.draft["data"], self.upload.columns
         if data.get("label") not in columns:
             self.edit({"data.label": None, "data.positive": None})
-        groups = [g for g in data.get("groups", []) if {g, g.rpartition(":")[0]} & {*columns}]
+        groups = [each for each in data.get("groups", []) if self.upload.column_of(each)]
         dropped = [name for name in data.get("drop", []) if name in columns]
-        self.edit({"data.groups": groups, "data.drop": dropped})
+        self.edit({"data.groups": groups, "data.drop": dropped, "data.sheet": sheet})
 
     def forget_file(self) -> None:
-        self.upload = self.shown = self.shown_for = self.ghost = None
+        self.upload = self.workbook = self.shown = self.shown_for = self.ghost = None
         self.cache = SHARED
         self.edit({"data": {"kind": Upload.kind}})
 
@@ -104,17 +136,14 @@ def fairness_page(*, title: str, look_for: str) -> None:
 
 def _data_controls(bench: _Bench) -> None:
     kind = bench.draft["data"]["kind"]
-
-    def choose(new: str) -> None:
-        bench.change(lambda draft: with_kind(draft, {"data": new}))
-
+    bench.choices[kind] = bench.draft["data"]
     st.selectbox(
         "Data",
         list(_SOURCES),
         format_func=lambda each: _SOURCES[each].title,
         help="The table to learn from.",
         filter_mode=None,
-        **bound(f"{_LAB}:source", kind, choose),
+        **bound(f"{_LAB}:source", kind, bench.choose_source),
     )
     if kind == Upload.kind:
         _file_controls(bench)
@@ -134,6 +163,17 @@ def _shipped_menus(kind: str) -> "Menus":
 def _file_controls(bench: _Bench) -> None:
     if bench.upload:
         st.caption(literal(f"{bench.upload.name}: {len(bench.upload.table.frame):,} rows"))
+    if book := bench.workbook:
+        st.selectbox(
+            "Sheet",
+            book.sheets,
+            **bound(
+                f"{_LAB}:sheet",
+                bench.upload.table.sheet if bench.upload else None,
+                lambda sheet: bench.read(book.name, book.content, sheet or ""),
+            ),
+        )
+    if bench.upload or book:
         st.button("Forget this table", on_click=bench.forget_file)
         return
     key = f"{_LAB}:file"
@@ -158,17 +198,24 @@ def _column_menus(bench: _Bench, menus: "Menus") -> None:
     label = data.get("label") if data.get("label") in menus.columns else None
 
     def choose_label(new: str) -> None:
-        groups = [each for each in data.get("groups", []) if menus.groups.get(each) != new]
+        groups = [each for each in data.get("groups", []) if menus.column_of(each) != new]
         positive = menus.evident_outcome(new) if new else []
         bench.edit({"data.label": new or "", "data.positive": positive, "data.groups": groups})
 
-    def several(key: str, title: str, options: list[str], help: str, pick: Any = list) -> None:
+    def several(key: str, title: str, options: list[str], help: str, pick: Any = None) -> None:
+        """With `pick`, which settles what may stand together, entries can be typed too."""
         chosen = data.get(key, [])
         st.multiselect(
             title,
             list(dict.fromkeys([*options, *chosen])),
             help=help,
-            **bound(f"{_LAB}:{key}", chosen, lambda new: bench.edit({f"data.{key}": pick(new)})),
+            accept_new_options=bool(pick),
+            select_all=False,
+            **bound(
+                f"{_LAB}:{key}",
+                chosen,
+                lambda new: bench.edit({f"data.{key}": (pick or list)(new)}),
+            ),
         )
 
     help = "The outcome to predict."
@@ -176,14 +223,34 @@ def _column_menus(bench: _Bench, menus: "Menus") -> None:
     values, thresholds = menus.outcomes(label) if label else ([], [])
 
     def compatible(new: list[str]) -> list[str]:
-        return new[-1:] if len(values) <= 2 or {*new} & {*thresholds} else new
+        return new[-1:] if len(values) <= 2 or {*new} - {*values} else new
 
-    help = "The outcome that people hope for: a threshold, or one or more values."
+    def one_for_each_column(new: list[str]) -> list[str]:
+        return [*{menus.column_of(each) or each: each for each in new}.values()]
+
+    help = "The outcome that people hope for: a threshold such as >=10, or one or more values."
     several("positive", "Favourable", [*thresholds, *values], help, compatible)
-    help = "The rule holds within each column. One such as age:31,44 is cut at those numbers."
-    several("groups", "Groups", [each for each, of in menus.groups.items() if of != label], help)
-    help = "Columns that the model may not see. A group column is seen unless it is named here."
+    help = (
+        "The rule holds within each column. Type one such as age:30,50 to cut it at those numbers."
+    )
+    several(
+        "groups",
+        "Groups",
+        [each for each, of in menus.groups.items() if of != label],
+        help,
+        one_for_each_column,
+    )
+    help = "Columns that the model may not see."
     several("drop", "Leave out", [name for name in menus.columns if name != label], help)
+    st.toggle(
+        "Groups as features",
+        help="Lets the model see the group columns, so that a group alone can turn a decision.",
+        **bound(
+            f"{_LAB}:groups_as_features",
+            data.get("groups_as_features", False),
+            lambda new: bench.edit({"data.groups_as_features": new}),
+        ),
+    )
 
 
 def _downloads(bench: _Bench) -> None:
@@ -205,3 +272,7 @@ def _downloads(bench: _Bench) -> None:
     with st.container(horizontal=True):
         for name, (what, write) in files.items():
             st.download_button(f"Download the {what}", write, name, on_click="ignore")
+    st.caption(
+        "The predictions hold each row's number, groups and part, with the delivered decision "
+        "and that of the best single model."
+    )

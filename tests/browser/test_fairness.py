@@ -40,7 +40,7 @@ def test_an_upload_belongs_to_its_visitor(visitor, browser, address):
     expect(
         page.get_by_role("heading", name="Training: selection rate by “**team**”")
     ).to_be_visible()
-    assert json.loads(download(visitor, "model").read_text())["rule"] == "ratio=0.8"
+    assert json.loads(download(visitor, "model").read_text())["rule"] == "four-fifths"
     assert "&lt;b&gt;x" in download(visitor, "report").read_text(encoding="utf-8")
     assert len(pd.read_csv(download(visitor, "predictions"))) == 400
 
@@ -63,3 +63,22 @@ def test_an_upload_belongs_to_its_visitor(visitor, browser, address):
         visitor.nudge("Least ratio")
     page.get_by_role("button", name="Forget this table").click()
     expect(visitor.player).to_have_count(0)
+
+
+def test_typed_bins_and_the_columns_outlast_another_source(visitor):
+    page = visitor.open("/fairness").page
+    visitor.choose("Data", "Your own table")
+    upload(visitor, 400)
+    visitor.choose("Label", "hired")
+    visitor.settle()
+    page.get_by_role("combobox", name="Groups").press_sequentially("skill:0.5")
+    page.get_by_role("option", name="skill:0.5").click()
+    page.keyboard.press("Escape")
+    group = page.get_by_role("cell", name="0.5 and over").first
+    expect(group).to_be_visible()
+    visitor.settle()
+    with visitor.new_run():
+        visitor.choose("Data", "German credit")
+    expect(group).to_be_hidden()
+    visitor.choose("Data", "Your own table")
+    expect(group).to_be_visible()

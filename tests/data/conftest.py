@@ -27,11 +27,13 @@ def workbook():
     """Makes the smallest .xlsx that holds the given sheets."""
 
     def cell(value):
+        if value is None:
+            return "<c/>"
         if isinstance(value, str):
             return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
         return f"<c><v>{value}</v></c>"
 
-    def make(sheets, extent=""):
+    def make(sheets, extent="", after="", hidden=()):
         kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
         names = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
         links = "".join(
@@ -45,8 +47,11 @@ def workbook():
             "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
         }
         for name, rows in sheets.items():
-            body = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
-            sheet = f"<worksheet>{extent}<sheetData>{body}</sheetData></worksheet>"
+            body = "".join(
+                f'<row r="{at}" hidden="{int(at in hidden)}">{"".join(map(cell, row))}</row>'
+                for at, row in enumerate(rows, 1)
+            )
+            sheet = f"<worksheet>{extent}<sheetData>{body}</sheetData>{after}</worksheet>"
             parts[f"xl/worksheets/{name}.xml"] = sheet
         out = io.BytesIO()
         with zipfile.ZipFile(out, "w") as archive:

@@ -123,6 +123,12 @@ def test_a_continuous_group_is_offered_bins_that_work(people):
     assert (data.train.groups[:, 0] == expected).all()
 
 
+def test_a_column_that_is_grouped_twice_says_which_counts(people):
+    data = prepared(people, groups=["age:30", "age:50"])
+    assert data.groupings[0].cuts == (50,)
+    assert "only “age:50” counts" in data.warnings[0]
+
+
 def test_a_test_table_may_have_a_new_group_but_not_new_labels(people):
     data = prepared(people, test=saved(people.assign(sex=["other", "male"] * 60)))
     assert list(data.held_out.groups[:, 0]) == [UNSEEN, 1] * 60

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pltool._data import files, read_table, safe_text
+from pltool._data import files, read_table, safe_text, sheet_names
 from pltool._engine.errors import PltoolError
 
 
@@ -80,9 +80,12 @@ def test_a_percentage_beside_a_bare_number_is_ambiguous():
         read_table(b"share,row\n40%,1\n35,2\n10%,3\n")
 
 
-@pytest.mark.parametrize("word", ["Köln", "São Paulo", "東京", "Київ", "👩‍🎨", "22 ℃", "€"])
+@pytest.mark.parametrize(
+    "word", ["Köln", "São Paulo", "東京", "Київ", "👩‍🎨", "22 ℃", "€", "≥65", "€50k"]
+)
 def test_utf8_is_never_taken_for_a_code_page(word):
-    assert read_table(f"a,b\n1,{word}\n2,x\n".encode()).frame.b[0] == word
+    for repeats in (1, 300):
+        assert read_table(("a,b\n" + f"1,{word}\n2,x\n" * repeats).encode()).frame.b[0] == word
 
 
 def test_a_workbook_is_read_from_its_largest_sheet(people, workbook, tmp_path):
@@ -92,6 +95,43 @@ def test_a_workbook_is_read_from_its_largest_sheet(people, workbook, tmp_path):
     table = read_table(path)
     assert table.frame.to_dict("list") == people.to_dict("list")
     assert "“People”" in table.notices[0]
+
+
+def test_sparse_or_long_notes_are_not_the_table_unless_they_are_chosen(workbook):
+    sheets = {
+        "Corners": [["Notes"], *[[]] * 38, [*[None] * 25, "v2"]],
+        "Lines": [["note"], *([f"line {number}"] for number in range(50))],
+        "People": [["age", "sex"], [30, "f"], [40, "m"]],
+    }
+    data = workbook(sheets)
+    assert sheet_names(data) == list(sheets)
+    assert list(read_table(data).frame) == ["age", "sex"]
+    assert read_table(data, sheet="lines").frame.shape == (50, 1)
+    with pytest.raises(PltoolError, match=r"no sheet “Staff”.*“People”"):
+        read_table(data, sheet="Staff")
+    with pytest.raises(PltoolError, match="not a workbook"):
+        read_table(b"a,b\n1,2\n", sheet="People")
+
+
+def test_merged_cells_are_filled_down_and_hidden_ones_reported(workbook):
+    rows = [["Staff"], ["team", "age"], ["A", 30], [None, 31], [None, 32], ["B", 33], [None, 34]]
+    data = workbook(
+        {"S": [[], *([None, *row] for row in rows)]},
+        extent='<cols><col min="3" max="3" hidden="1"/></cols>',
+        after='<mergeCells><mergeCell ref="B2:C2"/><mergeCell ref="B4:B6"/></mergeCells>',
+        hidden=(5, 7),
+    )
+    table = read_table(data)
+    assert table.frame.to_dict("list") == {"team": [*"AAAB", ""], "age": [30, 31, 32, 33, 34]}
+    assert table.row_numbers.tolist() == [4, 5, 6, 7, 8]
+    for notice in ("into 2 cells", "hides 2 rows, from row 5", "hides 1 column, from column 3"):
+        assert notice in " ".join(table.notices)
+
+
+def test_rows_keep_the_numbers_that_a_spreadsheet_shows():
+    data = b'Title\n\nn,note\n4,"two\nlines"\n\n6,x\n  \n# aside\nn,note\n10,x\n,\n12,y\n'
+    table = read_table(data)
+    assert table.row_numbers.tolist() == table.frame.n.tolist() == [4, 6, 10, 12]
 
 
 @pytest.mark.parametrize("columns", [slice(None), ["city", "sex", "hired"], ["age", "salary"]])

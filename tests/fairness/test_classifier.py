@@ -9,7 +9,8 @@ import sklearn
 from scipy.optimize import linprog
 from sklearn.base import clone, is_classifier
 from sklearn.compose import make_column_transformer
-from sklearn.model_selection import GridSearchCV
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -30,7 +31,7 @@ def table(people):
 @pytest.fixture(scope="module")
 def fitted(table):
     X, y, team = table
-    return FairClassifier("parity=0").fit(X, y, sensitive_features=team)
+    return FairClassifier("parity=0.002").fit(X, y, sensitive_features=team)
 
 
 @pytest.mark.parametrize("model", ["logistic", "network"])
@@ -38,9 +39,11 @@ def fitted(table):
 def test_every_rule_is_met_on_two_columns(rule, model, table, violation):
     X, y, _ = table
     groups = X[["team", "sex"]]
-    classifier = FairClassifier(rule, model=model).fit(X, y, sensitive_features=groups)
-    chances = classifier.predict_proba(X)[:, 1]
+    classifier = FairClassifier(rule, model=model, groups_as_features=True)
+    classifier.fit(X, y, sensitive_features=groups)
+    chances, decided = classifier.predict_proba(X)[:, 1], classifier.predict(X) == "yes"
     assert -0.01 < violation(rule, chances, y == "yes", groups) <= 1e-6
+    assert violation(rule, decided, y == "yes", groups) <= 1e-12
     assert np.abs(chances - (y == "yes")).mean() < 0.27
 
 
@@ -50,15 +53,16 @@ def test_every_rule_is_met_on_two_columns(rule, model, table, violation):
 def test_error_on_adult(rule, most, violation):
     train, test = adult().table.frame, adult().test.frame
     X, y = train.drop(columns="income"), train["income"] == ">50K"
-    classifier = FairClassifier(rule).fit(X, y, sensitive_features=train["sex"])
-    assert violation(rule, classifier.predict_proba(X)[:, 1], y, train["sex"]) <= 1e-6
-    assert np.abs(classifier.predict_proba(test)[:, 1] - (test["income"] == ">50K")).mean() <= most
+    classifier = FairClassifier(rule, groups_as_features=True).fit(X, y, sensitive_features="sex")
+    assert violation(rule, classifier.predict(X), y, train["sex"]) <= 1e-12
+    assert 1 - classifier.score(test, test["income"] == ">50K") <= most
 
 
 def test_six_unequal_groups_cost_what_the_best_thresholds_cost(people, violation):
     frame = people(12_000, (0.7, 0.2, 0.06, 0.025, 0.01, 0.005))
     X, y, team = frame.drop(columns="hired"), (frame["hired"] == "yes").to_numpy(), frame["team"]
-    chances = FairClassifier("parity=0.02").fit(X, y, sensitive_features=team).predict_proba(X)
+    classifier = FairClassifier("parity=0.02", groups_as_features=True)
+    chances = classifier.fit(X, y, sensitive_features=team).predict_proba(X)
     assert violation("parity=0.02", chances[:, 1], y, team) <= 1e-6
 
     # The oracle knows the true score, and accepts any share of each group's bins of it.
@@ -89,7 +93,7 @@ def test_decisions_repeat_in_any_order_and_follow_the_chances(fitted, people):
     assert np.mean(decisions[drawn] == "yes") == pytest.approx(chances[drawn].mean(), abs=spread)
     closest = np.abs(chances - 0.5).argmin()
     twins = fitted.predict(X.iloc[[closest] * 4000])
-    assert np.mean(twins == "yes") == pytest.approx(chances[closest], abs=0.03)
+    assert set(twins) == {decisions[closest]}
 
 
 def test_the_single_model_draws_no_lots(table, violation):
@@ -97,16 +101,16 @@ def test_the_single_model_draws_no_lots(table, violation):
     classifier = FairClassifier(randomize=False).fit(X, y, sensitive_features=team)
     chances = classifier.predict_proba(X)[:, 1]
     assert set(chances) == {0, 1}
-    assert violation("ratio=0.8", chances, y == "yes", team) <= 1e-9
-    with pytest.warns(UserWarning, match="No single model met parity=0"):
-        classifier.set_params(rule="parity=0").fit(X, y, sensitive_features=team)
+    assert violation("four-fifths", chances, y == "yes", team) <= 1e-9
+    with pytest.warns(UserWarning, match="No single model met parity=0.003"):
+        classifier.set_params(rule="parity=0.003").fit(X, y, sensitive_features=["team", "sex"])
 
 
 @pytest.mark.parametrize(("no", "yes"), [(0, 1), (-1, 1), (2, 1), (False, True), ("z", "a")])
 def test_any_two_labels_give_one_model(no, yes, table, fitted):
     X, y, team = table
-    other = FairClassifier("parity=0", pos_label=yes)
-    other.fit(X, [yes if each == "yes" else no for each in y], sensitive_features=list(team))
+    other = FairClassifier("parity=0.002", pos_label=yes)
+    other.fit(X, [yes if each == "yes" else no for each in y], sensitive_features=team)
     np.testing.assert_array_equal(other.predict(X), np.where(fitted.predict(X) == "yes", yes, no))
     column = list(other.classes_).index(yes)
     np.testing.assert_array_equal(other.predict_proba(X)[:, column], fitted.predict_proba(X)[:, 1])
@@ -116,13 +120,13 @@ def test_it_works_in_a_pipeline_and_a_search(table, violation):
     X, y, team = table
     steps = (StandardScaler(), ["skill", "luck"]), (OneHotEncoder(), ["team", "town"])
     encoder = make_column_transformer(*steps, sparse_threshold=1)
-    pipeline = clone(make_pipeline(encoder, FairClassifier("four-fifths", rounds=60)))
+    pipeline = clone(make_pipeline(encoder, FairClassifier("80%", rounds=60)))
     pipeline.fit(X, y, fairclassifier__sensitive_features=team)
     assert is_classifier(pipeline)
     assert violation("four-fifths", pipeline.predict_proba(X)[:, 1], y == "yes", team) <= 1e-6
-    assert repr(pipeline[-1]) == "FairClassifier(rule='four-fifths', rounds=60)"
+    assert repr(pipeline[-1]) == "FairClassifier(rule='80%', rounds=60)"
     with sklearn.config_context(enable_metadata_routing=True):
-        grid = {"fairclassifier__rule": ["parity=0", "parity=1"]}
+        grid = {"fairclassifier__rule": ["parity=0.02", "parity=1"]}
         search = GridSearchCV(pipeline, grid, cv=2).fit(X, y, sensitive_features=team)
     assert search.best_params_ == {"fairclassifier__rule": "parity=1"}
 
@@ -144,7 +148,14 @@ def test_a_group_with_no_positives_has_no_constraint(table, violation):
         ({"pos_label": "maybe"}, {}, "^pos_label: "),
         ({}, {"y": np.arange(1200) % 4}, "^y: it needs two classes"),
         ({}, {"y": [None, 0, 1] * 400}, "^y: it is blank in 400"),
-        ({}, {"sensitive_features": ["a", "b"]}, "^sensitive_features: it has 2 rows"),
+        ({}, {"sensitive_features": ["a", "b"] * 9}, "^sensitive_features: it has 18 rows"),
+        ({}, {"sensitive_features": "taem"}, "^sensitive_features: .*Did you mean team"),
+        ({}, {"sensitive_features": None}, "^sensitive_features: give"),
+        ({}, {"sample_weight": [1, -1] * 600}, "^sample_weight: "),
+        ({}, {"sample_weight": [1, 2]}, "^sample_weight: it has 2 rows"),
+        ({}, {"y": ["approved", "denied"] * 600}, "^pos_label: say which"),
+        ({}, {"y": [1, 2] * 600}, "^pos_label: say which"),
+        ({}, {"y": pd.Categorical(["low", "high"] * 600, ordered=True)}, "^pos_label: say which"),
         ({}, {"sensitive_features": ["a"] * 1200}, "only the group"),
     ],
 )
@@ -162,6 +173,102 @@ def test_starting_up_imports_neither_pandas_nor_scikit_learn():
 def test_exactly_equal_rates_for_seven_groups_are_not_trivial(violation):
     table = adult().table.frame
     X, y, groups = table.drop(columns="income"), table["income"] == ">50K", table[["race", "sex"]]
-    chances = FairClassifier("ratio=1").fit(X, y, sensitive_features=groups).predict_proba(X)[:, 1]
+    classifier = FairClassifier("ratio=1", groups_as_features=True)
+    with pytest.warns(UserWarning, match="No decisions were found that meet ratio=1"):
+        chances = classifier.fit(X, y, sensitive_features=groups).predict_proba(X)[:, 1]
     assert violation("ratio=1", chances, y, groups) <= 1e-6
     assert np.abs(chances - y).mean() < 0.18 < y.mean()
+
+
+@pytest.mark.parametrize(("no", "yes"), [("denied", "approved"), ("bad", "good"), (2, 1)])
+def test_cross_validated_chances_protect_the_named_class(no, yes, table):
+    X, y, _ = table
+
+    def chances(labels, **settings):
+        classifier, params = FairClassifier(rounds=40, **settings), {"sensitive_features": "team"}
+        folds = [(np.arange(600), np.arange(600, 1200)), (np.arange(600, 1200), np.arange(600))]
+        return cross_val_predict(
+            classifier, X, labels, cv=folds, params=params, method="predict_proba"
+        )
+
+    labels = np.where(y == "yes", yes, no)
+    found = chances(labels, pos_label=yes)[:, sorted([no, yes]).index(yes)]
+    np.testing.assert_array_equal(found, chances(y == "yes")[:, 1])
+    with pytest.raises(PltoolError, match="say which"):
+        chances(labels)
+
+
+@pytest.mark.parametrize("name", ["y", "sensitive_features", "sample_weight"])
+def test_an_index_that_would_pair_rows_otherwise_is_refused(name, table):
+    X, y, team = table
+    arguments = {"y": y, "sensitive_features": team, "sample_weight": X["luck"].abs()}
+    arguments[name] = arguments[name].sample(frac=1, random_state=0)
+    with pytest.raises(PltoolError, match=f"^{name}: its index is not that of X"):
+        FairClassifier().fit(X, **arguments)
+
+
+@pytest.mark.filterwarnings("ignore:.*only restates")
+def test_groups_may_be_given_in_any_form_and_are_never_features(table, fitted):
+    X, y, team = table
+    moved = X.assign(team="A")
+    for given in ("team", ["team"], list(team), X[["team"]], team.set_axis(team.index + 5000)):
+        other = clone(fitted).fit(X, y, sensitive_features=given)
+        np.testing.assert_array_equal(other.predict(moved), fitted.predict(X))
+    other = clone(fitted).fit(X.to_numpy(), y, sensitive_features=team.to_numpy())
+    np.testing.assert_array_equal(other.predict(moved.to_numpy()), fitted.predict(X))
+    for given in ("luck:0", X["luck"] > 0):
+        other = FairClassifier(rounds=20).fit(X, y, sensitive_features=given)
+        np.testing.assert_array_equal(other.predict(X.assign(luck=9)), other.predict(X))
+
+
+@pytest.mark.filterwarnings("ignore:.*gives the label away")
+@pytest.mark.parametrize("spell", [int, str])
+def test_a_category_of_codes_is_not_a_quantity(spell):
+    random = np.random.default_rng(0)
+    codes, office = random.integers(101, 105, 2500), random.integers(25, size=2500)
+    X = pd.DataFrame({"code": pd.Categorical([*map(spell, codes)])})
+    classifier = FairClassifier("parity=1", rounds=5)
+    classifier.fit(X, codes % 2, sensitive_features=pd.Series(office, dtype="category"))
+    assert classifier.score(X, codes % 2) == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*not seen in training")
+def test_weights_move_the_model_and_the_rule_holds_under_them(table):
+    X, y, team = table
+    weights = np.where(y == "yes", 4, 1) * (X["town"] != "s")
+    plain, weighted = (
+        FairClassifier().fit(X, y, sensitive_features=team, sample_weight=each).predict(X) == "yes"
+        for each in (None, weights)
+    )
+    assert weighted.mean() > plain.mean() + 0.1
+    rates = (weights * weighted).groupby(team).sum() / weights.groupby(team).sum()
+    assert rates.min() >= 0.8 * rates.max() - 1e-12
+
+
+def test_requests_for_metadata_survive_cloning(table):
+    X, y, team = table
+    with sklearn.config_context(enable_metadata_routing=True):
+        classifier = FairClassifier(rounds=40).set_fit_request(sensitive_features="teams")
+        classifier.set_fit_request(sample_weight=True).set_score_request(sample_weight=False)
+        params = {"teams": team, "sample_weight": X["luck"].abs()}
+        found = cross_validate(clone(classifier), X, y, cv=2, params=params, error_score="raise")
+    assert found["test_score"].min() > 0.6
+
+
+def test_a_random_state_may_be_none_or_a_generator(table):
+    X, y, team = table
+
+    def decided(state):
+        classifier = FairClassifier("parity=1", model="network", rounds=5, random_state=state)
+        return classifier.fit(X, y, sensitive_features=team).predict(X).tolist()
+
+    assert np.mean(decided(None) == y) > 0.7
+    for generator in (np.random.RandomState, np.random.default_rng):
+        assert decided(generator(1)) == decided(generator(1)) != decided(generator(2))
+
+
+def test_predicting_before_fitting_raises_what_scikit_learn_does(table):
+    with pytest.raises(NotFittedError) as raised:
+        FairClassifier().predict(table[0])
+    assert isinstance(raised.value, PltoolError)
+    assert isinstance(pickle.loads(pickle.dumps(raised.value)), NotFittedError)

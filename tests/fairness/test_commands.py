@@ -1,5 +1,6 @@
 import json
 import re
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -41,15 +42,16 @@ def test_the_summary_is_true_of_the_saved_model(command, people, violation):
     for name, flag in (("shrunk", ""), ("best", "--single")):
         for rows, file, frame in (("training", "people", train), ("held_out", "test", test)):
             command(f"predict out/model.json {file}.csv --out decided.csv {flag}")
-            chances, hired = pd.read_csv("decided.csv")["probability"], frame["hired"] == "yes"
+            decided = 1.0 * (pd.read_csv("decided.csv")["prediction"] == "yes")
+            hired = frame["hired"] == "yes"
             stated = solutions[name][rows]
             assert stated["rows"] == len(frame)
-            assert stated["error"] == pytest.approx((chances - hired).abs().mean())
-            missed = violation("ratio=0.9", chances.to_numpy(), hired, frame[["team", "sex"]])
+            assert stated["error"] == pytest.approx((decided - hired).abs().mean())
+            missed = violation("ratio=0.9", decided.to_numpy(), hired, frame[["team", "sex"]])
             assert stated["max_violation"] == pytest.approx(max(missed, 0), abs=1e-12)
             rates = stated["groups"]["team"]["selection"]["rates"]
-            assert rates["C"]["rate"] == pytest.approx(chances[frame["team"] == "C"].mean())
-    assert solutions["shrunk"]["training"]["max_violation"] <= 1e-6
+            assert rates["C"]["rate"] == pytest.approx(decided[frame["team"] == "C"].mean())
+    assert solutions["shrunk"]["training"]["max_violation"] == 0
     assert len(pd.read_csv("out/trace.csv")) == 220
     assert "Upload it again" in command("run out/experiment.toml", 2)
 
@@ -77,7 +79,7 @@ def test_a_ratio_names_its_denominator(order, command):
     assert "“leak” all but gives the label away" in command(f"{FAIR} --holdout 0")
     figures = summary()["solutions"]["unconstrained"]["training"]["groups"]["team"]["selection"]
     assert (figures["ratio"], figures["denominator"]) == (pytest.approx(0.82), team[-1])
-    assert f"0.82 of “{team[-1]}”" in Path("out/report.html").read_text(encoding="utf-8")
+    assert f"0.820 of “{team[-1]}”" in Path("out/report.html").read_text(encoding="utf-8")
 
 
 def test_rejecting_everyone_is_never_shown_as_fair(command):
@@ -98,7 +100,7 @@ def test_tiny_groups_and_held_out_misses_are_named(command, people):
     test = people(600, (0.5, 0.5), seed=1)
     test.loc[test["team"] == "B", "skill"] -= 2
     test.to_csv("test.csv", index=False)
-    printed = command(f"{FAIR} --test test.csv")
+    printed = command(f"{FAIR} --test test.csv --groups-as-features")
     assert re.search("Tiny groups in “team”.*: “C”[.]", printed)
     assert re.search("missed on held-out rows: “B” in “team”.*outside its 95% interval", printed)
 
@@ -119,7 +121,7 @@ def test_users_text_stays_text(command, people):
     ("damage", "message"),
     [
         (lambda text: text[:-50], "not a whole pltool model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade pltool"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "Upgrade pltool"),
         (lambda text: text.replace('"weights": [[', '"weights": [[1, '), "do not fit"),
         (lambda text: text.replace('"biases": [', '"biases": [NaN, '), "finite"),
         (lambda text: re.sub(r'"share": [^,]+', '"share": 0.001', text), "sum to 1"),
@@ -169,3 +171,60 @@ def test_more_bias_costs_more_error():
         return fair - free
 
     assert cost(0) <= 0 < cost(0.5) < cost(1)
+
+
+def test_the_default_is_four_fifths_and_every_headline_compares_two_groups(command, people):
+    frame = people(3000, shares=(0.15, 0.85))
+    frame.to_csv("people.csv", index=False)
+    ratios = []
+    for rule in ("", "--rule ratio"):
+        printed = command(f"{FAIR.replace('--rule ratio=0.9', rule)} --holdout 0")
+        command(PREDICT)
+        rates = (pd.read_csv("decided.csv")["prediction"] == "yes").groupby(frame["team"]).mean()
+        stated = re.match(r"completed: .*Lowest ÷ highest .*“team” is ([\d.]+) on train", printed)
+        ratios.append(rates.min() / rates.max())
+        assert 0 <= ratios[-1] - float(stated[1]) < 0.001
+    assert ratios[1] < 0.6 < 0.8 <= ratios[0]
+
+
+@pytest.mark.parametrize("rule", ["four-fifths", "parity=0.02"])
+def test_every_group_that_misses_on_held_out_rows_is_named(rule, command, people):
+    shares = [1 / 6] * 6
+    people(shares=shares).to_csv("people.csv", index=False)
+    test = people(shares=shares)
+    test.loc[test["team"].isin([*"BCE"]), "skill"] -= 9
+    test.loc[test["team"].isin([*"BCE"]), "luck"] -= 9
+    test.to_csv("test.csv", index=False)
+    command(f"{FAIR} --rule {rule} --test test.csv --rounds 60")
+    (warning,) = (each for each in summary()["warnings"] if "missed on held-out" in each)
+    assert sorted(re.findall(r"“(\w)” in “team”[^;]*under the", warning)) == [*"BCE"]
+
+
+def test_a_rule_that_no_decisions_meet_is_reported_as_missed(command):
+    assert "misses parity=0 on the training rows" in command(f"{FAIR} --rule parity=0")
+    assert summary()["checks"][0]["verdict"] == "violated"
+    assert not summary()["trivial"]
+    assert "<td>met</td>" not in Path("out/report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("flag", ["", "--groups-as-features"])
+def test_a_group_turns_a_decision_only_on_request(flag, command, people):
+    frame = people().assign(code=lambda each: each["team"].map({"A": 7, "B": 3, "C": 5}))
+    frame.to_csv("people.csv", index=False)
+    printed = command(f"{FAIR} --rule parity=0.005 {flag}")
+    assert ("“code” is left out" in printed) == (not flag)
+    pd.concat([frame, frame.assign(team="C", code=5)]).to_csv("people.csv", index=False)
+    command(PREDICT)
+    own, moved = pd.read_csv("decided.csv")["prediction"].to_numpy().reshape(2, -1)
+    assert (own == moved).all() == (not flag)
+
+
+def test_a_model_of_version_1_decides_as_it_did(command):
+    saved = Path(__file__).parents[1] / "compat/0.1"
+    Path("model.json").write_bytes((saved / "model.json").read_bytes())
+    pd.concat([pd.read_csv(saved / "people.csv")] * 5).to_csv("people.csv", index=False)
+    command("predict model.json people.csv --out decided.csv")
+    decided = pd.read_csv("decided.csv")["prediction"]
+    assert decided[:240].equals(pd.read_csv(saved / "decisions.csv")["prediction"])
+    # As release 0.1 decided the five copies, each with lots of its own.
+    assert zlib.crc32("".join(decided).encode()) == 1746876237

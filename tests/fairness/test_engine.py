@@ -17,7 +17,8 @@ RULES = ["ratio=0.9", "four-fifths", "parity=0.02", "opportunity=0.95", "odds=0.
 
 @pytest.fixture(scope="module")
 def rows(people):
-    return prepare(Table(people()), label="hired", groups=["team", "sex"], holdout=0).train
+    choices = {"label": "hired", "groups": ["team", "sex"], "groups_as_features": True}
+    return prepare(Table(people()), holdout=0, **choices).train
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +84,7 @@ def test_the_frontier_rises_and_is_near_what_whole_runs_reach(rows, census):
     def trained(level):
         trainer = Trainer(rows.features, census, parse_rule(f"parity={level}"), "logistic", 0)
         fit = trainer.fit(120, silent)
-        return trainer, census.error(fit.mixture.shares @ fit.member_tallies)
+        return trainer, census.error(fit.shrunk.mixture.shares @ fit.shrunk.tallies)
 
     frontier = trained(0.1)[0].frontier(silent)
     assert frontier.levels[-1] < 0.02 < 0.1 < frontier.levels[0]
@@ -98,10 +99,39 @@ def test_rules_are_read_as_typed(text):
     assert str(parse_rule(text)) == "ratio=0.8"
 
 
-@pytest.mark.parametrize("text", ["", "ratio", "ratio=80", "odds=-1", "odds=nan", "four-fifths=1"])
+@pytest.mark.parametrize("text", ["", "ratio=", "ratio=80", "odds=-1", "odds=nan", "fair"])
 def test_other_rules_are_refused(text):
     with pytest.raises(PltoolError, match=r"^rule: .*Write"):
         parse_rule(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("80% rule", "four-fifths"),
+        ("four_fifths=0.9", "four-fifths=0.9"),
+        ("demographic_parity", "parity=0.02"),
+        ("equalized_odds=0.05", "odds=0.05"),
+        ("Equal opportunity", "opportunity=0.95"),
+    ],
+)
+def test_rules_go_by_their_usual_names(text, rule):
+    assert str(parse_rule(text)) == rule
+
+
+def test_weights_count_as_repeated_rows(rows):
+    repeats = np.resize([1, 3, 0, 0], len(rows.favourable))
+    copies = np.repeat(np.arange(len(repeats)), repeats)
+
+    def seen(kept, weights):
+        census = Census(rows.favourable[kept], rows.groups[kept], [3, 2], weights)
+        design = Design(rows.features[kept].astype(float))
+        coordinates = Coordinates(design, 0, 1, weights)
+        losses = Losses(design, census, coordinates, parse_rule("odds").constraints(census))
+        point = np.random.default_rng(0).normal(size=len(coordinates.start(0)))
+        return np.column_stack([losses.values(point), *losses.linearized(point)])
+
+    np.testing.assert_allclose(seen(slice(None), 1.0 * repeats), seen(copies, None), atol=1e-9)
 
 
 def test_too_many_constraints_are_refused():

@@ -31,9 +31,18 @@ class Census:
     A tally has the number of favourable decisions in each cell, on its last axis.
     """
 
-    def __init__(self, favourable: Mask, groups: Integers, group_counts: Sequence[int]) -> None:
-        """`groups` has a column for each group column, in which −1 is no group."""
-        self.favourable = favourable
+    def __init__(
+        self,
+        favourable: Mask,
+        groups: Integers,
+        group_counts: Sequence[int],
+        weights: Array | None = None,
+    ) -> None:
+        """`groups` has a column for each group column, in which −1 is no group.
+
+        `weights`, with a mean of 1, say how much each row counts.
+        """
+        self.favourable, self.groups, self.weights = favourable, groups, weights
         self.group_counts = tuple(group_counts)
         self._starts = np.cumsum([0, *(2 * (count + 1) for count in group_counts)])
         cells = self._starts[:-1] + 2 * (groups + 1) + favourable[:, None]
@@ -45,12 +54,26 @@ class Census:
     def __len__(self) -> int:
         return len(self.favourable)
 
+    def split_tally(self, rows: Integers, parts: Integers, count: int) -> Array:
+        """The tally of favouring some rows, split by the part, of `count`, that each is in."""
+        width, weights = self._starts[-1], None if self.weights is None else self.weights[rows]
+        tallies = [
+            np.bincount(parts * width + own[rows], weights, count * width) for own in self._cells
+        ]
+        return np.sum(tallies, axis=0, dtype=float).reshape(count, width)
+
+    def weighted(self, per_row: Mask | Array) -> Array:
+        return np.asarray(per_row if self.weights is None else per_row * self.weights)
+
     def tally(self, decisions: Mask | Array) -> Array:
         """Of decisions, or of their probabilities."""
+        decisions = self.weighted(decisions)
         return np.sum([np.bincount(each, decisions, self._starts[-1]) for each in self._cells], 0)
 
     def quick_tally(self, decisions: Mask) -> Array:
         """The same for decisions alone, several times faster by counting bits."""
+        if self.weights is not None:
+            return self.tally(decisions)
         return np.bitwise_count(self._packed_cells & _packed(decisions)).sum(axis=1, dtype=float)
 
     @cached_property

@@ -52,14 +52,17 @@ class Design:
             gathered[:, self._rare] = (self._sparse @ pulls.T).T
         return gathered
 
-    def gram(self) -> Array:
-        """XᵀX in float64, with a last column of ones added to X."""
+    def gram(self, weights: Array | None = None) -> Array:
+        """XᵀX in float64, with a last column of ones added to X, and its rows weighted."""
+        roots = np.ones(self.count) if weights is None else np.sqrt(weights)
         common = np.r_[self._common, self.width]
         gram, sparse = np.zeros((self.width + 1,) * 2), self._sparse.astype(np.float64)
+        sparse.data *= roots[sparse.indices]
         by_row = sparse.T.tocsr()
         for rows in blocks(self._dense.T):
             part = self._dense.T[rows]
             block = np.column_stack([part, np.ones(len(part))])
+            block *= roots[rows, None]
             gram[np.ix_(common, common)] += block.T @ block
             gram[np.ix_(self._rare, common)] += by_row[rows].T @ block
         gram[np.ix_(common, self._rare)] = gram[np.ix_(self._rare, common)].T

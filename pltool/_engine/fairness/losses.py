@@ -27,9 +27,11 @@ class Coordinates:
     θ, where LLᵀ = XᵀX/4n + (ridge/n + damping)·I.
     """
 
-    def __init__(self, design: Design, hidden_units: int, ridge: float) -> None:
+    def __init__(
+        self, design: Design, hidden_units: int, ridge: float, weights: Array | None = None
+    ) -> None:
         """The penalty is ridge/2 times the squared weights, beside the loss summed over rows."""
-        count, width, gram = design.count, design.width, design.gram()
+        count, width, gram = design.count, design.width, design.gram(weights)
         self.decay, identity = ridge / count, np.eye(width + 1)
         lower = np.linalg.cholesky(gram / (4 * count) + (self.decay + _DAMPING) * identity)
         self._basis = scipy.linalg.solve_triangular(lower, identity, lower=True)
@@ -79,7 +81,7 @@ class Losses(Functions):
 
     def seen_values(self, points: Array) -> Array:
         model, scores, _ = self._forward(points)
-        loss = (np.logaddexp(0, scores) - self._labels * scores).mean()
+        loss = self._census.weighted(np.logaddexp(0, scores) - self._labels * scores).mean()
         loss += self._coordinates.decay / 2 * (np.sum(model.weights**2) + np.sum(model.outputs**2))
         return np.r_[loss, self._constraints.values(self._census.tally(_sigmoid(scores)))]
 
@@ -94,6 +96,7 @@ class Losses(Functions):
         if self.count > 1:
             per_cell = (weights[1:] @ self._constraints.matrix).astype(scores.dtype)
             pulls += self._census.per_row(per_cell) * chances * (1 - chances)
+        pulls = self._census.weighted(pulls).astype(scores.dtype, copy=False)
         slopes = model.backward(self._design, hidden, pulls)
         decay = weights[0] * self._coordinates.decay
         return self._coordinates.pulled_back(

@@ -67,10 +67,6 @@ class Mixture:
     models: list[Model]
     shares: Array
 
-    @classmethod
-    def of(cls, model: Model) -> "Mixture":
-        return cls([model], np.ones(1))
-
 
 def probabilities(mixtures: list[Mixture], features: Array) -> Iterator[Array]:
     """Of a favourable decision, for each mixture: exactly 0 or 1 where its models agree."""

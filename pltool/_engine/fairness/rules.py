@@ -88,7 +88,7 @@ class Rule(ABC):
         for column, count in enumerate(census.group_counts):
             for measure in self.measures:
                 sizes = census.counts(measure, column)
-                shares = census.members(measure, column) / np.maximum(sizes, 1)[:, None]
+                shares = census.members(measure, column) / np.where(sizes > 0, sizes, 1)[:, None]
                 groups = np.flatnonzero(sizes[:count]).tolist()
                 for group in groups:
                     for against in groups if self.pairwise else [EVERYONE]:
@@ -159,8 +159,8 @@ def _stacked(rows: dict[Limit, Array], census: Census, slack: float) -> Constrai
     return Constraints(tuple(rows), np.reshape([*rows.values()], (-1, len(census.sizes))), slack)
 
 
-def _share(default: float) -> float:
-    help = "A group's rate must be at least this share of everyone's. 1 is strictest."
+def _share(default: float, whose: str = "everyone's") -> float:
+    help = f"A group's rate must be at least this share of {whose}. 1 is strictest."
     return parameter(
         default, "Least ratio r", help, least=0, most=1, slider=(0.5, 1), linear=True, first=True
     )
@@ -175,20 +175,20 @@ def _gap(default: float) -> float:
 
 @component
 class Ratio(_Share):
-    title: ClassVar[str] = "Ratio to everyone (80% rule)"
+    title: ClassVar[str] = "Ratio to everyone (thesis)"
     kind: Literal["ratio"] = "ratio"
     level: float = _share(0.8)
 
 
 @component
 class FourFifths(_Share):
-    title: ClassVar[str] = "Four-fifths of every group"
+    title: ClassVar[str] = "Four-fifths (80% rule)"
     pairwise: ClassVar[bool] = True
-    level = 0.8
     kind: Literal["four-fifths"] = "four-fifths"
+    level: float = _share(0.8, "the highest group's")
 
     def __str__(self) -> str:
-        return self.kind
+        return self.kind if self.level == FourFifths.level else super().__str__()
 
 
 @component
@@ -214,24 +214,34 @@ class Odds(_Gap):
     level: float = _gap(0.03)
 
 
-AnyRule = Ratio | FourFifths | Parity | Opportunity | Odds
+AnyRule = FourFifths | Ratio | Parity | Opportunity | Odds
 
 EXAMPLES = ", ".join(str(cls()) for cls in get_args(AnyRule))
 
+_NAMES: dict[str, type[AnyRule]] = {cls.kind: cls for cls in get_args(AnyRule)} | {
+    "80%": FourFifths,
+    "80%-rule": FourFifths,
+    "demographic-parity": Parity,
+    "equal-opportunity": Opportunity,
+    "true-positive-rate-parity": Opportunity,
+    "equalized-odds": Odds,
+    "equalised-odds": Odds,
+}
+
 
 def parse_rule(text: object) -> AnyRule:
-    """From `ratio=0.8`, `ratio=80%` or `four-fifths`."""
+    """From `ratio=0.8`, `ratio=80%`, or a name alone for its usual level."""
     name, equals, number = (part.strip() for part in str(text).lower().partition("="))
-    kinds = {cls.kind: cls for cls in get_args(AnyRule)}
-    cls = kinds.get(name.replace("_", "-").replace(" ", "-"))
-    if cls is None or bool(equals) == (cls is FourFifths):
+    cls = _NAMES.get(name.replace("_", "-").replace(" ", "-"))
+    if cls is None:
         raise FieldError("rule", f"“{text}” is not a rule. Write one like these: {EXAMPLES}.")
-    if cls is FourFifths:
-        return FourFifths()
+    if not equals:
+        return cls()
     try:
         level = float(number.removesuffix("%").replace(",", ".")) / (100 if "%" in number else 1)
     except ValueError:
         level = np.nan
     if not 0 <= level <= 1:
-        raise FieldError("rule", f"“{number}” is not a number from 0 to 1. Write it as in {cls()}.")
+        example = f"{cls.kind}={cls.level:g}"
+        raise FieldError("rule", f"“{number}” is not a number from 0 to 1. Write it as {example}.")
     return cls(level=level)

@@ -45,6 +45,17 @@ _RECIPES: dict[ModelKind, _Recipe] = {
 
 
 @dataclass(frozen=True)
+class Shortlist:
+    """A mixture of the candidates, which may be of one."""
+
+    mixture: Mixture
+    rounds: Integers
+    """The round of each of its models. 0 is the unconstrained model, below 0 a constant."""
+    tallies: Array
+    """A row for each of its models."""
+
+
+@dataclass(frozen=True)
 class Fit:
     constraints: Constraints
     play: Play
@@ -52,13 +63,10 @@ class Fit:
     """A row for each round."""
     model_at: Callable[[Array], Model]
     unconstrained: Model
-    mixture: Mixture
-    """The shrunk one."""
-    single: Model
+    shrunk: Shortlist
+    """The best mixture that meets the rule in expectation."""
+    single: Shortlist
     """The best iterate."""
-    member_rounds: Integers
-    """The round of each model in the mixture. 0 is the unconstrained model, below 0 a constant."""
-    member_tallies: Array
 
 
 @dataclass(frozen=True)
@@ -82,9 +90,12 @@ class Trainer:
         self._features, self._census, self._rule, self._seed = features, census, rule, seed
         self._recipe = recipe = _RECIPES[kind]
         self._design = Design(features)
-        self._coordinates = Coordinates(self._design, recipe.hidden_units, recipe.ridge)
+        self._coordinates = Coordinates(
+            self._design, recipe.hidden_units, recipe.ridge, census.weights
+        )
         self._points: list[Array] = []
         self._tallies = np.array([0 * census.sizes, census.sizes])
+        self._exact = {0, 1}
 
     def fit(self, rounds: int | None, progress: Progress) -> Fit:
         if rounds is None:  # More groups need more models to mix.
@@ -97,30 +108,36 @@ class Trainer:
             constraints, rounds, lambda share: progress(early + (1 - early) * share)
         )
         tallies = self._tallies[_FREE + 1 :].copy()
+        single = self._shortlist(constraints, _best_iterate)
+        shrunk = self.shrunk(constraints)
+        return Fit(
+            constraints,
+            played,
+            tallies,
+            self._coordinates.model,
+            self._model(_FREE),
+            shrunk,
+            single,
+        )
+
+    def shrunk(self, constraints: Constraints, margins: Array | float = 0) -> Shortlist:
+        """The best mixture that meets each constraint by its margin, or comes nearest."""
+        added = np.r_[0, np.broadcast_to(margins, len(constraints.limits))]
+        return self._shortlist(constraints, lambda values: shrink(values + added))
+
+    def _shortlist(self, constraints: Constraints, choose: Callable[[Array], Blend]) -> Shortlist:
         # The game ran in float32. Whatever is kept is scored again as a saved model would be.
-        exact = {0, 1}
         while True:
-            values = true_values(self._census, constraints, self._tallies)
-            blend, best = shrink(values), _FREE + best_index(values[_FREE:])
-            if not (doubted := sorted({*blend.indices.tolist(), best} - exact)):
+            blend = choose(true_values(self._census, constraints, self._tallies))
+            if not (doubted := sorted({*blend.indices.tolist()} - self._exact)):
                 break
-            exact.update(doubted)
+            self._exact.update(doubted)
             decided = decisions([*map(self._model, doubted)], self._features)
             rescored = np.array([*map(self._census.quick_tally, decided)])
             if np.array_equal(rescored, self._tallies[doubted]):
                 break
             self._tallies[doubted] = rescored
-        return Fit(
-            constraints,
-            played,
-            tallies,
-            model_at=self._coordinates.model,
-            unconstrained=self._model(_FREE),
-            mixture=self._mixture(blend),
-            single=self._model(best),
-            member_rounds=blend.indices - _FREE,
-            member_tallies=self._tallies[blend.indices],
-        )
+        return Shortlist(self._mixture(blend), blend.indices - _FREE, self._tallies[blend.indices])
 
     def frontier(self, progress: Progress) -> Frontier:
         """After `fit`: a few short games at other levels, then all the models shrunk at each."""
@@ -175,6 +192,11 @@ class Trainer:
 
     def _mixture(self, blend: Blend) -> Mixture:
         return Mixture([self._model(index) for index in blend.indices.tolist()], blend.weights)
+
+
+def _best_iterate(values: Array) -> Blend:
+    best = _FREE + best_index(values[_FREE:])
+    return Blend(np.array([best]), np.ones(1), bool((values[best, 1:] <= 0).all()), np.empty(0))
 
 
 def _check_rounds(constraints: int, rounds: int) -> None:

@@ -35,7 +35,7 @@ class Applicants:
 
     def view(self, fit: Fit) -> View:
         # A straight boundary needs only its two ends.
-        across = np.linspace(-_REACH, _REACH, 33 if len(fit.single.outputs) else 2)
+        across = np.linspace(-_REACH, _REACH, 33 if len(fit.unconstrained.outputs) else 2)
         up = np.r_[-100, np.linspace(-_REACH, _REACH, len(across)), 100]
         moving = np.array([self._boundary(fit.model_at(at), across, up) for at in fit.play.points])
         still = self._boundary(fit.unconstrained, across, up)

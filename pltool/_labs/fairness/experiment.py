@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from pltool._engine.fairness.models import ModelKind
-from pltool._engine.fairness.rules import AnyRule, Ratio
+from pltool._engine.fairness.rules import AnyRule, FourFifths
 from pltool._engine.fairness.training import MOST_ROUNDS
 from pltool._engine.parameters import component, parameter
 from pltool._engine.progress import Progress
@@ -39,9 +39,10 @@ class Fairness(Experiment):
     about: ClassVar[str] = "The game makes a classifier meet the 80% rule, on your own table too."
     place: ClassVar[int] = 8
 
+    version: int = 2
     lab: Literal["fairness"] = "fairness"
     data: AnySource = parameter(Synthetic(), "Data", "The table to learn from.", first=True)
-    rule: AnyRule = parameter(Ratio(), "Rule", "What the groups' rates must meet.", first=True)
+    rule: AnyRule = parameter(FourFifths(), "Rule", "What the groups' rates must meet.", first=True)
     model: ModelKind = parameter(
         "logistic",
         "Model",

@@ -3,10 +3,12 @@
 import numpy as np
 
 from pltool._data.values import counted, listed, quoted
-from pltool._engine.fairness.census import interval, spelled
+from pltool._engine.fairness.census import Census, interval, spelled
+from pltool._engine.fairness.rules import Limit
 from pltool._engine.theory import guarantee
 from pltool._engine.theory.check import Check, Claim
-from pltool._labs.fairness.study import TOLERANCE, Audit, Study
+from pltool._labs.fairness.delivery import constant_error
+from pltool._labs.fairness.study import Audit, Name, Study
 
 TINY_GROUP = 30
 
@@ -15,9 +17,7 @@ CAVEAT = (
     "defence."
 )
 
-_RULE = Claim(
-    "rule", "The mixture meets the rule on the training rows.", r"\mathbb{E}\,g_i \le 10^{-6}"
-)
+_RULE = Claim("rule", "The delivered decisions meet the rule on the training rows.", r"g_i \le 0")
 _SPARSITY = Claim(
     "sparsity",
     "Shrinking keeps at most one model more than there are constraints.",
@@ -30,88 +30,126 @@ def percent(share: float, digits: int = 1) -> str:
     return f"{share:.{digits}%}" if np.isfinite(share) else "undefined"
 
 
+def ratio_text(ratio: float) -> str:
+    """Rounded down, so that a miss never reads as 0.800."""
+    return f"{np.floor(1000 * ratio + 1e-9) / 1000:.3f}"
+
+
 def message(study: Study) -> str:
     if study.is_trivial("shrunk"):
         return f"{_triviality(study)} Nothing follows from its meeting {study.rule}."
-    audit = study.audits[-1]
-    if study.fit.member_rounds.tolist() == [0]:
-        return (
-            f"The unconstrained model already meets {study.rule} on the training rows. Its "
-            f"{audit.title.lower()} error is {percent(audit.error('shrunk'), 2)}."
-        )
-    return (
-        f"A mixture of {counted(len(study.fit.mixture.models), 'model')} meets {study.rule} on the "
-        f"training rows. Its {audit.title.lower()} error is {percent(audit.error('shrunk'), 2)}, "
-        f"against {percent(audit.error('unconstrained'), 2)} without the rule."
+    audit, rounds = study.audits[-1], study.delivery.shortlist.rounds.tolist()
+    meets = "meets" if study.delivery.meets else "misses"
+    error = f"Its {audit.title.lower()} error is {percent(audit.error('shrunk'), 2)}"
+    if rounds == [0]:
+        subject = "The unconstrained model" + " already" * study.delivery.meets
+    else:
+        subject = f"A mixture of {len(rounds)} models" if rounds[1:] else "A single model"
+        error += f", against {percent(audit.error('unconstrained'), 2)} without the rule"
+    return f"{subject} {meets} {study.rule} on the training rows. {_ratios(study)} {error}."
+
+
+def _ratios(study: Study) -> str:
+    def found(audit: Audit, column: int) -> str:
+        ratio = audit.ratio("shrunk", "selection", column)
+        return f"{ratio_text(ratio[0]) if ratio else 'undefined'} on {audit.title.lower()} rows"
+
+    columns = (
+        f"by {quoted(grouping.column)} is {' and '.join(found(a, column) for a in study.audits)}"
+        for column, grouping in enumerate(study.groupings)
     )
+    return f"Lowest ÷ highest selection rate {'; '.join(columns)}."
 
 
-def warnings(study: Study) -> list[str]:
+def warnings(study: Study, name: Name = "shrunk") -> list[str]:
+    """About the model of that name, as the one that is used."""
     found = _tiny_groups(study)
-    if study.is_trivial("shrunk"):
-        return [*found, f"{_triviality(study)} Loosen the rule, or add rounds or columns."]
-    if study.constant_share >= 0.05:
+    if study.is_trivial(name):
+        return [*found, f"{_triviality(study, name)} Loosen the rule, or add rounds or columns."]
+    if name == "shrunk" and study.constant_share >= 0.05:
         found.append(
             f"The mixture is partly trivial: {percent(study.constant_share)} of its decisions "
             "ignore the data. Loosen the rule, or play more rounds."
         )
-    if study.held_out and study.held_out.broken("shrunk"):
-        found.append(_held_out_miss(study, study.held_out))
+    if study.training.broken(name):
+        cause = (
+            f"No single model met {study.rule}. Play more rounds, or let the mixture decide."
+            if name == "best" and study.delivery.meets
+            else f"No decisions were found that meet {study.rule}, so these are the nearest. "
+            "Loosen the rule, merge small groups, or add rounds or columns."
+        )
+        found.append(f"{cause} Missed on training rows: {_misses(study, study.training, name)}")
+    elif study.held_out and study.held_out.broken(name):
+        misses = _misses(study, study.held_out, name)
+        found.append(f"Met in training, missed on held-out rows: {misses}")
     if study.fit.play.ending != "completed":
         found.append(
             f"The model's weights overflowed after {counted(len(study.fit.tallies), 'round')}, and "
-            "the mixture is of the models before that. Try the logistic model."
+            "only the models before that were used. Try the logistic model."
         )
     return found
 
 
-def _triviality(study: Study) -> str:
-    share = study.training.rates("shrunk", "selection", 0)[-1]
-    if study.constant_share > 1 - TOLERANCE:
+def _triviality(study: Study, name: Name = "shrunk") -> str:
+    share = study.training.rates(name, "selection", 0)[-1]
+    if min(share, 1 - share) < 1e-9:
         return f"The model is trivial: it {'accepts' if share > 0.5 else 'rejects'} everyone."
     return (
-        f"The model is trivial: its training error is {percent(study.training.error('shrunk'))}, "
-        f"and one decision for everyone gives {percent(study.constant_error)}."
+        f"The model is trivial: its training error is {percent(study.training.error(name))}, "
+        f"and one decision for everyone gives {percent(constant_error(study.training.census))}."
     )
 
 
 def _tiny_groups(study: Study) -> list[str]:
-    found = []
+    found, weighted = [], study.training.census
+    census = Census(weighted.favourable, weighted.groups, weighted.group_counts)
     for column, grouping in enumerate(study.groupings):
         for measure in study.rule.measures:
-            counts = study.training.census.counts(measure, column)[:-1]
+            counts = census.counts(measure, column)[:-1]
             if len(tiny := np.flatnonzero((counts > 0) & (counts < TINY_GROUP))):
+                names = listed((grouping.names[i] for i in tiny), limit=len(tiny))
                 found.append(
                     f"Tiny groups in {quoted(grouping.column)}, with under {TINY_GROUP} "
-                    f"{_COUNTED[measure]}training rows: {listed(grouping.names[i] for i in tiny)}. "
+                    f"{_COUNTED[measure]}training rows: {names}. "
                     f"Their {spelled(measure)} rates are mostly chance. Merge them, or add rows."
                 )
     return found
 
 
-def _held_out_miss(study: Study, audit: Audit) -> str:
-    worst = audit.broken("shrunk")[0]
-    rates = audit.rates("shrunk", worst.measure, worst.column)
-    edge = float(study.rule.band(rates[worst.against])[worst.side == "high"])
-    low, high = interval(rates, audit.census.counts(worst.measure, worst.column))
-    by_chance = low[worst.group] <= edge <= high[worst.group]
-    return (
-        f"Met in training, missed on held-out rows: {study.group_name(worst)} has a "
-        f"{spelled(worst.measure)} rate of {percent(rates[worst.group], 2)}, "
-        f"{'over' if worst.side == 'high' else 'under'} the limit of {percent(edge, 2)}. "
-        + ("This may be chance." if by_chance else "The limit is outside its 95% interval.")
+def _misses(study: Study, audit: Audit, name: Name) -> str:
+    """Every group that is outside its band, the worst first."""
+    worst: dict[Limit, Limit] = {}
+    for limit in audit.broken(name):  # A group may fall short of several others.
+        worst.setdefault(limit._replace(against=0), limit)
+    return "; ".join(_miss(study, audit, name, limit) for limit in worst.values()) + "."
+
+
+def _miss(study: Study, audit: Audit, name: Name, limit: Limit) -> str:
+    rates = audit.rates(name, limit.measure, limit.column)
+    edge = float(study.rule.band(rates[limit.against])[limit.side == "high"])
+    text = (
+        f"{study.group_name(limit)} has a {spelled(limit.measure)} rate of "
+        f"{percent(rates[limit.group], 2)}, {'over' if limit.side == 'high' else 'under'} the "
+        f"limit of {percent(edge, 2)}"
     )
+    if audit is study.training:
+        return text
+    low, high = interval(rates, audit.census.counts(limit.measure, limit.column))
+    by_chance = low[limit.group] <= edge <= high[limit.group]
+    return f"{text} ({'this may be chance' if by_chance else 'which is outside its 95% interval'})"
 
 
 def checks(study: Study) -> list[Check]:
     fit = study.fit
     promise = guarantee.Guarantee(fit.play.weights, fit.play.values)
-    met = _RULE.compare(np.array([study.training.violation("shrunk")]), TOLERANCE)
+    met = _RULE.compare(np.array([study.training.violation("shrunk")]), 0)
     if study.is_trivial("shrunk"):
         met = _RULE.not_applicable("One decision for everyone meets every rule, and is not fair.")
     return [
         met,
-        _SPARSITY.compare(np.array([len(fit.mixture.models)]), len(fit.constraints.limits) + 1),
+        _SPARSITY.compare(
+            np.array([len(study.delivery.shortlist.rounds)]), len(fit.constraints.limits) + 1
+        ),
         guarantee.FEASIBILITY.compare(promise.violation, promise.violation_bound, rounding=1e-11),
         guarantee.OPTIMALITY.not_applicable(
             "θ sees each decision as a sigmoid, which is not an upper bound on it."

@@ -7,6 +7,7 @@ import numpy as np
 from pltool._data import Table, label_values, offer_bins
 from pltool._data.groups import MAX_GROUPS
 from pltool._data.labels import fit_label
+from pltool._data.table import matching_column
 from pltool._data.values import FEW, number_text, numbers_of
 from pltool._engine.errors import PltoolError
 from pltool._engine.lazy import cached_property
@@ -32,6 +33,11 @@ class Menus:
             if bins or 2 <= column.nunique() <= 2 * MAX_GROUPS:  # Spellings may yet merge.
                 requests[bins or str(name)] = str(name)
         return requests
+
+    def column_of(self, request: str) -> str | None:
+        """The column that a request for groups names, whether it was offered or typed."""
+        names = request, request.rpartition(":")[0]
+        return next(filter(None, (matching_column(self.table.frame, name) for name in names)), None)
 
     @cached_property
     def _outcomes(self) -> dict[str, tuple[list[str], list[str]]]:

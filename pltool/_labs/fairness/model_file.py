@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,10 @@ from pltool._engine.arrays import Array
 from pltool._engine.errors import FieldError, PltoolError
 from pltool._engine.fairness.census import Mask
 from pltool._engine.fairness.models import Mixture, Model, probabilities
+from pltool._labs.fairness.lots import Lots
 from pltool._labs.fairness.study import Study
 
-_FORMAT, _VERSION = "pltool model", 1
+_FORMAT, _VERSION = "pltool model", 2
 MAX_MODEL_BYTES = 200_000_000
 
 
@@ -37,9 +38,11 @@ class Member(Stored):
 
 class SavedModel(Stored):
     format: Literal["pltool model"] = "pltool model"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     rule: str
     seed: int = Field(ge=0)
+    draws: tuple[Annotated[int, Field(ge=0, lt=2**32)], ...] = ()
+    """For each batch of rows. Version 1 has none."""
     table: Schema
     mixture: tuple[Member, ...]
     single: Member
@@ -57,9 +60,17 @@ class SavedModel(Stored):
 
     @classmethod
     def of(cls, study: Study, schema: Schema, seed: int) -> Self:
-        models, shares = study.fit.mixture.models, study.fit.mixture.shares.tolist()
-        mixture, single = tuple(map(Member.of, models, shares)), Member.of(study.fit.single)
-        return cls(rule=str(study.rule), seed=seed, table=schema, mixture=mixture, single=single)
+        delivered, draws = study.delivery.shortlist.mixture, study.delivery.draws
+        mixture = tuple(map(Member.of, delivered.models, delivered.shares.tolist()))
+        single = Member.of(study.fit.single.mixture.models[0])
+        return cls(
+            rule=str(study.rule),
+            seed=seed,
+            draws=draws,
+            table=schema,
+            mixture=mixture,
+            single=single,
+        )
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -85,9 +96,10 @@ class SavedModel(Stored):
             data = None
         if not isinstance(data, dict) or data.get("format") != _FORMAT:
             raise FieldError("MODEL", f"{path} is not a whole pltool model. {remedy}")
-        if data.get("version") != _VERSION:
+        if data.get("version") not in range(1, _VERSION + 1):
             raise FieldError(
-                "MODEL", f"{path} is not of version {_VERSION}. Upgrade pltool, or train again."
+                "MODEL",
+                f"{path} is not of a version up to {_VERSION}. Upgrade pltool, or train again.",
             )
         try:
             return cls.from_data(data)
@@ -104,24 +116,10 @@ class SavedModel(Stored):
         members = (self.single,) if single else self.mixture
         mixture = Mixture([m.model for m in members], np.array([m.share for m in members]))
         (chances,) = probabilities([mixture], features)
-        decided, open_ = chances == 1, (chances > 0) & (chances < 1)
-        decided[open_] = _lots(features[open_], self.seed) < chances[open_]
-        return chances, decided, notices
+        return chances, Lots(chances, features, self.seed).decisions(self.draws), notices
 
     def predictions(self, table: Table, single: bool = False) -> tuple[pd.DataFrame, list[str]]:
         chances, decided, notices = self.decide(table.frame, single)
         names = np.array([*map(safe_text, self.table.label.names)], dtype=object)
-        frame = pd.DataFrame({"probability": chances, "prediction": names[decided.astype(int)]})
-        return frame, [*table.notices, *notices]
-
-
-def _lots(features: Array, seed: int) -> Array:
-    """A uniform number for each row, from the seed, its features and how many twins precede it.
-
-    Drawn by place, a row's decision would change with the file's order, and rows that are
-    predicted one at a time would all get the first number.
-    """
-    keys = pd.util.hash_pandas_object(pd.DataFrame(features), index=False)
-    twins = keys.groupby(keys.to_numpy()).cumcount().to_numpy(dtype=np.uint64)
-    salt = np.random.SeedSequence(seed).generate_state(1, np.uint64)
-    return pd.util.hash_array(keys.to_numpy() ^ pd.util.hash_array(twins + salt)) / 2.0**64
+        columns = {"probability": chances, "prediction": names[decided.astype(int)]}
+        return pd.DataFrame(columns | {"row": table.row_numbers}), [*table.notices, *notices]

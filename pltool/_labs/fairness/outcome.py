@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from pltool._data import Sample, Schema, prepare
-from pltool._data.values import quoted
+from pltool._data.values import listed, quoted
 from pltool._engine.arrays import Integers
 from pltool._engine.fairness.census import Measure
 from pltool._engine.fairness.rules import EVERYONE, Limit
@@ -15,13 +14,13 @@ from pltool._engine.progress import Progress
 from pltool._labs.fairness import findings
 from pltool._labs.fairness.applicants import Applicants
 from pltool._labs.fairness.model_file import SavedModel
+from pltool._labs.fairness.predictions import predictions_csv
 from pltool._labs.fairness.report import report_html
 from pltool._labs.fairness.scene import fairness_scene
 from pltool._labs.fairness.sheets import (
     Estimate,
     Sheet,
     estimates,
-    lowest_and_highest,
     members,
     sheets,
 )
@@ -43,7 +42,8 @@ class Trained(Outcome):
     credit: str
     schema: Schema
     study: Study
-    training_rows: Integers
+    rows: tuple[Integers, Integers]
+    """Where the training rows and the held-out ones are in their tables."""
     applicants: Applicants | None
 
     def trace(self) -> dict[str, Numbers]:
@@ -77,7 +77,7 @@ class Trained(Outcome):
     def _solution(self, name: Name) -> dict[str, Any]:
         study = self.study
         solution: dict[str, Any] = {
-            "weights": study.fit.mixture.shares if name == "shrunk" else [1.0]
+            "weights": study.delivery.shortlist.mixture.shares if name == "shrunk" else [1.0]
         }
         for audit in study.audits:
             solution[_key(audit)] = {
@@ -107,7 +107,10 @@ class Trained(Outcome):
         favourable = (
             f"The favourable outcome is {quoted(label.names[1])} in {quoted(label.column)}."
         )
-        return [f"{self.study.rule.words} {favourable} {self.credit}", findings.CAVEAT]
+        features = {feature.column for feature in self.schema.encoder.features}
+        seen = [each.column for each in self.study.groupings if each.column in features]
+        sees = f"The model sees {listed(seen) if seen else 'no group column'}."
+        return [f"{self.study.rule.words} {favourable} {sees} {self.credit}", findings.CAVEAT]
 
     @property
     def model(self) -> SavedModel:
@@ -117,11 +120,7 @@ class Trained(Outcome):
         return report_html(self.report, self.study, self._about(), self.experiment)
 
     def predictions_csv(self, sample: Sample) -> str:
-        """For every row of the table, then of its test table, and whether it was trained on."""
-        tables, model = filter(None, [sample.table, sample.test]), self.model
-        frame = pd.concat([model.predictions(each)[0] for each in tables], ignore_index=True)
-        frame["trained_on"] = frame.index.isin(self.training_rows)
-        return frame.to_csv(index=False, lineterminator="\n")
+        return predictions_csv(self.model, sample, self.study.groupings, *self.rows)
 
 
 def _key(audit: Audit) -> str:
@@ -136,12 +135,12 @@ def _rates(
         {"rows": int(count), **vars(estimate)}
         for count, estimate in zip(counts, estimates(rates, counts), strict=True)
     )
-    ends = lowest_and_highest(rates[:-1])
+    ratio = audit.ratio(name, measure, column)
     return {
         "rates": dict(zip(names, groups, strict=True)),
         "everyone": everyone,
-        "ratio": ends and rates[ends[0]] / rates[ends[1]],
-        "denominator": ends and names[ends[1]],
+        "ratio": ratio and ratio[0],
+        "denominator": ratio and names[ratio[1]],
     }
 
 
@@ -163,6 +162,7 @@ def train(experiment: "Fairness", sample: Sample, progress: Progress) -> Trained
         positive=sample.positive or None,
         groups=sample.groups,
         drop=sample.drop,
+        groups_as_features=sample.groups_as_features,
         test=sample.test,
         holdout=experiment.evaluation.holdout,
         seed=experiment.seed,
@@ -172,5 +172,5 @@ def train(experiment: "Fairness", sample: Sample, progress: Progress) -> Trained
     warnings = [*data.warnings, *findings.warnings(study)]
     report = Report("completed", findings.message(study), warnings, findings.checks(study))
     applicants = Applicants.of(data) if isinstance(experiment.data, Synthetic) else None
-    rows = data.train.positions
+    rows = data.train.positions, data.held_out.positions if data.held_out else np.empty(0, int)
     return Trained(report, experiment, sample.credit, data.schema, study, rows, applicants)

@@ -131,7 +131,7 @@ def _error(study: Study) -> View:
 
     marks: list[Mark] = [
         Line(level(free), "muted", "no rule", dash="dotted"),
-        Line(level(mixed), "ink", "mixture", width=1),
+        Line(level(mixed), "ink", "delivered", width=1),
         Trail(errors, "g0", "θ"),
     ]
     return View("Training error", marks, Axis.around("%", errors, free, mixed))
@@ -167,7 +167,7 @@ def _before_and_after(study: Study, audit: Audit, measure: Measure, column: int)
             if mixed and named:
                 place = np.array([left, height - 0.15])
                 marks.append(Point(place, color, _clipped(name, 12), "none", 1))
-    title, y = f"{audit.title}: ○ no rule, ● mixture", Axis("", -0.13 * len(names), len(names))
+    title, y = f"{audit.title}: ○ no rule, ● delivered", Axis("", -0.13 * len(names), len(names))
     x = Axis("", left, x.high)
     return View(title, marks, y, x, _button(study, measure, column), bare=True)
 

@@ -7,8 +7,8 @@ import numpy as np
 from pltool._data.values import quoted
 from pltool._engine.arrays import Array
 from pltool._engine.fairness.census import Measure, interval, spelled
-from pltool._engine.fairness.rules import FourFifths
-from pltool._labs.fairness.findings import percent
+from pltool._engine.fairness.rules import FourFifths, Rule
+from pltool._labs.fairness.findings import percent, ratio_text
 from pltool._labs.fairness.study import TITLES, Audit, Name, Study
 
 
@@ -50,25 +50,28 @@ def sheets(study: Study) -> list[Sheet]:
 
 
 def members(study: Study) -> Sheet:
-    fit = study.fit
-    errors = study.training.census.error(fit.member_tallies)
+    shortlist = study.delivery.shortlist
+    errors, shares = study.training.census.error(shortlist.tallies), shortlist.mixture.shares
     special = {-2: "Rejects everyone", -1: "Accepts everyone", 0: "Unconstrained"}
     rows: list[list[str | Estimate]] = [
         [special.get(number, f"Round {number}"), percent(share), percent(error, 2)]
         for share, number, error in sorted(
-            zip(fit.mixture.shares, fit.member_rounds.tolist(), errors, strict=True), reverse=True
+            zip(shares, shortlist.rounds.tolist(), errors, strict=True), reverse=True
         )
     ]
-    remark = "Each decision is made by one of these, drawn at random. Its rates are expectations."
+    remark = (
+        "Each row is decided by one of these, by a lot that its features fix. "
+        "The rates above are those of the decisions that the lots give."
+    )
     if len(rows) == 1:
         remark = "One model is enough here, so no decision is left to chance."
-    return Sheet("The mixture", ["Model", "Drawn", "Training error"], rows, remark)
+    return Sheet("The delivered model", ["Model", "Drawn", "Training error"], rows, remark)
 
 
 def _overall(study: Study, audit: Audit) -> Sheet:
     errors = estimates(np.array([audit.error(name) for name in TITLES]), len(audit.census))
     rows: list[list[str | Estimate]] = [
-        [title, error, _number(audit.reached(name)), _standing(study, audit, name)]
+        [title, error, _level(study.rule, audit.reached(name)), _standing(study, audit, name)]
         for (name, title), error in zip(TITLES.items(), errors, strict=True)
     ]
     header = ["Model", "Error", f"{study.rule.symbol} reached", str(study.rule)]
@@ -92,24 +95,20 @@ def _by_group(study: Study, audit: Audit, measure: Measure, column: int) -> Shee
         [name, f"{count:,.0f}", *row]
         for name, count, row in zip([*grouping.names, "Everyone"], counts, cells, strict=True)
     ]
-    rows.append(["Lowest ÷ highest", "", *(_ratio(each[:-1], grouping.names) for each in rates)])
+    ratios = [audit.ratio(name, measure, column) for name in TITLES]
+    rows.append(["Lowest ÷ highest", "", *(_ratio(each, grouping.names) for each in ratios)])
     title = f"{audit.title}: {spelled(measure)} rate by {quoted(grouping.column)}"
     remark = "The last row compares two groups. The rule compares each group with everyone."
     header = ["Group", "Rows", *TITLES.values()]
     return Sheet(title, header, rows, "" if isinstance(study.rule, FourFifths) else remark)
 
 
-def lowest_and_highest(rates: Array) -> tuple[int, int] | None:
-    """None where there is no ratio: nobody is favoured, or fewer than two groups have rows."""
-    order = np.argsort(rates, kind="stable")[: np.isfinite(rates).sum()].tolist()
-    return (order[0], order[-1]) if len(order) > 1 and rates[order[-1]] > 0 else None
+def _ratio(ratio: tuple[float, int] | None, names: tuple[str, ...]) -> str:
+    return f"{ratio_text(ratio[0])} of {quoted(names[ratio[1]])}" if ratio else "undefined"
 
 
-def _ratio(rates: Array, names: tuple[str, ...]) -> str:
-    if (ends := lowest_and_highest(rates)) is None:
+def _level(rule: Rule, level: float) -> str:
+    """Rounded towards the loose side, so that a miss never reads as the rule's own level."""
+    if np.isnan(level):
         return "undefined"
-    return f"{rates[ends[0]] / rates[ends[1]]:.2f} of {quoted(names[ends[1]])}"
-
-
-def _number(level: float) -> str:
-    return "undefined" if np.isnan(level) else f"{level:.3f}"
+    return ratio_text(level) if rule.strictest else ratio_text(-level).removeprefix("-")

@@ -38,11 +38,13 @@ class Chosen:
     positive: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
+    groups_as_features: bool = False
 
     def of(self, table: "Table", test: "Table | None" = None, credit: str = "") -> "Sample":
         from pltool._data import Sample
 
-        return Sample(table, self.label, self.positive, self.groups, credit, test, self.drop)
+        chosen = self.label, self.positive, self.groups
+        return Sample(table, *chosen, credit, test, self.drop, self.groups_as_features)
 
 
 @component
@@ -79,6 +81,8 @@ class Upload(Chosen):
 
     title: ClassVar[str] = "Your own table"
     kind: Literal["upload"] = "upload"
+    sheet: str = ""
+    """Of a workbook. Left empty, the fullest."""
 
     def sample(self, seed: int) -> "Sample":
         raise FieldError(

@@ -9,32 +9,32 @@ from pltool._data import Dataset, Grouping, Rows
 from pltool._data.values import quoted
 from pltool._engine.arrays import Array
 from pltool._engine.fairness.census import Census, Measure
-from pltool._engine.fairness.losses import true_values
-from pltool._engine.fairness.models import Mixture, ModelKind, probabilities
+from pltool._engine.fairness.models import ModelKind, decisions, probabilities
+from pltool._engine.fairness.rounding import TOLERANCE
 from pltool._engine.fairness.rules import Limit, Rule
 from pltool._engine.fairness.training import Fit, Trainer
-from pltool._engine.lazy import cached_property
 from pltool._engine.progress import Progress, stage
+from pltool._labs.fairness.delivery import Delivery, choose_delivery, is_trivial
+from pltool._labs.fairness.lots import Lots
 
 Name = Literal["unconstrained", "shrunk", "best"]
 TITLES: dict[Name, str] = {
     "unconstrained": "Unconstrained",
-    "shrunk": "Mixture",
+    "shrunk": "Delivered",
     "best": "Best single",
 }
-TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
 class Audit:
-    """The models' decisions on one set of rows. A mixture's are exact expectations."""
+    """The models' decisions on one set of rows. A mixture's are those that its lots give."""
 
     title: str
     rule: Rule
     census: Census
     tallies: dict[Name, Array]
     curve: Array | None
-    """The error at each of the study's levels."""
+    """The expected error at each of the study's levels."""
 
     def error(self, name: Name) -> float:
         return float(self.census.error(self.tallies[name]))
@@ -52,8 +52,19 @@ class Audit:
         return [constraints.limits[i] for i in np.argsort(-values) if values[i] > TOLERANCE]
 
     def violation(self, name: Name) -> float:
-        values = true_values(self.census, self.rule.constraints(self.census), self.tallies[name])
-        return float(values[1:].max(initial=0))
+        worst = self.rule.constraints(self.census).values(self.tallies[name]).max(initial=0)
+        return float(worst) if worst > TOLERANCE else 0.0
+
+    def ratio(self, name: Name, measure: Measure, column: int) -> tuple[float, int] | None:
+        """The lowest group's rate over the highest's, and which is the highest.
+
+        None if nobody is favoured, or fewer than two groups have rows.
+        """
+        rates = self.rates(name, measure, column)[:-1]
+        order = np.argsort(rates, kind="stable")[: np.isfinite(rates).sum()].tolist()
+        if len(order) < 2 or rates[order[-1]] <= 0:
+            return None
+        return float(rates[order[0]] / rates[order[-1]]), order[-1]
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,7 @@ class Study:
     rule: Rule
     groupings: tuple[Grouping, ...]
     fit: Fit
+    delivery: Delivery
     training: Audit
     held_out: Audit | None
     levels: Array | None
@@ -75,21 +87,15 @@ class Study:
         """The rule's own, and the selection rate in any case."""
         return tuple(dict.fromkeys([*self.rule.measures, "selection"]))
 
-    @cached_property
-    def constant_error(self) -> float:
-        """Of giving every training row the commoner outcome."""
-        share = float(self.training.census.favourable.mean())
-        return min(share, 1 - share)
-
     def is_trivial(self, name: Name) -> bool:
-        return self.training.error(name) >= 0.99 * self.constant_error
+        return is_trivial(self.training.error(name), self.training.census)
 
     @property
     def constant_share(self) -> float:
-        """The mixture's weight on models that give every training row one decision."""
-        tallies, sizes = self.fit.member_tallies, self.training.census.sizes
-        constant = (tallies == 0).all(axis=1) | (tallies == sizes).all(axis=1)
-        return float(self.fit.mixture.shares @ constant)
+        """The delivered mixture's weight on models that give every training row one decision."""
+        shortlist, sizes = self.delivery.shortlist, self.training.census.sizes
+        constant = (shortlist.tallies == 0).all(axis=1) | (shortlist.tallies == sizes).all(axis=1)
+        return float(shortlist.mixture.shares @ constant)
 
     def group_name(self, limit: Limit) -> str:
         grouping = self.groupings[limit.column]
@@ -106,31 +112,30 @@ def conduct(
     curve: bool = False,
 ) -> Study:
     def census_of(rows: Rows) -> Census:
-        return Census(rows.favourable, rows.groups, [len(each.names) for each in data.groupings])
+        counts = [len(each.names) for each in data.groupings]
+        return Census(rows.favourable, rows.groups, counts, rows.weights)
 
     census = census_of(data.train)
     with np.errstate(all="ignore"):
         trainer = Trainer(data.train.features, census, rule, model, seed)
         fit = trainer.fit(rounds, stage(progress, 0, 1 + curve))
+        delivery = choose_delivery(trainer, fit, census, data.train.features, seed)
         frontier = trainer.frontier(stage(progress, 1, 2)) if curve else None
-    mixtures: dict[Name, Mixture] = {
-        "unconstrained": Mixture.of(fit.unconstrained),
-        "shrunk": fit.mixture,
-        "best": Mixture.of(fit.single),
-    }
 
-    def tallies(census: Census, rows: Rows, of: list[Mixture]) -> list[Array]:
-        return [*map(census.tally, probabilities(of, rows.features))]
+    def tallies(census: Census, features: Array) -> dict[Name, Array]:
+        free, best = decisions([fit.unconstrained, *fit.single.mixture.models], features)
+        (chances,) = probabilities([delivery.shortlist.mixture], features)
+        delivered = Lots(chances, features, seed).decisions(delivery.draws)
+        return dict(zip(TITLES, map(census.tally, (free, delivered, best)), strict=True))
 
-    found = tallies(census, data.train, [*mixtures.values()])
     errors = frontier.errors if frontier else None
-    training = Audit("Training", rule, census, dict(zip(mixtures, found, strict=True)), errors)
+    training = Audit("Training", rule, census, tallies(census, data.train.features), errors)
     held_out = None
     if data.held_out:
-        census = census_of(data.held_out)
-        others = frontier.mixtures if frontier else []
-        found = tallies(census, data.held_out, [*mixtures.values(), *others])
-        errors = census.error(np.array(found[len(mixtures) :])) if frontier else None
-        held_out = Audit("Held-out", rule, census, dict(zip(mixtures, found, strict=False)), errors)
+        census, features = census_of(data.held_out), data.held_out.features
+        if frontier:
+            expected = map(census.tally, probabilities(frontier.mixtures, features))
+            errors = census.error(np.array([*expected]))
+        held_out = Audit("Held-out", rule, census, tallies(census, features), errors)
     levels = frontier.levels if frontier else None
-    return Study(rule, data.groupings, fit, training, held_out, levels)
+    return Study(rule, data.groupings, fit, delivery, training, held_out, levels)

@@ -1,0 +1,95 @@
+"""Choosing what to deliver: a model whose own decisions meet the rule on the training rows.
+
+A shrunk mixture meets it only in expectation, and lies on its edge, so most draws of it miss.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pltool._engine.arrays import Array
+from pltool._engine.fairness.census import Census
+from pltool._engine.fairness.models import probabilities
+from pltool._engine.fairness.rounding import TOLERANCE, choose_draws
+from pltool._engine.fairness.rules import Constraints
+from pltool._engine.fairness.training import Fit, Shortlist, Trainer
+from pltool._labs.fairness.lots import Lots
+
+_BATCHES, _DRAWS = 128, 32
+_MARGINS = (0.25, 1)
+"""In standard deviations of each constraint, from one draw to another."""
+_NEARLY = 0.002
+
+
+@dataclass(frozen=True)
+class Delivery:
+    shortlist: Shortlist
+    draws: tuple[int, ...]
+    """Which draw of the lots each batch of rows takes."""
+    error: float
+    violation: float
+    """Both are of its decisions on the training rows."""
+
+    @property
+    def meets(self) -> bool:
+        return self.violation <= TOLERANCE
+
+
+def is_trivial(error: float, census: Census) -> bool:
+    return error >= 0.99 * constant_error(census)
+
+
+def constant_error(census: Census) -> float:
+    """Of giving every row the commoner outcome."""
+    return float(census.error(np.array([0 * census.sizes, census.sizes])).min())
+
+
+def choose_delivery(
+    trainer: Trainer, fit: Fit, census: Census, features: Array, seed: int
+) -> Delivery:
+    """The single model if nearly as good, else draws that meet the rule, else the nearest."""
+    expected = float(census.error(fit.shrunk.mixture.shares @ fit.shrunk.tallies))
+    # On a small table, half the error's own standard error is the larger.
+    nearly = max(_NEARLY, np.sqrt(max(expected * (1 - expected), 0) / len(census)) / 2)
+
+    def judged(shortlist: Shortlist, draws: tuple[int, ...], tally: Array) -> Delivery:
+        violation = float(fit.constraints.values(tally).max(initial=0))
+        return Delivery(shortlist, draws, float(census.error(tally)), violation)
+
+    def drawn(shortlist: Shortlist) -> tuple[Delivery, Array]:
+        lots = Lots(next(probabilities([shortlist.mixture], features)), features, seed)
+        draws, spread = _draws(lots, census, fit.constraints)
+        return judged(shortlist, draws, census.tally(lots.decisions(draws))), spread
+
+    def will_do(delivery: Delivery) -> bool:
+        """Giving up on the data is no way to mend a draw."""
+        gives_up = is_trivial(delivery.error, census) and not is_trivial(expected, census)
+        return delivery.meets and not gives_up
+
+    def mixtures(first: Delivery, spread: Array) -> Iterator[Delivery]:
+        yield first
+        for margin in _MARGINS:
+            tighter = trainer.shrunk(fit.constraints, margin * spread)
+            values = fit.constraints.values(tighter.mixture.shares @ tighter.tallies)
+            if values.max(initial=0) > 1e-8:  # The rule leaves no room for such a margin.
+                return
+            yield drawn(tighter)[0]
+
+    single = judged(fit.single, (0,), fit.single.tallies[0])
+    if will_do(single) and single.error <= expected + nearly:
+        return single
+    nearest, spread = drawn(fit.shrunk)
+    mixed = next(filter(will_do, mixtures(nearest, spread)), None)
+    if will_do(single) and (mixed is None or single.error <= mixed.error + nearly):
+        return single
+    return mixed or nearest
+
+
+def _draws(lots: Lots, census: Census, constraints: Constraints) -> tuple[tuple[int, ...], Array]:
+    """A draw for each batch, and each constraint's standard deviation under a random choice."""
+    batches, favoured = lots.batches(_BATCHES), map(lots.favoured, range(_DRAWS))
+    tallies = [census.split_tally(lots.open[own], batches[own], _BATCHES) for own in favoured]
+    shares = np.array(tallies) @ constraints.matrix.T
+    draws = choose_draws(constraints.values(census.tally(lots.certain)), shares)
+    return tuple(draws.tolist()), np.sqrt(shares.var(axis=0).sum(axis=0))
