@@ -50,8 +50,8 @@ def sheet_as_csv(data: bytes, wanted: str, notices: list[str]) -> Text:
         sheet, rows = max(sheets, key=lambda each: _table_cells(each[1]) if names[1:] else 0)
         if others := [name for name in names if name != sheet.name]:
             notices.append(
-                f"Read the fullest sheet, {quoted(sheet.name)}. "
-                f"You may choose {listed(others)} instead."
+                f"Read the fullest sheet, {quoted(sheet.name)}, and not {listed(others)}. "
+                "You can choose another sheet."
             )
         if filled := _fill_down(sheet, rows):
             notices.append(f"Merged cells are filled down, into {counted(filled, 'cell')}.")

@@ -25,6 +25,7 @@ from pltool._scene import (
 )
 
 _MOST_NAMED = 12
+_ROWS_AT_ONCE = 7
 _LARGEST_MATRIX = 25
 _SHORT: dict[Measure, str] = {"selection": "Rate", "true_positive": "TPR", "false_positive": "FPR"}
 
@@ -47,9 +48,10 @@ def fairness_scene(study: Study, applicants: Applicants | None) -> Scene:
         widths = [2.05, 1.3, 1.05]
     for audit in study.audits:
         panels[audit.title.lower()] = [
-            _before_and_after(study, audit, measure, column)
+            _before_and_after(study, audit, measure, column, groups)
             for column in columns
             for measure in study.rule.measures
+            for groups in _pages(len(study.groupings[column].names))
         ]
     if study.levels is not None:
         panels["curve"] = [_curve(study, study.levels)]
@@ -137,14 +139,23 @@ def _error(study: Study) -> View:
     return View("Training error", marks, Axis.around("%", errors, free, mixed))
 
 
-def _before_and_after(study: Study, audit: Audit, measure: Measure, column: int) -> View:
+def _pages(count: int) -> list[list[int]]:
+    """Groups in sets that leave room for each name beside its row. Too many go unnamed, in one."""
+    pages = -(-count // _ROWS_AT_ONCE) if count <= 2 * _ROWS_AT_ONCE else 1
+    return [page.tolist() for page in np.array_split(np.arange(count), pages)]
+
+
+def _before_and_after(
+    study: Study, audit: Audit, measure: Measure, column: int, groups: list[int]
+) -> View:
     """A row for each group: its rate and interval without the rule, and with it."""
-    rule, names = study.rule, study.groupings[column].names
+    rule, every = study.rule, study.groupings[column].names
+    names = [every[group] for group in groups]
     counts = audit.census.counts(measure, column)
     before, after = (audit.rates(name, measure, column) for name in ("unconstrained", "shrunk"))
     lower, upper = rule.band(rule.reference(after))
     x = Axis.around("", *interval(before, counts), *interval(after, counts), lower)
-    named = len(names) <= _MOST_NAMED
+    named = len(names) <= _ROWS_AT_ONCE
     left = x.low - (x.high - x.low) * named * 0.035 * min(max(map(len, names)), 12)
     corners = np.array([[lower, 0], [upper, 0], [upper, len(names)], [lower, len(names)]])
     marks: list[Mark] = [Line(corners, "feasible", width=0, closed=True, fill=0.3)]
@@ -157,8 +168,8 @@ def _before_and_after(study: Study, audit: Audit, measure: Measure, column: int)
             marks.append(Point(rule_line[0], "muted", f"{tick}%", "none", 1, "below"))
     for rates, mixed in ((before, False), (after, True)):
         low, high = interval(rates, counts)
-        for group, name in enumerate(names):
-            height = len(names) - group - (0.68 if mixed else 0.42)
+        for row, (group, name) in enumerate(zip(groups, names, strict=True)):
+            height = len(names) - row - (0.68 if mixed else 0.42)
             color = _color(study, column, group) if mixed else "muted"
             span = np.array([[low[group], height], [high[group], height]])
             marks.append(Line(span, color))
@@ -169,7 +180,8 @@ def _before_and_after(study: Study, audit: Audit, measure: Measure, column: int)
                 marks.append(Point(place, color, _clipped(name, 12), "none", 1))
     title, y = f"{audit.title}: ○ no rule, ● delivered", Axis("", -0.13 * len(names), len(names))
     x = Axis("", left, x.high)
-    return View(title, marks, y, x, _button(study, measure, column), bare=True)
+    page = f" {groups[0] + 1}–{groups[-1] + 1}" * (len(groups) < len(every))
+    return View(title, marks, y, x, f"{_button(study, measure, column)}{page}".strip(), bare=True)
 
 
 def _curve(study: Study, levels: Array) -> View:

@@ -11,6 +11,9 @@ from pltool._engine.fairness.rules import FourFifths, Rule
 from pltool._labs.fairness.findings import percent, ratio_text
 from pltool._labs.fairness.study import TITLES, Audit, Name, Study
 
+_DELIVERED_FIRST: tuple[Name, ...] = ("shrunk", "unconstrained", "best")
+"""A phone shows only the first columns."""
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -89,17 +92,17 @@ def _standing(study: Study, audit: Audit, name: Name) -> str:
 
 def _by_group(study: Study, audit: Audit, measure: Measure, column: int) -> Sheet:
     grouping, counts = study.groupings[column], audit.census.counts(measure, column)
-    rates = [audit.rates(name, measure, column) for name in TITLES]
+    rates = [audit.rates(name, measure, column) for name in _DELIVERED_FIRST]
     cells = zip(*(estimates(each, counts) for each in rates), strict=True)
     rows: list[list[str | Estimate]] = [
         [name, f"{count:,.0f}", *row]
         for name, count, row in zip([*grouping.names, "Everyone"], counts, cells, strict=True)
     ]
-    ratios = [audit.ratio(name, measure, column) for name in TITLES]
+    ratios = [audit.ratio(name, measure, column) for name in _DELIVERED_FIRST]
     rows.append(["Lowest ÷ highest", "", *(_ratio(each, grouping.names) for each in ratios)])
     title = f"{audit.title}: {spelled(measure)} rate by {quoted(grouping.column)}"
     remark = "The last row compares two groups. The rule compares each group with everyone."
-    header = ["Group", "Rows", *TITLES.values()]
+    header = ["Group", "Rows", *(TITLES[name] for name in _DELIVERED_FIRST)]
     return Sheet(title, header, rows, "" if isinstance(study.rule, FourFifths) else remark)
 
 
