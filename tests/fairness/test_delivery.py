@@ -9,6 +9,7 @@ from pltool._data import read_table
 from pltool._engine.progress import silent
 from pltool._experiment import load
 from pltool._experiment.files import read_toml, to_toml
+from pltool._serving.downloads import predictions
 
 
 def trained(text, groups, **settings):
@@ -17,8 +18,8 @@ def trained(text, groups, **settings):
     experiment = load({"lab": "fairness", "data": data, "evaluation": {"curve": False}} | settings)
     sample = experiment.data.of(read_table(text.encode()))
     outcome = experiment.compute_on(sample, silent)
-    download = outcome.predictions_csv(sample).encode()
-    assert download.startswith(b"\xef\xbb\xbf")
+    download = predictions(outcome, sample).encode()
+    assert download.startswith(b"\xef\xbb\xbfrow,")
     return outcome, pd.read_csv(io.BytesIO(download), keep_default_na=False)
 
 

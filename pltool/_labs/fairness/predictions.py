@@ -25,8 +25,7 @@ def predictions_csv(
     parts[held_out + (len(sample.table.frame) if sample.test else 0)] = "held out"
     frame.insert(1, "part", parts)
     frame.insert(5, "trained_on", parts == "training")
-    # Without the byte-order mark, Excel takes the file for Windows-1252.
-    return "\N{BYTE ORDER MARK}" + frame.to_csv(index=False, lineterminator="\n")
+    return frame.to_csv(index=False, lineterminator="\n")
 
 
 def _decided(model: SavedModel, table: Table, groupings: tuple[Grouping, ...]) -> pd.DataFrame:
