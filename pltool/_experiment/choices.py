@@ -51,8 +51,8 @@ class Choices:
         for name in key.control.resets if key and key.control and not key.holds_tables else ():
             if _is_default(data, name):
                 data = edited(data, name, None)
-        data = edited(data, path, value)
         self._note(path)
+        data = self._with_defaults_following(data, edited(data, path, value))
         holder, _, last = path.rpartition(".")
         if value is None and last.isdecimal():
             self._forget_items(holder)
@@ -76,7 +76,18 @@ class Choices:
             elif not tuned and (path in self._own_tables() or not _is_default(data, path)):
                 wanted[path] = _value(data, path)
         self._note(next(iter(kinds)))
-        return self._with_those_that_fit(refitted(new), wanted)
+        return self._with_those_that_fit(self._with_defaults_following(data, refitted(new)), wanted)
+
+    def _with_defaults_following(self, old: Table, new: Table) -> Table:
+        """A default that was only spelled out must not turn the user's change into a mistake."""
+        if _is_valid(new):
+            return new
+        players = [f"players.{index}." for index in range(len(old.get("players", ())))]
+        trial = new
+        for path in ("start", *(f"{player}theta_player" for player in players or [""])):
+            if _value(new, path) and path not in self._own_tables() and _is_default(old, path):
+                trial = edited(trial, path, None)
+        return trial if _is_valid(trial) else new
 
     def _note(self, path: str) -> None:
         self._own.add(path)

@@ -9,7 +9,8 @@ from typing import Any
 from pltool._experiment.schema import Key, Table, keys_of
 from pltool._labs import LABS
 
-_SYMBOLS = {"mu": "μ", "beta": "β", "epsilon": "ε"}
+_PLAIN_WORDS = {"mu": "μ", "beta": "β", "epsilon": "ε", "alternating": "“θ, then λ”"}
+"""In an error, these are keys or values too. Anywhere else they may be ordinary words."""
 # Quoted text is the user's own, and is matched only so that it is passed over.
 _WORD = re.compile(r"“[^”]*”|(?<!\w)'[^']*'|[a-z][a-z\d_]*(?:\.[a-z\d_]+)*", re.IGNORECASE)
 
@@ -35,13 +36,14 @@ def with_titles(message: str, data: Table) -> str:
     if not (colon and (found := _follow(data, path))):
         return _reworded(message, data, {})
     key, title = found
-    quotes_what_was_typed = key.types == (str,)
-    return f"{title}: {problem if quotes_what_was_typed else _reworded(problem, data, _SYMBOLS)}"
+    if key.types == (str,):
+        return f"{title}: {problem}"  # It quotes what was typed.
+    return f"{title}: {_reworded(problem, data, _PLAIN_WORDS)}"
 
 
-def _reworded(text: str, data: Table, symbols: dict[str, str]) -> str:
+def _reworded(text: str, data: Table, words: dict[str, str]) -> str:
     lab = LABS.get(str(data.get("lab")))
-    names = symbols | (_names(lab) if lab else {})
+    names = words | (_names(lab) if lab else {})
     return _WORD.sub(lambda word: names.get(word[0]) or _dotted(word[0], data), text)
 
 

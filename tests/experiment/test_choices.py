@@ -3,11 +3,12 @@
 import re
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from pltool._experiment import load
 from pltool._experiment.presets import presets, presets_of
 from pltool._experiment.schema import dump
-from pltool._labs import outcome_of
+from pltool._labs import LABS, outcome_of
 from pltool._ui.form import sliders_of
 from pltool._ui.verdicts import report_of
 from pltool._ui.workbench import Workbench
@@ -63,6 +64,27 @@ def test_a_default_follows_the_kind_that_it_depends_on():
     assert after(opened({"lab": "regret"}), payoffs="adversary")["payoffs"]["hold"] == 20
 
 
+def test_a_default_player_gives_way_before_it_can_cause_an_error():
+    race = after(opened({"lab": "race"}), problem="typed")
+    assert race["players"][0]["theta_player"]["kind"] == "backtracking"
+    game = after(opened("lens"), {"order": "simultaneous"})
+    assert game["theta_player"]["kind"] == "gradient_step"
+
+
+def test_a_disabled_control_shows_the_value_in_effect(monkeypatch):
+    def page():
+        from pltool._ui.form import show_form
+        from pltool._ui.workbench import Workbench
+
+        bench = Workbench.of("tracking")
+        bench.edit({"theorem_scaling": True})
+        show_form(bench, bench.check()[0])
+
+    monkeypatch.setattr(LABS["tracking"], "in_effect", lambda _: {"epsilon": 200**-0.5})
+    slider = AppTest.from_function(page).run(timeout=30).select_slider("tracking:epsilon")
+    assert (slider.disabled, slider.value) == (True, 0.07071)
+
+
 def test_a_level_that_means_something_else_is_not_carried_over():
     bench = opened({"lab": "fairness", "rule": {"kind": "ratio"}})
     assert after(bench, {"rule.level": 0.9}, rule="parity")["rule"]["level"] == 0.02
@@ -111,7 +133,8 @@ def test_a_look_at_another_kind_loses_nothing():
         ("game", {"problem.mu": 9}, "PL constant μ: μ = 9 cannot exceed β = 8. Lower μ or"),
         ("game", {"problem.shapes.0": {"kind": "disc", "center": ["b"]}}, "Disc 1 › Centre, co"),
         ("tracking", {"domain.lower": [4, 0]}, "Domain Θ › Lower corner: coordinate 1 is 4"),
-        ("race", {"players.0.lambda_player.kind": "penalty"}, "Player 1 › θ-player: “Warm start”"),
+        ("race", {"players.1.theta_player.step": -1}, "Player 2 › θ-player › Step η: -1 is"),
+        ("game", {"theta_player.stop": "budget", "order": "simultaneous"}, "Order of play: “Warm"),
         ("descent", {"objective": {"kind": "typed", "formula": "x_y +"}}, "Formula: "),
         ("regret", {"seed": "my_seed"}, "Seed: 'my_seed' is not"),
     ],
