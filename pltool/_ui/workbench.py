@@ -56,7 +56,7 @@ class Workbench:
     """Why a link, file or typed value was not taken into the draft."""
     notice: str = ""
     """What the last change did to other settings."""
-    choices: Choices = field(default_factory=Choices)
+    own_settings: Choices = field(default_factory=Choices)
     item_folders: dict[str, list[ItemFolder]] = field(default_factory=dict)
     """By the path of their list."""
     take: int = 0
@@ -95,7 +95,7 @@ class Workbench:
         self.display, self.notice = display, ""
         matches = (each for each in presets_of(self.lab) if each.experiment == experiment)
         self.preset = next(matches, None)
-        self.choices = Choices() if self.preset else Choices.in_opened(self.draft)
+        self.own_settings = Choices() if self.preset else Choices.in_opened(self.draft)
 
     def open_preset(self, preset: Preset) -> None:
         self.open(preset.data, preset.title)
@@ -113,7 +113,7 @@ class Workbench:
 
     def edit(self, edits: Mapping[str, Any]) -> None:
         for path, value in edits.items():
-            self.change(lambda draft: self.choices.edited(draft, path, value))  # noqa: B023
+            self.change(lambda draft: self.own_settings.edited(draft, path, value))  # noqa: B023
             holder, _, place = path.rpartition(".")
             if value is None and place.isdecimal():
                 del self.item_folders.get(holder, [])[int(place) : int(place) + 1]
@@ -122,7 +122,7 @@ class Workbench:
         """A menu's choice, by path."""
 
         def revise(draft: Table) -> Table:
-            draft, notices = self.choices.with_kind(draft, kinds)
+            draft, notices = self.own_settings.with_kind(draft, kinds)
             self.notice = " ".join(notices)
             return draft
 

@@ -129,7 +129,7 @@ def _gap_view(
         return View("The value of f", curves, Axis.around("", curves[-1].y), readout=True)
     shown = np.concatenate([mark.y for mark in (*bounds, curves[1], curves[0])])
     # A run that blows up leaves by the top, so that its start stays on the axis.
-    ceiling = np.clip(np.nanmax(run.gaps), 1e4 * run.gaps[0], 1e12 * run.gaps[0])
+    ceiling = min(max(1e4 * run.gaps[0], np.nanmax(run.gaps)), 1e12 * run.gaps[0])
     shown = np.clip(shown, max(1e-3 * survey.rounding, 1e-14 * run.gaps[0]), min(ceiling, 1e29))
     title = "The gap, under the bound for its class" if bounds else "The gap: no bound applies"
     return View(title, [*bounds, *curves], Axis.around("", shown, log=True), readout=True)
