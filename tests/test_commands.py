@@ -94,3 +94,13 @@ def test_a_key_of_another_kind_names_that_kind(command):
     assert status == 2
     assert "theta_player.kind" in error
     assert "gradient_step" in error
+
+
+def test_run_prints_the_problem_as_it_was_read(command):
+    settings = "problem.minimize=max 2xy", 'problem.subject_to=["1/2 x + y^2 <= 4"]', "rounds=3"
+    _, out, _ = command("run", "convex-lens", *(f"--set={each}" for each in settings))
+    assert out.splitlines()[1:4] == [
+        "problem: maximize 2*x*y",
+        "         subject to 1/2*x + y^2 <= 4",
+        "         over the box from (−1.5, −1.5) to (1.5, 1.5)",
+    ]

@@ -63,7 +63,7 @@ def deliver(experiment: Experiment, outcome: Outcome, out: Path | None, **more_f
             "trace.csv": result.trace.to_csv(index=False, lineterminator="\n"),
         }
         write_files(out, files | more_files)
-    return _conclude(outcome.report)
+    return _conclude(experiment, outcome.report)
 
 
 @click.command()
@@ -81,11 +81,13 @@ def export(experiment: str, settings: tuple[str, ...], out: Path) -> int:
     with terminal_progress() as progress:
         outcome = outcome_of(validated, progress)
     write_files(out.parent, {out.name: Result(validated, outcome).to_html()})
-    return _conclude(outcome.report)
+    return _conclude(validated, outcome.report)
 
 
-def _conclude(report: Report) -> int:
+def _conclude(experiment: Experiment, report: Report) -> int:
     click.echo(f"{report.status}: {report.message}")
+    for index, line in enumerate(experiment.statement()):
+        click.echo(f"{'' if index else 'problem:':<9}{line}")
     for warning in report.warnings:
         click.echo(f"warning: {warning}")
     for check in report.checks:

@@ -57,7 +57,7 @@ def shrink(values: Array, units: Array | None = None) -> Blend:
     _, distinct = np.unique(values, axis=0, return_index=True)
     rows = values[distinct] - np.eye(1, values.shape[1]) * values[best, 0]
     # The solver's tolerances are absolute, so each function is measured by its typical size here.
-    scales = np.maximum(np.median(np.abs(rows), axis=0), 1e-5 * units)
+    scales = np.clip(np.median(np.abs(rows), axis=0), 1e-5 * units, 1e4 * units)
     solved = _vertex(rows / scales, 0.9 * allowed / scales[1:])
     alone = bool(np.all(values[best, 1:] <= allowed))
     if solved is not None and np.all(solved[0] @ rows[:, 1:] <= 2 * allowed):

@@ -30,7 +30,8 @@ def sqp_iterates(problem: Problem, start: Array) -> Iterator[Iterate]:
     functions, domain = problem.functions, problem.domain
     point = domain.project(start)
     values, jacobian = functions.linearized(point)
-    hessian, penalties, fresh = None, np.zeros(problem.count - 1), True
+    hessian: Array | None = None
+    penalties, fresh = np.zeros(problem.count - 1), True
     while np.isfinite(values).all() and not np.isnan(jacobian).any():
         jacobian = _finite(jacobian)
         if hessian is None:

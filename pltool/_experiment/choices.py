@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pltool._engine.errors import PltoolError
+from pltool._engine.problems.typed import SENSES
 from pltool._experiment.edits import edited, locate, with_kind, with_values
 from pltool._experiment.paths import flatten
 from pltool._experiment.presets import presets_of
@@ -77,6 +78,25 @@ class Choices:
                 wanted[path] = _value(data, path)
         self._note(next(iter(kinds)))
         return self._with_those_that_fit(self._with_defaults_following(data, refitted(new)), wanted)
+
+    def without_presets_domain(self, data: Table) -> tuple[Table, str]:
+        """For a formula that is about to replace a preset's, and a sentence if anything went."""
+
+        def problem(table: Table) -> list[Any]:
+            return [table.get("domain"), *(table["problem"].get(sense) for sense in SENSES)]
+
+        presets = (dump(preset.experiment) for preset in presets_of(data["lab"]))
+        inherited = any(problem(preset) == problem(data) for preset in presets)
+        if not inherited or "domain" in self._own_tables() or _is_default(data, "domain"):
+            return data, ""
+        freed = edited(data, "domain", None)
+        notice = "The preset's domain went with its objective, so yours is on the whole space."
+        for path in ("theta_player", "lambda_player.drift"):
+            if not _is_valid(freed) and _value(data, path) and path not in self._own_tables():
+                freed = edited(freed, path, None)
+                notice += f" “{title_of(data, path)}” needed that domain, and is at its default."
+        # A setting of the user's own may need the domain too.
+        return (freed, notice) if _is_valid(freed) or not _is_valid(data) else (data, "")
 
     def _with_defaults_following(self, old: Table, new: Table) -> Table:
         """A default that was only spelled out must not turn the user's change into a mistake."""

@@ -86,6 +86,14 @@ class Experiment(ABC):
         """What the run uses in place of some `unused` keys. Their disabled controls show it."""
         return {}
 
+    def retitled(self) -> Mapping[str, str]:
+        """The titles of controls that another setting has given a different meaning."""
+        return {}
+
+    def statement(self) -> list[str]:
+        """The problem as it was read, in lines of plain text."""
+        return []
+
     def only_compared(self) -> Sequence[str]:
         """Keys that change nothing but what the run is compared with. No sweep offers them."""
         return ()

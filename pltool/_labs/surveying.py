@@ -12,7 +12,7 @@ from pltool._engine.objectives import Objective
 from pltool._engine.objectives.survey import Survey
 from pltool._labs.halted import Halted
 from pltool._labs.lab import Note, Report
-from pltool._labs.prose import constants_sentence, math
+from pltool._labs.prose import constants_sentence, literal, math
 from pltool._labs.space import check_axes, settle_space, start_notices, written
 from pltool._scene import figure
 
@@ -76,4 +76,5 @@ def function_note(survey: Survey, more: str = "") -> Note:
             f"μ = {figure(constants.mu.value)} ({constants.mu.origin}). {survey.not_smooth} "
             f"A typical curvature, {figure(constants.beta.value)}, stands in for it in the step."
         )
-    return Note("The function", f"{math('f = ' + survey.objective.latex)}\n\n{sentence} {more}")
+    function = f"{math('f = ' + survey.objective.latex)}, on {literal(survey.domain.description)}."
+    return Note("The function", f"{function}\n\n{sentence} {more}")

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pltool._render.thinning import choose_frames, with_extremes
-from pltool._scene import Band, Moving, Scene, Trail
+from pltool._scene import Band, Grids, Moving, Scene, Trail
 from pltool._scene.marks import Numbers
 
 _LARGEST = 1e30
@@ -59,6 +59,15 @@ def _numbers_per_tick(node: Any) -> int:
     return sum(map(_numbers_per_tick, node)) if isinstance(node, list | tuple) else 0
 
 
+def _centred(node: Any) -> dict[str, Any]:
+    """Grids travel less their offsets, or float32 would blur a function such as 10⁶ + x²."""
+    if not isinstance(node, Grids):
+        return {}
+    finite = [grid[np.abs(grid) < _LARGEST] for grid in node.values]
+    offsets = [float(np.clip(0, each.min(), each.max())) if each.size else 0.0 for each in finite]
+    return {"values": node.values - np.reshape(offsets, (-1, 1, 1)), "offsets": offsets}
+
+
 class _Writer:
     def __init__(self, scene: Scene) -> None:
         self.blocks: list[bytes] = []
@@ -73,7 +82,7 @@ class _Writer:
         if isinstance(node, np.ndarray):
             return self._array(node)
         if is_dataclass(node):
-            fields = {**vars(node), **self._thinned(node)}
+            fields = {**vars(node), **self._thinned(node), **_centred(node)}
             return {"type": type(node).__name__.lower(), **self.describe(fields)}
         if isinstance(node, Mapping):
             return {key: self.describe(value) for key, value in node.items()}

@@ -20,14 +20,14 @@ class Axis:
     def around(
         cls, label: str, *series: Numbers | float, log: bool = False, margin: float = 0.06
     ) -> "Axis":
-        """An axis that shows every finite value; a logarithmic one spans at most 16 decades."""
+        """An axis that shows every finite value; a logarithmic one stops short of rounding errors."""
         values = np.concatenate([np.ravel(each) for each in series]).astype(float)
         values = values[(np.abs(values) < 1e30) & ((values > 1e-30) | (not log))]
         if len(values) == 0:
             return cls(label, 0.1 if log else 0.0, 1.0, log)
         low, high = float(values.min()), float(values.max())
         if log:
-            low = max(low, high * 1e-16)
+            low = max(low, min(high * 1e-16, values[0]))  # a blow-up must not hide its beginning
             factor = max((high / low) ** margin, 1.3)
             return cls(label, low / factor, high * factor, log)
         if high - low <= 1e-6 * abs(high):

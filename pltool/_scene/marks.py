@@ -56,6 +56,8 @@ class Field:
     shift: Track | None = None
     angle: Track | None = None
     clip: Numbers | None = None
+    penalties: Track | None = None
+    """A c for each function g after the first, whose term is then (max(0, w + cg)² − w²)/(2c)."""
 
 
 @dataclass(frozen=True)

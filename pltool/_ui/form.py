@@ -7,6 +7,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from pltool._engine.parameters import Control
+from pltool._engine.problems.typed import SENSES
 from pltool._experiment.edits import PAIRED_LISTS
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key, Table, dump, keys_of
@@ -61,7 +62,7 @@ def show_form(bench: Workbench, experiment: Experiment | None) -> None:
     unused = experiment.unused() if experiment else {}
     groups: dict[str, list[_Entry]] = {}
     for entry in _entries(LABS[bench.lab], bench.draft):
-        if unused.get(entry.path) == "":
+        if unused.get(entry.path) == "" or entry.key.name == SENSES[1]:  # it shares a box
             continue
         if entry.control.first:
             _show(bench, entry, experiment)
@@ -141,6 +142,9 @@ def _show(bench: Workbench, entry: _Entry, experiment: Experiment | None) -> Non
     if entry.key.is_list and entry.key.types == (str,):
         _lines(bench, entry, state_key)
         return
+    if entry.key.name in SENSES:
+        _objective(bench, entry)
+        return
 
     def report(value: Any) -> None:
         bench.edit({entry.path: value})
@@ -154,7 +158,28 @@ def _show(bench: Workbench, entry: _Entry, experiment: Experiment | None) -> Non
     reason = experiment.unused().get(entry.path, "") if experiment else ""
     if experiment and reason and (used := experiment.in_effect().get(entry.path)) is not None:
         entry = replace(entry, value=float(f"{used:.4g}") if isinstance(used, float) else used)
+    if experiment and (title := experiment.retitled().get(entry.path)):
+        entry = replace(entry, control=replace(entry.control, title=title))
     value_widget(state_key, entry.key, entry.control, entry.value, report, reason)
+
+
+def _objective(bench: Workbench, entry: _Entry) -> None:
+    """One box for the formula, under a switch that says which key holds it."""
+    sense = next((name for name in SENSES if name in entry.table), SENSES[0])
+    formula, state_key = entry.table.get(sense, ""), f"{bench.name}:problem"
+    st.segmented_control(
+        "Objective",
+        SENSES,
+        format_func=str.capitalize,
+        required=True,
+        help=entry.control.help,
+        **bound(f"{state_key}.sense", sense, lambda new: bench.edit({f"problem.{new}": formula})),
+    )
+    st.text_input(
+        sense.capitalize(),
+        label_visibility="collapsed",
+        **bound(f"{state_key}.formula", formula, lambda new: bench.type_objective(sense, new)),
+    )
 
 
 def _lines(bench: Workbench, entry: _Entry, state_key: str) -> None:

@@ -12,6 +12,7 @@ from pltool._experiment.choices import Choices
 from pltool._experiment.display import Display, validate_shown
 from pltool._experiment.links import meaningful, query_of, read_query
 from pltool._experiment.presets import Preset, presets_of
+from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Table, dump
 from pltool._experiment.titles import with_titles
 from pltool._experiment.validation import validate
@@ -117,6 +118,15 @@ class Workbench:
             holder, _, place = path.rpartition(".")
             if value is None and place.isdecimal():
                 del self.item_folders.get(holder, [])[int(place) : int(place) + 1]
+
+    def type_objective(self, sense: str, formula: str) -> None:
+        def revise(draft: Table) -> Table:
+            # A lesson or a link that picks the controls has chosen its domain on purpose.
+            if self.display.controls is None:
+                draft, self.notice = self.own_settings.without_presets_domain(draft)
+            return refitted(self.own_settings.edited(draft, f"problem.{sense}", formula))
+
+        self.change(revise)
 
     def choose_kinds(self, kinds: Mapping[str, str]) -> None:
         """A menu's choice, by path."""

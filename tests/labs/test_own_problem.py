@@ -1,5 +1,7 @@
 """The problem shown is the problem solved, in the user's own sense."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -117,3 +119,26 @@ def test_a_race_with_no_violation_draws_it_at_zero():
     race = load({"lab": "race", "problem": typed("x^2 + y^2", ["x <= 9"])["problem"], "rounds": 9})
     (view,) = outcome_of(race).scene(race).panels["violation"]
     assert (view.y.log, view.y.low < 0) == (False, True)
+
+
+@pytest.mark.parametrize("dual", ["ascent", "swap_regret", "optimistic", "augmented"])
+@pytest.mark.parametrize("objective", ["x^2 + y^2", "x^4 + y^2", "exp(x^2) + y^2"])
+def test_a_run_that_diverges_can_still_be_read(objective, dual):
+    wild = player("gradient_step", step=9)
+    experiment = load(typed(objective, ["x + y >= 1"], theta=wild, dual=dual, start=[0.6, 0.6]))
+    outcome = outcome_of(experiment)
+    assert outcome.report.status == "diverged"
+    words = [outcome.report.message, *(note.markdown for note in outcome.notes())]
+    words += [check.reason for check in outcome.report.checks]
+    assert not re.search(r"\b(inf|nan)\b", " ".join(words))
+    for key in ("regret", "theta_regret"):
+        (view,) = outcome.scene(experiment).panels[key]
+        drawn = view.marks[-1].y
+        assert np.any((drawn >= view.y.low) & (drawn <= view.y.high))
+
+
+def test_the_field_is_the_penalized_objective_that_theta_minimized():
+    experiment = load(typed("x + y", ["x^2 + y^2 = 2"], dual=player("penalty", penalty=1)))
+    (field, *_) = outcome_of(experiment).scene(experiment).panels["theta"][0].marks
+    assert field.weights.rows[-1].tolist() == [1, 0, 0]
+    assert field.penalties.rows[-1].tolist() == [1, 1]

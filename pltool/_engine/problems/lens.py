@@ -79,7 +79,10 @@ class Lens(Statement):
 
     def _without_shapes(self, domain: Domain, start: Array) -> Problem:
         if domain != self.default_domain(2):
-            raise FieldError("domain", "the lens lives on the box from −2 to 2. Leave domain out.")
+            raise FieldError(
+                "domain",
+                "the lens lives on the box from −2 to 2. Use that box, or choose another function.",
+            )
         bowl = r"\tfrac12\|\varphi(\theta) - c_{}\|_a^2".format
         constraints = tuple(
             Constraint(rf"{bowl(index)} \le r_{index}", f"the lens's g{index} <= 0")

@@ -25,6 +25,7 @@ from pltool._engine.problems.shapes import AnyShape, shapes_parameter
 from pltool._engine.problems.statement import Statement
 
 MAX_CONSTRAINTS = 20
+SENSES = "minimize", "maximize"
 _EXAMPLE = "(x - 2)^2 + (y - 1)^2"
 _OBJECTIVE_HELP = "As on the board, in x, y, z or x1, x2, …"
 

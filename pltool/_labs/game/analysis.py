@@ -174,6 +174,11 @@ class Analysis:
         rivals, _ = self._least_losses(
             running_mean(weights)[checkpoints], self.play.points[checkpoints]
         )
+        if not self.bounded:
+            # Where L has no minimum, a search reports only how far it got before it stopped.
+            reach = 100 * (1 + np.abs(self.play.points).max() + np.abs(self.problem.start).max())
+            ran_off = np.abs(rivals).max(axis=1, keepdims=True) > reach
+            rivals = np.where(ran_off, self.play.points[checkpoints], rivals)
         if (optimum := self.reference.optimum) is not None:
             rivals = np.vstack([rivals, optimum.points])
         values = self.problem.functions.seen_values(rivals)

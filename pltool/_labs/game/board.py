@@ -28,7 +28,7 @@ def board_views(
     # L is made of what θ sees, while the region is the true one.
     seen = _grids(problem.functions.seen_values, problem, plane) if problem.proxied else surface
     marks: list[Mark] = [
-        Field(seen, "L", Moving(play.felt), clip=plane.clip),
+        _loss_field(analysis, seen, plane),
         region_of(problem, plane, surface),
         first_steps(analysis, plane),
         *optimum_marks(analysis, plane),
@@ -45,6 +45,14 @@ def board_views(
             title, marks, problem.start, shape_actions(shapes, problem, plane, play.points[-1])
         )
     ]
+
+
+def _loss_field(analysis: Analysis, surface: Surface, plane: Plane) -> Field:
+    offers = analysis.play.offers
+    if offers.penalty is None or analysis.problem.count == 1:
+        return Field(surface, "L", Moving(analysis.play.weights), clip=plane.clip)
+    weights, penalties = Moving(offers.weights), Moving(offers.penalty)
+    return Field(surface, "L", weights, clip=plane.clip, penalties=penalties)
 
 
 def first_steps(analysis: Analysis, plane: Plane, color: str = "theta") -> Line:

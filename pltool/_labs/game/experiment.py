@@ -35,6 +35,7 @@ from pltool._labs.space import (
     start_parameter,
     unused_axes,
 )
+from pltool._labs.statement import problem_lines
 
 
 @component
@@ -101,6 +102,9 @@ class Game(Experiment):
         if self.match.lambda_player.looks_ahead:
             unused["order"] = "With extragradient, both players always move at once."
         return unused
+
+    def statement(self) -> list[str]:
+        return problem_lines(self.match.arena.problem)
 
     def compute(self, progress: Progress) -> Outcome:
         return referee(self.match, progress)

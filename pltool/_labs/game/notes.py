@@ -18,6 +18,10 @@ _TITLES = {
     "mixture": "Mixture, weighted by λ₀",
     "shrunk": "Shrunk mixture",
 }
+_REGRETS = (
+    r"In the panel of regrets, $S_{ij}$ is the mean of $\lambda_j g_i$ over the rounds so far, "
+    r"with 0 for $g_0$. So $S_{ij} - S_{jj}$ is what λ would have gained by moving j's weight to i."
+)
 
 
 def game_notes(analysis: Analysis) -> list[Note]:
@@ -33,6 +37,7 @@ def _problem(analysis: Analysis) -> str:
         )
     if problem.constraints:
         parts.append(_constraints(analysis))
+        parts.append(_REGRETS)
     if analysis.certified:
         parts.append(f"At the mean λ, the Lagrangian has {constants_sentence(analysis.constants)}")
     if analysis.step is not None and analysis.drift_cap is not None:

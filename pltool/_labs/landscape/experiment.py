@@ -19,6 +19,7 @@ from pltool._labs.space import (
     start_parameter,
     unused_axes,
 )
+from pltool._labs.statement import function_lines
 from pltool._labs.surveying import settle, survey_of
 
 
@@ -55,6 +56,9 @@ class Landscape(Experiment):
 
     def unused(self) -> Mapping[str, str]:
         return {"seed": "", **unused_axes(len(self.start or ()))}
+
+    def statement(self) -> list[str]:
+        return function_lines(self.objective, self.domain)
 
     def compute(self, progress: Progress) -> Outcome:
         return explore(*survey_of(self), self.steps, progress)

@@ -16,6 +16,7 @@ from pltool._labs.game.experiment import Game
 from pltool._labs.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
 from pltool._labs.race.outcome import race
 from pltool._labs.space import axes_parameter, domain_parameter, start_parameter, unused_axes
+from pltool._labs.statement import problem_lines
 
 MAX_ENTRANTS = 4
 
@@ -99,6 +100,9 @@ class Race(Experiment):
     def unused(self) -> Mapping[str, str]:
         warm = any(isinstance(entrant.theta_player, WarmStart) for entrant in self.players)
         return unused_axes(len(self.start or ())) | ({} if warm else {"epsilon": ""})
+
+    def statement(self) -> list[str]:
+        return problem_lines(self.games[0].match.arena.problem)
 
     def compute(self, progress: Progress) -> Outcome:
         return race([game.match for game in self.games], progress)

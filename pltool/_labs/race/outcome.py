@@ -73,10 +73,7 @@ class Raced(Outcome):
             "or small units. The winner needs the fewest gradient calls to arrive."
         )
         figures = table(header, map(self._row, self.lanes))
-        return [
-            Note("The problem", f"{statement}."),
-            Note("Final figures", f"{figures}\n\n{terms}"),
-        ]
+        return [Note("Final figures", f"{statement}.\n\n{figures}\n\n{terms}")]
 
     def _row(self, lane: Lane) -> list[str]:
         analysis, optimum = lane.outcome.analysis, self.standings.optimum

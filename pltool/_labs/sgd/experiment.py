@@ -22,6 +22,7 @@ from pltool._labs.space import (
     start_parameter,
     unused_axes,
 )
+from pltool._labs.statement import function_lines
 from pltool._labs.surveying import settle, survey_of
 
 MAX_NUMBERS = 12_000_000
@@ -134,6 +135,9 @@ class Sgd(Experiment):
         if isinstance(self.objective, FiniteSum):
             return Minibatch(self.objective, self.batch, self.replacement)
         return GaussianNoise(self.objective, self.noise)
+
+    def statement(self) -> list[str]:
+        return function_lines(self.objective, self.domain)
 
     def compute(self, progress: Progress) -> Outcome:
         survey, notices = survey_of(self)

@@ -27,6 +27,7 @@ from pltool._labs.space import (
     start_parameter,
     unused_axes,
 )
+from pltool._labs.statement import function_lines
 from pltool._labs.tracking.outcome import track
 from pltool._labs.tracking.run import Settings
 from pltool._labs.tracking.scaling import Against
@@ -78,6 +79,15 @@ class Tracking(Experiment):
     def unused(self) -> Mapping[str, str]:
         scaled = {"epsilon": "The theorem's scaling sets ε = 1/√T."} if self.theorem_scaling else {}
         return scaled | unused_axes(len(self.start or ()))
+
+    def in_effect(self) -> Mapping[str, float]:
+        return {"epsilon": 1 / math.sqrt(self.rounds)} if self.theorem_scaling else {}
+
+    def retitled(self) -> Mapping[str, str]:
+        return {"drift.size": "Drift C, for Cₜ = C/√T"} if self.theorem_scaling else {}
+
+    def statement(self) -> list[str]:
+        return function_lines(self.objective, self.domain)
 
     def compute(self, progress: Progress) -> Outcome:
         domain, start = settle_space(self.domain, self.start, self.objective.natural_dimension)

@@ -63,7 +63,7 @@ export function shade({ values, columns, rows }, cell, lineWidth, theme) {
 /**
  * @param {Target} target
  * @param {number} top The row's first pixel.
- * @param {Float32Array} levels
+ * @param {Float64Array} levels
  */
 function fillFlat({ pixels, width, cell, shades }, top, levels) {
   for (let column = 0, at = top; at < top + width; column++) {
@@ -78,8 +78,8 @@ function fillFlat({ pixels, width, cell, shades }, top, levels) {
  *
  * @param {Target} target
  * @param {number} top
- * @param {Float32Array} upper
- * @param {Float32Array} lower The levels along the row's two edges.
+ * @param {Float64Array} upper
+ * @param {Float64Array} lower The levels along the row's two edges.
  */
 function addContours({ pixels, width, cell, shades, hatch, lineWidth }, top, upper, lower) {
   const pitch = 1 / cell;

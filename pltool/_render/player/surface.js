@@ -2,16 +2,18 @@
 /** @import {Mark, Stage} from "./types.js" */
 import { evaluateSlice } from "./slices.js";
 
-/** @typedef {{ values: Float32Array; columns: number; rows: number; cell: number }} Lattice */
+/** @typedef {{ values: Float64Array; columns: number; rows: number; cell: number }} Lattice */
 
 /**
  * @typedef {object} Sheet One function on a grid, with a border of one extrapolated node.
  * @property {Float64Array} values
  * @property {number} side Without the border.
  * @property {number[]} extent
+ * @property {number} error Of the values, which may be all that is left when the terms cancel.
  */
 
 const SLICE_SIDE = 41;
+const FLOAT32_ERROR = 1e-7;
 
 /** @param {Mark} surface */
 export function functionCount(surface) {
@@ -28,6 +30,7 @@ export function sheetOf(surface, weights, time) {
   const side = surface.type === "grids" ? surface.values.shape[1] : SLICE_SIDE;
   const stride = side + 2;
   const values = new Float64Array(stride * stride);
+  let error = 0;
   for (let k = 0; k < weights.length; k++) {
     const weight = weights[k];
     if (weight === 0) continue;
@@ -35,10 +38,17 @@ export function sheetOf(surface, weights, time) {
       surface.type === "grids"
         ? surface.values.data.subarray(k * side * side)
         : evaluateSlice(surface, k, side, time);
+    const offset = surface.offsets?.[k] ?? 0;
+    let [low, high] = [Infinity, -Infinity];
     for (let row = 0; row < side; row++) {
-      for (let i = 0; i < side; i++)
-        values[(row + 1) * stride + i + 1] += weight * grid[row * side + i];
+      for (let i = 0; i < side; i++) {
+        const value = grid[row * side + i];
+        values[(row + 1) * stride + i + 1] += weight * (value + offset);
+        if (value < low) low = value;
+        if (value > high) high = value;
+      }
     }
+    if (isFinite(high - low)) error += FLOAT32_ERROR * Math.abs(weight) * (high - low);
   }
   /**
    * @param {number} at
@@ -54,7 +64,7 @@ export function sheetOf(surface, weights, time) {
     extend(i, stride);
     extend((side + 1) * stride + i, -stride);
   }
-  return { values, side, extent: surface.extent };
+  return { values, side, extent: surface.extent, error };
 }
 
 /**
@@ -145,7 +155,7 @@ export function sampleOnScreen({ rect, x, y }, cell, sheet, pose = UNMOVED) {
   const rows = Math.ceil(rect.height / cell) + 1;
   const xs = new Float64Array(columns).map((_, i) => x.value(rect.left + i * cell));
   const ys = new Float64Array(rows).map((_, i) => y.value(rect.top + i * cell));
-  const values = new Float32Array(columns * rows);
+  const values = new Float64Array(columns * rows);
   if (pose.angle === 0) {
     const { extent, side } = sheet;
     const across = xs.map((each) => placeAmong(side, extent[0], extent[1], each - pose.shift[0]));
@@ -166,7 +176,7 @@ export function sampleOnScreen({ rect, x, y }, cell, sheet, pose = UNMOVED) {
  * @param {Sheet} sheet
  * @param {Float64Array} across
  * @param {Float64Array} up Places among the sheet's nodes.
- * @param {Float32Array} into
+ * @param {Float64Array} into
  */
 function resample({ values, side }, across, up, into) {
   const stride = side + 2;

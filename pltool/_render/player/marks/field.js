@@ -1,15 +1,17 @@
 /** A function's contours, as its weights, shift and angle change. */
-/** @import {Mark, Painter} from "../types.js" */
-/** @import {Sheet} from "../surface.js" */
-import { BANDS, shade } from "../contours.js";
+/** @import {Mark, Painter, Stage} from "../types.js" */
+import { shade } from "../contours.js";
+import { ladderOf, levelByArea, levelByLadder, rangeOf } from "../levels.js";
 import { clipTo, drawPixels } from "../pen.js";
 import { posed, sampleOnScreen, sheetOf } from "../surface.js";
 import { formatNumber } from "../text.js";
 import { glide } from "../wire.js";
 
 const CELLS_ACROSS = 110;
-const RUNGS = 512;
 const MOST_PIXELS = 1.2e6;
+// A function that varies by less than this many times its error would be drawn as noise.
+const LEAST_SIGNAL = 200;
+const FLAT_LEVEL = 9.5;
 
 /**
  * @param {Mark} mark
@@ -21,53 +23,63 @@ function poseOf(mark, time) {
   return { sheet, pose: { shift, angle: mark.angle ? glide(mark.angle, time)[0] : 0 } };
 }
 
-/** @param {Sheet} sheet */
-function rangeOf({ values }) {
-  let [low, high] = [Infinity, -Infinity];
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (!Number.isFinite(value)) continue;
-    if (value < low) low = value;
-    if (value > high) high = value;
-  }
-  return { low, span: high - low || 1 };
-}
-
 /**
- * The exponent that puts the median value in the middle band, so contours are evenly spread.
+ * Each of the surface's functions apart, and what each adds to a penalized field. They are joined
+ * after interpolation, which would ring where a penalty sets in.
  *
  * @param {Mark} mark
+ * @param {number} time
  */
-function spreadingPower(mark) {
-  const { sheet } = poseOf(mark, 0);
-  const { low, span } = rangeOf(sheet);
-  const sorted = sheet.values.filter(isFinite).sort();
-  const median = (sorted[sorted.length >> 1] - low) / span;
-  return Math.min(Math.max(Math.log(0.5) / Math.log(median), 0.1), 1) || 0.5;
+function penalizedTerms(mark, time) {
+  const [weights, penalties] = [glide(mark.weights, time), glide(mark.penalties, time)];
+  return Array.from(weights, (weight, k) => {
+    const alone = Array.from(weights, (_, i) => Number(i === k));
+    const penalty = k ? penalties[k - 1] : 0;
+    const floor = k ? -weight / penalty : -Infinity;
+    /** @param {number} value */
+    const term = (value) => {
+      const clipped = Math.max(value, floor);
+      return (weight + (penalty / 2) * clipped) * clipped;
+    };
+    return { sheet: sheetOf(mark.surface, alone, time), term };
+  });
 }
 
 /**
- * Levels for evenly spaced fourth roots of a share of the range. A power for each node is slow.
- *
  * @param {Mark} mark
+ * @param {Stage} stage
+ * @param {number} cell
  */
-function ladderOf(mark) {
-  const power = 4 * spreadingPower(mark);
-  return new Float64Array(RUNGS + 2).map((_, i) => (BANDS - 0.5) * (i / RUNGS) ** power);
+function penalizedLevels(mark, stage, cell) {
+  const [total, ...rest] = penalizedTerms(mark, stage.time).map(({ sheet, term }) => {
+    const lattice = sampleOnScreen(stage, cell, sheet);
+    for (let i = 0; i < lattice.values.length; i++) lattice.values[i] = term(lattice.values[i]);
+    return lattice;
+  });
+  for (const { values } of rest)
+    for (let i = 0; i < values.length; i++) total.values[i] += values[i];
+  levelByArea(total.values);
+  return total;
 }
 
 /**
- * @param {Float32Array} values
- * @param {{ low: number; span: number }} range
- * @param {Float64Array} ladder
+ * @param {Mark} mark
+ * @param {Stage} stage
+ * @param {number} cell
  */
-function turnIntoLevels(values, { low, span }, ladder) {
-  for (let i = 0; i < values.length; i++) {
-    const share = Math.min(Math.max((values[i] - low) / span, 0), 1);
-    const height = RUNGS * Math.sqrt(Math.sqrt(share));
-    const rung = height | 0;
-    values[i] = ladder[rung] + (height - rung) * (ladder[rung + 1] - ladder[rung]);
+function weightedLevels(mark, stage, cell) {
+  const { sheet, pose } = poseOf(mark, stage.time);
+  const lattice = sampleOnScreen(stage, cell, sheet, pose);
+  const range = rangeOf(sheet.values);
+  if (range.span > LEAST_SIGNAL * sheet.error) {
+    levelByLadder(lattice.values, range, (mark.ladder ??= ladderOf(poseOf(mark, 0).sheet.values)));
+    return lattice;
   }
+  const { left, top, width, height } = stage.rect;
+  const place = { x: left + width / 2, y: top + 0.08 * height };
+  if (range.span >= 0)
+    stage.labels.push({ ...place, text: `${mark.label} is flat`, color: "ink", side: "on" });
+  return { ...lattice, values: lattice.values.map((value) => 0 * value + FLAT_LEVEL) };
 }
 
 /** @type {Painter} */
@@ -76,13 +88,11 @@ export const field = {
 
   paint(mark, stage) {
     const { rect, context } = stage;
-    const { sheet, pose } = poseOf(mark, stage.time);
     const affordable = Math.sqrt(MOST_PIXELS / (rect.width * rect.height));
     const density = Math.min(context.getTransform().a, affordable);
     const cell = Math.max(Math.round((density * rect.width) / CELLS_ACROSS), 2) | 0;
-    const lattice = sampleOnScreen(stage, cell / density, sheet, pose);
-    turnIntoLevels(lattice.values, rangeOf(sheet), (mark.ladder ??= ladderOf(mark)));
-    const image = shade(lattice, cell, density * stage.zoom ** 0.5, stage.theme);
+    const levels = (mark.penalties ? penalizedLevels : weightedLevels)(mark, stage, cell / density);
+    const image = shade(levels, cell, density * stage.zoom ** 0.5, stage.theme);
     clipTo(stage, mark.clip);
     const size = { width: image.width / density, height: image.height / density };
     drawPixels(stage, image, { ...rect, ...size });
@@ -91,7 +101,8 @@ export const field = {
   describe(mark, stage, pointer) {
     const [x, y] = [stage.x.value(pointer.x), stage.y.value(pointer.y)];
     const { sheet, pose } = poseOf(mark, stage.time);
-    const value = posed(sheet, pose)(x, y);
+    const terms = mark.penalties ? penalizedTerms(mark, stage.time) : [{ sheet, term: Number }];
+    const value = terms.reduce((sum, each) => sum + each.term(posed(each.sheet, pose)(x, y)), 0);
     const place = `${mark.label}(${formatNumber(x)}, ${formatNumber(y)})`;
     return isFinite(value) ? `${place} ≈ ${formatNumber(value)}` : `${place} is undefined`;
   },
