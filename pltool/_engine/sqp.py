@@ -31,7 +31,8 @@ def sqp_iterates(problem: Problem, start: Array) -> Iterator[Iterate]:
     point = domain.project(start)
     values, jacobian = functions.linearized(point)
     hessian: Array | None = None
-    penalties, fresh = np.zeros(problem.count - 1), True
+    penalties: Array = np.zeros(problem.count - 1)
+    fresh = True
     while np.isfinite(values).all() and not np.isnan(jacobian).any():
         jacobian = _finite(jacobian)
         if hessian is None:

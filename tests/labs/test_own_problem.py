@@ -83,7 +83,7 @@ def test_a_violated_constraint_is_never_called_active():
 
 def test_the_table_says_which_side_of_a_chain_is_active():
     outcome = outcome_of(load(typed("(x + 5)^2 + (y - 5)^2", ["-1 <= x <= 1", "-1 <= y <= 1"])))
-    rows = outcome.notes()[0].markdown.splitlines()[-2:]
+    rows = outcome.notes()[0].markdown.split("\n\n")[1].splitlines()[-2:]
     assert [row.split("|")[-2].strip() for row in rows] == [
         "active, on the left",
         "active, on the right",
@@ -122,7 +122,7 @@ def test_a_race_with_no_violation_draws_it_at_zero():
 
 
 @pytest.mark.parametrize("dual", ["ascent", "swap_regret", "optimistic", "augmented"])
-@pytest.mark.parametrize("objective", ["x^2 + y^2", "x^4 + y^2", "exp(x^2) + y^2"])
+@pytest.mark.parametrize("objective", ["x^2 + y^2", "x^4 + y^2", "cosh(x) + y^2"])
 def test_a_run_that_diverges_can_still_be_read(objective, dual):
     wild = player("gradient_step", step=9)
     experiment = load(typed(objective, ["x + y >= 1"], theta=wild, dual=dual, start=[0.6, 0.6]))

@@ -50,8 +50,9 @@ class Raced(Outcome):
             }
             for lane in self.lanes
         ]
+        optimum = standings.judge.problem.goal.sign * standings.optimum + 0.0
         return {
-            "optimum": standings.judge.problem.goal.sign * standings.optimum + 0.0,
+            "optimum": None if np.isnan(optimum) else optimum,
             "winner": standings.winner.name if standings.winner else None,
             "players": players,
         }
