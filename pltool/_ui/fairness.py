@@ -47,12 +47,12 @@ class _Bench(Workbench):
 
     upload: "Menus | None" = None
     workbook: _Workbook | None = None
-    choices: dict[str, Table] = field(default_factory=dict)
+    last_data: dict[str, Table] = field(default_factory=dict)
     """What was last chosen for each source of data."""
 
     def choose_source(self, kind: str) -> None:
-        if kind in self.choices:
-            self.change(lambda draft: draft | {"data": self.choices[kind]})
+        if kind in self.last_data:
+            self.change(lambda draft: draft | {"data": self.last_data[kind]})
         else:
             self.change(lambda draft: with_kind(draft, {"data": kind}))
 
@@ -136,7 +136,7 @@ def fairness_page(*, title: str, look_for: str) -> None:
 
 def _data_controls(bench: _Bench) -> None:
     kind = bench.draft["data"]["kind"]
-    bench.choices[kind] = bench.draft["data"]
+    bench.last_data[kind] = bench.draft["data"]
     st.selectbox(
         "Data",
         list(_SOURCES),
