@@ -70,8 +70,9 @@ def test_typed_bins_and_the_columns_outlast_another_source(visitor):
     visitor.choose("Data", "Your own table")
     upload(visitor, 400)
     visitor.choose("Label", "hired")
-    visitor.settle()
+    visitor.wait_for_link(lambda link: "data.label=hired" in link)
     page.get_by_role("combobox", name="Groups").press_sequentially("skill:0.5")
+    expect(page.get_by_role("option", name="**team**")).to_be_hidden()
     page.get_by_role("option", name="skill:0.5").click()
     page.keyboard.press("Escape")
     group = page.get_by_role("cell", name="0.5 and over").first
