@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from pltool._engine.search import lattice
+from pltool._engine.numerics.search import lattice
 from pltool._experiment import load
 from pltool._labs import outcome_of
 

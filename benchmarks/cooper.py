@@ -14,8 +14,8 @@ import numpy as np
 import torch
 
 from benchmarks import cpu_seconds, report
-from pltool._engine.game import play, rounds
-from pltool._engine.oracle import Oracle
+from pltool._engine.core.oracle import Oracle
+from pltool._engine.game.loop import play, rounds
 from pltool._experiment import load
 
 ROUNDS, START, STEP, DUAL_STEP, PENALTY = 500, [2.0, 2.0], 0.02, 0.1, 1.5
@@ -96,7 +96,7 @@ def match_of(player, order):
 
 def ours(player, order):
     match = match_of(player, order)
-    game = partial(play, match.arena, match.theta_player, match.lambda_player)
+    game = partial(play, match.setup, match.theta_player, match.lambda_player)
     points, seconds = game().points, cpu_seconds(game, repeats=1)
     # Simultaneous play records the start as round 1.
     return points[1:] if order == "simultaneous" else points[:-1], seconds / ROUNDS
@@ -106,10 +106,10 @@ def batched(player):
     """The same loop from many starts at once: where the first ends, and seconds a run and round."""
     match = match_of(player, "alternating")
     starts = START + np.linspace(0, 1, RUNS)[:, None] * [-3, -2]
-    arena = replace(match.arena, problem=replace(match.arena.problem, start=starts))
+    setup = replace(match.setup, problem=replace(match.setup.problem, start=starts))
 
     def last_points():
-        game = rounds(arena, match.theta_player, match.lambda_player, Oracle())
+        game = rounds(setup, match.theta_player, match.lambda_player, Oracle())
         return deque(islice(game, ROUNDS), maxlen=1)[0][0]
 
     return last_points()[0], cpu_seconds(last_points) / ROUNDS / RUNS

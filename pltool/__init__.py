@@ -3,7 +3,7 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 
 __version__ = "0.2.0"
 

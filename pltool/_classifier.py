@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Self, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pltool._engine.errors import FieldError, PltoolError, suggest
+from pltool._engine.core.errors import FieldError, PltoolError, suggest
+from pltool._engine.core.progress import silent
 from pltool._engine.fairness.models import ModelKind
 from pltool._engine.fairness.rules import parse_rule
-from pltool._engine.progress import silent
 
 if TYPE_CHECKING:
     from pltool._labs.fairness.model_file import SavedModel
@@ -74,7 +74,7 @@ class FairClassifier:
         from pltool._data.arguments import check_pairing, dataset_of, outcomes_of
         from pltool._labs.fairness import findings
         from pltool._labs.fairness.model_file import SavedModel
-        from pltool._labs.fairness.study import conduct
+        from pltool._labs.fairness.study import run_study
 
         rule, seed = parse_rule(self.rule), _seed(self.random_state)
         if self.model not in get_args(ModelKind):
@@ -84,7 +84,7 @@ class FairClassifier:
         check_pairing(X=X, y=y, sensitive_features=sensitive_features, sample_weight=sample_weight)
         classes, favoured, favourable = outcomes_of(y, self.pos_label)
         data = dataset_of(X, favourable, sensitive_features, sample_weight, self.groups_as_features)
-        study = conduct(data, rule, self.model, self.rounds, seed, silent)
+        study = run_study(data, rule, self.model, self.rounds, seed, silent)
         doubts = findings.warnings(study, "shrunk" if self.randomize else "best")
         for doubt in (*data.warnings, *doubts):
             warnings.warn(doubt, stacklevel=2)

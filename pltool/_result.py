@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pltool._engine.lazy import cached_property
+from pltool._engine.core.lazy import cached_property
 from pltool._experiment import Source, load
 from pltool._experiment.files import to_toml
 from pltool._labs import outcome_of
-from pltool._labs.lab import Experiment, Outcome
+from pltool._labs.common.lab import Experiment, Outcome
 
 if TYPE_CHECKING:
     import pandas as pd

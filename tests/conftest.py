@@ -4,6 +4,8 @@ import pytest
 
 from pltool._cli import main
 
+pytest_plugins = ["tests.people"]
+
 # The workers fill the cores, and BLAS threads that wait for one slow everything down.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

@@ -7,13 +7,13 @@ import click
 
 from pltool._cli.lessons import checked_lessons, lessons_option
 from pltool._cli.outputs import terminal_progress, write_files
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment import load, load_shown
 from pltool._experiment.files import to_toml
 from pltool._experiment.links import link_to, read_link
 from pltool._experiment.presets import presets_of
 from pltool._labs import LABS, outcome_of
-from pltool._labs.lab import Experiment, Outcome, Report
+from pltool._labs.common.lab import Experiment, Outcome, Report
 from pltool._result import Result
 
 settings_option = click.option(

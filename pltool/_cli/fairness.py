@@ -7,7 +7,7 @@ import click
 
 from pltool._cli.experiments import deliver
 from pltool._cli.outputs import terminal_progress, write_files
-from pltool._engine.errors import FieldError
+from pltool._engine.core.errors import FieldError
 from pltool._engine.fairness.models import ModelKind
 from pltool._engine.fairness.rules import EXAMPLES, parse_rule
 from pltool._experiment.schema import dump

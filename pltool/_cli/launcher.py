@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from pltool._cli.lessons import checked_lessons, lessons_option
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment.links import MAX_LINK_LENGTH, MAX_REQUEST_BYTES
 from pltool._lessons import OWN_LESSONS_VARIABLE
 from pltool._paths import SITE

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from pltool._engine.errors import PltoolError
-from pltool._engine.progress import Progress, silent
+from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.progress import Progress, silent
 
 
 class LockedError(PltoolError):

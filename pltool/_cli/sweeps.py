@@ -12,7 +12,7 @@ import click
 
 from pltool._cli.experiments import settings_option
 from pltool._cli.outputs import LockedError, discard, write_files
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment import read
 from pltool._experiment.edits import with_settings
 from pltool._experiment.paths import parse_value

@@ -14,8 +14,8 @@ from pltool._data.groups import parse_group
 from pltool._data.labels import evident
 from pltool._data.table import Table, as_frame, matching_column
 from pltool._data.values import key_of
-from pltool._engine.arrays import Array
-from pltool._engine.errors import FieldError
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import FieldError
 
 _LABEL = "y (favourable)"
 

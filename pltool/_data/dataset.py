@@ -14,8 +14,8 @@ from pltool._data.labels import Label, Positive, fit_label
 from pltool._data.stored import Stored
 from pltool._data.table import Table, find_column, read_table
 from pltool._data.values import counted, listed, quoted
-from pltool._engine.arrays import Array, Integers
-from pltool._engine.errors import FieldError
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.errors import FieldError
 
 Mask = NDArray[np.bool_]
 

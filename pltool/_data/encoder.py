@@ -12,8 +12,8 @@ from pltool._data.features import Categorical, Numeric, fit_feature
 from pltool._data.stored import Stored
 from pltool._data.table import as_frame, matching_column
 from pltool._data.values import as_categories, counted, levels_of, listed, numbers_of, quoted
-from pltool._engine.arrays import Integers
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.arrays import Integers
+from pltool._engine.core.errors import PltoolError
 
 MAX_FEATURES = 5_000
 MAX_MATRIX_CELLS = 500_000_000

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from pltool._data.stored import Stored
 from pltool._data.values import FEW, counted, levels_of, listed, numbers_of, quoted
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
 
 MAX_LEVELS = 50
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|index|no|nr|number)\.?$|^id[\W_])|[a-z]I[dD]$")

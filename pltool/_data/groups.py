@@ -17,8 +17,8 @@ from pltool._data.values import (
     numbers_of,
     quoted,
 )
-from pltool._engine.arrays import Integers
-from pltool._engine.errors import FieldError
+from pltool._engine.core.arrays import Integers
+from pltool._engine.core.errors import FieldError
 
 MAX_GROUPS = 50
 BLANK = -2

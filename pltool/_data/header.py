@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pltool._data.values import NO_NUMBER, counted, key_of, listed, quoted
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 
 Row = list[str]
 _NUMERAL = re.compile(r"[-+−(]?[$€£¥]? ?[-+−]?[.,]?\d[\d.,\s'’]*([eE][-+]?\d+)? ?[-%$€£¥)]?")

@@ -21,8 +21,8 @@ from pltool._data.values import (
     numbers_of,
     quoted,
 )
-from pltool._engine.arrays import Integers
-from pltool._engine.errors import FieldError
+from pltool._engine.core.arrays import Integers
+from pltool._engine.core.errors import FieldError
 
 Comparison = Literal[">=", ">", "<=", "<"]
 Positive = str | float | Sequence[str | float] | None

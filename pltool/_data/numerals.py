@@ -8,8 +8,8 @@ import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
 import pyarrow.compute as pc  # type: ignore[import-untyped, unused-ignore]
 
 from pltool._data.values import BLANKS, FEW, NO_NUMBER, quoted
-from pltool._engine.arrays import Array
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import PltoolError
 
 Cells = Any
 """An Arrow array of strings."""

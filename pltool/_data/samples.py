@@ -9,7 +9,7 @@ import pandas as pd
 
 from pltool._data.labels import Positive
 from pltool._data.table import Table, read_table
-from pltool._engine.errors import FieldError
+from pltool._engine.core.errors import FieldError
 from pltool._paths import ASSETS
 
 

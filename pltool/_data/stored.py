@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from pltool._engine.errors import FieldError
+from pltool._engine.core.errors import FieldError
 
 
 class Stored(BaseModel):

@@ -18,8 +18,8 @@ from pltool._data.header import Layout, find_layout, is_remark, lined_up, number
 from pltool._data.numerals import Cells, decimal_marks, typed
 from pltool._data.values import counted, key_of, listed, quoted
 from pltool._data.workbooks import is_workbook, sheet_as_csv
-from pltool._engine.arrays import Integers
-from pltool._engine.errors import FieldError, PltoolError, suggest
+from pltool._engine.core.arrays import Integers
+from pltool._engine.core.errors import FieldError, PltoolError, suggest
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
@@ -57,7 +57,7 @@ def read_table(
     notices: list[str] = []
     try:
         layout, separator, sheet, cells, numbers = _read_cells(source, sheet, columns, notices)
-        numbers = numbers[~_drop_furniture(cells, layout, notices)]
+        numbers = numbers[~_drop_non_data_rows(cells, layout, notices)]
         named = _named(cells, layout, columns, label, notices)
         frame = _typed_frame(named, separator, notices)
     except PltoolError as error:
@@ -189,7 +189,7 @@ def _uneven_row(row: Any, skipped: int) -> PltoolError:
     )
 
 
-def _drop_furniture(cells: list[Cells], layout: Layout, notices: list[str]) -> Any:
+def _drop_non_data_rows(cells: list[Cells], layout: Layout, notices: list[str]) -> Any:
     """Removes and marks empty rows, repeats of the header, and totals and notes under the data."""
     drop = _rows_equal_to([""] * layout.width, cells)
     if layout.header and (repeats := _rows_equal_to(layout.header, cells)).any():

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pltool._engine.arrays import Array, Integers
+from pltool._engine.core.arrays import Array, Integers
 
 BLANKS = ("", "?", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 NOT_AVAILABLE = ("na", "n/a", "nan", "null")

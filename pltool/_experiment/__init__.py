@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from pltool._engine.errors import PltoolError, suggest
+from pltool._engine.core.errors import PltoolError, suggest
 from pltool._experiment.display import Display, validate_shown
 from pltool._experiment.edits import with_settings
 from pltool._experiment.files import read_file
@@ -13,7 +13,7 @@ from pltool._experiment.links import read_link
 from pltool._experiment.presets import presets
 from pltool._experiment.schema import Table
 from pltool._labs import LABS
-from pltool._labs.lab import Experiment
+from pltool._labs.common.lab import Experiment
 
 Source = Mapping[str, Any] | str | os.PathLike[str]
 

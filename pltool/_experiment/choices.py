@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._engine.problems.typed import SENSES
 from pltool._experiment.edits import edited, locate, with_kind, with_values
 from pltool._experiment.paths import flatten

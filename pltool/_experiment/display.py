@@ -1,12 +1,12 @@
 """How a run is shown, as opposed to what it is: the `show.` keys of a link or a lesson."""
 
-from pltool._engine.errors import FieldError, suggest
-from pltool._engine.parameters import component, parameter
+from pltool._engine.core.errors import FieldError, suggest
+from pltool._engine.core.parameters import component, parameter
 from pltool._experiment.edits import locate
 from pltool._experiment.paths import flatten
 from pltool._experiment.schema import Table, dump
 from pltool._experiment.validation import build, validate
-from pltool._labs.lab import Experiment
+from pltool._labs.common.lab import Experiment
 
 SHOW = "show"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment.paths import assign, parse_value
 from pltool._experiment.schema import Key, Table, keys_of
 from pltool._labs import LABS

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import tomli_w
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment.schema import Table, dump
-from pltool._labs.lab import Experiment
+from pltool._labs.common.lab import Experiment
 from pltool._text import decoded
 
 MAX_FILE_BYTES = 1_000_000

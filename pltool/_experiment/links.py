@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment.display import SHOW, Display
 from pltool._experiment.paths import assign, flatten, format_value, parse_value
 from pltool._experiment.schema import Table, dump
-from pltool._labs.lab import Experiment
+from pltool._labs.common.lab import Experiment
 
 MAX_LINK_LENGTH = 60_000
 MAX_REQUEST_BYTES = 2**20

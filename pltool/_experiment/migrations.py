@@ -7,10 +7,10 @@ import reprlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pltool._engine.errors import FieldError
+from pltool._engine.core.errors import FieldError
 from pltool._experiment.schema import Table
 from pltool._labs import LABS
-from pltool._labs.lab import FORMAT_VERSION
+from pltool._labs.common.lab import FORMAT_VERSION
 
 
 def _fairness_1(saved: Table) -> Table:

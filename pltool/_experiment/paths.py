@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from pltool._engine.errors import FieldError
+from pltool._engine.core.errors import FieldError
 from pltool._experiment.schema import Table
 
 _MOST_PARTS = 20

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 
-from pltool._engine.lazy import cached_property
+from pltool._engine.core.lazy import cached_property
 from pltool._experiment.files import read_toml
 from pltool._experiment.schema import Table
 from pltool._experiment.validation import validate
 from pltool._labs import LABS
-from pltool._labs.lab import Experiment
+from pltool._labs.common.lab import Experiment
 from pltool._paths import ASSETS
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment.schema import Table, dump
 from pltool._experiment.validation import validate
 

@@ -5,7 +5,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from pltool._engine.parameters import Control
+from pltool._engine.core.parameters import Control
 
 Table = dict[str, Any]
 """An experiment, or a part of one, as plain data."""

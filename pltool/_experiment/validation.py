@@ -8,12 +8,12 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from pltool._engine.errors import FieldError, suggest
-from pltool._engine.parameters import LARGEST_COORDINATE
+from pltool._engine.core.errors import FieldError, suggest
+from pltool._engine.core.parameters import LARGEST_COORDINATE
 from pltool._experiment.migrations import migrated
 from pltool._experiment.schema import Key, keys_of
 from pltool._labs import LABS
-from pltool._labs.lab import Experiment
+from pltool._labs.common.lab import Experiment
 
 _REMEDIES = {
     "greater_than": "it must be above {gt:g}",

@@ -5,12 +5,12 @@ from importlib import import_module
 
 import numpy as np
 
-from pltool._engine.progress import Progress, silent
-from pltool._labs.lab import Experiment, Outcome
+from pltool._engine.core.progress import Progress, silent
+from pltool._labs.common.lab import Experiment, Outcome
 
 
 def _find_labs() -> dict[str, type[Experiment]]:
-    names = [module.name for module in pkgutil.iter_modules(__path__) if module.ispkg]
+    names = [module.name for module in pkgutil.iter_modules(__path__) if module.name != "common"]
     labs = {name: import_module(f"{__name__}.{name}").EXPERIMENT for name in names}
     return dict(sorted(labs.items(), key=lambda lab: lab[1].place))
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._lessons.reading import slug_of
 from pltool._paths import ASSETS
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment.edits import edited, locate
 from pltool._lessons.figure import movable, offering
 from pltool._lessons.lesson import Challenge, Lesson, Prose, Step

@@ -4,7 +4,7 @@ import base64
 from pathlib import Path
 from urllib.parse import unquote
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 
 # Not from `mimetypes`, which on Windows repeats whatever programs have put in the registry.
 PICTURE_TYPES = {

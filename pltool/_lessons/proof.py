@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment.display import Display, validate_shown
 from pltool._experiment.edits import with_values
 from pltool._experiment.schema import Table
 from pltool._labs import outcome_of
-from pltool._labs.lab import Experiment
+from pltool._labs.common.lab import Experiment
 from pltool._lessons.lesson import Challenge, Lesson, Step
 from pltool._lessons.quantities import Quantities
 from pltool._scene import Scene

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.errors import PltoolError, suggest
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import PltoolError, suggest
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.formula import Program, parse_expression
-from pltool._engine.lazy import cached_property
 from pltool._experiment.schema import dump
-from pltool._labs.lab import Experiment, Outcome
-from pltool._labs.prose import literal
+from pltool._labs.common.lab import Experiment, Outcome
+from pltool._labs.common.prose import literal
 from pltool._lessons.lesson import Prose
 from pltool._result import Result
-from pltool._scene import figure
+from pltool._scene import format_number
 
 # A name that is neither part of a number such as 1e-3 nor a function such as abs(…).
 _NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?:\.-?\w+)*+(?!\s*\()")
@@ -117,7 +117,11 @@ class Quantities:
                 raise prose.place.error(error, prose.text.count("\n", 0, found.start())) from None
             if isinstance(value, str):
                 return literal(value)
-            text = f"{figure(100 * value, 3)}%" if style == "%" else figure(value, int(style))
+            text = (
+                f"{format_number(100 * value, 3)}%"
+                if style == "%"
+                else format_number(value, int(style))
+            )
             if text.isdecimal() and not prose.text[: found.start()].rpartition("\n")[2].strip():
                 return f"&#{ord(text[0])};{text[1:]}"  # or "1." would begin a list
             return text

@@ -12,12 +12,12 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from pltool._engine.errors import PltoolError, suggest
+from pltool._engine.core.errors import PltoolError, suggest
 from pltool._experiment.display import SHOW, validate_shown
 from pltool._experiment.edits import edited
 from pltool._experiment.files import read_text, read_toml
 from pltool._experiment.schema import Table, dump
-from pltool._labs.lab import FORMAT_VERSION
+from pltool._labs.common.lab import FORMAT_VERSION
 from pltool._lessons.lesson import Challenge, Lesson, Place, Prediction, Prose, Step
 from pltool._lessons.quantities import PLACEHOLDER
 from pltool._lessons.versions import UNNUMBERED, preset_data

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from urllib.parse import quote
 
-from pltool._engine.progress import Progress
+from pltool._engine.core.progress import Progress
 from pltool._experiment.paths import format_value
 from pltool._lessons.figure import awaiting_guess, offering
 from pltool._lessons.lesson import Challenge, Lesson, Prediction, Step

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._lessons.lesson import Challenge, Lesson, Prediction, Prose, Step
 from pltool._lessons.pictures import picture_file
 from pltool._lessons.quantities import Quantities

@@ -5,7 +5,7 @@ from copy import deepcopy
 from functools import cache
 from pathlib import Path
 
-from pltool._engine.errors import FieldError, suggest
+from pltool._engine.core.errors import FieldError, suggest
 from pltool._experiment.presets import presets
 from pltool._experiment.schema import Table, dump
 

@@ -4,8 +4,8 @@ from html import escape
 
 import numpy as np
 
-from pltool._labs.lab import Experiment, Outcome
-from pltool._labs.prose import literal, verdict_table
+from pltool._labs.common.lab import Experiment, Outcome
+from pltool._labs.common.prose import literal, verdict_table
 from pltool._render.document import document, figure_html, player_html
 from pltool._render.markup import to_html
 from pltool._render.wire import Cue, encode

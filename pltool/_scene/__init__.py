@@ -19,7 +19,7 @@ from pltool._scene.marks import (
     Target,
     Trail,
 )
-from pltool._scene.text import figure, indexed
+from pltool._scene.text import format_number, indexed
 
 __all__ = [
     "Action",
@@ -43,6 +43,6 @@ __all__ = [
     "Target",
     "Trail",
     "View",
-    "figure",
+    "format_number",
     "indexed",
 ]

@@ -20,7 +20,7 @@ class Axis:
     def around(
         cls, label: str, *series: Numbers | float, log: bool = False, margin: float = 0.06
     ) -> "Axis":
-        """An axis that shows every finite value; a logarithmic one stops short of rounding errors."""
+        """An axis that shows every finite value; a logarithmic one leaves out rounding errors."""
         values = np.concatenate([np.ravel(each) for each in series]).astype(float)
         values = values[(np.abs(values) < 1e30) & ((values > 1e-30) | (not log))]
         if len(values) == 0:

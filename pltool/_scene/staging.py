@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pltool._engine.errors import FieldError, suggest
+from pltool._engine.core.errors import FieldError, suggest
 from pltool._scene.layout import Axis, Scene, View
 from pltool._scene.marks import Line, Mark, Trail
 
@@ -24,22 +24,22 @@ def showing(scene: Scene, keys: Sequence[str]) -> Scene:
     )
 
 
-def haunted(scene: Scene, ghost: Scene) -> Scene:
-    """The scene, with the ghost's curves faintly behind those of each matching view."""
+def with_pinned_run(scene: Scene, pinned: Scene) -> Scene:
+    """The scene, with the pinned run's curves faintly behind those of each matching view."""
     panels = {}
     for key, views in scene.panels.items():
-        twins = {view.name: view for view in ghost.panels.get(key, ())}
+        twins = {view.name: view for view in pinned.panels.get(key, ())}
         panels[key] = [
-            _haunted_view(view, twins[view.name], scene, ghost) if view.name in twins else view
+            _with_pinned_view(view, twins[view.name], scene, pinned) if view.name in twins else view
             for view in views
         ]
     return replace(scene, panels=panels)
 
 
-def _haunted_view(view: View, twin: View, scene: Scene, ghost: Scene) -> View:
+def _with_pinned_view(view: View, twin: View, scene: Scene, pinned: Scene) -> View:
     if (view.x and view.x.label, view.y.label) != (twin.x and twin.x.label, twin.y.label):
         return view
-    ticks = ghost.clock.rows
+    ticks = pinned.clock.rows
     in_step = np.array_equal(ticks, scene.clock.rows)
     trails = [mark for mark in twin.marks if isinstance(mark, Trail)]
     named = next(

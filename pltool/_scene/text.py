@@ -12,7 +12,7 @@ def coordinate_name(index: int, dimension: int) -> str:
     return "xyz"[index] if dimension <= 3 else indexed("x", index + 1)
 
 
-def figure(value: float, digits: int = 4) -> str:
+def format_number(value: float, digits: int = 4) -> str:
     """A number for reading, with a real minus sign."""
     if value != value:
         return "undefined"

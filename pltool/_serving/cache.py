@@ -8,8 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from pltool._engine.progress import Progress
-from pltool._labs.lab import Experiment
+from pltool._engine.core.progress import Progress
+from pltool._labs.common.lab import Experiment
 from pltool._serving.pool import POLL_SECONDS, WORKERS
 from pltool._serving.showing import Request, Shown, prepare
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class _Errand:
+class _PendingRun:
     """Of those who want the same run at once, one fetches it and the rest watch."""
 
     taken: threading.Lock = field(default_factory=threading.Lock)
@@ -35,12 +35,12 @@ class Cache:
         """A cache with a visitor's `own_sample` is for that visitor alone."""
         self._most_runs, self._most_bytes, self._own_sample = most_runs, most_bytes, own_sample
         self._runs: OrderedDict[Request, Shown] = OrderedDict()
-        self._errands: WeakValueDictionary[Request, _Errand] = WeakValueDictionary()
+        self._errands: WeakValueDictionary[Request, _PendingRun] = WeakValueDictionary()
         self._lock = threading.Lock()
 
     def get(self, request: Request, progress: Progress) -> Shown:
         with self._lock:
-            errand = self._errands.setdefault(request, _Errand())
+            errand = self._errands.setdefault(request, _PendingRun())
 
         def report(share: float) -> None:
             errand.share = share
@@ -56,7 +56,7 @@ class Cache:
         return shown
 
     def _fetch(self, request: Request, progress: Progress) -> Shown:
-        pinned = self.get(Request(request.ghost), progress) if request.ghost else None
+        pinned = self.get(Request(request.pinned), progress) if request.pinned else None
         source = self._another_view(request) or self._own_sample(request.experiment)
         return WORKERS.run(partial(prepare, request, source, pinned), progress)
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from pltool._engine.progress import Progress, silent
-from pltool._labs.lab import Experiment, Outcome
+from pltool._engine.core.progress import Progress, silent
+from pltool._labs.common.lab import Experiment, Outcome
 from pltool._result import Result
 from pltool._serving.pool import WORKERS
 from pltool._serving.showing import Shown

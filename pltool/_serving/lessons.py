@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pltool._engine.errors import PltoolError
-from pltool._engine.progress import Progress
+from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.progress import Progress
 from pltool._lessons.lesson import Step
 from pltool._lessons.proof import experiment_of
 from pltool._lessons.quantities import Quantities

@@ -13,8 +13,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import IO, Any, TypeVar, cast
 
-from pltool._engine.errors import PltoolError
-from pltool._engine.progress import Progress
+from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.progress import Progress
 
 Answer = TypeVar("Answer")
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pltool._engine.lazy import cached_property
-from pltool._engine.progress import Progress
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.progress import Progress
 from pltool._experiment.schema import keys_of
 from pltool._labs import outcome_of
+from pltool._labs.common.lab import Experiment, Note, Outcome, Report
 from pltool._labs.fairness.experiment import Fairness
-from pltool._labs.lab import Experiment, Note, Outcome, Report
 from pltool._render.wire import encode
 from pltool._scene import Scene
-from pltool._scene.staging import haunted, showing
+from pltool._scene.staging import showing, with_pinned_run
 
 if TYPE_CHECKING:
     from pltool._data import Sample
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class Request:
     experiment: Experiment
     panels: tuple[str, ...] | None = None
-    ghost: Experiment | None = None
+    pinned: Experiment | None = None
     """A run to draw behind this one."""
     staging: Callable[[Scene], Scene] | None = None
     """A last change to the scene. Like the rest, it is compared and pickled."""
@@ -65,20 +65,20 @@ def prepare(
 ) -> Shown:
     """`source` is another view of the same run, or else the visitor's own table, if either."""
     outcome = _outcome(request.experiment, source, progress)
-    ghost = pinned.outcome() if pinned else None
+    earlier = pinned.outcome() if pinned else None
     with np.errstate(all="ignore"):
-        (scene, titles), notes = _picture(request, outcome, ghost), outcome.notes()
+        (scene, titles), notes = _picture(request, outcome, earlier), outcome.notes()
     packed = pickle.dumps(outcome, protocol=5)  # earlier protocols copy every array first
-    return Shown(outcome.report, notes, scene, titles, ghost.report if ghost else None, packed)
+    return Shown(outcome.report, notes, scene, titles, earlier.report if earlier else None, packed)
 
 
 def _picture(
-    request: Request, outcome: Outcome, ghost: Outcome | None
+    request: Request, outcome: Outcome, pinned: Outcome | None
 ) -> tuple[bytes, dict[str, str]]:
     """With the title of every panel, shown or not."""
     scene = outcome.scene(request.experiment)
     titles = {key: views[0].title for key, views in scene.panels.items()}
-    scene = haunted(scene, ghost.scene(request.ghost)) if ghost else scene
+    scene = with_pinned_run(scene, pinned.scene(request.pinned)) if pinned else scene
     scene = showing(scene, request.panels) if request.panels else scene
     return encode(request.staging(scene) if request.staging else scene), titles
 

@@ -5,8 +5,8 @@ import time
 from dataclasses import dataclass, field
 from functools import partial
 
-from pltool._engine.errors import PltoolError
-from pltool._engine.progress import Progress
+from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.progress import Progress
 from pltool._experiment import load
 from pltool._experiment.edits import with_values
 from pltool._experiment.schema import Table

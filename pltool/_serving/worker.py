@@ -14,8 +14,8 @@ from contextlib import suppress
 from importlib import import_module
 from typing import BinaryIO
 
-from pltool._engine.errors import PltoolError
-from pltool._engine.interruption import WATCHER
+from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.interruption import WATCHER
 from pltool._serving.pool import TURN_SECONDS, Ending
 from pltool._serving.tuning import return_free_memory, tune_process
 

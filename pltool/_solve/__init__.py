@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import OptimizeResult
 
-from pltool._engine.arrays import Array
-from pltool._engine.errors import FieldError
-from pltool._engine.game import Play, play
-from pltool._engine.players import Arena
-from pltool._engine.players.quasi_newton import QuasiNewton
-from pltool._engine.players.self_scaling import SelfScaling
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import FieldError
+from pltool._engine.game import GameSetup
+from pltool._engine.game.lambda_players.self_scaling import SelfScaling
+from pltool._engine.game.loop import GameHistory, play
+from pltool._engine.game.theta_players.quasi_newton import QuasiNewton
 from pltool._engine.problems import Problem
-from pltool._engine.solutions import Solutions
+from pltool._engine.solution.solutions import Solutions
 from pltool._solve.callables import Block, Callables, Limits, numbers
 from pltool._solve.options import Options, read_callback, refuse_unsupported
 from pltool._solve.verdict import Referee, Status, lower_point
@@ -69,14 +69,14 @@ def solve(
     goal = Block("objective", objective, jac if gradient is None else gradient, args, limits)
     with np.errstate(all="ignore"):
         functions = Callables(goal, constraints, limits, start)
-        games: list[Play] = []
+        games: list[GameHistory] = []
         rounds = settings.rounds
         # Each further attempt measures the problem afresh, where the last one ended.
         for _ in range(_MOST_ATTEMPTS):
             problem = Problem(functions, limits, start)
             referee = Referee(problem, settings.aim, watch)
             players = QuasiNewton(steps=10, restart=False), SelfScaling()
-            games.append(play(Arena(problem, rounds), *players, until=referee))
+            games.append(play(GameSetup(problem, rounds), *players, until=referee))
             status, start = _judge(games[-1], referee, settings, functions.by_differences)
             rounds -= len(games[-1].points)
             if status != Status.UNFINISHED or rounds == 0 or referee.stopped:
@@ -89,7 +89,7 @@ def solve(
 
 
 def _judge(
-    game: Play, referee: Referee, settings: Options, by_differences: bool
+    game: GameHistory, referee: Referee, settings: Options, by_differences: bool
 ) -> tuple[Status, Array]:
     """How a game ended, and where another should begin."""
     kkt = referee.kkt
@@ -104,7 +104,7 @@ def _judge(
     return Status.UNFINISHED if defined else Status.UNDEFINED, kkt.point
 
 
-def _result(games: list[Play], referee: Referee, status: Status) -> OptimizeResult:
+def _result(games: list[GameHistory], referee: Referee, status: Status) -> OptimizeResult:
     kkt, mixture = referee.kkt, None
     points = np.vstack([game.points for game in games])
     if len(points):

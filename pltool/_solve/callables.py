@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import optimize, sparse
 
-from pltool._engine.arrays import Array, Integers
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.errors import FieldError, suggest
 from pltool._engine.domains import Bounds, Domain
-from pltool._engine.errors import FieldError, suggest
 from pltool._engine.problems import Functions
 
 _DICT_LIMITS = {"ineq": (0, np.inf), "eq": (0, 0)}

@@ -8,9 +8,9 @@ from typing import Any
 
 from scipy.optimize import OptimizeResult
 
-from pltool._engine.arrays import Array
-from pltool._engine.errors import FieldError
-from pltool._engine.kkt import TOLERANCE
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import FieldError
+from pltool._engine.solution.kkt import TOLERANCE
 
 _OPTIONS = ("maxiter", "ftol", "disp")
 _DEFAULT_ROUNDS = 2000

@@ -5,12 +5,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
-from pltool._engine.game import Round
-from pltool._engine.kkt import Kkt
-from pltool._engine.players.protocol import Offer, Search, led_by
+from pltool._engine.core.arrays import Array, norm
+from pltool._engine.game.loop import Round
+from pltool._engine.game.protocol import LambdaMove, SearchMove, prepend
 from pltool._engine.problems import Problem
-from pltool._engine.shrinking import ROUNDING, allowances
+from pltool._engine.solution.kkt import Kkt
+from pltool._engine.solution.shrinking import ROUNDING, allowances
 
 _REACHES = 10.0 ** -np.arange(2, 31, 2)
 _ROUNDS_IN_CONFLICT = 30
@@ -42,30 +42,30 @@ class Referee:
     def __call__(self, latest: Round) -> bool:
         point, offer, values, answer = latest
         resting = self.latest is not None and answer is self.latest[3]
-        self.latest, felt = latest, offer.felt(values)
-        self.kkt = Kkt(self._problem, point, values, felt[1:])
+        self.latest, effective_weights = latest, offer.effective_weights(values)
+        self.kkt = Kkt(self._problem, point, values, effective_weights[1:])
         try:
             self._watch(point, float(values[0]))
         except StopIteration:
             self.stopped = True
             return True
-        if not isinstance(answer, Search) or (units := answer.units) is None:
+        if not isinstance(answer, SearchMove) or (units := answer.units) is None:
             return False
         if np.all(values[1:] <= allowances(units)):
             return resting or self.kkt.within(self._aim)
         pressed = self._cannot_be_met(offer, values, point)
         self._rounds_in_conflict = (self._rounds_in_conflict + 1) * pressed
         # The constraints outweigh the objective beyond measure, and are still not met.
-        outweighed = felt[1:] @ values[1:] > 1e6 * units[0] and pressed
+        outweighed = effective_weights[1:] @ values[1:] > 1e6 * units[0] and pressed
         lasting = self._rounds_in_conflict >= (1 if resting else _ROUNDS_IN_CONFLICT)
         self.conflict = outweighed or lasting
         return resting or self.conflict
 
-    def _cannot_be_met(self, offer: Offer, values: Array, point: Array) -> bool:
+    def _cannot_be_met(self, offer: LambdaMove, values: Array, point: Array) -> bool:
         """Whether a weighted sum of the constraints is above 0, and all but level there."""
         assert offer.penalty is not None
         pushes = offer.penalty * np.maximum(values[1:], 0)
-        weights = led_by(0, pushes / pushes.max())
+        weights = prepend(0, pushes / pushes.max())
         slope = self._problem.functions.gradient(point, weights)
         reach = 1 + float(norm(point))
         step = 1e-7 * reach / (float(norm(slope)) or 1)
@@ -76,7 +76,9 @@ class Referee:
         return bool(cancelled or weights @ values > 10 * reach * free)
 
 
-def lower_point(kkt: Kkt, offer: Offer, tolerance: float, by_differences: bool) -> Array | None:
+def lower_point(
+    kkt: Kkt, offer: LambdaMove, tolerance: float, by_differences: bool
+) -> Array | None:
     """A point nearby at which θ's loss is lower than the derivatives said that it could be.
 
     They mislead where they are wrong, or were taken by differences at the wrong scale.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
-from pltool._engine.errors import FieldError
+from pltool._engine.core.errors import FieldError
 from pltool._experiment import Source, read
 from pltool._sweep.grid import Grid
 from pltool._sweep.rows import table_of

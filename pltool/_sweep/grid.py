@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.errors import FieldError, PltoolError
+from pltool._engine.core.errors import FieldError, PltoolError
 from pltool._experiment import load
 from pltool._experiment.edits import with_values
 from pltool._experiment.schema import Table

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment import load
 from pltool._experiment.edits import with_values
 from pltool._experiment.links import link_to
 from pltool._experiment.paths import format_value
 from pltool._experiment.schema import Table
 from pltool._labs import outcome_of
-from pltool._labs.lab import Experiment, Outcome
+from pltool._labs.common.lab import Experiment, Outcome
 from pltool._result import Result
 from pltool._sweep.grid import Grid
 

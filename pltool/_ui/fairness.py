@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, cast
 
 import streamlit as st
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment.edits import with_kind
 from pltool._experiment.schema import Table, keys_of
+from pltool._labs.common.lab import Experiment
+from pltool._labs.common.prose import literal
 from pltool._labs.fairness.experiment import Fairness
 from pltool._labs.fairness.sources import Upload
-from pltool._labs.lab import Experiment
-from pltool._labs.prose import literal
 from pltool._serving.cache import SHARED, Cache
 from pltool._serving.downloads import predictions, written
 from pltool._ui.lab import lab_page
@@ -102,7 +102,7 @@ class _Bench(Workbench):
         from pltool._labs.fairness.menus import Menus
 
         self.touch()
-        self.upload = self.shown = self.shown_for = self.ghost = None
+        self.upload = self.shown = self.shown_for = self.pinned = None
         try:
             self.upload = Menus(read_table(content, name=name, sheet=sheet), name)
         except PltoolError as error:
@@ -118,7 +118,7 @@ class _Bench(Workbench):
         self.edit({"data.groups": groups, "data.drop": dropped, "data.sheet": sheet})
 
     def forget_file(self) -> None:
-        self.upload = self.workbook = self.shown = self.shown_for = self.ghost = None
+        self.upload = self.workbook = self.shown = self.shown_for = self.pinned = None
         self.cache = SHARED
         self.edit({"data": {"kind": Upload.kind}})
 

@@ -6,16 +6,16 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from pltool._engine.parameters import Control
+from pltool._engine.core.parameters import Control
 from pltool._engine.problems.typed import SENSES
 from pltool._experiment.edits import PAIRED_LISTS
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key, Table, dump, keys_of
 from pltool._experiment.titles import title_of
 from pltool._labs import LABS
-from pltool._labs.lab import Experiment
-from pltool._labs.prose import literal
-from pltool._scene.text import figure
+from pltool._labs.common.lab import Experiment
+from pltool._labs.common.prose import literal
+from pltool._scene.text import format_number
 from pltool._ui.widgets import axes_widget, bound, lines_widget, stops_of, value_widget
 from pltool._ui.workbench import ItemFolder, Workbench
 
@@ -272,7 +272,7 @@ def _setting(entry: _Entry) -> str:
             return f"({', '.join(map(written, value))})"
         if isinstance(value, bool):
             return "on" if value else "off"
-        return figure(value) if isinstance(value, float) else str(value)
+        return format_number(value) if isinstance(value, float) else str(value)
 
     owner = "θ's " if entry.path.startswith("theta_player.") else ""
     title = control.title[0].lower() + control.title[1:]

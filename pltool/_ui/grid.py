@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from pltool._engine.markets import MAX_ROWS, MAX_STOCKS
-from pltool._engine.parameters import Control
+from pltool._engine.core.parameters import Control
+from pltool._engine.experts.markets import MAX_ROWS, MAX_STOCKS
 from pltool._ui.scripts import script
 
 Rows = list[list[Any]]

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
 from pltool._paths import ASSETS
-from pltool._scene.text import figure
+from pltool._scene.text import format_number
 from pltool._sweep.rows import Row
 
 Axis = tuple[str, Sequence[float]]
@@ -52,14 +52,14 @@ def show_heatmap(
     shades, scale = _shades(sound)
     parts = [f'<div class="title up">{escape(up)}</div>']
     for line in reversed(range(len(y))):
-        parts.append(f'<div class="tick up">{figure(y[line])}</div>')
+        parts.append(f'<div class="tick up">{format_number(y[line])}</div>')
         for column in range(len(x)):
             run = line * len(x) + column
-            place = f"{across} = {figure(x[column])}, {up} = {figure(y[line])}"
+            place = f"{across} = {format_number(x[column])}, {up} = {format_number(y[line])}"
             parts.append(_cell(run, place, rows[run], values[run], shades[run], run == current))
     parts += [
         "<div></div>",
-        *(f'<div class="tick">{_breakable(figure(value))}</div>' for value in x),
+        *(f'<div class="tick">{_breakable(format_number(value))}</div>' for value in x),
     ]
     parts.append(f'<div class="title across">{escape(across)}</div><div class="key">{scale}</div>')
     html = f'<div class="cells" style="--columns: {len(x)}">{"".join(parts)}</div>'
@@ -76,7 +76,10 @@ def _shades(values: Array) -> tuple[Array, str]:
     log = low >= 0 and high > 30 * floor
     places = np.log(np.maximum(values, floor)) if log else values / 2
     shades = (places - np.nanmin(places)) / (np.nanmax(places) - np.nanmin(places) or 1)
-    return shades, f"{figure(low, 3)}<i></i>{figure(high, 3)}{', logarithmic' if log else ''}"
+    return (
+        shades,
+        f"{format_number(low, 3)}<i></i>{format_number(high, 3)}{', logarithmic' if log else ''}",
+    )
 
 
 def _breakable(number: str) -> str:
@@ -87,7 +90,7 @@ def _breakable(number: str) -> str:
 def _cell(run: int, place: str, row: Row, value: float, shade: float, current: bool) -> str:
     status, known = row["status"], bool(np.isfinite(value))
     remark = "violated" if "violated" in row.values() else "" if status == "completed" else status
-    text = figure(value, 3) if known else "" if remark else "none"
+    text = format_number(value, 3) if known else "" if remark else "none"
     look = f'style="--shade: {shade:.3f}"' if np.isfinite(shade) else 'class="blank"'
     return (
         f'<button value="{run}" {look} aria-current="{str(current).lower()}" '

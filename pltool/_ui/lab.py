@@ -8,7 +8,7 @@ import tomli_w
 
 from pltool._experiment.files import read_toml
 from pltool._experiment.presets import presets_of
-from pltool._labs.prose import literal
+from pltool._labs.common.prose import literal
 from pltool._ui.form import folder_of, show_controls, show_form
 from pltool._ui.navigation import begin_page
 from pltool._ui.player import show_player

@@ -10,8 +10,8 @@ import streamlit as st
 from pltool._experiment.display import SHOW
 from pltool._experiment.links import query_of
 from pltool._experiment.schema import Table, dump
-from pltool._labs.lab import Experiment, Report
-from pltool._labs.prose import verdict_table
+from pltool._labs.common.lab import Experiment, Report
+from pltool._labs.common.prose import verdict_table
 from pltool._lessons.figure import Offering, awaiting_guess
 from pltool._lessons.lesson import Challenge, Prediction, Step
 from pltool._lessons.proof import data_of, marks, prove_step

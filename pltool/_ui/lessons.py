@@ -7,8 +7,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from pltool._engine.errors import PltoolError, suggest
-from pltool._labs.prose import literal
+from pltool._engine.core.errors import PltoolError, suggest
+from pltool._labs.common.prose import literal
 from pltool._lessons import OWN_LESSONS_VARIABLE, lesson_files
 from pltool._lessons.lesson import Lesson
 from pltool._lessons.reading import read_lesson

@@ -8,7 +8,7 @@ from pltool._experiment.display import Display
 from pltool._experiment.paths import flatten, format_value
 from pltool._experiment.schema import dump
 from pltool._experiment.titles import title_of, value_title
-from pltool._labs.prose import literal, table
+from pltool._labs.common.prose import literal, table
 from pltool._ui.sharing import share_dialog
 from pltool._ui.verdicts import report_of
 from pltool._ui.workbench import Workbench
@@ -19,19 +19,19 @@ def stage_buttons(bench: Workbench) -> None:
 
     def pin(wanted: bool) -> None:
         bench.touch()
-        bench.ghost = bench.experiment if bench.shown and wanted else None
+        bench.pinned = bench.experiment if bench.shown and wanted else None
 
     def show(new: Display) -> None:
         bench.touch()
         bench.display = new
 
     st.button(
-        "Unpin" if bench.ghost else "Pin run",
+        "Unpin" if bench.pinned else "Pin run",
         "pin",
         help="Keeps this run as a faint ghost, so that you can change a setting and compare.",
         type="tertiary",
         on_click=pin,
-        args=(not bench.ghost,),
+        args=(not bench.pinned,),
     )
     if display != Display():
         st.button("All controls", type="tertiary", on_click=show, args=(Display(),))
@@ -50,7 +50,7 @@ def stage_buttons(bench: Workbench) -> None:
 def show_comparison(bench: Workbench) -> None:
     if bench.shown is None or bench.shown.ghost_report is None:
         return
-    experiments = [dump(each) for each in (bench.ghost, bench.experiment)]
+    experiments = [dump(each) for each in (bench.pinned, bench.experiment)]
     runs = [
         {path: format_value(value_title(data, path, value)) for path, value in flatten(data)}
         for data in experiments

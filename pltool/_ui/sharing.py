@@ -8,7 +8,7 @@ from pltool._experiment.display import Display
 from pltool._experiment.files import decode, read_toml, to_toml
 from pltool._experiment.links import link_to
 from pltool._experiment.schema import dump
-from pltool._labs.lab import MAX_ROUNDS, Experiment
+from pltool._labs.common.lab import MAX_ROUNDS, Experiment
 from pltool._serving.downloads import offline_page, trace, written
 from pltool._serving.showing import Shown
 from pltool._ui.form import control_titles

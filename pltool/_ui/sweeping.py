@@ -3,13 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment.edits import with_values
 from pltool._experiment.schema import dump
 from pltool._experiment.titles import with_titles
-from pltool._labs.lab import Experiment
-from pltool._labs.prose import literal
-from pltool._scene.text import figure
+from pltool._labs.common.lab import Experiment
+from pltool._labs.common.prose import literal
+from pltool._scene.text import format_number
 from pltool._serving.sweep import MAX_RUN_SECONDS, MAX_SWEEP_SECONDS, TOO_LONG, Sweep
 from pltool._sweep.grid import Grid
 from pltool._sweep.rows import Row
@@ -88,7 +88,7 @@ def _axis(
         f"{side}: from and to",
         stops,
         (stops[first], stops[first + reach]),
-        format_func=lambda stop: figure(stop, 12),
+        format_func=lambda stop: format_number(stop, 12),
         key=f"{key}:{side}:{path}:{stops[0]}:{stops[-1]}",
         on_change=bench.touch,
         label_visibility="collapsed",

@@ -9,8 +9,8 @@ import streamlit as st
 
 from pltool._experiment.schema import dump
 from pltool._experiment.titles import with_titles
-from pltool._labs.lab import Report
-from pltool._labs.prose import literal, verdict_table
+from pltool._labs.common.lab import Report
+from pltool._labs.common.prose import literal, verdict_table
 from pltool._serving.showing import Shown
 from pltool._ui.workbench import Workbench
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from pltool._engine.progress import Progress
+from pltool._engine.core.progress import Progress
 
 _SECONDS_BEFORE_BAR = 0.4
 # An update makes the browser start again on the widgets that it is still loading. The pauses

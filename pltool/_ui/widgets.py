@@ -8,9 +8,9 @@ from typing import Any, get_origin
 
 import streamlit as st
 
-from pltool._engine.parameters import Control
+from pltool._engine.core.parameters import Control
 from pltool._experiment.schema import Key
-from pltool._scene.text import coordinate_name, figure
+from pltool._scene.text import coordinate_name, format_number
 from pltool._ui.grid import grid_widget
 
 Report = Callable[[Any], None]
@@ -59,7 +59,7 @@ def value_widget(
         st.select_slider(
             **common,
             options=stops,
-            format_func=lambda stop: control.unset if stop == _UNSET else figure(stop, 12),
+            format_func=lambda stop: control.unset if stop == _UNSET else format_number(stop, 12),
             **bound(
                 state_key,
                 _UNSET if value is None else value,

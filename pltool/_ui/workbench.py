@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._experiment.choices import Choices
 from pltool._experiment.display import Display, validate_shown
 from pltool._experiment.links import meaningful, query_of, read_query
@@ -16,7 +16,7 @@ from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Table, dump
 from pltool._experiment.titles import with_titles
 from pltool._experiment.validation import validate
-from pltool._labs.lab import Experiment
+from pltool._labs.common.lab import Experiment
 from pltool._render.wire import Cue
 from pltool._scene import Scene
 from pltool._serving.cache import SHARED, Cache
@@ -47,7 +47,7 @@ class Workbench:
     experiment: Experiment | None = None
     shown: Shown | None = None
     display: Display = field(default_factory=Display)
-    ghost: Experiment | None = None
+    pinned: Experiment | None = None
     """A pinned run, drawn behind the present one."""
     staging: Callable[[Scene], Scene] | None = None
     """A lesson's own changes to the picture."""
@@ -163,7 +163,7 @@ class Workbench:
 
     def run(self, experiment: Experiment, bar: Any) -> str:
         """Bring `shown` up to date, or else give the reason."""
-        wanted = Request(experiment, self.display.panels, self.ghost, self.staging)
+        wanted = Request(experiment, self.display.panels, self.pinned, self.staging)
         if wanted != self.shown_for:
             try:
                 with waiting(bar) as progress:

@@ -3,7 +3,7 @@
 import math
 import random
 
-from pltool._engine.errors import FieldError
+from pltool._engine.core.errors import FieldError
 from pltool._experiment.schema import keys_of
 from pltool._experiment.validation import validate
 from pltool._labs import LABS

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from pltool._data import Schema, Table, fit_encoder, prepare
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 
 
 def fitted(people):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from pltool._data import UNSEEN, offer_bins, prepare, read_table, split
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 
 
 def saved(frame):

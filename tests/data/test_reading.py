@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from pltool._data import files, read_table, safe_text, sheet_names
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 
 
 def text(frame, **options):

@@ -9,7 +9,7 @@ import pltool
 from pltool._experiment import load
 from pltool._experiment.links import link_to
 from pltool._labs import outcome_of
-from tests.players.games import player, summary, typed
+from tests.games import player, summary, typed
 from tests.support import run
 
 WYNDOR = ["x <= 4", "2y <= 12", "3x + 2y <= 18", "x >= 0", "y >= 0"]

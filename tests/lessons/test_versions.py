@@ -8,7 +8,7 @@ from pltool._experiment import load, migrations
 from pltool._experiment.presets import presets
 from pltool._experiment.schema import dump
 from pltool._labs import LABS
-from pltool._labs.lab import FORMAT_VERSION
+from pltool._labs.common.lab import FORMAT_VERSION
 from pltool._lessons import versions
 from tests.lessons.test_format import EXAMPLE, lesson_from
 

@@ -2,7 +2,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from pltool._labs.prose import literal
+from pltool._labs.common.prose import literal
 from pltool._render.markup import to_html
 
 

@@ -5,8 +5,8 @@ import time
 
 import numpy as np
 
-from pltool._engine.errors import FieldError
-from pltool._engine.estimate import hessians
+from pltool._engine.core.errors import FieldError
+from pltool._engine.numerics.estimate import hessians
 
 
 def identify(progress):

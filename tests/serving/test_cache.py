@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pltool._engine.progress import silent
+from pltool._engine.core.progress import silent
 from pltool._experiment import load
 from pltool._labs import outcome_of
 from pltool._render.wire import encode
@@ -55,7 +55,7 @@ def test_a_view_or_a_ghost_is_drawn_without_computing_again(computed):
         Request(plain),
         Request(turned),
         Request(plain, ("lambda",)),
-        Request(plain, ghost=plain),
+        Request(plain, pinned=plain),
     ]
     scenes = [cache.get(request, silent).scene for request in requests]
     assert (len(computed), len(set(scenes))) == (1, 4)

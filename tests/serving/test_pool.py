@@ -11,8 +11,8 @@ from functools import partial
 import pytest
 
 from pltool import PltoolError
-from pltool._engine.lazy import cached_property
-from pltool._engine.progress import silent
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.progress import silent
 from pltool._serving import pool as module
 from pltool._serving.pool import Pool
 from tests.serving import tasks

@@ -4,10 +4,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Vector, dot, format_vector, norm
+from pltool._engine.core.arrays import Array, Vector, dot, format_vector, norm
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
-from pltool._engine.lazy import cached_property
-from pltool._engine.parameters import component, parameter
 
 
 @component

@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Vector, dot, norm
-from pltool._engine.errors import FieldError
-from pltool._engine.parameters import MAX_DIMENSION
+from pltool._engine.core.arrays import Array, Vector, dot, norm
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.parameters import MAX_DIMENSION
 
 Bounds = tuple[Array, Array]
 

@@ -5,11 +5,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Vector, dot, format_vector
+from pltool._engine.core.arrays import Array, Vector, dot, format_vector
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
 from pltool._engine.domains.simplex import project_onto_simplex
-from pltool._engine.lazy import cached_property
-from pltool._engine.parameters import component, parameter
 
 _MOST_DIMENSIONS_BY_FACES = 6
 

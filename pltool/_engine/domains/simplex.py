@@ -4,9 +4,9 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.parameters import component
 from pltool._engine.domains.base import Bounds, Domain
-from pltool._engine.parameters import component
 
 
 def project_onto_simplex(points: Array, total: float = 1.0) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
 
 _SPARSE_BELOW = 0.08
 _CELLS_AT_ONCE = 200_000

@@ -10,8 +10,8 @@ Optimization".
 import numpy as np
 import scipy
 
-from pltool._engine.arrays import Array
-from pltool._engine.fairness.census import Census
+from pltool._engine.core.arrays import Array
+from pltool._engine.fairness.counts import GroupCounts
 from pltool._engine.fairness.design import Design
 from pltool._engine.fairness.models import Model
 from pltool._engine.fairness.rules import Constraints
@@ -59,7 +59,11 @@ class Losses(Functions):
     """At one point at a time. `tallies` has a row for each model that λ has been shown."""
 
     def __init__(
-        self, design: Design, census: Census, coordinates: Coordinates, constraints: Constraints
+        self,
+        design: Design,
+        census: GroupCounts,
+        coordinates: Coordinates,
+        constraints: Constraints,
     ) -> None:
         self._design, self._census, self._coordinates = design, census, coordinates
         self._labels = census.favourable.astype(design.precision)
@@ -79,7 +83,7 @@ class Losses(Functions):
         self.tallies.append(tally := self._census.quick_tally(self._forward(points)[1] > 0))
         return true_values(self._census, self._constraints, tally)
 
-    def seen_values(self, points: Array) -> Array:
+    def proxy_values(self, points: Array) -> Array:
         model, scores, _ = self._forward(points)
         loss = self._census.weighted(np.logaddexp(0, scores) - self._labels * scores).mean()
         loss += self._coordinates.decay / 2 * (np.sum(model.weights**2) + np.sum(model.outputs**2))
@@ -87,7 +91,7 @@ class Losses(Functions):
 
     def linearized(self, points: Array) -> tuple[Array, Array]:
         jacobian = np.array([self.gradient(points, unit) for unit in np.eye(self.count)])
-        return self.seen_values(points), jacobian
+        return self.proxy_values(points), jacobian
 
     def gradient(self, points: Array, weights: Array) -> Array:
         model, scores, hidden = self._forward(points)
@@ -108,7 +112,7 @@ class Losses(Functions):
         )
 
 
-def true_values(census: Census, constraints: Constraints, tallies: Array) -> Array:
+def true_values(census: GroupCounts, constraints: Constraints, tallies: Array) -> Array:
     """The error rate and then each constraint, on the last axis."""
     return np.concatenate([census.error(tallies)[..., None], constraints.values(tallies)], axis=-1)
 

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.fairness.census import Mask
+from pltool._engine.core.arrays import Array
+from pltool._engine.fairness.counts import Mask
 from pltool._engine.fairness.design import Design, blocks
 
 ModelKind = Literal["logistic", "network"]

@@ -7,7 +7,7 @@ Source: Morris, "The Breakout Method for Escaping from Local Minima".
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers
+from pltool._engine.core.arrays import Array, Integers
 
 TOLERANCE = 1e-12
 """For rounding in a rate."""

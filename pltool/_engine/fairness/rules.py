@@ -7,10 +7,10 @@ from typing import ClassVar, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.errors import FieldError
-from pltool._engine.fairness.census import Census, Measure, spelled
-from pltool._engine.parameters import component, parameter
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.fairness.counts import GroupCounts, Measure, spelled
 
 EVERYONE = -1
 MOST_CONSTRAINTS = 200
@@ -54,7 +54,7 @@ class Rule(ABC):
         """The lowest and highest rate that a group may have beside a reference rate."""
 
     @abstractmethod
-    def constraints(self, census: Census, level: float | None = None) -> Constraints:
+    def constraints(self, census: GroupCounts, level: float | None = None) -> Constraints:
         """A rate over no rows is undefined, and has no constraint."""
 
     @abstractmethod
@@ -68,7 +68,7 @@ class Rule(ABC):
     def __str__(self) -> str:
         return f"{self.kind}={self.level:g}"
 
-    def reached(self, census: Census, tally: Array) -> float:
+    def reached(self, census: GroupCounts, tally: Array) -> float:
         """The strictest level that a model meets. NaN if it favours nobody, so no ratio exists."""
         levels = np.array(
             [
@@ -83,7 +83,7 @@ class Rule(ABC):
         """What the groups are held against, given their rates and then everyone's."""
         return np.fmax.reduce(rates[..., :-1], axis=-1) if self.pairwise else rates[..., -1]
 
-    def _comparisons(self, census: Census) -> Iterator[tuple[Limit, Array, Array]]:
+    def _comparisons(self, census: GroupCounts) -> Iterator[tuple[Limit, Array, Array]]:
         """Each lower limit, with the rows that give its two rates from a tally."""
         for column, count in enumerate(census.group_counts):
             for measure in self.measures:
@@ -110,7 +110,7 @@ class _Share(Rule):
     def band(self, reference: Array) -> tuple[Array, Array]:
         return self.level * reference, np.ones_like(reference)
 
-    def constraints(self, census: Census, level: float | None = None) -> Constraints:
+    def constraints(self, census: GroupCounts, level: float | None = None) -> Constraints:
         share = self.level if level is None else level
         rows = {limit: share * other - own for limit, own, other in self._comparisons(census)}
         return _stacked(rows, census, 0)
@@ -134,7 +134,7 @@ class _Gap(Rule):
     def band(self, reference: Array) -> tuple[Array, Array]:
         return reference - self.level, reference + self.level
 
-    def constraints(self, census: Census, level: float | None = None) -> Constraints:
+    def constraints(self, census: GroupCounts, level: float | None = None) -> Constraints:
         rows: dict[Limit, Array] = {}
         for limit, own, other in self._comparisons(census):
             rows |= {limit: other - own, limit._replace(side="high"): own - other}
@@ -149,7 +149,7 @@ class _Gap(Rule):
         return f"Each group's {self._rates}{verb} within {self.level:g} of everyone's."
 
 
-def _stacked(rows: dict[Limit, Array], census: Census, slack: float) -> Constraints:
+def _stacked(rows: dict[Limit, Array], census: GroupCounts, slack: float) -> Constraints:
     if len(rows) > MOST_CONSTRAINTS:
         raise FieldError(
             "rule",

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.progress import Progress, stage
 from pltool._engine.domains import WholeSpace
-from pltool._engine.errors import FieldError
-from pltool._engine.fairness.census import Census
+from pltool._engine.fairness.counts import GroupCounts
 from pltool._engine.fairness.design import Design
 from pltool._engine.fairness.losses import Coordinates, Losses, true_values
 from pltool._engine.fairness.models import Mixture, Model, ModelKind, decisions
 from pltool._engine.fairness.rules import Constraints, Rule
-from pltool._engine.game import Play, most_rounds, play
-from pltool._engine.players import Arena, GradientStep, SwapRegret
+from pltool._engine.game import GameSetup, GradientStep, SwapRegret
+from pltool._engine.game.loop import GameHistory, most_rounds, play
 from pltool._engine.problems import Problem
-from pltool._engine.progress import Progress, stage
-from pltool._engine.shrinking import Blend, best_index, shrink
+from pltool._engine.solution.shrinking import Blend, best_index, shrink
 
 MOST_ROUNDS = 2_000
 
@@ -58,7 +58,7 @@ class Shortlist:
 @dataclass(frozen=True)
 class Fit:
     constraints: Constraints
-    play: Play
+    play: GameHistory
     tallies: Array
     """A row for each round."""
     model_at: Callable[[Array], Model]
@@ -85,7 +85,7 @@ class Trainer:
     """
 
     def __init__(
-        self, features: Array, census: Census, rule: Rule, kind: ModelKind, seed: int
+        self, features: Array, census: GroupCounts, rule: Rule, kind: ModelKind, seed: int
     ) -> None:
         self._features, self._census, self._rule, self._seed = features, census, rule, seed
         self._recipe = recipe = _RECIPES[kind]
@@ -167,7 +167,7 @@ class Trainer:
         chosen = [best_index(last) - len(last)]
         self._keep(played.points[chosen], tallies[chosen])
 
-    def _play(self, constraints: Constraints, rounds: int, progress: Progress) -> Play:
+    def _play(self, constraints: Constraints, rounds: int, progress: Progress) -> GameHistory:
         start, step = self._points[0], self._recipe.step
         played, tallies = self._game(constraints, start, rounds, step, progress)
         self._keep(played.points, tallies)
@@ -175,11 +175,11 @@ class Trainer:
 
     def _game(
         self, constraints: Constraints, start: Array, rounds: int, step: float, progress: Progress
-    ) -> tuple[Play, Array]:
+    ) -> tuple[GameHistory, Array]:
         losses = Losses(self._design, self._census, self._coordinates, constraints)
-        arena = Arena(Problem(losses, WholeSpace(), start), rounds)
+        setup = GameSetup(Problem(losses, WholeSpace(), start), rounds)
         players = GradientStep(step=step), SwapRegret(objective_share=_OBJECTIVE_SHARE)
-        played = play(arena, *players, progress)
+        played = play(setup, *players, progress)
         return played, np.array(losses.tallies[: len(played.points)])
 
     def _keep(self, points: Array, tallies: Array) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._engine.formula.operations import CONSTANTS, NONSMOOTH, on_constants
 from pltool._engine.formula.tree import Expression, Node, fold
 

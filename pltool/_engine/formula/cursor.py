@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._engine.formula.source import MAX_DEPTH, Source
 from pltool._engine.formula.tokens import Token, tokenize
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._engine.formula.cursor import Cursor
 from pltool._engine.formula.heading import name_length
 from pltool._engine.formula.operations import arity

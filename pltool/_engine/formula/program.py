@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pltool._engine.arrays import Array
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import PltoolError
 from pltool._engine.formula.analysis import postfix
 from pltool._engine.formula.operations import OPERATIONS
 from pltool._engine.formula.tape import Tape

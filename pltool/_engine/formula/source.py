@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 50

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Set
 
-from pltool._engine.errors import PltoolError
+from pltool._engine.core.errors import PltoolError
 from pltool._engine.formula.tree import Expression
 
 LETTERED = ("x", "y", "z")

@@ -2,7 +2,7 @@
 
 import re
 
-from pltool._engine.errors import suggest
+from pltool._engine.core.errors import suggest
 from pltool._engine.formula.operations import CONSTANTS, FUNCTIONS
 from pltool._engine.formula.source import Source
 from pltool._engine.formula.variables import CHOICES, LETTERED, NUMBERED

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import repeat
 from typing import ClassVar, Literal
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.oracle import Gradient
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Domain
 from pltool._engine.methods.nesterov import accelerate, constant_momentum, rising_momenta
 from pltool._engine.methods.projected_descent import Step, descend
-from pltool._engine.oracle import Gradient
-from pltool._engine.parameters import component, parameter
 
 
 def step_parameter() -> float | None:

@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.oracle import Gradient
 from pltool._engine.domains import Domain
 from pltool._engine.methods.projected_descent import Step, descend
-from pltool._engine.oracle import Gradient
 
 
 def constant_momentum(kappa: float | Array) -> float | Array:

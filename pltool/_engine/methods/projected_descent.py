@@ -7,9 +7,9 @@ Fairness in Machine Learning".
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pltool._engine.arrays import Array, dot
+from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.oracle import Gradient
 from pltool._engine.domains import Domain
-from pltool._engine.oracle import Gradient
 
 
 class Step(NamedTuple):

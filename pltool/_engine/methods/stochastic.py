@@ -12,11 +12,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from pltool._engine.arrays import Array, Integers, norm
+from pltool._engine.core.arrays import Array, Integers, norm
+from pltool._engine.core.progress import Progress
 from pltool._engine.domains import Domain
 from pltool._engine.objectives import Objective
 from pltool._engine.objectives.finite_sums import FiniteSum
-from pltool._engine.progress import Progress
 
 Draws = NDArray[Any]
 

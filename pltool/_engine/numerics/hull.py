@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers
+from pltool._engine.core.arrays import Array, Integers
 
 
 def hull_indices(points: Array) -> Integers:

@@ -6,7 +6,7 @@ larger than the solution's support. Source: Nocedal and Wright, "Numerical Optim
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
 
 _FEASIBLE, _OPTIMAL, _PIVOT = 1e-11, 1e-11, 1e-11
 

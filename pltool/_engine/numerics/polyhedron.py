@@ -6,7 +6,7 @@ Programs".
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
+from pltool._engine.core.arrays import Array, norm
 
 
 def nearest_point(normals: Array, limits: Array) -> tuple[Array, Array] | None:

@@ -6,13 +6,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
-from pltool._engine.constants import Constant, Constants
+from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.constants import Constant, Constants
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import AnyDomain, Ball, Bounds, Box, Domain, WholeSpace
-from pltool._engine.errors import FieldError
-from pltool._engine.estimate import estimate_pl, estimate_smoothness
-from pltool._engine.lazy import cached_property
-from pltool._engine.search import Map, lowest, samples, window
+from pltool._engine.numerics.estimate import estimate_pl, estimate_smoothness
+from pltool._engine.numerics.search import Map, lowest, samples, window
 
 
 @dataclass(frozen=True)

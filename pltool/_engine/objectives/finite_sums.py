@@ -5,11 +5,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers, dot, norm, rotated
+from pltool._engine.core.arrays import Array, Integers, dot, norm, rotated
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Ball
-from pltool._engine.lazy import cached_property
 from pltool._engine.objectives.base import Placement, PlanarObjective
-from pltool._engine.parameters import component, parameter
 
 _TRUE_WEIGHTS = np.array([0.8, -0.5])
 

@@ -2,10 +2,10 @@
 
 from typing import ClassVar, Literal
 
-from pltool._engine.arrays import Array, dot
+from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Ball
 from pltool._engine.objectives.base import Objective, Placement
-from pltool._engine.parameters import component, parameter
 
 
 @component

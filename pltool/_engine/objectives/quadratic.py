@@ -6,10 +6,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot, rotated
-from pltool._engine.constants import beta_parameter, mu_parameter, require_ordered
+from pltool._engine.core.arrays import Array, dot, rotated
+from pltool._engine.core.constants import beta_parameter, mu_parameter, require_ordered
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.objectives.base import Objective, Placement
-from pltool._engine.parameters import component, parameter
 
 
 @lru_cache(maxsize=64)

@@ -4,11 +4,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot
+from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Ball, WholeSpace
-from pltool._engine.errors import FieldError
 from pltool._engine.objectives.base import Objective, Placement
-from pltool._engine.parameters import component, parameter
 
 
 @component

@@ -8,10 +8,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.parameters import component
 from pltool._engine.domains import Box
 from pltool._engine.objectives.base import Objective, Placement
-from pltool._engine.parameters import component
 
 
 @component

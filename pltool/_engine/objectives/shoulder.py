@@ -12,11 +12,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.constants import beta_parameter, mu_parameter, require_ordered
-from pltool._engine.lazy import cached_property
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.constants import beta_parameter, mu_parameter, require_ordered
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.parameters import component
 from pltool._engine.objectives.base import Objective, Placement
-from pltool._engine.parameters import component
 
 
 @component

@@ -4,10 +4,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.parameters import component
 from pltool._engine.domains import Box, WholeSpace
 from pltool._engine.objectives.base import Placement, PlanarObjective
-from pltool._engine.parameters import component
 
 
 @component

@@ -4,11 +4,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Box
 from pltool._engine.objectives.base import Placement, PlanarObjective
 from pltool._engine.objectives.sine_valley import SineValley
-from pltool._engine.parameters import component, parameter
 
 _VALLEY = SineValley()
 _MIRROR = np.array([1.0, -1.0])

@@ -2,8 +2,10 @@
 
 from typing import ClassVar, Literal, NamedTuple
 
-from pltool._engine.arrays import Array
-from pltool._engine.errors import PltoolError, blamed_on
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import PltoolError, blamed_on
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.formula import (
     Expression,
     Program,
@@ -14,9 +16,7 @@ from pltool._engine.formula import (
     variable_names,
 )
 from pltool._engine.formula.tree import Node, fold
-from pltool._engine.lazy import cached_property
 from pltool._engine.objectives.base import Objective
-from pltool._engine.parameters import component, parameter
 
 
 @component

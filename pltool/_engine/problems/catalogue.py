@@ -4,11 +4,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.constants import Constants
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.constants import Constants
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Domain
 from pltool._engine.objectives import AnyObjective, Objective, Placement, Quadratic
-from pltool._engine.parameters import component, parameter
 from pltool._engine.problems.functions import Curvature, Functions
 from pltool._engine.problems.problem import Goal, Problem
 from pltool._engine.problems.shapes import AnyShape, Disc, HalfPlane, shapes_parameter

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
-from pltool._engine.constants import Constants, Origin
+from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.constants import Constants, Origin
+from pltool._engine.core.oracle import Gradient
 from pltool._engine.domains import Domain
-from pltool._engine.estimate import hessians
-from pltool._engine.oracle import Gradient
+from pltool._engine.numerics.estimate import hessians
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Functions(ABC):
     def linearized(self, points: Array) -> tuple[Array, Array]:
         """The values that θ sees, and their Jacobian of shape (..., count, d)."""
 
-    def seen_values(self, points: Array) -> Array:
+    def proxy_values(self, points: Array) -> Array:
         """The first half of `linearized`."""
         return self.values(points)
 
@@ -73,7 +73,7 @@ class Proxied(Functions):
     def values(self, points: Array) -> Array:
         return self._truth.values(points)
 
-    def seen_values(self, points: Array) -> Array:
+    def proxy_values(self, points: Array) -> Array:
         return self._proxies.values(points)
 
     def linearized(self, points: Array) -> tuple[Array, Array]:
@@ -90,8 +90,8 @@ class Stack(Functions):
     def values(self, points: Array) -> Array:
         return np.concatenate([self._first.values(points), self._second.values(points)], axis=-1)
 
-    def seen_values(self, points: Array) -> Array:
-        parts = self._first.seen_values(points), self._second.seen_values(points)
+    def proxy_values(self, points: Array) -> Array:
+        parts = self._first.proxy_values(points), self._second.proxy_values(points)
         return np.concatenate(parts, axis=-1)
 
     def linearized(self, points: Array) -> tuple[Array, Array]:

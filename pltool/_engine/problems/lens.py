@@ -13,19 +13,19 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Vector
-from pltool._engine.constants import (
+from pltool._engine.core.arrays import Array, Vector
+from pltool._engine.core.constants import (
     Constant,
     Constants,
     beta_parameter,
     mu_parameter,
     require_ordered,
 )
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.oracle import Gradient
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Box, Domain
-from pltool._engine.errors import FieldError
-from pltool._engine.lazy import cached_property
-from pltool._engine.oracle import Gradient
-from pltool._engine.parameters import component, parameter
 from pltool._engine.problems.functions import Curvature, Functions
 from pltool._engine.problems.problem import Constraint, Goal, Problem
 from pltool._engine.problems.shapes import AnyShape, shapes_parameter

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot
-from pltool._engine.constants import Constant, Constants
+from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.constants import Constant, Constants
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Bounds, Domain
-from pltool._engine.lazy import cached_property
+from pltool._engine.numerics.search import samples, window
 from pltool._engine.problems.functions import Curvature, Functions
 from pltool._engine.problems.spread import Spread, spread_of
-from pltool._engine.search import samples, window
 
 _LEAST_SMOOTHNESS = 1e-12
 _LEVEL = 1e-6

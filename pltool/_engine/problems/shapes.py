@@ -4,10 +4,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Vector, dot, norm
+from pltool._engine.core.arrays import Array, Vector, dot, norm
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Domain
-from pltool._engine.errors import FieldError
-from pltool._engine.parameters import component, parameter
 from pltool._engine.problems.functions import Curvature, Functions
 
 MAX_SHAPES = 6

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
+from pltool._engine.core.arrays import Array, norm
 from pltool._engine.domains import Domain
+from pltool._engine.numerics.search import lattice
 from pltool._engine.problems.functions import Curvature, Functions
-from pltool._engine.search import lattice
 
 _LATTICE_SIDE = 49
 
@@ -43,7 +43,7 @@ def spread_of(functions: Functions, domain: Domain, curvature: Curvature, sample
 
 
 def _at_nodes(functions: Functions, nodes: Array, slack: Array) -> Spread:
-    seen, payoffs = functions.seen_values(nodes), functions.values(nodes)
+    seen, payoffs = functions.proxy_values(nodes), functions.values(nodes)
     defined = np.isfinite(seen + payoffs).all(axis=-1)
     seen, payoffs = seen[defined], payoffs[defined]
     payoffs[:, 0] = 0

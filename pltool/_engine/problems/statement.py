@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import ClassVar
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import FieldError
 from pltool._engine.domains import AnyDomain, Box, Domain
-from pltool._engine.errors import FieldError
 from pltool._engine.problems.functions import Stack
 from pltool._engine.problems.problem import Constraint, Problem
 from pltool._engine.problems.shapes import AnyShape, Shapes

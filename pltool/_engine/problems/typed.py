@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import ClassVar, Literal
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import FieldError, PltoolError, blamed_on
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import AnyDomain, Domain, WholeSpace
-from pltool._engine.errors import FieldError, PltoolError, blamed_on
 from pltool._engine.formula import (
     Expression,
     Program,
@@ -17,8 +19,6 @@ from pltool._engine.formula import (
     read_sense,
     variable_names,
 )
-from pltool._engine.lazy import cached_property
-from pltool._engine.parameters import component, parameter
 from pltool._engine.problems.functions import Functions, Proxied
 from pltool._engine.problems.problem import Constraint, Goal, Problem
 from pltool._engine.problems.shapes import AnyShape, shapes_parameter

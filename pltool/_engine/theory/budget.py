@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers
+from pltool._engine.core.arrays import Array, Integers
 
 
 def unrounded_steps(kappa: float, gap: float, epsilon: float) -> float:

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers
-from pltool._engine.constants import Constants
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.constants import Constants
 
 Verdict = Literal["holds", "violated", "not applicable", "inconclusive"]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers
+from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.theory.check import Claim
 
 PROGRESS = Claim(

@@ -17,8 +17,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot, running_mean
-from pltool._engine.lazy import cached_property
+from pltool._engine.core.arrays import Array, dot, running_mean
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.theory.check import Claim
 
 CORRELATED = Claim(

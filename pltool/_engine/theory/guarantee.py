@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array, running_mean
-from pltool._engine.lazy import cached_property
+from pltool._engine.core.arrays import Array, running_mean
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.theory.check import Claim
 from pltool._engine.theory.regret import Regrets
 
@@ -83,7 +83,7 @@ class Guarantee:
     def gap_bound(self, theta_regret: Array) -> Array:
         return (theta_regret + self.regrets.swap) / self.objective_share
 
-    def external_regret(self, seen_values: Array, rivals: Array) -> Array:
+    def external_regret(self, proxy_values: Array, rivals: Array) -> Array:
         """θ's mean loss, less that of the best fixed rival. Rivals are rows of function values."""
-        played = running_mean((self.weights * seen_values).sum(axis=1))
+        played = running_mean((self.weights * proxy_values).sum(axis=1))
         return played - (running_mean(self.weights) @ rivals.T).min(axis=1)

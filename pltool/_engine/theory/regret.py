@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array, running_mean
-from pltool._engine.lazy import cached_property
+from pltool._engine.core.arrays import Array, running_mean
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.theory.check import Claim
 
 EXTERNAL_REGRET = Claim(

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers
-from pltool._engine.constants import Constants
-from pltool._engine.lazy import cached_property
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.constants import Constants
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.numerics.student import t_quantile
 from pltool._engine.theory.check import Check, Claim
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers
-from pltool._engine.constants import Constants
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.constants import Constants
 from pltool._engine.theory.check import Check, Claim
 
 DRIFT = Claim(

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot, norm
-from pltool._engine.constants import Constants
+from pltool._engine.core.arrays import Array, dot, norm
+from pltool._engine.core.constants import Constants
 from pltool._engine.methods.choices import Nesterov
 from pltool._engine.objectives.power import Power
 from pltool._engine.theory import descent as claims
 from pltool._engine.theory.check import Check, Claim
 from pltool._labs.descent.run import Run, strong_convexity
-from pltool._scene import figure
+from pltool._scene import format_number
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class Judged:
 
 
 def judge(run: Run) -> dict[Claim, Judged]:
-    survey = run.survey
-    distances = norm(run.points - survey.minimizer)
+    properties = run.properties
+    distances = norm(run.points - properties.minimizer)
     rates = claims.Rates(np.arange(len(run.points)), run.size, run.gaps[0], distances[0])
-    common = survey.no_minimum or survey.not_smooth or _step_too_long(run)
-    convex = replace(survey.smoothness, mu=replace(survey.convexity, value=0.0))
-    strong, mu = survey.strong_constants, strong_convexity(survey)
+    common = properties.no_minimum or properties.not_smooth or _step_too_long(run)
+    convex = replace(properties.smoothness, mu=replace(properties.convexity, value=0.0))
+    strong, mu = properties.strong_constants, strong_convexity(properties)
     judged: dict[Claim, Judged] = {}
 
     def add(
@@ -37,7 +37,7 @@ def judge(run: Run) -> dict[Claim, Judged]:
         bound: Array,
         assuming: Constants,
         obstacle: str = "",
-        rounding: float = survey.rounding,
+        rounding: float = properties.rounding,
     ) -> None:
         if reason := common or obstacle:
             judged[claim] = Judged(claim.not_applicable(reason), observed, None)
@@ -58,56 +58,73 @@ def judge(run: Run) -> dict[Claim, Judged]:
             run.gaps,
             rates.nesterov_convex(),
             convex,
-            survey.not_convex or "The momentum is constant." * constant or _strayed(run, 0.0),
+            properties.not_convex or "The momentum is constant." * constant or _strayed(run, 0.0),
         )
         add(
             claims.NESTEROV_STRONG,
             run.gaps,
             rates.nesterov_strong(mu),
             strong,
-            survey.not_strongly_convex
+            properties.not_strongly_convex
             or "The momentum is the rising one." * (not constant)
-            or _strayed(run, survey.convexity.value),
+            or _strayed(run, properties.convexity.value),
         )
         return judged
 
     ceilings = np.r_[np.nan, run.gaps[:-1] - run.promised * run.size / 2]
-    slack = survey.rounding + (0 if survey.own.proved else 1e-7 * run.gaps[0])
-    add(claims.PROGRESS, run.gaps, ceilings, survey.smoothness, rounding=slack)
+    slack = properties.rounding + (0 if properties.own.proved else 1e-7 * run.gaps[0])
+    add(claims.PROGRESS, run.gaps, ceilings, properties.smoothness, rounding=slack)
     flattest = np.minimum.accumulate(np.r_[run.promised, np.inf])
-    add(claims.STATIONARY, flattest, rates.stationary(), survey.smoothness, "", slack / run.size)
-    add(claims.CONVEX, run.gaps, rates.convex(), convex, survey.not_convex)
+    add(
+        claims.STATIONARY, flattest, rates.stationary(), properties.smoothness, "", slack / run.size
+    )
+    add(claims.CONVEX, run.gaps, rates.convex(), convex, properties.not_convex)
     add(
         claims.CONTRACTION,
         distances,
         rates.contraction(mu),
         strong,
-        survey.not_strongly_convex,
+        properties.not_strongly_convex,
         _minimizer_error(run),
     )
-    add(claims.PL, run.gaps, rates.pl(survey.constants.mu.value), survey.constants, survey.not_pl)
-    if isinstance(survey.objective, Power) and survey.placement.holds_origin:
-        add(claims.POWER, run.gaps, rates.power(survey.objective.exponent), survey.smoothness)
+    add(
+        claims.PL,
+        run.gaps,
+        rates.pl(properties.constants.mu.value),
+        properties.constants,
+        properties.not_pl,
+    )
+    if isinstance(properties.objective, Power) and properties.placement.holds_origin:
+        add(
+            claims.POWER,
+            run.gaps,
+            rates.power(properties.objective.exponent),
+            properties.smoothness,
+        )
     return judged
 
 
 def _step_too_long(run: Run) -> str:
-    beta = run.survey.constants.beta
+    beta = run.properties.constants.beta
     if run.size * beta.value <= 1 + (1e-6 if beta.origin == "estimated" else 1e-12):
         return ""
-    return f"The step {figure(run.size)} exceeds 1/β = {figure(1 / beta.value)}."
+    return f"The step {format_number(run.size)} exceeds 1/β = {format_number(1 / beta.value)}."
 
 
 def _minimizer_error(run: Run) -> float:
     """A step contracts by 1 − 1/κ, so a point that it moves by d is within κd of the minimizer."""
-    survey = run.survey
-    if survey.not_strongly_convex:
+    properties = run.properties
+    if properties.not_strongly_convex:
         return 0.0
-    point, beta = survey.minimizer, survey.own.beta.value
-    moved = norm(survey.domain.project(point - survey.objective.gradient(point) / beta) - point)
-    dust = 1e-14 * (norm(point) + norm(survey.start))
-    estimation = 0 if survey.convexity.origin == "proved" else 1e-5 * norm(survey.start - point)
-    return float(2 * beta / survey.convexity.value * (moved + dust) + estimation)
+    point, beta = properties.minimizer, properties.own.beta.value
+    moved = norm(
+        properties.domain.project(point - properties.objective.gradient(point) / beta) - point
+    )
+    dust = 1e-14 * (norm(point) + norm(properties.start))
+    estimation = (
+        0 if properties.convexity.origin == "proved" else 1e-5 * norm(properties.start - point)
+    )
+    return float(2 * beta / properties.convexity.value * (moved + dust) + estimation)
 
 
 def _strayed(run: Run, convexity: float) -> str:
@@ -115,18 +132,18 @@ def _strayed(run: Run, convexity: float) -> str:
 
     So the inequalities that the proof needs there are tested on the run itself.
     """
-    survey, origins = run.survey, run.origins
-    outside = norm(survey.domain.project(origins) - origins) > 0
-    at_origins = survey.objective.value(origins)
+    properties, origins = run.properties, run.origins
+    outside = norm(properties.domain.project(origins) - origins) > 0
+    at_origins = properties.objective.value(origins)
 
     def excess(points: Array, curvature: float) -> Array:
         moves = points - origins
         model = at_origins + dot(run.gradients + curvature / 2 * moves, moves)
-        return survey.objective.value(points) - model
+        return properties.objective.value(points) - model
 
-    above = excess(run.points[1:], survey.own.beta.value)
-    below = -np.minimum(excess(run.points[:-1], convexity), excess(survey.minimizer, convexity))
-    slack = survey.rounding + (0 if survey.own.proved else 1e-6 * run.gaps[0])
+    above = excess(run.points[1:], properties.own.beta.value)
+    below = -np.minimum(excess(run.points[:-1], convexity), excess(properties.minimizer, convexity))
+    slack = properties.rounding + (0 if properties.own.proved else 1e-6 * run.gaps[0])
     if np.all(np.maximum(above, below)[outside] <= slack):
         return ""
     return "Momentum carried the method outside the domain, to where its constants do not hold."

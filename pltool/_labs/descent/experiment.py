@@ -3,25 +3,25 @@
 from collections.abc import Mapping
 from typing import ClassVar, Literal
 
-from pltool._engine.arrays import Vector
-from pltool._engine.constants import Given
+from pltool._engine.core.arrays import Vector
+from pltool._engine.core.constants import Given
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain, WholeSpace
 from pltool._engine.methods.choices import AnyMethod, GradientDescent
 from pltool._engine.objectives import AnyObjective, Quadratic
 from pltool._engine.objectives.typed import TypedObjective
-from pltool._engine.parameters import component, parameter
-from pltool._engine.progress import Progress
-from pltool._labs.descent.outcome import compare_methods
-from pltool._labs.lab import MAX_ROUNDS, Experiment, Outcome
-from pltool._labs.space import (
+from pltool._labs.common.function import properties_of, settle
+from pltool._labs.common.lab import MAX_ROUNDS, Experiment, Outcome
+from pltool._labs.common.space import (
     axes_parameter,
     domain_parameter,
     given_parameter,
     start_parameter,
     unused_axes,
 )
-from pltool._labs.statement import function_lines
-from pltool._labs.surveying import settle, survey_of
+from pltool._labs.common.statement import function_lines
+from pltool._labs.descent.outcome import compare_methods
 
 
 @component
@@ -64,4 +64,4 @@ class Descent(Experiment):
         return function_lines(self.objective, self.domain)
 
     def compute(self, progress: Progress) -> Outcome:
-        return compare_methods(*survey_of(self), self.method, self.steps, progress)
+        return compare_methods(*properties_of(self), self.method, self.steps, progress)

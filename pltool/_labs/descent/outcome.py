@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import padded
+from pltool._engine.core.arrays import padded
+from pltool._engine.core.progress import Progress, stage
 from pltool._engine.methods.choices import AnyMethod, GradientDescent, Nesterov
-from pltool._engine.objectives.survey import Survey
-from pltool._engine.progress import Progress, stage
+from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory.check import Claim
+from pltool._labs.common.function import constants_summary, function_note, halted, is_defined
+from pltool._labs.common.lab import Note, Outcome, Report, columns
+from pltool._labs.common.prose import table
 from pltool._labs.descent.checks import Judged, judge
 from pltool._labs.descent.rates import FIXED_KAPPA, KAPPA_ACCURACY, measured_rates
 from pltool._labs.descent.run import Run, run_method
 from pltool._labs.descent.scene import NAMES, StepSweep, descent_scene, sweep_steps
-from pltool._labs.lab import Note, Outcome, Report, columns
-from pltool._labs.prose import table
-from pltool._labs.surveying import constants_summary, function_note, halted, is_defined
-from pltool._scene import Scene, figure
+from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
 
@@ -41,7 +41,7 @@ class Race(Outcome):
         }
 
     def details(self) -> dict[str, Any]:
-        survey = self.run.survey
+        properties = self.run.properties
         rates = [
             {
                 "class": each.function_class,
@@ -52,10 +52,10 @@ class Race(Outcome):
             for each in measured_rates()
         ]
         return {
-            "constants": constants_summary(survey),
+            "constants": constants_summary(properties),
             "step": self.run.size,
-            "minimizer": None if survey.no_minimum else survey.minimizer,
-            "minimum": None if survey.no_minimum else survey.minimum,
+            "minimizer": None if properties.no_minimum else properties.minimizer,
+            "minimum": None if properties.no_minimum else properties.minimum,
             "rates": rates,
         }
 
@@ -65,9 +65,10 @@ class Race(Outcome):
     def notes(self) -> list[Note]:
         run = self.run
         step = (
-            f"Both methods take steps of η = {figure(run.size)}, which is "
-            f"{figure(run.size * run.survey.own.beta.value, 3)}/β. In the bounds, r is the start's "
-            "distance from the minimizer, and a step below 1/β puts 1/η in the place of β."
+            f"Both methods take steps of η = {format_number(run.size)}, which is "
+            f"{format_number(run.size * run.properties.own.beta.value, 3)}/β. In the bounds, r is "
+            "the start's distance from the minimizer, and a step below 1/β puts 1/η in the place "
+            "of β."
         )
         rows = [
             (
@@ -88,34 +89,39 @@ class Race(Outcome):
             "gains nothing from smoothness alone. Compare slopes across classes, and not heights: "
             "ε measures ‖∇f‖², the gap or the squared distance, as the class's bound does."
         )
-        return [function_note(run.survey, step), Note("The table of rates, measured", rates)]
+        return [function_note(run.properties, step), Note("The table of rates, measured", rates)]
 
 
 def compare_methods(
-    survey: Survey, notices: list[str], method: AnyMethod, steps: int, progress: Progress
+    properties: FunctionProperties,
+    notices: list[str],
+    method: AnyMethod,
+    steps: int,
+    progress: Progress,
 ) -> Outcome:
-    if not is_defined(survey.objective, survey.start):
-        return halted(survey, notices, [*columns("theta", survey.start[None]), "gap"])
-    size = method.step or 1 / survey.constants.beta.value
+    if not is_defined(properties.objective, properties.start):
+        return halted(properties, notices, [*columns("theta", properties.start[None]), "gap"])
+    size = method.step or 1 / properties.constants.beta.value
     other = GradientDescent() if isinstance(method, Nesterov) else Nesterov()
-    run = run_method(survey, method, size, steps, stage(progress, 0, 2))
-    rival = run_method(survey, other, size, steps, stage(progress, 1, 2))
+    run = run_method(properties, method, size, steps, stage(progress, 0, 2))
+    rival = run_method(properties, other, size, steps, stage(progress, 1, 2))
     judged = judge(run) | judge(rival)
     status, message = run.ending(
-        "given.beta" if survey.given.beta and not method.step else "method.step"
+        "given.beta" if properties.given.beta and not method.step else "method.step"
     )
-    if status == "completed" and survey.no_minimum:
+    if status == "completed" and properties.no_minimum:
         message = (
-            f"After {steps:,} steps the value is {figure(run.values[-1], 3)}, from "
-            f"{figure(run.values[0], 3)}. No minimum was found, so there is no gap to measure."
+            f"After {steps:,} steps the value is {format_number(run.values[-1], 3)}, from "
+            f"{format_number(run.values[0], 3)}. No minimum was found, so there is no gap to "
+            "measure."
         )
     elif status == "completed":
         message = (
-            f"After {steps:,} steps the gap is {figure(run.gaps[-1], 3)}, from "
-            f"{figure(run.gaps[0], 3)}. With {NAMES[other.kind]} it is "
-            f"{figure(padded(rival.gaps, steps + 1)[-1], 3)}."
+            f"After {steps:,} steps the gap is {format_number(run.gaps[-1], 3)}, from "
+            f"{format_number(run.gaps[0], 3)}. With {NAMES[other.kind]} it is "
+            f"{format_number(padded(rival.gaps, steps + 1)[-1], 3)}."
         )
         if run.instability:
             notices.append(f"{run.instability}, so θ need not settle.")
     report = Report(status, message, notices, [each.check for each in judged.values()])
-    return Race(report, run, rival, judged, sweep_steps(survey, size, steps))
+    return Race(report, run, rival, judged, sweep_steps(properties, size, steps))

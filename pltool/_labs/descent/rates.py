@@ -12,7 +12,7 @@ from typing import Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
 from pltool._engine.domains import WholeSpace
 from pltool._engine.methods.nesterov import accelerate, constant_momentum, rising_momenta
 from pltool._engine.methods.projected_descent import Step, descend

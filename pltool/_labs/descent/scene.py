@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import Array, padded
+from pltool._engine.core.arrays import Array, padded
 from pltool._engine.methods.projected_descent import descend
-from pltool._engine.objectives.survey import Survey
+from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory import descent as claims
 from pltool._engine.theory.check import Claim
+from pltool._labs.common.terrain import Terrain
 from pltool._labs.descent.checks import Judged
 from pltool._labs.descent.rates import Measured, measured_rates, steps_until
 from pltool._labs.descent.run import Run
-from pltool._labs.terrain import Terrain
 from pltool._scene import Axis, Caption, Line, Mark, Moving, Point, Scene, Trail, View
 from pltool._scene.marks import Dash
 
@@ -39,13 +39,15 @@ class StepSweep:
     gaps: Array
 
 
-def sweep_steps(survey: Survey, size: float, steps: int) -> StepSweep:
+def sweep_steps(properties: FunctionProperties, size: float, steps: int) -> StepSweep:
     count = min(steps, _SWEPT_STEPS)
-    sizes = np.r_[np.linspace(0, 2.5, 101) / survey.own.beta.value, size]
-    starts = np.tile(survey.start, (len(sizes), 1))
+    sizes = np.r_[np.linspace(0, 2.5, 101) / properties.own.beta.value, size]
+    starts = np.tile(properties.start, (len(sizes), 1))
     each_size: Any = sizes[:, None]
-    *_, last = islice(descend(survey.objective.gradient, survey.domain, starts, each_size), count)
-    return StepSweep(count, sizes, survey.gaps(last.landing))
+    *_, last = islice(
+        descend(properties.objective.gradient, properties.domain, starts, each_size), count
+    )
+    return StepSweep(count, sizes, properties.gaps(last.landing))
 
 
 def descent_scene(
@@ -79,7 +81,7 @@ def descent_scene(
 
 def _path_view(run: Run, rival: Run, axes: tuple[int, int]) -> View:
     ticks, projected = len(run.points), run.corrections > 0
-    terrain = Terrain(run.survey, axes, run.unprojected[projected] if projected.any() else None)
+    terrain = Terrain(run.properties, axes, run.unprojected[projected] if projected.any() else None)
     origins, ends = terrain.place(run.origins), terrain.place(run.unprojected)
     points = terrain.place(run.points)
 
@@ -111,11 +113,11 @@ def _path_view(run: Run, rival: Run, axes: tuple[int, int]) -> View:
 def _gap_view(
     run: Run, rival: Run, judged: Mapping[Claim, Judged], colors: Mapping[Any, str]
 ) -> View:
-    ticks, survey = len(run.points), run.survey
+    ticks, properties = len(run.points), run.properties
     bounds, curves = [], []
     for each in (rival, run):
         kind = each.method.kind
-        series = padded(each.values if survey.no_minimum else each.gaps, ticks)
+        series = padded(each.values if properties.no_minimum else each.gaps, ticks)
         curves.append(Trail(series, colors[kind], _SHORT_NAMES[kind], width=2.3))
         known = {
             label: padded(bound, ticks)
@@ -125,12 +127,12 @@ def _gap_view(
         # A class's own bound comes first, and those that it implies are left to the verdicts.
         for label, bound in list(known.items())[:1]:
             bounds.append(Trail(bound, colors[kind], label, dash="dashed", head=0))
-    if survey.no_minimum:
+    if properties.no_minimum:
         return View("The value of f", curves, Axis.around("", curves[-1].y), readout=True)
     shown = np.concatenate([mark.y for mark in (*bounds, curves[1], curves[0])])
     # A run that blows up leaves by the top, so that its start stays on the axis.
     ceiling = min(max(1e4 * run.gaps[0], np.nanmax(run.gaps)), 1e12 * run.gaps[0])
-    shown = np.clip(shown, max(1e-3 * survey.rounding, 1e-14 * run.gaps[0]), min(ceiling, 1e29))
+    shown = np.clip(shown, max(1e-3 * properties.rounding, 1e-14 * run.gaps[0]), min(ceiling, 1e29))
     title = "The gap, under the bound for its class" if bounds else "The gap: no bound applies"
     return View(title, [*bounds, *curves], Axis.around("", shown, log=True), readout=True)
 
@@ -174,7 +176,7 @@ def _slope_label(measured: Measured) -> str:
 
 
 def _own_rate(run: Run) -> Measured:
-    lowest = max(run.gaps[-1], run.survey.rounding, 1e-30)
+    lowest = max(run.gaps[-1], run.properties.rounding, 1e-30)
     accuracies = np.geomspace(max(run.gaps[0] / 2, lowest), lowest * 1.01, 8)
     steps = steps_until(run.gaps, accuracies)
     reached = (steps > 0) & (run.gaps[0] > 4 * lowest)
@@ -182,7 +184,7 @@ def _own_rate(run: Run) -> Measured:
 
 
 def _sweep_view(run: Run, sweep: StepSweep, color: str) -> View:
-    first, beta = run.gaps[0], run.survey.own.beta.value
+    first, beta = run.gaps[0], run.properties.own.beta.value
     y = Axis.around("", np.clip(sweep.gaps, 1e-12 * first, 1e4 * first), log=True)
     marks: list[Mark] = []
     for share in (1, 2):
@@ -205,10 +207,10 @@ def _caption(run: Run) -> Caption:
         "θ has reached a minimizer: the gap is 0, to within rounding.",
         "The gap is past 10³⁰.",
     ]
-    if run.survey.unconstrained:
+    if run.properties.unconstrained:
         templates[0] = "The next step takes the gap from {gap} to {next}."
-    rises = np.diff(run.gaps) > run.survey.rounding
-    arrived = run.gaps[:-1] <= 1e-14 * (abs(run.survey.minimum) + 1e-16 * run.gaps[0])
+    rises = np.diff(run.gaps) > run.properties.rounding
+    arrived = run.gaps[:-1] <= 1e-14 * (abs(run.properties.minimum) + 1e-16 * run.gaps[0])
     choice = np.r_[np.select([rises, arrived, run.corrections > 0], [2, 5, 1], 0), 3]
     choice[np.isnan(run.gaps)] = 4
     choice[run.gaps >= 1e30] = 6

@@ -6,8 +6,8 @@ import numpy as np
 
 from pltool._data import Dataset
 from pltool._data.features import Numeric
-from pltool._engine.arrays import Array, Integers
-from pltool._engine.fairness.census import Mask
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.fairness.counts import Mask
 from pltool._engine.fairness.models import Model
 from pltool._engine.fairness.training import Fit
 from pltool._scene import Axis, Line, Mark, Moving, Point, View

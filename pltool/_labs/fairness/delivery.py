@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.fairness.census import Census
+from pltool._engine.core.arrays import Array
+from pltool._engine.fairness.counts import GroupCounts
 from pltool._engine.fairness.models import probabilities
 from pltool._engine.fairness.rounding import TOLERANCE, choose_draws
 from pltool._engine.fairness.rules import Constraints
@@ -36,17 +36,17 @@ class Delivery:
         return self.violation <= TOLERANCE
 
 
-def is_trivial(error: float, census: Census) -> bool:
+def is_trivial(error: float, census: GroupCounts) -> bool:
     return error >= 0.99 * constant_error(census)
 
 
-def constant_error(census: Census) -> float:
+def constant_error(census: GroupCounts) -> float:
     """Of giving every row the commoner outcome."""
     return float(census.error(np.array([0 * census.sizes, census.sizes])).min())
 
 
 def choose_delivery(
-    trainer: Trainer, fit: Fit, census: Census, features: Array, seed: int
+    trainer: Trainer, fit: Fit, census: GroupCounts, features: Array, seed: int
 ) -> Delivery:
     """The single model if nearly as good, else draws that meet the rule, else the nearest."""
     expected = float(census.error(fit.shrunk.mixture.shares @ fit.shrunk.tallies))
@@ -86,7 +86,9 @@ def choose_delivery(
     return mixed or nearest
 
 
-def _draws(lots: Lots, census: Census, constraints: Constraints) -> tuple[tuple[int, ...], Array]:
+def _draws(
+    lots: Lots, census: GroupCounts, constraints: Constraints
+) -> tuple[tuple[int, ...], Array]:
     """A draw for each batch, and each constraint's standard deviation under a random choice."""
     batches, favoured = lots.batches(_BATCHES), map(lots.favoured, range(_DRAWS))
     tallies = [census.split_tally(lots.open[own], batches[own], _BATCHES) for own in favoured]

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar, Literal
 
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.progress import Progress
 from pltool._engine.fairness.models import ModelKind
 from pltool._engine.fairness.rules import AnyRule, FourFifths
 from pltool._engine.fairness.training import MOST_ROUNDS
-from pltool._engine.parameters import component, parameter
-from pltool._engine.progress import Progress
+from pltool._labs.common.lab import Experiment
 from pltool._labs.fairness.sources import Adult, AnySource, Synthetic
-from pltool._labs.lab import Experiment
 
 if TYPE_CHECKING:
     from pltool._data import Sample

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pltool._data.values import counted, listed, quoted
-from pltool._engine.fairness.census import Census, interval, spelled
+from pltool._engine.fairness.counts import GroupCounts, interval, spelled
 from pltool._engine.fairness.rules import Limit
 from pltool._engine.theory import guarantee
 from pltool._engine.theory.check import Check, Claim
@@ -102,7 +102,7 @@ def _triviality(study: Study, name: Name = "shrunk") -> str:
 
 def _tiny_groups(study: Study) -> list[str]:
     found, weighted = [], study.training.census
-    census = Census(weighted.favourable, weighted.groups, weighted.group_counts)
+    census = GroupCounts(weighted.favourable, weighted.groups, weighted.group_counts)
     for column, grouping in enumerate(study.groupings):
         for measure in study.rule.measures:
             counts = census.counts(measure, column)[:-1]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pltool._engine.arrays import Array, Integers
-from pltool._engine.fairness.census import Mask
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.fairness.counts import Mask
 
 
 class Lots:

@@ -9,8 +9,8 @@ from pltool._data.groups import MAX_GROUPS
 from pltool._data.labels import fit_label
 from pltool._data.table import matching_column
 from pltool._data.values import FEW, number_text, numbers_of
-from pltool._engine.errors import PltoolError
-from pltool._engine.lazy import cached_property
+from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.lazy import cached_property
 
 _MOST_VALUES = 100
 

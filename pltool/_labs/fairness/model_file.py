@@ -10,9 +10,9 @@ from pydantic import Field, model_validator
 
 from pltool._data import Schema, Table, safe_text
 from pltool._data.stored import Stored
-from pltool._engine.arrays import Array
-from pltool._engine.errors import FieldError, PltoolError
-from pltool._engine.fairness.census import Mask
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import FieldError, PltoolError
+from pltool._engine.fairness.counts import Mask
 from pltool._engine.fairness.models import Mixture, Model, probabilities
 from pltool._labs.fairness.lots import Lots
 from pltool._labs.fairness.study import Study

@@ -7,10 +7,12 @@ import numpy as np
 
 from pltool._data import Sample, Schema, prepare
 from pltool._data.values import listed, quoted
-from pltool._engine.arrays import Integers
-from pltool._engine.fairness.census import Measure
+from pltool._engine.core.arrays import Integers
+from pltool._engine.core.progress import Progress
+from pltool._engine.fairness.counts import Measure
 from pltool._engine.fairness.rules import EVERYONE, Limit
-from pltool._engine.progress import Progress
+from pltool._labs.common.lab import Note, Outcome, Report, columns
+from pltool._labs.common.prose import literal, table
 from pltool._labs.fairness import findings
 from pltool._labs.fairness.applicants import Applicants
 from pltool._labs.fairness.model_file import SavedModel
@@ -25,9 +27,7 @@ from pltool._labs.fairness.sheets import (
     sheets,
 )
 from pltool._labs.fairness.sources import Synthetic
-from pltool._labs.fairness.study import TITLES, Audit, Name, Study, conduct
-from pltool._labs.lab import Note, Outcome, Report, columns
-from pltool._labs.prose import literal, table
+from pltool._labs.fairness.study import TITLES, Audit, Name, Study, run_study
 from pltool._scene import Scene
 from pltool._scene.marks import Numbers
 
@@ -168,7 +168,7 @@ def train(experiment: "Fairness", sample: Sample, progress: Progress) -> Trained
         seed=experiment.seed,
     )
     settings = experiment.rule, experiment.model, experiment.rounds, experiment.seed
-    study = conduct(data, *settings, progress, experiment.evaluation.curve)
+    study = run_study(data, *settings, progress, experiment.evaluation.curve)
     warnings = [*data.warnings, *findings.warnings(study)]
     report = Report("completed", findings.message(study), warnings, findings.checks(study))
     applicants = Applicants.of(data) if isinstance(experiment.data, Synthetic) else None

@@ -6,7 +6,7 @@ import pandas as pd
 from pltool._data import Grouping, Sample, Table, safe_text
 from pltool._data.header import unique_names
 from pltool._data.table import find_column
-from pltool._engine.arrays import Integers
+from pltool._engine.core.arrays import Integers
 from pltool._labs.fairness.model_file import SavedModel
 
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pltool._labs.common.lab import Report
 from pltool._labs.fairness.findings import percent
 from pltool._labs.fairness.sheets import Estimate, Sheet, members, sheets
 from pltool._labs.fairness.study import Study
-from pltool._labs.lab import Report
 
 if TYPE_CHECKING:
     from pltool._labs.fairness.experiment import Fairness

@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.fairness.census import Measure, interval, spelled
+from pltool._engine.core.arrays import Array
+from pltool._engine.fairness.counts import Measure, interval, spelled
 from pltool._engine.fairness.rules import EVERYONE, Limit
 from pltool._labs.fairness.applicants import Applicants
 from pltool._labs.fairness.study import Audit, Study

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pltool._data.values import quoted
-from pltool._engine.arrays import Array
-from pltool._engine.fairness.census import Measure, interval, spelled
+from pltool._engine.core.arrays import Array
+from pltool._engine.fairness.counts import Measure, interval, spelled
 from pltool._engine.fairness.rules import FourFifths, Rule
 from pltool._labs.fairness.findings import percent, ratio_text
 from pltool._labs.fairness.study import TITLES, Audit, Name, Study

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from pltool._engine.errors import FieldError
-from pltool._engine.parameters import component, parameter
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.parameters import component, parameter
 
 if TYPE_CHECKING:
     from pltool._data import Sample, Table

@@ -7,13 +7,13 @@ import numpy as np
 
 from pltool._data import Dataset, Grouping, Rows
 from pltool._data.values import quoted
-from pltool._engine.arrays import Array
-from pltool._engine.fairness.census import Census, Measure
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.progress import Progress, stage
+from pltool._engine.fairness.counts import GroupCounts, Measure
 from pltool._engine.fairness.models import ModelKind, decisions, probabilities
 from pltool._engine.fairness.rounding import TOLERANCE
 from pltool._engine.fairness.rules import Limit, Rule
 from pltool._engine.fairness.training import Fit, Trainer
-from pltool._engine.progress import Progress, stage
 from pltool._labs.fairness.delivery import Delivery, choose_delivery, is_trivial
 from pltool._labs.fairness.lots import Lots
 
@@ -31,7 +31,7 @@ class Audit:
 
     title: str
     rule: Rule
-    census: Census
+    census: GroupCounts
     tallies: dict[Name, Array]
     curve: Array | None
     """The expected error at each of the study's levels."""
@@ -102,7 +102,7 @@ class Study:
         return f"{quoted(grouping.names[limit.group])} in {quoted(grouping.column)}"
 
 
-def conduct(
+def run_study(
     data: Dataset,
     rule: Rule,
     model: ModelKind,
@@ -111,9 +111,9 @@ def conduct(
     progress: Progress,
     curve: bool = False,
 ) -> Study:
-    def census_of(rows: Rows) -> Census:
+    def census_of(rows: Rows) -> GroupCounts:
         counts = [len(each.names) for each in data.groupings]
-        return Census(rows.favourable, rows.groups, counts, rows.weights)
+        return GroupCounts(rows.favourable, rows.groups, counts, rows.weights)
 
     census = census_of(data.train)
     with np.errstate(all="ignore"):
@@ -122,7 +122,7 @@ def conduct(
         delivery = choose_delivery(trainer, fit, census, data.train.features, seed)
         frontier = trainer.frontier(stage(progress, 1, 2)) if curve else None
 
-    def tallies(census: Census, features: Array) -> dict[Name, Array]:
+    def tallies(census: GroupCounts, features: Array) -> dict[Name, Array]:
         free, best = decisions([fit.unconstrained, *fit.single.mixture.models], features)
         (chances,) = probabilities([delivery.shortlist.mixture], features)
         delivered = Lots(chances, features, seed).decisions(delivery.draws)

@@ -6,28 +6,28 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from pltool._engine.arrays import Array, running_mean
-from pltool._engine.constants import Constants
-from pltool._engine.game import Play
-from pltool._engine.kkt import TOLERANCE, Kkt, domain_binds
-from pltool._engine.lazy import cached_property
-from pltool._engine.players import SwapRegret
-from pltool._engine.players.ascent import Climber
-from pltool._engine.players.warm_start import first_gap_bound
+from pltool._engine.core.arrays import Array, running_mean
+from pltool._engine.core.constants import Constants
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.game import SwapRegret
+from pltool._engine.game.lambda_players.ascent import AscentPlayer
+from pltool._engine.game.loop import GameHistory
+from pltool._engine.game.theta_players.warm_start import first_gap_bound
+from pltool._engine.numerics.search import polish, worst_if_undefined
 from pltool._engine.problems import Problem
-from pltool._engine.reference import Reference, find_reference
-from pltool._engine.runaway import meets_constraints_far_out
-from pltool._engine.search import polish, worst_if_undefined
-from pltool._engine.second_opinion import slsqp
-from pltool._engine.shrinking import ROUNDING, best_index
-from pltool._engine.solutions import Solution, Solutions
+from pltool._engine.solution.kkt import TOLERANCE, Kkt, domain_binds
+from pltool._engine.solution.reference import Reference, find_reference
+from pltool._engine.solution.runaway import meets_constraints_far_out
+from pltool._engine.solution.second_opinion import slsqp
+from pltool._engine.solution.shrinking import ROUNDING, best_index
+from pltool._engine.solution.solutions import Solution, Solutions
 from pltool._engine.theory.budget import closed_form
 from pltool._engine.theory.equilibrium import Saddle
 from pltool._engine.theory.guarantee import Guarantee, drift_cap
 from pltool._engine.theory.regret import swap_regret_bound
-from pltool._labs.calls import Counts
+from pltool._labs.common.calls import Counts
+from pltool._labs.common.space import format_point
 from pltool._labs.game.match import Match
-from pltool._labs.space import written
 
 _MOST_ROUNDS_SEARCHED = 400
 
@@ -37,11 +37,11 @@ class Analysis:
     """Series have a row for each round played, and NaN where the theory says nothing."""
 
     match: Match
-    play: Play
+    play: GameHistory
 
     @property
     def problem(self) -> Problem:
-        return self.match.arena.problem
+        return self.match.setup.problem
 
     @property
     def rounds(self) -> int:
@@ -75,7 +75,7 @@ class Analysis:
     @cached_property
     def reference(self) -> Reference:
         if self.ran_away:  # a search would only report where it gave up
-            return Reference(None, bottomless=True)
+            return Reference(None, unbounded_below=True)
         best, shrunk = self.solutions.best, self.solutions.shrunk
         hints = np.vstack([best.points, shrunk.points, shrunk.weights @ shrunk.points])
         return find_reference(self.problem, hints)
@@ -88,13 +88,13 @@ class Analysis:
     @cached_property
     def constants(self) -> Constants:
         """Of the Lagrangian at the mean λ. Their origins are those of every round."""
-        return self.match.arena.constants(self.play.weights.mean(axis=0))
+        return self.match.setup.constants(self.play.weights.mean(axis=0))
 
     @cached_property
     def step(self) -> float | None:
         """λ's step, if it plays for swap regret with a constant one."""
         player = self.match.lambda_player
-        return player.constant_step(self.match.arena) if isinstance(player, SwapRegret) else None
+        return player.constant_step(self.match.setup) if isinstance(player, SwapRegret) else None
 
     @property
     def bounded(self) -> bool:
@@ -128,15 +128,15 @@ class Analysis:
     def counts(self) -> Counts:
         if not self.certified:
             return {"observed": self.play.calls}
-        arena, weights = self.match.arena, self.play.weights
+        setup, weights = self.match.setup, self.play.weights
         if self.problem.uniform_constants is None:
-            kappas = np.array([arena.constants(row).kappa for row in weights])
+            kappas = np.array([setup.constants(row).kappa for row in weights])
         else:
             kappas = np.full(self.rounds, self.constants.kappa)
         drift = float(self.drifts.max()) if self.drift_cap is None else self.drift_cap
-        first_gap = first_gap_bound(arena, self.problem.start, weights[0])
+        first_gap = first_gap_bound(setup, self.problem.start, weights[0])
         return {
-            "closed form": closed_form(kappas, first_gap, drift, arena.epsilon),
+            "closed form": closed_form(kappas, first_gap, drift, setup.epsilon),
             "budget": self.play.budgets,
             "observed": self.play.calls,
         }
@@ -144,9 +144,9 @@ class Analysis:
     def _least_losses(self, weights: Array, also_from: Array) -> tuple[Array, Array]:
         """Where L(·, λ) is least for each row of weights, and its value there, by search."""
         functions, samples = self.problem.functions, self.problem.samples
-        losses = worst_if_undefined(weights @ functions.seen_values(samples).T)
+        losses = worst_if_undefined(weights @ functions.proxy_values(samples).T)
         points, values = polish(
-            lambda at: np.vecdot(functions.seen_values(at), weights),
+            lambda at: np.vecdot(functions.proxy_values(at), weights),
             partial(functions.gradient, weights=weights),
             self.problem.domain,
             np.stack([samples[losses.argmin(axis=1)], also_from]),
@@ -155,8 +155,8 @@ class Analysis:
         return points[values.argmin(axis=0), np.arange(len(weights))], values.min(axis=0)
 
     @cached_property
-    def seen_values(self) -> Array:
-        return self.problem.functions.seen_values(self.play.points)
+    def proxy_values(self) -> Array:
+        return self.problem.functions.proxy_values(self.play.points)
 
     @cached_property
     def theta_gaps(self) -> Array:
@@ -165,7 +165,7 @@ class Analysis:
         weights = self.play.weights[searched]
         _, least = self._least_losses(weights, self.play.points[searched])
         gaps = np.full(self.rounds, np.nan)
-        gaps[searched] = np.vecdot(self.seen_values[searched], weights) - least
+        gaps[searched] = np.vecdot(self.proxy_values[searched], weights) - least
         return gaps
 
     def _rivals(self, weights: Array) -> Array:
@@ -181,14 +181,14 @@ class Analysis:
             rivals = np.where(ran_off, self.play.points[checkpoints], rivals)
         if (optimum := self.reference.optimum) is not None:
             rivals = np.vstack([rivals, optimum.points])
-        values = self.problem.functions.seen_values(rivals)
+        values = self.problem.functions.proxy_values(rivals)
         # A far rival may overflow a constraint that has no weight, and 0·∞ is NaN.
         return np.nan_to_num(values, nan=1e300, posinf=1e300, neginf=-1e300)
 
     @cached_property
     def external_regret(self) -> Array:
         """θ's regret against the best fixed point found, the optimum among them."""
-        return self.guarantee.external_regret(self.seen_values, self._rivals(self.play.weights))
+        return self.guarantee.external_regret(self.proxy_values, self._rivals(self.play.weights))
 
     @cached_property
     def assured_regret(self) -> Array:
@@ -214,19 +214,19 @@ class Analysis:
         if not problem.proxied:
             return ""
         points = np.vstack([self.play.points, problem.samples])
-        shortfalls = problem.functions.values(points) - problem.functions.seen_values(points)
+        shortfalls = problem.functions.values(points) - problem.functions.proxy_values(points)
         if np.any(shortfalls > 1e-12 * self.units):
             where = points[np.nan_to_num(shortfalls).max(axis=1).argmax()]
-            return f"A proxy lies below its constraint at {written(where)}."
-        met = self.reference.point or self.reference.bottomless
+            return f"A proxy lies below its constraint at {format_point(where)}."
+        met = self.reference.point or self.reference.unbounded_below
         return "" if met else "No point was found that meets the proxies."
 
     @cached_property
     def multipliers(self) -> Array:
         """λ_i/λ_0 as θ felt them, averaged over the last tenth of the rounds if they oscillate."""
-        felt = self.play.felt
-        recent = felt[-max(self.rounds // 10, 1) :].mean(axis=0)
-        last, mean = (row[1:] / max(row[0], 1e-300) for row in (felt[-1], recent))
+        effective_weights = self.play.effective_weights
+        recent = effective_weights[-max(self.rounds // 10, 1) :].mean(axis=0)
+        last, mean = (row[1:] / max(row[0], 1e-300) for row in (effective_weights[-1], recent))
         return last if self._kkt(last).within(TOLERANCE) else mean
 
     def _kkt(self, multipliers: Array) -> Kkt:
@@ -258,15 +258,15 @@ class Analysis:
     def saddle(self) -> Saddle | None:
         """The zero-sum game, if λ plays it. With no limit on λ, R lies past all that it played."""
         player, weights = self.match.lambda_player, self.play.weights
-        if not isinstance(player, Climber) or self.problem.proxied or self.problem.count == 1:
+        if not isinstance(player, AscentPlayer) or self.problem.proxied or self.problem.count == 1:
             return None
         classical = weights / weights[:, :1]
         radius = player.radius or 2 * float(classical[:, 1:].sum(axis=1).max()) or 1.0
         return Saddle(classical, self.play.values, self._rivals(classical), radius)
 
     @property
-    def cramped(self) -> bool:
+    def at_radius(self) -> bool:
         """Whether λ has spent the last tenth of the rounds pressed against its radius."""
         player = self.match.lambda_player
-        radius = player.radius if isinstance(player, Climber) else None
+        radius = player.radius if isinstance(player, AscentPlayer) else None
         return radius is not None and self.multipliers.sum() >= radius * (1 - 1e-9)

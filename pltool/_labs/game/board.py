@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
 from pltool._engine.formula import postfix
 from pltool._engine.problems import Problem
 from pltool._engine.problems.shapes import AnyShape
 from pltool._engine.problems.typed import TypedFunctions
+from pltool._labs.common.plane import Plane, frame_around
+from pltool._labs.common.simplex import colors
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.cone import cone_marks
 from pltool._labs.game.handles import shape_actions, shape_handles
-from pltool._labs.plane import Plane, frame_around
-from pltool._labs.simplex import colors
 from pltool._scene import Field, Line, Mark, Moving, Point, Region, Slices, Surface, View, indexed
 
 
@@ -26,7 +26,7 @@ def board_views(
         return [_curve_view(analysis, plane)]
     surface = surface_of(problem, plane, play.points)
     # L is made of what θ sees, while the region is the true one.
-    seen = _grids(problem.functions.seen_values, problem, plane) if problem.proxied else surface
+    seen = _grids(problem.functions.proxy_values, problem, plane) if problem.proxied else surface
     marks: list[Mark] = [
         _loss_field(analysis, seen, plane),
         region_of(problem, plane, surface),
@@ -123,9 +123,9 @@ def _curve_view(analysis: Analysis, plane: Plane) -> View:
     if (optimum := analysis.reference.point) is not None:
         place = np.r_[optimum.points[0], problem.goal.sign * optimum.objective]
         marks.append(Point(place, "ink", _optimum_name(analysis), "star", 8))
-    losses = play.offers.loss(analysis.seen_values)
+    losses = play.offers.loss(analysis.proxy_values)
     marks.append(Point(Moving(np.c_[play.points, losses]), "theta", "θ", size=6))
-    heights = play.offers.loss(problem.functions.seen_values(nodes)[:, None]).T
+    heights = play.offers.loss(problem.functions.proxy_values(nodes)[:, None]).T
     # A stiff penalty soars outside the constraints, and would flatten everything else.
     shown = heights if play.offers.penalty is None else np.r_[losses[-1], heights[-1].min()]
     return plane.curve_view(_title(analysis), heights, marks, problem.start, values, shown)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pltool._engine.players import WarmStart
+from pltool._engine.game import WarmStart
 from pltool._engine.theory import guarantee, tracking
 from pltool._engine.theory.check import Check
 from pltool._labs.game.analysis import Analysis
@@ -42,7 +42,7 @@ def _optimality(analysis: Analysis, rounding: float) -> Check:
     claim, reference = guarantee.OPTIMALITY, analysis.reference
     if reference.least_violation > 0:
         return claim.not_applicable("The problem is infeasible, so it has no optimum.")
-    if reference.bottomless:
+    if reference.unbounded_below:
         return claim.not_applicable("The objective improves for ever, so there is no optimum.")
     if analysis.proxy_fault:
         return claim.not_applicable(
@@ -96,7 +96,7 @@ def _warm_start_checks(analysis: Analysis, rounding: float) -> list[Check]:
             "known to be PL, so θ took a fixed number of steps with no budget or certificate."
         )
         return [claim.not_applicable(reason) for claim in claims]
-    constants, epsilon = analysis.constants, analysis.match.arena.epsilon
+    constants, epsilon = analysis.constants, analysis.match.setup.epsilon
     return [
         tracking.ACCURACY.compare(
             analysis.theta_gaps, epsilon, assuming=constants, rounding=rounding

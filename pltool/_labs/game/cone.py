@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
+from pltool._engine.core.arrays import Array, norm
+from pltool._labs.common.plane import Plane
 from pltool._labs.game.analysis import Analysis
-from pltool._labs.plane import Plane
 from pltool._scene import Arrow, Line, Mark, Moving, indexed
 
 _ARROW_SHARE = 0.15

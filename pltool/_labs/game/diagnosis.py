@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot, norm
+from pltool._engine.core.arrays import Array, dot, norm
 from pltool._engine.domains import WholeSpace
-from pltool._engine.kkt import TOLERANCE
-from pltool._engine.players import SwapRegret
-from pltool._engine.players.best_response import MOST_VARIABLES, BestResponse
-from pltool._engine.players.pairing import Stepper
-from pltool._engine.players.penalty import Penalty
-from pltool._engine.solutions import Solution
+from pltool._engine.game import SwapRegret
+from pltool._engine.game.lambda_players.penalty import Penalty
+from pltool._engine.game.pairing import Stepper
+from pltool._engine.game.theta_players.best_response import MOST_VARIABLES, BestResponse
+from pltool._engine.solution.kkt import TOLERANCE
+from pltool._engine.solution.solutions import Solution
+from pltool._labs.common.lab import Status
+from pltool._labs.common.space import format_point
 from pltool._labs.game.analysis import Analysis
-from pltool._labs.lab import Status
-from pltool._labs.space import written
-from pltool._scene import figure
+from pltool._scene import format_number
 
 _AVOID = "Move the start, or choose a domain that leaves that part out."
 _NO_POINT = "No single point is feasible, as far as a search of the domain can tell."
@@ -36,12 +36,13 @@ def failure(analysis: Analysis) -> str:
     when = f"In round {len(play.points) + 1:,}"
     if play.ending == "undefined":
         return (
-            f"{when} θ reached {written(play.last_tried)}, where the problem is undefined. {_AVOID}"
+            f"{when} θ reached {format_point(play.last_tried)}, where the problem is undefined. "
+            f"{_AVOID}"
         )
-    grew = f"{when} θ or its values grew without bound, at {written(play.last_tried)}."
+    grew = f"{when} θ or its values grew without bound, at {format_point(play.last_tried)}."
     if excess := _excessive_step(analysis):
         return f"{grew} {excess}"
-    if analysis.rounds and analysis.reference.bottomless:
+    if analysis.rounds and analysis.reference.unbounded_below:
         return f"{grew} {_no_optimum(analysis)}"
     return (
         f"{grew} Either the steps are too large, or the Lagrangian has no minimum. "
@@ -54,17 +55,17 @@ def _excessive_step(analysis: Analysis) -> str:
     player, problem, play = analysis.match.theta_player, analysis.problem, analysis.play
     if not isinstance(player, Stepper) or player.step is None:
         return ""
-    offer = analysis.match.lambda_player.begin(analysis.match.arena).offer()
+    offer = analysis.match.lambda_player.begin(analysis.match.setup).offer()
     weights = [offer.weights]
     if analysis.rounds and play.ending == "completed":
-        last = play.felt[-1]
+        last = play.effective_weights[-1]
         weights.append(last / last[0] if offer.weights[0] == 1 else last)
     beta = float((np.array(weights) @ problem.curvature.smoothness).max())
     if player.step * beta <= 2 * (1 + 1e-6):
         return ""
     return (
-        f"θ's step {figure(player.step)} exceeds 2/β = {figure(2 / beta)}, so each step overshoots "
-        "by more than it corrects. Lower θ's step."
+        f"θ's step {format_number(player.step)} exceeds 2/β = {format_number(2 / beta)}, so each "
+        "step overshoots by more than it corrects. Lower θ's step."
     )
 
 
@@ -83,7 +84,7 @@ def diagnose(analysis: Analysis) -> tuple[Status, str]:
     if analysis.ran_away:
         return (
             "diverged",
-            f"θ ran away to {written(analysis.play.points[-1])}. {_no_optimum(analysis)}",
+            f"θ ran away to {format_point(analysis.play.points[-1])}. {_no_optimum(analysis)}",
         )
     if _overshoots(analysis) and (excess := _excessive_step(analysis)):
         return "diverged", f"θ swings back and forth, and the swings do not shrink. {excess}"
@@ -95,19 +96,21 @@ def diagnose(analysis: Analysis) -> tuple[Status, str]:
         and not np.isfinite(analysis.problem.functions.values(kkt.descent)).all()
     ):
         return "undefined", (
-            f"θ is stopped at {written(analysis.play.points[-1])}: the way down leads to "
-            f"{written(kkt.descent)}, where the problem is undefined. {_AVOID}"
+            f"θ is stopped at {format_point(analysis.play.points[-1])}: the way down leads to "
+            f"{format_point(kkt.descent)}, where the problem is undefined. {_AVOID}"
         )
-    if reference.bottomless:
+    if reference.unbounded_below:
         objective = _value(analysis, analysis.solutions.last.objective)
-        reached = f"θ has reached {written(analysis.play.points[-1])}, with objective {objective}."
+        reached = (
+            f"θ has reached {format_point(analysis.play.points[-1])}, with objective {objective}."
+        )
         return "completed", f"{reached} {_no_optimum(analysis)}"
     found = _feasible(analysis) if analysis.solutions.feasible else _short(analysis)
     return "completed", " ".join(filter(None, [growth(analysis), found, binding(analysis)]))
 
 
 def _infeasible(analysis: Analysis) -> str:
-    domain, least = analysis.problem.domain, figure(analysis.reference.least_violation)
+    domain, least = analysis.problem.domain, format_number(analysis.reference.least_violation)
     violates = f"every point and every mixture violates one by at least {least}"
     if isinstance(domain, WholeSpace):
         return f"The constraints contradict each other: {violates}. Loosen or remove a constraint."
@@ -130,8 +133,9 @@ def growth(analysis: Analysis) -> str:
     if (widths := swing_widths(analysis.play.points)) is None or not _widens(widths):
         return ""
     return (
-        f"The run is not converging: θ's swing grows, from a width of {figure(widths[0], 3)} in "
-        f"the first quarter of the rounds to {figure(widths[-1], 3)} in the last."
+        "The run is not converging: θ's swing grows, from a width of "
+        f"{format_number(widths[0], 3)} in the first quarter of the rounds to "
+        f"{format_number(widths[-1], 3)} in the last."
     )
 
 
@@ -147,11 +151,11 @@ def _short(analysis: Analysis) -> str:
         return (
             f"θ nears the optimum of {_value(analysis, reference.point.objective)} from outside: "
             f"the last iterate has objective {_value(analysis, last.objective)}, and violates a "
-            f"constraint by {figure(last.max_violation, 3)}."
+            f"constraint by {format_number(last.max_violation, 3)}."
         )
     short = (
         "The run has not converged: the best mixture of its rounds still violates a constraint "
-        f"by {figure(analysis.solutions.shrunk.max_violation, 3)}."
+        f"by {format_number(analysis.solutions.shrunk.max_violation, 3)}."
     )
     if reference.mixture and analysis.problem.proxied:
         return f"{short} {_NO_PROXY_POINT}"
@@ -167,7 +171,7 @@ def _short(analysis: Analysis) -> str:
 def _remedy(analysis: Analysis) -> str:
     if isinstance(analysis.match.lambda_player, Penalty):
         return "A penalty always leaves a violation of order 1/c. Raise it, or choose augmented."
-    if analysis.cramped:
+    if analysis.at_radius:
         return "The radius R is too small: λ cannot grow enough to enforce the constraints."
     if growth(analysis):
         return "Lower the steps, or change the players or their order."
@@ -206,13 +210,13 @@ def _feasible(analysis: Analysis) -> str:
     if _arrived(analysis, optimum):
         return f"{_answer(analysis, reference.point)} {mixture_gain(analysis, 100)}".strip()
     if gain := mixture_gain(analysis, 1):
-        best = f"The best feasible point known is {written(reference.point.points[0])}"
+        best = f"The best feasible point known is {format_point(reference.point.points[0])}"
         return f"{best}, with {shown}. The last iterate has not settled there. {gain}"
     if objective > optimum + margin:
         if analysis.kkt.within(TOLERANCE):
             return (
                 f"{found}, but θ has stopped at a local solution: "
-                f"{written(reference.point.points[0])} is feasible and has {shown}. "
+                f"{format_point(reference.point.points[0])} is feasible and has {shown}. "
                 "Move the start towards it."
             )
         return f"The run has not converged. {against} {_remedy(analysis)}"
@@ -227,7 +231,7 @@ def _answer(analysis: Analysis, best: Solution) -> str:
     point = best.points[0] if same and not analysis.kkt.within(1e-9) else last
     return (
         f"The {analysis.problem.goal.extremum} found is {_value(analysis, best.objective)}, at "
-        f"{written(point, origin=analysis.problem.start)}, and θ has converged to it."
+        f"{format_point(point, origin=analysis.problem.start)}, and θ has converged to it."
     )
 
 
@@ -264,7 +268,7 @@ def _size(analysis: Analysis) -> float:
 
 def _value(analysis: Analysis, objective: float) -> str:
     objective *= analysis.problem.goal.sign
-    return figure(objective if abs(objective) > 1e-8 * _size(analysis) else 0.0, 6)
+    return format_number(objective if abs(objective) > 1e-8 * _size(analysis) else 0.0, 6)
 
 
 def warnings(analysis: Analysis) -> list[str]:
@@ -273,8 +277,8 @@ def warnings(analysis: Analysis) -> list[str]:
         widest = analysis.problem.spread.seen
         if 0 < widest <= player.drift:
             found.append(
-                f"No step of λ can drift by more than W = {figure(widest)} here, so the cap of "
-                f"{figure(player.drift)} counts as just under W."
+                f"No step of λ can drift by more than W = {format_number(widest)} here, so the "
+                f"cap of {format_number(player.drift)} counts as just under W."
             )
     if not isinstance(analysis.match.theta_player, BestResponse):
         found += [

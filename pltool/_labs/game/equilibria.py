@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.players import SwapRegret
-from pltool._engine.players.ascent import Ascent
-from pltool._engine.players.best_response import BestResponse
-from pltool._engine.players.scale import dual_steps
-from pltool._engine.players.swap_regret import ADAPTIVE_FLOOR
+from pltool._engine.core.arrays import Array
+from pltool._engine.game import SwapRegret
+from pltool._engine.game.lambda_players.ascent import Ascent
+from pltool._engine.game.lambda_players.swap_regret import ADAPTIVE_FLOOR
+from pltool._engine.game.scale import dual_steps
+from pltool._engine.game.theta_players.best_response import BestResponse
 from pltool._engine.theory import equilibrium
 from pltool._engine.theory.check import Check
 from pltool._engine.theory.equilibrium import Saddle
 from pltool._labs.game.analysis import Analysis
-from pltool._scene import figure
+from pltool._scene import format_number
 
 
 def equilibrium_checks(analysis: Analysis, rounding: float) -> list[Check]:
@@ -30,7 +30,7 @@ def _promised_by_theta(analysis: Analysis) -> Array | None:
     if analysis.certified:
         return analysis.assured_regret
     exact = isinstance(analysis.match.theta_player, BestResponse)
-    answers = analysis.match.arena.order == "alternating"
+    answers = analysis.match.setup.order == "alternating"
     return np.full(analysis.rounds, 1e-7 * analysis.units.max()) if exact and answers else None
 
 
@@ -48,7 +48,7 @@ def _correlated(analysis: Analysis, rounding: float) -> Check:
     if analysis.problem.count == 1:
         return claim.not_applicable("There are no constraints, so there is only one player.")
     theta, swap = analysis.external_regret, analysis.guarantee.regrets.swap
-    measured = f"(e, ρ) ended at ({figure(theta[-1], 3)}, {figure(swap[-1], 3)})."
+    measured = f"(e, ρ) ended at ({format_number(theta[-1], 3)}, {format_number(swap[-1], 3)})."
     theta_bound, swap_bound = _promised_by_theta(analysis), _promised_by_lambda(analysis)
     if theta_bound is None or swap_bound is None:
         player = "θ" if theta_bound is None else "λ"
@@ -63,7 +63,7 @@ def _correlated(analysis: Analysis, rounding: float) -> Check:
     for name, check in sorted(parts.items(), key=lambda part: part[1].verdict != "violated"):
         if check.verdict != "holds":
             return claim.judged(check.verdict, f"{measured} For {name}: {check.reason}")
-    promised = f"({figure(theta_bound[-1], 3)}, {figure(swap_bound[-1], 3)})"
+    promised = f"({format_number(theta_bound[-1], 3)}, {format_number(swap_bound[-1], 3)})"
     return claim.judged("holds", f"{measured} The players promise at most {promised}.")
 
 
@@ -71,7 +71,8 @@ def _nash_gap(analysis: Analysis, saddle: Saddle, rounding: float) -> Check:
     player = analysis.match.lambda_player
     if not isinstance(player, Ascent):
         return equilibrium.NASH_GAP.not_applicable(
-            f"The gap ended at {figure(saddle.gap[-1], 3)}. The bound is that of plain ascent."
+            f"The gap ended at {format_number(saddle.gap[-1], 3)}. The bound is that of plain "
+            "ascent."
         )
     bound = saddle.ascent_gap_bound(dual_steps(player.step, analysis.problem))
     return equilibrium.NASH_GAP.compare(saddle.gap, bound, rounding=rounding)
@@ -89,10 +90,11 @@ def _near_optimality(analysis: Analysis, saddle: Saddle, rounding: float) -> Che
 
 def _near_feasibility(analysis: Analysis, saddle: Saddle, rounding: float) -> Check:
     claim = equilibrium.NEAR_FEASIBILITY
-    if analysis.cramped:
+    if analysis.at_radius:
         return claim.not_applicable(
-            f"λ is pressed against its radius, so R − ‖mean λ‖₁ tends to 0 and the bound says "
-            f"nothing. R = {figure(saddle.radius)} must exceed the sum of the optimal multipliers."
+            "λ is pressed against its radius, so R − ‖mean λ‖₁ tends to 0 and the bound says "
+            f"nothing. R = {format_number(saddle.radius)} must exceed the sum of the optimal "
+            "multipliers."
         )
     rounding /= min(saddle.radius, 1) or 1  # the bound divides the gap, and so its error, by R
     return claim.compare(saddle.violation, saddle.violation_bound, rounding=rounding)

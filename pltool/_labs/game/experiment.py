@@ -5,27 +5,25 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Vector
-from pltool._engine.constants import Given
+from pltool._engine.core.arrays import Vector
+from pltool._engine.core.constants import Given
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain
-from pltool._engine.errors import FieldError
-from pltool._engine.game import most_rounds
-from pltool._engine.lazy import cached_property
-from pltool._engine.parameters import component, parameter
-from pltool._engine.players import (
+from pltool._engine.game import (
     AnyLambdaPlayer,
     AnyThetaPlayer,
-    Arena,
+    GameSetup,
     Order,
     WarmStart,
     pair,
 )
+from pltool._engine.game.loop import most_rounds
 from pltool._engine.problems import AnyProblem, Lens, TypedProblem
-from pltool._engine.progress import Progress
-from pltool._labs.game.match import Match
-from pltool._labs.game.outcome import referee
-from pltool._labs.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
-from pltool._labs.space import (
+from pltool._labs.common.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
+from pltool._labs.common.space import (
     axes_parameter,
     check_axes,
     domain_parameter,
@@ -35,7 +33,9 @@ from pltool._labs.space import (
     start_parameter,
     unused_axes,
 )
-from pltool._labs.statement import problem_lines
+from pltool._labs.common.statement import problem_lines
+from pltool._labs.game.match import Match
+from pltool._labs.game.outcome import run_game
 
 
 @component
@@ -74,7 +74,7 @@ class Game(Experiment):
 
     def __post_init__(self) -> None:
         match = self.match
-        problem = match.arena.problem
+        problem = match.setup.problem
         check_axes(self.axes, problem.dimension)
         if self.rounds > (most := most_rounds(problem.count)):
             raise FieldError(
@@ -91,12 +91,12 @@ class Game(Experiment):
         self._settle(domain=domain, start=start)
         problem = statement.on(domain, domain.project(np.array(start, dtype=float)))
         typed = isinstance(statement, TypedProblem)
-        arena = Arena(problem, self.rounds, self.epsilon, self.seed, self.given, self.order)
-        players = pair(arena, typed, self.theta_player, self.lambda_player)
-        return Match(arena, *players, notices=tuple(start_notices(domain, start)))
+        setup = GameSetup(problem, self.rounds, self.epsilon, self.seed, self.given, self.order)
+        players = pair(setup, typed, self.theta_player, self.lambda_player)
+        return Match(setup, *players, notices=tuple(start_notices(domain, start)))
 
     def unused(self) -> Mapping[str, str]:
-        unused = unused_axes(self.match.arena.problem.dimension)
+        unused = unused_axes(self.match.setup.problem.dimension)
         if not isinstance(self.theta_player, WarmStart):
             unused["epsilon"] = ""
         if self.match.lambda_player.looks_ahead:
@@ -104,7 +104,7 @@ class Game(Experiment):
         return unused
 
     def statement(self) -> list[str]:
-        return problem_lines(self.match.arena.problem)
+        return problem_lines(self.match.setup.problem)
 
     def compute(self, progress: Progress) -> Outcome:
-        return referee(self.match, progress)
+        return run_game(self.match, progress)

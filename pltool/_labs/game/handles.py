@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
+from pltool._engine.core.arrays import Array, norm
 from pltool._engine.problems import Problem
 from pltool._engine.problems.shapes import MAX_SHAPES, AnyShape, Disc
-from pltool._labs.plane import Plane
+from pltool._labs.common.plane import Plane
 from pltool._scene import Action, Handle, Target
 
 _PATH = "problem.shapes"

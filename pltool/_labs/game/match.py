@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from pltool._engine.players import Arena, LambdaPlayer, ThetaPlayer
+from pltool._engine.game import GameSetup, LambdaPlayer, ThetaPlayer
 
 
 @dataclass(frozen=True)
 class Match:
-    arena: Arena
+    setup: GameSetup
     theta_player: ThetaPlayer
     lambda_player: LambdaPlayer
     notices: tuple[str, ...] = ()

@@ -1,16 +1,16 @@
 """The problem as it was read, and the game's answers to it."""
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
 from pltool._engine.problems import Constraint
-from pltool._engine.second_opinion import has_scipy
-from pltool._engine.solutions import Solution
+from pltool._engine.solution.second_opinion import has_scipy
+from pltool._engine.solution.solutions import Solution
+from pltool._labs.common.lab import Note
+from pltool._labs.common.prose import constants_sentence, math, table
+from pltool._labs.common.space import format_point
+from pltool._labs.common.statement import goal_markdown
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.diagnosis import mixture_gain
-from pltool._labs.lab import Note
-from pltool._labs.prose import constants_sentence, math, table
-from pltool._labs.space import written
-from pltool._labs.statement import goal_markdown
-from pltool._scene import figure, indexed
+from pltool._scene import format_number, indexed
 
 _TITLES = {
     "last": "Last iterate",
@@ -42,9 +42,9 @@ def _problem(analysis: Analysis) -> str:
         parts.append(f"At the mean λ, the Lagrangian has {constants_sentence(analysis.constants)}")
     if analysis.step is not None and analysis.drift_cap is not None:
         parts.append(
-            f"λ's step η = {figure(analysis.step, 3)} caps the drift at "
-            f"{figure(analysis.drift_cap, 3)}. The largest real {math('C_t')} was "
-            f"{figure(analysis.drifts.max(), 3)}."
+            f"λ's step η = {format_number(analysis.step, 3)} caps the drift at "
+            f"{format_number(analysis.drift_cap, 3)}. The largest real {math('C_t')} was "
+            f"{format_number(analysis.drifts.max(), 3)}."
         )
     return "\n\n".join(parts)
 
@@ -61,10 +61,10 @@ def _constraints(analysis: Analysis) -> str:
             for each in problem.constraints
         ]
     # A multiplier whose pull on θ is lost in rounding is shown as the 0 that it stands for.
-    felt = analysis.multipliers * analysis.units[1:] > 1e-9 * analysis.units[0]
+    effective_weights = analysis.multipliers * analysis.units[1:] > 1e-9 * analysis.units[0]
     if analysis.play.ending == "completed":
-        multipliers = problem.per_constraint(analysis.multipliers * felt)
-        columns["Multiplier"] = list(map(figure, multipliers))
+        multipliers = problem.per_constraint(analysis.multipliers * effective_weights)
+        columns["Multiplier"] = list(map(format_number, multipliers))
     columns["At the last iterate"] = [
         _standing(analysis, rows) + _which_link(analysis, rows, each)
         for rows, each in zip(problem.rows(), problem.constraints, strict=True)
@@ -97,17 +97,17 @@ def _answers(analysis: Analysis) -> str:
     rows = [
         (
             title,
-            figure(sign * each.objective, 6),
-            figure(each.max_violation, 2),
+            format_number(sign * each.objective, 6),
+            format_number(each.max_violation, 2),
             _where(each, analysis.problem.start),
         )
         for title, each in named.items()
     ]
     kkt = analysis.kkt
     residual = (
-        f"The last iterate's KKT residual is {figure(kkt.residual, 2)}: stationarity "
-        f"{figure(kkt.stationarity, 2)}, violation {figure(kkt.violation, 2)} and complementary "
-        f"slackness {figure(kkt.slackness, 2)}."
+        f"The last iterate's KKT residual is {format_number(kkt.residual, 2)}: stationarity "
+        f"{format_number(kkt.stationarity, 2)}, violation {format_number(kkt.violation, 2)} and "
+        f"complementary slackness {format_number(kkt.slackness, 2)}."
     )
     missing = "" if slsqp or not has_scipy() else " SciPy's SLSQP found no solution."
     answers = table(("", "Objective", "Violation", "Where"), rows)
@@ -116,9 +116,11 @@ def _answers(analysis: Analysis) -> str:
 
 def _where(solution: Solution, start: Array) -> str:
     if len(solution.points) == 1:
-        return written(solution.points[0], origin=start)
+        return format_point(solution.points[0], origin=start)
     if len(solution.points) > 4:
         mean = solution.weights @ solution.points
-        return f"{len(solution.points):,} points, with mean {written(mean)}"
+        return f"{len(solution.points):,} points, with mean {format_point(mean)}"
     pairs = zip(solution.weights, solution.points, strict=True)
-    return "; ".join(f"{figure(weight, 3)} on {written(point)}" for weight, point in pairs)
+    return "; ".join(
+        f"{format_number(weight, 3)} on {format_point(point)}" for weight, point in pairs
+    )

@@ -6,25 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.game import play
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.progress import Progress
+from pltool._engine.game.loop import play
 from pltool._engine.problems import Problem
-from pltool._engine.progress import Progress
-from pltool._labs.calls import totals
+from pltool._labs.common.calls import totals
+from pltool._labs.common.halted import Halted
+from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.checks import game_checks
 from pltool._labs.game.diagnosis import diagnose, failure, warnings
 from pltool._labs.game.match import Match
 from pltool._labs.game.notes import game_notes
 from pltool._labs.game.scene import game_scene
-from pltool._labs.halted import Halted
-from pltool._labs.lab import Note, Outcome, Report, columns
 from pltool._scene import Scene
 from pltool._scene.marks import Numbers
 
 
 @dataclass(frozen=True)
-class Played(Outcome):
+class GameOutcome(Outcome):
     report: Report
     analysis: Analysis
 
@@ -86,8 +86,8 @@ def _objective(problem: Problem, points: Array) -> Array:
     return problem.functions.values(points) @ np.eye(problem.count)[0]
 
 
-def referee(match: Match, progress: Progress) -> Outcome:
-    analysis = Analysis(match, play(match.arena, match.theta_player, match.lambda_player, progress))
+def run_game(match: Match, progress: Progress) -> Outcome:
+    analysis = Analysis(match, play(match.setup, match.theta_player, match.lambda_player, progress))
     if analysis.rounds == 0:
         problem = analysis.problem
         return Halted(
@@ -98,4 +98,6 @@ def referee(match: Match, progress: Progress) -> Outcome:
             list(_trace(analysis)),
             ["swap_regret", "multipliers", "solutions"],
         )
-    return Played(Report(*diagnose(analysis), warnings(analysis), game_checks(analysis)), analysis)
+    return GameOutcome(
+        Report(*diagnose(analysis), warnings(analysis), game_checks(analysis)), analysis
+    )

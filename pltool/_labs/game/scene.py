@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
 from pltool._engine.problems.shapes import AnyShape
-from pltool._labs.calls import calls_views
+from pltool._labs.common.calls import calls_views
+from pltool._labs.common.simplex import band_view, colors, triangle_trail, triangle_view
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.board import board_views
 from pltool._labs.game.caption import game_caption
 from pltool._labs.game.cloud import cloud_views
-from pltool._labs.simplex import band_view, colors, triangle_trail, triangle_view
 from pltool._scene import Axis, Matrix, Moving, Scene, Trail, View, indexed
 
 

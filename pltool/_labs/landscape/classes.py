@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
-from pltool._engine.constants import Origin
-from pltool._engine.estimate import centrality
+from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.constants import Origin
+from pltool._engine.numerics.estimate import centrality
+from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.star import Star
-from pltool._engine.objectives.survey import Survey
+from pltool._labs.common.space import format_point
 from pltool._labs.landscape.ratio import Ratio
-from pltool._labs.space import written
-from pltool._scene import figure
+from pltool._scene import format_number
 
 STRONGLY_CONVEX, CONVEX, STAR_CONVEX, PL, KL = (
     "strongly convex",
@@ -39,84 +39,102 @@ class Membership:
 
 
 def classify(ratio: Ratio) -> list[Membership]:
-    survey = ratio.survey
-    classes = [*_by_curvature(survey), _star_convex(survey), _pl(ratio), _kl(ratio)]
-    if np.isfinite(survey.objective.value(survey.placement.samples)).all():
+    properties = ratio.properties
+    classes = [*_by_curvature(properties), _star_convex(properties), _pl(ratio), _kl(ratio)]
+    if np.isfinite(properties.objective.value(properties.placement.samples)).all():
         return classes
     reason = "The function is undefined on part of the domain."
     return [Membership(each.name, None, "estimated", reason) for each in classes]
 
 
-def _by_curvature(survey: Survey) -> list[Membership]:
-    least, origin = survey.convexity.value, survey.convexity.origin
+def _by_curvature(properties: FunctionProperties) -> list[Membership]:
+    least, origin = properties.convexity.value, properties.convexity.origin
     convex = Membership(CONVEX, True, origin, "It lies under every chord.")
     if least > 0:
-        reason = f"Its curvature is at least {figure(least, 3)} in every direction."
+        reason = f"Its curvature is at least {format_number(least, 3)} in every direction."
         return [Membership(STRONGLY_CONVEX, True, origin, reason), convex]
-    ends = (survey.far_chord if least < 0 <= survey.chord.curvature else survey.chord).ends
-    chord = f"the chord from {written(ends[0], 3)} to {written(ends[1], 3)}"
+    ends = (
+        properties.far_chord if least < 0 <= properties.chord.curvature else properties.chord
+    ).ends
+    chord = f"the chord from {format_point(ends[0], 3)} to {format_point(ends[1], 3)}"
     if least == 0:
-        bend = survey.chord.curvature
-        flat = bend < 1e-5 * survey.own.beta.value
+        bend = properties.chord.curvature
+        flat = bend < 1e-5 * properties.own.beta.value
         reason = (
             f"Its curvature falls to 0 along {chord}."
             if flat
-            else f"Its curvature is down to {figure(bend, 2)} along {chord}, and has no floor."
+            else (
+                f"Its curvature is down to {format_number(bend, 2)} along {chord}, and has no "
+                "floor."
+            )
         )
         return [Membership(STRONGLY_CONVEX, False, "estimated", reason, ends), convex]
-    rise = float(survey.objective.value(ends.mean(axis=0)) - survey.objective.value(ends).mean())
+    rise = float(
+        properties.objective.value(ends.mean(axis=0)) - properties.objective.value(ends).mean()
+    )
     return [
         Membership(STRONGLY_CONVEX, False, "proved", "It is not even convex.", ends),
-        Membership(CONVEX, False, "proved", f"It rises {figure(rise, 3)} above {chord}.", ends),
+        Membership(
+            CONVEX, False, "proved", f"It rises {format_number(rise, 3)} above {chord}.", ends
+        ),
     ]
 
 
-def _star_convex(survey: Survey) -> Membership:
-    if survey.no_minimum:
-        return Membership(STAR_CONVEX, None, "estimated", survey.no_minimum)
-    if not survey.not_convex:
-        return Membership(STAR_CONVEX, True, survey.convexity.origin, "Every convex function is.")
-    centre, points = survey.minimizer, survey.placement.samples
+def _star_convex(properties: FunctionProperties) -> Membership:
+    if properties.no_minimum:
+        return Membership(STAR_CONVEX, None, "estimated", properties.no_minimum)
+    if not properties.not_convex:
+        return Membership(
+            STAR_CONVEX, True, properties.convexity.origin, "Every convex function is."
+        )
+    centre, points = properties.minimizer, properties.placement.samples
     shares = np.array([0.1, 0.3, 0.5, 0.7, 0.9])[:, None]
-    gaps = survey.gaps(points)
-    rises = survey.gaps(centre + shares[..., None] * (points - centre)) - shares * gaps
+    gaps = properties.gaps(points)
+    rises = properties.gaps(centre + shares[..., None] * (points - centre)) - shares * gaps
     rises = np.nan_to_num(rises - 1e-9 * gaps, posinf=0).max(axis=0)
-    if rises.max() <= survey.rounding:
-        proved = isinstance(survey.objective, Star) and survey.placement.holds_origin
+    if rises.max() <= properties.rounding:
+        proved = isinstance(properties.objective, Star) and properties.placement.holds_origin
         reason = "It lies under every chord from the minimizer."
         return Membership(STAR_CONVEX, True, "proved" if proved else "estimated", reason)
-    plainest = np.argmax((rises - survey.rounding) * centrality(points, points))
+    plainest = np.argmax((rises - properties.rounding) * centrality(points, points))
     end = points[plainest]
     reason = (
-        f"It rises {figure(rises[plainest], 3)} above the chord from the minimizer "
-        f"{written(centre, 3)} to {written(end, 3)}."
+        f"It rises {format_number(rises[plainest], 3)} above the chord from the minimizer "
+        f"{format_point(centre, 3)} to {format_point(end, 3)}."
     )
     # The chord settles it for this minimizer, and there may be others.
     return Membership(STAR_CONVEX, False, "estimated", reason, np.stack([centre, end]))
 
 
 def _pl(ratio: Ratio) -> Membership:
-    survey, mu = ratio.survey, ratio.survey.own.mu
-    if survey.no_minimum:
-        return Membership(PL, None, "estimated", survey.no_minimum)
+    properties, mu = ratio.properties, ratio.properties.own.mu
+    if properties.no_minimum:
+        return Membership(PL, None, "estimated", properties.no_minimum)
     if mu.value > 0:
-        return Membership(PL, True, mu.origin, f"The ratio never falls below {figure(mu.value)}.")
+        return Membership(
+            PL, True, mu.origin, f"The ratio never falls below {format_number(mu.value)}."
+        )
     point = ratio.worst_point
-    place, gap = written(point, 3), float(survey.gaps(point))
+    place, gap = format_point(point, 3), float(properties.gaps(point))
     if np.isnan(ratio.worst):
         return Membership(PL, True, "estimated", "It is constant, so there is no gap to close.")
     if _is_near_minimum(ratio):
         reason = "The ratio falls to 0 on the way to the minimum."
-    elif ratio.worst < 1e-6 * survey.own.beta.value:
-        reason = f"A step makes no progress at {place}, where the gap is still {figure(gap, 3)}."
+    elif ratio.worst < 1e-6 * properties.own.beta.value:
+        reason = (
+            f"A step makes no progress at {place}, where the gap is still {format_number(gap, 3)}."
+        )
     else:
-        reason = f"The ratio is {figure(ratio.worst, 2)} at {place}, and keeps falling farther out."
+        reason = (
+            f"The ratio is {format_number(ratio.worst, 2)} at {place}, and keeps falling farther "
+            "out."
+        )
     return Membership(PL, False, mu.origin, reason, point[None])
 
 
 def _is_near_minimum(ratio: Ratio) -> bool:
-    gaps = ratio.survey.gaps(ratio.survey.placement.samples)
-    return bool(ratio.survey.gaps(ratio.worst_point) < 1e-6 * np.nanmedian(gaps))
+    gaps = ratio.properties.gaps(ratio.properties.placement.samples)
+    return bool(ratio.properties.gaps(ratio.worst_point) < 1e-6 * np.nanmedian(gaps))
 
 
 def _kl(ratio: Ratio) -> Membership:
@@ -124,17 +142,17 @@ def _kl(ratio: Ratio) -> Membership:
 
     Every function that is definable on bounded sets has it, so no finite witness refutes it.
     """
-    survey = ratio.survey
-    if not survey.objective.is_definable:
+    properties = ratio.properties
+    if not properties.objective.is_definable:
         reason = "The formula may oscillate infinitely often near a point."
         return Membership(KL, None, "estimated", reason)
-    if survey.own.mu.value > 0:
+    if properties.own.mu.value > 0:
         return Membership(KL, True, "proved", "PL is its case with exponent ½.")
-    if survey.no_minimum or not _is_near_minimum(ratio):
+    if properties.no_minimum or not _is_near_minimum(ratio):
         return Membership(KL, True, "proved", _DEFINABLE)
-    towards = ratio.worst_point - survey.minimizer
-    points = survey.domain.project(survey.minimizer + np.array([[2.0], [4.0]]) * towards)
-    slopes, gaps = norm(survey.objective.gradient(points)), survey.gaps(points)
+    towards = ratio.worst_point - properties.minimizer
+    points = properties.domain.project(properties.minimizer + np.array([[2.0], [4.0]]) * towards)
+    slopes, gaps = norm(properties.objective.gradient(points)), properties.gaps(points)
     exponent = float(np.log(slopes[1] / slopes[0]) / np.log(gaps[1] / gaps[0]))
     reason = f"Near the minimum ‖∇f‖ grows like gap to the power {exponent:.2f}, where PL needs ½."
     return Membership(KL, True, "proved", reason if np.isfinite(exponent) else _DEFINABLE)

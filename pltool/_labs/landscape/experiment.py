@@ -3,24 +3,24 @@
 from collections.abc import Mapping
 from typing import ClassVar, Literal
 
-from pltool._engine.arrays import Vector
-from pltool._engine.constants import Given
+from pltool._engine.core.arrays import Vector
+from pltool._engine.core.constants import Given
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain
 from pltool._engine.objectives import AnyObjective
 from pltool._engine.objectives.ripple import Ripple
-from pltool._engine.parameters import component, parameter
-from pltool._engine.progress import Progress
-from pltool._labs.lab import Experiment, Outcome
-from pltool._labs.landscape.outcome import explore
-from pltool._labs.space import (
+from pltool._labs.common.function import properties_of, settle
+from pltool._labs.common.lab import Experiment, Outcome
+from pltool._labs.common.space import (
     axes_parameter,
     domain_parameter,
     given_parameter,
     start_parameter,
     unused_axes,
 )
-from pltool._labs.statement import function_lines
-from pltool._labs.surveying import settle, survey_of
+from pltool._labs.common.statement import function_lines
+from pltool._labs.landscape.outcome import explore
 
 
 @component
@@ -61,4 +61,4 @@ class Landscape(Experiment):
         return function_lines(self.objective, self.domain)
 
     def compute(self, progress: Progress) -> Outcome:
-        return explore(*survey_of(self), self.steps, progress)
+        return explore(*properties_of(self), self.steps, progress)

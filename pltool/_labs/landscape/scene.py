@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot, norm, padded
+from pltool._engine.core.arrays import Array, dot, norm, padded
+from pltool._labs.common.terrain import Terrain
 from pltool._labs.descent.run import Run
 from pltool._labs.landscape.classes import CONVEX, PL, STAR_CONVEX, STRONGLY_CONVEX, Membership
 from pltool._labs.landscape.ratio import Ratio
-from pltool._labs.terrain import Terrain
 from pltool._scene import (
     Axis,
     Caption,
@@ -22,7 +22,7 @@ from pltool._scene import (
     Scene,
     Trail,
     View,
-    figure,
+    format_number,
 )
 
 _COLORS = {STRONGLY_CONVEX: "g0", CONVEX: "g0", STAR_CONVEX: "g3", PL: "g1"}
@@ -36,7 +36,7 @@ def landscape_scene(
     rate_bound: Array | None,
     axes: tuple[int, int],
 ) -> Scene:
-    terrain, ticks = Terrain(ratio.survey, axes), len(run.points)
+    terrain, ticks = Terrain(ratio.properties, axes), len(run.points)
     refuted = {each.name: each.witness for each in classes if each.member is False}
     if CONVEX in refuted:
         del refuted[STRONGLY_CONVEX]  # the one chord refutes both
@@ -72,17 +72,20 @@ def _witness(terrain: Terrain, name: str, ends: Array) -> list[Mark]:
 
 
 def _ratio_view(terrain: Terrain, ratio: Ratio, probe: Sequence[Mark]) -> View:
-    survey, plane = ratio.survey, terrain.plane
-    title = "PL ratio, ½‖∇f‖²/gap" if survey.unconstrained else "PL ratio, D/(2·gap)"
-    label = f"worst: {figure(ratio.worst if survey.own.mu.value > 0 else round(ratio.worst, 4), 3)}"
+    properties, plane = ratio.properties, terrain.plane
+    title = "PL ratio, ½‖∇f‖²/gap" if properties.unconstrained else "PL ratio, D/(2·gap)"
+    label = (
+        "worst: "
+        f"{format_number(ratio.worst if properties.own.mu.value > 0 else round(ratio.worst, 4), 3)}"
+    )
     if plane.dimension == 1:
-        nodes = survey.domain.project(plane.curve_nodes)
+        nodes = properties.domain.project(plane.curve_nodes)
         curve = np.c_[nodes, ratio.at(nodes)]
         worst = Point(np.r_[ratio.worst_point, ratio.worst], "ink", label, "cross")
         y = Axis.around("", 0, curve[:, 1])
         return View(title, [Line(curve, "g1"), worst], y, plane.axis(0), "PL ratio")
     # An even grid misses a minimizer in the middle, where the ratio is 0/0.
-    grids = plane.grids(lambda points: ratio.at(survey.domain.project(points)), 90)
+    grids = plane.grids(lambda points: ratio.at(properties.domain.project(points)), 90)
     known = grids.values[np.isfinite(grids.values)]
     high = float(known.max(initial=0)) or 1.0
     low = min(max(float(known.min(initial=high)), high * 1e-3), high / 1.5)
@@ -91,7 +94,7 @@ def _ratio_view(terrain: Terrain, ratio: Ratio, probe: Sequence[Mark]) -> View:
     if np.isfinite(ratio.worst):
         marks.append(Point(plane.flat(ratio.worst_point), "ink", label, "cross", 6))
     view = plane.view(title, marks, name="PL ratio")
-    return replace(view, click=plane.target("start", survey.start))
+    return replace(view, click=plane.target("start", properties.start))
 
 
 def _classes_view(classes: Sequence[Membership]) -> View:
@@ -105,12 +108,12 @@ def _classes_view(classes: Sequence[Membership]) -> View:
 
 def _step_view(run: Run) -> View:
     """f along the line of each step, scaled so that the promised drop is always 1."""
-    survey, ticks = run.survey, len(run.points)
+    properties, ticks = run.properties, len(run.points)
     moves, promised = np.diff(run.points, axis=0), run.promised * run.size / 2
-    unit = np.where(promised > 100 * survey.rounding, promised, np.nan)[:, None]
+    unit = np.where(promised > 100 * properties.rounding, promised, np.nan)[:, None]
     line = run.origins[:, None] + _ALONG_STEP[:, None] * moves[:, None]
-    real = (survey.objective.value(line) - run.values[:-1, None]) / unit
-    inside = norm(survey.domain.project(line) - line) <= 1e-6 * norm(moves)[:, None]
+    real = (properties.objective.value(line) - run.values[:-1, None]) / unit
+    inside = norm(properties.domain.project(line) - line) <= 1e-6 * norm(moves)[:, None]
     slope, bend = dot(run.gradients, moves)[:, None], dot(moves, moves)[:, None] / (2 * run.size)
     parabola = (slope * _ALONG_STEP + bend * _ALONG_STEP**2) / unit
 
@@ -125,7 +128,7 @@ def _step_view(run: Run) -> View:
         Point(moving(1.0, landed), "theta", "real", side="below"),
     ]
     title = "f along the step: no parabola bounds it"
-    if not survey.not_smooth:
+    if not properties.not_smooth:
         title = "f and the β parabola, in promised drops"
         marks.insert(
             0,
@@ -140,13 +143,13 @@ def _step_view(run: Run) -> View:
 
 def _chord_view(run: Run, name: str, ends: Array) -> View:
     shares = np.linspace(0, 1, 81)
-    values = run.survey.objective.value(ends[0] + shares[:, None] * (ends[1] - ends[0]))
+    values = run.properties.objective.value(ends[0] + shares[:, None] * (ends[1] - ends[0]))
     marks = [
         Line(np.c_[[0, 1], values[[0, -1]]], _COLORS[name], "chord", dash="dashed", dots=4),
         Line(np.c_[shares, values], "ink", "f"),
     ]
     # A chord that is nearly flat should look it.
-    height = run.survey.own.beta.value * float(norm(ends[1] - ends[0])) ** 2 / 100
+    height = run.properties.own.beta.value * float(norm(ends[1] - ends[0])) ** 2 / 100
     y = Axis.around("", values, values.min() - height, values.min() + height)
     return View(f"Why it is not {name}", marks, y, Axis("share"), name.capitalize())
 
@@ -154,10 +157,10 @@ def _chord_view(run: Run, name: str, ends: Array) -> View:
 def _progress_view(run: Run) -> View:
     ticks = len(run.points)
     marks = [Trail(padded(-np.diff(run.values), ticks), "theta", "real")]
-    if not run.survey.not_smooth:
+    if not run.properties.not_smooth:
         promised = padded(run.promised * run.size / 2, ticks)
         marks.append(Trail(promised, "theory", "D/(2β)", dash="dashed"))
-    shown = [np.maximum(mark.y, run.survey.rounding) for mark in marks]
+    shown = [np.maximum(mark.y, run.properties.rounding) for mark in marks]
     return View("The drop in each step", marks, Axis.around("", *shown, log=True), readout=True)
 
 
@@ -165,17 +168,17 @@ def _gap_view(run: Run, bound: Array | None) -> View:
     marks = [Trail(run.gaps, "theta", "gap")]
     if bound is not None:
         marks.append(Trail(bound, "theory", "PL bound", dash="dashed", head=0))
-    shown = [np.maximum(mark.y, run.survey.rounding) for mark in marks]
+    shown = [np.maximum(mark.y, run.properties.rounding) for mark in marks]
     return View("The gap", marks, Axis.around("", *shown, log=True), readout=True)
 
 
 def _caption(ratio: Ratio, run: Run) -> Caption:
-    survey, ticks = run.survey, len(run.points)
+    properties, ticks = run.properties, len(run.points)
     promised, real = run.promised * run.size / 2, -np.diff(run.values)
-    here = "" if survey.no_minimum else "The gap is {gap} and the PL ratio is {ratio}. "
+    here = "" if properties.no_minimum else "The gap is {gap} and the PL ratio is {ratio}. "
     promise = (
         "With no β, nothing is promised"
-        if survey.not_smooth
+        if properties.not_smooth
         else "The step is promised a drop of {promised}"
     )
     blame = ": β is too small."
@@ -184,14 +187,16 @@ def _caption(ratio: Ratio, run: Run) -> Caption:
         f"{here}{promise}, but f drops by only {{real}}{blame}",
         "θ has reached a minimizer.",
         "θ is stuck {gap} above the minimum: no step helps here, which PL would forbid.",
-        "The probe stops here" + ("." if survey.no_minimum else ", with a gap of {gap}."),
-        f"{here}{promise}, but f rises by {{real}}" + ("." if survey.not_smooth else blame),
+        "The probe stops here" + ("." if properties.no_minimum else ", with a gap of {gap}."),
+        f"{here}{promise}, but f rises by {{real}}" + ("." if properties.not_smooth else blame),
     ]
     ratios = ratio.at(run.points)
-    broken = np.r_[real < promised * (1 - 1e-6) - survey.rounding, False] & (not survey.not_smooth)
-    arrived = np.isnan(ratios) & (not survey.no_minimum)
-    stuck = (ratios < 1e-9 * survey.own.beta.value) & (run.gaps > 1e-4 * run.gaps[0])
-    last, rose = np.arange(ticks) == ticks - 1, np.r_[real < -survey.rounding, False]
+    broken = np.r_[real < promised * (1 - 1e-6) - properties.rounding, False] & (
+        not properties.not_smooth
+    )
+    arrived = np.isnan(ratios) & (not properties.no_minimum)
+    stuck = (ratios < 1e-9 * properties.own.beta.value) & (run.gaps > 1e-4 * run.gaps[0])
+    last, rose = np.arange(ticks) == ticks - 1, np.r_[real < -properties.rounding, False]
     choice = np.select([arrived, stuck, last, rose, broken], [2, 3, 4, 5, 1], 0)
     values = {"gap": run.gaps, "ratio": ratios, "promised": promised, "real": np.abs(real)}
     moving = {name: Moving(padded(each, ticks)) for name, each in values.items()}

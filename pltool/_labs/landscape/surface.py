@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
+from pltool._engine.core.arrays import Array, norm
+from pltool._labs.common.lab import Note
+from pltool._labs.common.terrain import Terrain
 from pltool._labs.descent.run import Run
-from pltool._labs.lab import Note
-from pltool._labs.terrain import Terrain
 
 _SIDE = 61
 
@@ -15,19 +15,19 @@ def _with_holes(values: Array) -> Array:
 
 
 def surface_note(run: Run) -> list[Note]:
-    survey = run.survey
-    plane = Terrain(survey, (1, 2)).plane
+    properties = run.properties
+    plane = Terrain(properties, (1, 2)).plane
     if plane.dimension == 1:
         return []
     nodes = plane.nodes(_SIDE, (plane.flat(plane.bounds[0]), plane.flat(plane.bounds[1])))
     if plane.clip is not None:
-        nodes = survey.domain.project(nodes)  # folds the grid onto the domain, for a clean edge
+        nodes = properties.domain.project(nodes)  # folds the grid onto the domain, for a clean edge
     lines = {"show": True, "usecolormap": False, "color": "#5f7aa8", "project": {"z": False}}
     surface = {
         "type": "surface",
         "x": _with_holes(nodes[..., 0]),
         "y": _with_holes(nodes[..., 1]),
-        "z": _with_holes(survey.objective.value(nodes)),
+        "z": _with_holes(properties.objective.value(nodes)),
         "colorscale": [[0, "#5f7aa8"], [0.3, "#9db3d6"], [1, "#eef2f9"]],
         "contours": {"z": lines},
         "showscale": False,

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pltool._engine.arrays import Array, as_vector, norm, rotated
+from pltool._engine.core.arrays import Array, as_vector, norm, rotated
 from pltool._engine.domains import Ball, Box, HalfSpace, L1Ball, Polygon
-from pltool._labs.plane import Plane
+from pltool._labs.common.plane import Plane
+from pltool._labs.common.terrain import tinted
 from pltool._labs.projection.circle import Circle
 from pltool._labs.projection.geometry import Geometry
-from pltool._labs.terrain import tinted
 from pltool._scene import Action, Axis, Handle, Line, Mark, Moving, Target, View
 
 

@@ -5,18 +5,18 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Vector, as_vector
+from pltool._engine.core.arrays import Vector, as_vector
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain, Ball
 from pltool._engine.domains.base import require_coordinates
-from pltool._engine.errors import FieldError
-from pltool._engine.parameters import component, parameter
-from pltool._engine.progress import Progress
-from pltool._labs.lab import Experiment, Outcome
+from pltool._labs.common.lab import Experiment, Outcome
+from pltool._labs.common.space import default_point
 from pltool._labs.projection.circle import Circle
 from pltool._labs.projection.geometry import Geometry
 from pltool._labs.projection.outcome import project
 from pltool._labs.projection.scene import Topic
-from pltool._labs.space import default_point
 
 
 @component

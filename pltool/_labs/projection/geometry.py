@@ -5,13 +5,13 @@ from itertools import islice, repeat
 
 import numpy as np
 
-from pltool._engine.arrays import Array, dot, norm
+from pltool._engine.core.arrays import Array, dot, norm
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Bounds, Domain
-from pltool._engine.lazy import cached_property
 from pltool._engine.methods.nesterov import accelerate, constant_momentum
+from pltool._engine.numerics.search import polish
 from pltool._engine.objectives import Quadratic
-from pltool._engine.search import polish
-from pltool._labs.plane import square_around
+from pltool._labs.common.plane import square_around
 from pltool._labs.projection.circle import Circle
 
 TICKS = 101

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import dot, norm
+from pltool._engine.core.arrays import dot, norm
 from pltool._engine.theory import projection as claims
 from pltool._engine.theory.check import Check, Claim
-from pltool._labs.lab import Note, Outcome, Report, columns
+from pltool._labs.common.lab import Note, Outcome, Report, columns
+from pltool._labs.common.space import format_point
 from pltool._labs.projection.geometry import LONGEST_STEP, TICKS, Geometry
 from pltool._labs.projection.scene import projection_scene
-from pltool._labs.space import written
-from pltool._scene import Scene, figure
+from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
 _RECIPES = {
@@ -77,8 +77,8 @@ class Projected(Outcome):
 def project(geometry: Geometry) -> Outcome:
     distance = float(norm(geometry.point - geometry.projection))
     message = (
-        f"x = {written(geometry.point)} projects to {written(geometry.projection)}, at a distance "
-        f"of {figure(distance)}."
+        f"x = {format_point(geometry.point)} projects to {format_point(geometry.projection)}, at "
+        f"a distance of {format_number(distance)}."
     )
     checks = _checks(geometry)
     # On a circle there is always one line of warning, so that the picture stays put in a drag.
@@ -119,17 +119,20 @@ def _checks(geometry: Geometry) -> list[Check]:
         judged(
             claims.NON_EXPANSIVE,
             after <= before + length,
-            f"The points are {figure(before)} apart, and their projections {figure(after)}.",
+            (
+                f"The points are {format_number(before)} apart, and their projections "
+                f"{format_number(after)}."
+            ),
         ),
         judged(
             claims.OPTIMALITY,
             np.all(slopes >= -area),
-            f"{tested} the least product is {figure(least_slope, 3)}.",
+            f"{tested} the least product is {format_number(least_slope, 3)}.",
         ),
         judged(
             claims.FIXED_POINT,
             moved <= length,
             f"Steps up to η = {LONGEST_STEP:g}/β move w* by at most "
-            f"{figure(moved if moved > length else 0, 3)}.",
+            f"{format_number(moved if moved > length else 0, 3)}.",
         ),
     ]

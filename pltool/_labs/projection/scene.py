@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array, norm
-from pltool._labs.plane import Plane
+from pltool._engine.core.arrays import Array, norm
+from pltool._labs.common.plane import Plane
 from pltool._labs.projection.board import (
     Profile,
     corner_wedge,

@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from typing import ClassVar, Literal
 
-from pltool._engine.arrays import Vector
+from pltool._engine.core.arrays import Vector
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.parameters import component, parameter, same_parameter
+from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain
-from pltool._engine.errors import FieldError
-from pltool._engine.lazy import cached_property
-from pltool._engine.parameters import component, parameter, same_parameter
-from pltool._engine.players import AnyLambdaPlayer, AnyThetaPlayer, Order, SwapRegret, WarmStart
-from pltool._engine.players.ascent import Ascent
+from pltool._engine.game import AnyLambdaPlayer, AnyThetaPlayer, Order, SwapRegret, WarmStart
+from pltool._engine.game.lambda_players.ascent import Ascent
 from pltool._engine.problems import AnyProblem, Lens
-from pltool._engine.progress import Progress
+from pltool._labs.common.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
+from pltool._labs.common.space import axes_parameter, domain_parameter, start_parameter, unused_axes
+from pltool._labs.common.statement import problem_lines
 from pltool._labs.game.experiment import Game
-from pltool._labs.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
 from pltool._labs.race.outcome import race
-from pltool._labs.space import axes_parameter, domain_parameter, start_parameter, unused_axes
-from pltool._labs.statement import problem_lines
 
 MAX_ENTRANTS = 4
 
@@ -102,7 +102,7 @@ class Race(Experiment):
         return unused_axes(len(self.start or ())) | ({} if warm else {"epsilon": ""})
 
     def statement(self) -> list[str]:
-        return problem_lines(self.games[0].match.arena.problem)
+        return problem_lines(self.games[0].match.setup.problem)
 
     def compute(self, progress: Progress) -> Outcome:
         return race([game.match for game in self.games], progress)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import Array, padded
+from pltool._engine.core.arrays import Array, padded
 from pltool._labs.game.match import Match
-from pltool._labs.game.outcome import Played
-from pltool._scene import figure
+from pltool._labs.game.outcome import GameOutcome
+from pltool._scene import format_number
 
 _SYMBOLS = {
     "step": "η",
@@ -26,11 +26,11 @@ _SYMBOLS = {
 class Lane:
     name: str
     color: str
-    outcome: Played
+    outcome: GameOutcome
 
     def padded(self, series: Array) -> Array:
         """NaN after the round in which the run failed."""
-        return padded(series, self.outcome.analysis.match.arena.rounds)
+        return padded(series, self.outcome.analysis.match.setup.rounds)
 
     @property
     def points(self) -> Array:
@@ -71,8 +71,8 @@ def names_of(matches: Sequence[Match]) -> list[str]:
             parts.append(match.theta_player.title.lower())
         alike = [each for each in partners if type(each) is type(match.theta_player)]
         parts += [f"θ {name} {value}" for name, value in _differences(match.theta_player, alike)]
-        if len({twin.arena.order for twin in twins}) > 1:
-            parts.append(match.arena.order)
+        if len({twin.setup.order for twin in twins}) > 1:
+            parts.append(match.setup.order)
         names.append(", ".join(parts))
     return [
         f"{name} ({number})" if name in names[: number - 1] else name
@@ -85,4 +85,7 @@ def _differences(player: Any, twins: Sequence[Any]) -> Iterator[tuple[str, str]]
     for field in fields(player):
         value = getattr(player, field.name)
         if value is not None and any(getattr(twin, field.name) != value for twin in twins):
-            yield field.name, str(value).lower() if isinstance(value, bool | str) else figure(value)
+            yield (
+                field.name,
+                str(value).lower() if isinstance(value, bool | str) else format_number(value),
+            )

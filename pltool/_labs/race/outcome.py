@@ -6,23 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.progress import Progress, stage
-from pltool._engine.reference import merit
+from pltool._engine.core.progress import Progress, stage
+from pltool._engine.solution.reference import merit
+from pltool._labs.common.lab import Note, Outcome, Report, Status
+from pltool._labs.common.prose import literal, math, table
+from pltool._labs.common.statement import goal_markdown
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.match import Match
-from pltool._labs.game.outcome import Played, referee
-from pltool._labs.lab import Note, Outcome, Report, Status
-from pltool._labs.prose import literal, math, table
+from pltool._labs.game.outcome import GameOutcome, run_game
 from pltool._labs.race.lanes import Lane, names_of
 from pltool._labs.race.scene import race_scene
 from pltool._labs.race.standings import ACCURACY, Standings
-from pltool._labs.statement import goal_markdown
-from pltool._scene import Scene, figure
+from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
 
 @dataclass(frozen=True)
-class Raced(Outcome):
+class RaceOutcome(Outcome):
     report: Report
     standings: Standings
 
@@ -82,25 +82,28 @@ class Raced(Outcome):
         arrival = self.standings.arrival(lane)
         row += [f"{arrival.round:,}", f"{arrival.calls:,}"] if arrival else ["not yet", ""]
         for solution in (analysis.solutions.last, analysis.solutions.shrunk):
-            row += [figure(solution.objective - optimum, 2), figure(solution.max_violation, 2)]
+            row += [
+                format_number(solution.objective - optimum, 2),
+                format_number(solution.max_violation, 2),
+            ]
         multipliers = analysis.problem.per_constraint(analysis.multipliers)
         return [
             *row,
-            ", ".join(figure(multiplier, 3) for multiplier in multipliers),
-            figure(analysis.guarantee.regrets.swap[-1], 2),
+            ", ".join(format_number(multiplier, 3) for multiplier in multipliers),
+            format_number(analysis.guarantee.regrets.swap[-1], 2),
             f"{analysis.play.calls.sum():,}",
         ]
 
 
 def race(matches: Sequence[Match], progress: Progress) -> Outcome:
     outcomes = [
-        referee(match, stage(progress, index, len(matches))) for index, match in enumerate(matches)
+        run_game(match, stage(progress, index, len(matches))) for index, match in enumerate(matches)
     ]
     named = list(zip(names_of(matches), outcomes, strict=True))
     lanes = [
         Lane(name, f"player{index}", outcome)
         for index, (name, outcome) in enumerate(named)
-        if isinstance(outcome, Played)
+        if isinstance(outcome, GameOutcome)
     ]
     if not lanes:
         return outcomes[0]
@@ -124,11 +127,11 @@ def race(matches: Sequence[Match], progress: Progress) -> Outcome:
         ]
     else:
         message = outcomes[0].report.message
-    return Raced(Report(status, message, warnings, checks), standings)
+    return RaceOutcome(Report(status, message, warnings, checks), standings)
 
 
 def _reference_merit(analysis: Analysis) -> float:
-    if analysis.reference.bottomless:
+    if analysis.reference.unbounded_below:
         return -np.inf
     optimum = analysis.reference.optimum
     return merit(analysis.problem, optimum) if optimum else np.inf

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import Array
+from pltool._engine.core.arrays import Array
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.board import first_steps, optimum_marks, plane_of, region_of, surface_of
 from pltool._labs.game.handles import shape_handles
@@ -48,7 +48,9 @@ def race_scene(standings: Standings, experiment: Any) -> Scene:
         )
     else:
         gap = chart("Gap |g₀(θₜ) − p*|", [np.abs(lane.objective - optimum) for lane in lanes], True)
-    rows = np.sort(np.argsort(-judge.play.felt[:, 1:].mean(axis=0))[:_MOST_MULTIPLIER_VIEWS])
+    rows = np.sort(
+        np.argsort(-judge.play.effective_weights[:, 1:].mean(axis=0))[:_MOST_MULTIPLIER_VIEWS]
+    )
     multipliers = [
         chart(
             "Multiplier", [lane.multipliers[:, row] for lane in lanes], name=indexed("λ", row + 1)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.lazy import cached_property
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.lazy import cached_property
+from pltool._labs.common.space import format_point
 from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.diagnosis import binding, growth, swing_widths
 from pltool._labs.race.lanes import Lane
-from pltool._labs.space import written
-from pltool._scene import figure
+from pltool._scene import format_number
 
 ACCURACY = 1e-3
 
@@ -84,8 +84,8 @@ class Standings:
         value = goal.sign * self.optimum * (abs(self.optimum) > 1e-9 * self._sizes[0])
         where = "for a mixture"
         if reference.point:
-            where = f"at {written(reference.point.points[0], origin=self.judge.problem.start)}"
-        return f"The {goal.extremum} found is {figure(value, 6)}, {where}."
+            where = f"at {format_point(reference.point.points[0], origin=self.judge.problem.start)}"
+        return f"The {goal.extremum} found is {format_number(value, 6)}, {where}."
 
     def _ranking(self) -> str:
         if not self.arrivals:
@@ -102,7 +102,7 @@ class Standings:
         analysis, status = lane.outcome.analysis, lane.outcome.report.status
         if status != "completed":
             return f"ended as {status}"
-        miss = figure(self.misses(lane)[analysis.rounds - 1], 2)
+        miss = format_number(self.misses(lane)[analysis.rounds - 1], 2)
         if growth(analysis):
             return f"moves away: its swing grows, and it ends {miss} off"
         if swing_widths(analysis.play.points) is not None:

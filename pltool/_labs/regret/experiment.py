@@ -2,10 +2,10 @@
 
 from typing import ClassVar, Literal
 
-from pltool._engine.markets import AnyMarket, Cycle
-from pltool._engine.parameters import component, parameter
-from pltool._engine.progress import Progress
-from pltool._labs.lab import Experiment, Outcome, rounds_parameter
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.progress import Progress
+from pltool._engine.experts.markets import AnyMarket, Cycle
+from pltool._labs.common.lab import Experiment, Outcome, rounds_parameter
 from pltool._labs.regret.investors import invest
 from pltool._labs.regret.outcome import judge
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.markets import Market
-from pltool._engine.players.hedge import HedgeState
-from pltool._engine.players.swap_regret import SwapState
-from pltool._engine.progress import Progress
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.progress import Progress
+from pltool._engine.experts.markets import Market
+from pltool._engine.game.lambda_players.hedge import HedgeState
+from pltool._engine.game.lambda_players.swap_regret import SwapState
 from pltool._engine.theory.regret import Regrets, best_step, regret_bound
 
 STOCK_NAMES = "ABCDEFGH"

@@ -8,11 +8,11 @@ import numpy as np
 from pltool._engine.theory import regret as claims
 from pltool._engine.theory.check import Check
 from pltool._engine.theory.guarantee import SWAP_REGRET
-from pltool._labs.lab import Note, Outcome, Report, columns
-from pltool._labs.prose import table
+from pltool._labs.common.lab import Note, Outcome, Report, columns
+from pltool._labs.common.prose import table
 from pltool._labs.regret.investors import STOCK_NAMES, Investor
 from pltool._labs.regret.scene import regret_scene
-from pltool._scene import Scene, figure
+from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
 _STORY = (
@@ -61,12 +61,12 @@ class Invested(Outcome):
             return [title, *(value(each) for each in self.investors)]
 
         rows = [
-            row("Step η", lambda each: figure(each.step, 3)),
-            row("Earnings", lambda each: figure(each.earnings[-1])),
+            row("Step η", lambda each: format_number(each.step, 3)),
+            row("Earnings", lambda each: format_number(each.earnings[-1])),
             *(
                 row(
                     f"{name.capitalize()} regret",
-                    lambda each, name=name: figure(each.series[name][-1], 3),
+                    lambda each, name=name: format_number(each.series[name][-1], 3),
                 )
                 for name in ("external", "internal", "swap")
             ),
@@ -90,8 +90,8 @@ def _best_swap(investor: Investor) -> dict[str, str]:
 
 def judge(hedge: Investor, swap: Investor) -> Invested:
     message = " ".join(
-        f"{each.title} ends with external regret {figure(each.regrets.external[-1], 3)} and swap "
-        f"regret {figure(each.regrets.swap[-1], 3)}."
+        f"{each.title} ends with external regret {format_number(each.regrets.external[-1], 3)} "
+        f"and swap regret {format_number(each.regrets.swap[-1], 3)}."
         for each in (hedge, swap)
     )
     return Invested(Report("completed", message, checks=_checks(hedge, swap)), (hedge, swap))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pltool._labs.common.simplex import band_view, colors, triangle_trail, triangle_view
 from pltool._labs.regret.investors import STOCK_NAMES, Investor
-from pltool._labs.simplex import band_view, colors, triangle_trail, triangle_view
 from pltool._scene import Axis, Caption, Matrix, Moving, Scene, Trail, View
 
 _COLORS = {"swap": "theta", "internal": "other", "external": "muted"}

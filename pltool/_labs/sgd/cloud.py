@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers, dot
-from pltool._engine.objectives.survey import Survey
+from pltool._engine.core.arrays import Array, Integers, dot
+from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory.stochastic import Mean
 
 _DRAWN_RUNS = 80
@@ -62,8 +62,10 @@ class _DrawnIterates:
         return self._kept[self._offsets + (self._luck * (steps[:, None] + 1)).astype(int)]
 
 
-def reduce_runs(survey: Survey, stretches: Iterable[Array], luck: Array, ticks: int) -> Cloud:
-    runs, dimension = len(luck), len(survey.start)
+def reduce_runs(
+    properties: FunctionProperties, stretches: Iterable[Array], luck: Array, ticks: int
+) -> Cloud:
+    runs, dimension = len(luck), len(properties.start)
     drawn_runs = min(runs, _DRAWN_RUNS, _MOST_DRAWN_NUMBERS // (ticks * dimension))
     points, centre = np.empty((ticks, drawn_runs, dimension)), np.empty((ticks, dimension))
     path_sum, flatness_sum, least = _Running(np.add), _Running(np.add), _Running(np.minimum)
@@ -71,7 +73,7 @@ def reduce_runs(survey: Survey, stretches: Iterable[Array], luck: Array, ticks: 
     means: dict[str, list[Mean]] = defaultdict(list)
     done, lost_at = 0, None
     for paths in stretches:
-        values, slopes = survey.objective.value(paths), survey.objective.gradient(paths)
+        values, slopes = properties.objective.value(paths), properties.objective.gradient(paths)
         flatness = dot(slopes, slopes)
         finite = np.abs(values) + flatness < 1e140  # so that their variances are finite too
         if not finite.all():
@@ -83,12 +85,12 @@ def reduce_runs(survey: Survey, stretches: Iterable[Array], luck: Array, ticks: 
             counts, done = steps[:, None] + 1, done + len(paths)
             points[steps], centre[steps] = paths[:, :drawn_runs], np.einsum("krd->kd", paths) / runs
             series = {
-                "gap": np.maximum(values - survey.minimum, 0),
+                "gap": np.maximum(values - properties.minimum, 0),
                 "flatness": flatness,
                 "mean_flatness": flatness_sum(flatness) / counts,
                 "best_flatness": least(flatness),
                 "drawn_flatness": drawn(flatness, steps),
-                "averaged_gap": survey.gaps(path_sum(paths) / counts[..., None]),
+                "averaged_gap": properties.gaps(path_sum(paths) / counts[..., None]),
             }
             for name, samples in series.items():
                 means[name].append(Mean.of(samples))

@@ -3,27 +3,27 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Literal
 
-from pltool._engine.arrays import Vector
-from pltool._engine.constants import Given
+from pltool._engine.core.arrays import Vector
+from pltool._engine.core.constants import Given
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain, Box, WholeSpace
-from pltool._engine.errors import FieldError
 from pltool._engine.methods.stochastic import GaussianNoise, Minibatch, Sampler
 from pltool._engine.objectives import AnyObjective, Quadratic
 from pltool._engine.objectives.finite_sums import FiniteSum
-from pltool._engine.parameters import component, parameter
-from pltool._engine.progress import Progress
-from pltool._labs.lab import MAX_ROUNDS, Experiment, Outcome
-from pltool._labs.sgd.outcome import simulate
-from pltool._labs.sgd.setting import SCHEDULES, Schedule, Setting
-from pltool._labs.space import (
+from pltool._labs.common.function import properties_of, settle
+from pltool._labs.common.lab import MAX_ROUNDS, Experiment, Outcome
+from pltool._labs.common.space import (
     axes_parameter,
     domain_parameter,
     given_parameter,
     start_parameter,
     unused_axes,
 )
-from pltool._labs.statement import function_lines
-from pltool._labs.surveying import settle, survey_of
+from pltool._labs.common.statement import function_lines
+from pltool._labs.sgd.outcome import simulate
+from pltool._labs.sgd.setting import SCHEDULES, Schedule, Setting
 
 MAX_NUMBERS = 12_000_000
 
@@ -140,6 +140,6 @@ class Sgd(Experiment):
         return function_lines(self.objective, self.domain)
 
     def compute(self, progress: Progress) -> Outcome:
-        survey, notices = survey_of(self)
-        setting = Setting(survey, self._sampler(), self.schedule, self.step, self.steps)
+        properties, notices = properties_of(self)
+        setting = Setting(properties, self._sampler(), self.schedule, self.step, self.steps)
         return simulate(setting, self.runs, self.seed, notices, progress)

@@ -6,13 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import norm, padded
+from pltool._engine.core.arrays import norm, padded
+from pltool._engine.core.progress import Progress
 from pltool._engine.methods.stochastic import Minibatch
-from pltool._engine.progress import Progress
 from pltool._engine.theory import stochastic as claims
 from pltool._engine.theory.check import Check
-from pltool._labs.lab import Note, Outcome, Report, Status, columns
-from pltool._labs.prose import table
+from pltool._labs.common.function import (
+    constants_summary,
+    function_note,
+    halted,
+    is_defined,
+    undefined_at,
+)
+from pltool._labs.common.lab import Note, Outcome, Report, Status, columns
+from pltool._labs.common.prose import table
 from pltool._labs.sgd.cloud import Cloud
 from pltool._labs.sgd.runs import (
     COMPARED_RUNS,
@@ -23,14 +30,7 @@ from pltool._labs.sgd.runs import (
 )
 from pltool._labs.sgd.scene import sgd_scene
 from pltool._labs.sgd.setting import SCHEDULES, Setting
-from pltool._labs.surveying import (
-    constants_summary,
-    function_note,
-    halted,
-    is_defined,
-    undefined_at,
-)
-from pltool._scene import Scene, figure
+from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
 _WORST_CASE = (
@@ -67,8 +67,8 @@ class Simulated(Outcome):
 
     def details(self) -> dict[str, Any]:
         setting = self.setting
-        details = {"constants": constants_summary(setting.survey), "sigma": setting.sigma}
-        if setting.survey.bounded:
+        details = {"constants": constants_summary(setting.properties), "sigma": setting.sigma}
+        if setting.properties.bounded:
             details |= {"diameter": setting.diameter, "gradient_bound": setting.steepest}
         if self.batches:
             details["batch_variance"] = {
@@ -85,23 +85,25 @@ class Simulated(Outcome):
 
     def notes(self) -> list[Note]:
         setting, comparison = self.setting, self.comparison
-        noise = f"The noise in a step's gradient has σ ≤ {figure(setting.sigma)}." * (
+        noise = f"The noise in a step's gradient has σ ≤ {format_number(setting.sigma)}." * (
             setting.sigma < np.inf
         )
-        if setting.survey.bounded:
-            noise += f" D = {figure(setting.diameter)} and G = {figure(setting.steepest)}."
+        if setting.properties.bounded:
+            noise += (
+                f" D = {format_number(setting.diameter)} and G = {format_number(setting.steepest)}."
+            )
         steps = {"constant": "η", "1/√k": "1/(β√(k+1))", "capped 1/k": "1/(μk), at most 1/β"}
         if setting.mu == 0:
             steps["capped 1/k"] = "1/(βk)"
         rows = [
-            ["SGD, " + name, steps[name], figure(gaps[-1], 3)]
+            ["SGD, " + name, steps[name], format_number(gaps[-1], 3)]
             for name, gaps in comparison.gaps.items()
         ]
         rows.append(
             [
                 "Gradient descent",
-                f"1/β = {figure(setting.plain_size)}",
-                figure(comparison.exact_gaps[-1], 3),
+                f"1/β = {format_number(setting.plain_size)}",
+                format_number(comparison.exact_gaps[-1], 3),
             ]
         )
         header = ["Method", "Step", "Last gap"]
@@ -111,7 +113,7 @@ class Simulated(Outcome):
                 row.append(f"{cost * setting.steps:,}")
         runs = min(self.cloud.gap.runs, COMPARED_RUNS)
         return [
-            function_note(setting.survey, noise),
+            function_note(setting.properties, noise),
             Note("Schedules compared", f"{table(header, rows)}\n\nMeans of the same {runs} runs."),
             Note("Why 1/√T is a worst case", _WORST_CASE),
         ]
@@ -120,8 +122,8 @@ class Simulated(Outcome):
 def simulate(
     setting: Setting, runs: int, seed: int, notices: list[str], progress: Progress
 ) -> Outcome:
-    if not is_defined(setting.survey.objective, setting.survey.start):
-        return halted(setting.survey, notices, ["mean_gap", "mean_gradient_norm_sq"])
+    if not is_defined(setting.properties.objective, setting.properties.start):
+        return halted(setting.properties, notices, ["mean_gap", "mean_gradient_norm_sq"])
     cloud, comparison = run_all(setting, runs, seed, progress)
     batches = measure_batches(setting, np.random.default_rng(seed))
     checks = _checks(setting, cloud) + ([_check_batches(batches)] if batches else [])
@@ -133,34 +135,38 @@ def simulate(
 
 
 def _ending(setting: Setting, cloud: Cloud) -> tuple[Status, str]:
-    survey, gaps = setting.survey, cloud.gap.value
-    longest, limit = setting.sizes(setting.schedule).max(), 2 / survey.own.beta.value
-    if cloud.lost_at is not None and norm(cloud.lost_at) < 1e3 * (1 + norm(survey.start)):
+    properties, gaps = setting.properties, cloud.gap.value
+    longest, limit = setting.sizes(setting.schedule).max(), 2 / properties.own.beta.value
+    if cloud.lost_at is not None and norm(cloud.lost_at) < 1e3 * (1 + norm(properties.start)):
         return "undefined", undefined_at(cloud.lost_at)
-    if survey.no_minimum:
-        return "diverged", f"{survey.no_minimum} Choose a bounded domain."
-    unstable = setting.sizes(setting.schedule)[-1] > limit * (1 + 1e-6) and not survey.bounded
+    if properties.no_minimum:
+        return "diverged", f"{properties.no_minimum} Choose a bounded domain."
+    unstable = setting.sizes(setting.schedule)[-1] > limit * (1 + 1e-6) and not properties.bounded
     if cloud.lost_at is not None or (unstable and gaps[-1] > 4 * gaps[: len(gaps) // 2 + 1].max()):
-        against = f"2/β = {figure(limit)}" if longest > limit else "2/β where the runs went"
+        against = f"2/β = {format_number(limit)}" if longest > limit else "2/β where the runs went"
         return "diverged", (
-            f"The step {figure(longest)} exceeds {against}, so the runs overshoot by more than "
-            "they gain. Choose shorter steps or a bounded domain."
+            f"The step {format_number(longest)} exceeds {against}, so the runs overshoot by more "
+            "than they gain. Choose shorter steps or a bounded domain."
         )
     return "completed", (
         f"After {setting.steps:,} steps, the mean gap over {cloud.gap.runs:,} runs is "
-        f"{figure(gaps[-1], 3)}, from {figure(gaps[0], 3)}. The averaged point's is "
-        f"{figure(cloud.averaged_gap.value[-1], 3)}."
+        f"{format_number(gaps[-1], 3)}, from {format_number(gaps[0], 3)}. The averaged point's is "
+        f"{format_number(cloud.averaged_gap.value[-1], 3)}."
     )
 
 
 def _early_blow_up(setting: Setting, cloud: Cloud) -> list[str]:
-    gaps, limit = cloud.gap.value, 2 / setting.survey.own.beta.value
+    gaps, limit = cloud.gap.value, 2 / setting.properties.own.beta.value
     too_long = int((setting.sizes(setting.schedule) > limit).sum())
-    if setting.survey.bounded or not 0 < too_long < setting.steps or gaps.max() <= 1e3 * gaps[0]:
+    if (
+        setting.properties.bounded
+        or not 0 < too_long < setting.steps
+        or gaps.max() <= 1e3 * gaps[0]
+    ):
         return []
     return [
-        f"Until step {too_long:,} the steps exceed 2/β = {figure(limit)}, and the mean gap rises "
-        f"to {figure(gaps.max(), 2)} before it falls. A bounded domain prevents that."
+        f"Until step {too_long:,} the steps exceed 2/β = {format_number(limit)}, and the mean gap "
+        f"rises to {format_number(gaps.max(), 2)} before it falls. A bounded domain prevents that."
     ]
 
 
@@ -182,7 +188,7 @@ def _checks(setting: Setting, cloud: Cloud) -> list[Check]:
             own.append(claim.not_applicable(setting.obstacle))
         else:
             bound = setting.bound[: len(mean.value)]
-            own.append(mean.judge(claim, bound, setting.assumed, setting.survey.rounding))
+            own.append(mean.judge(claim, bound, setting.assumed, setting.properties.rounding))
     return own + others
 
 

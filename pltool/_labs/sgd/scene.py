@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pltool._engine.arrays import Array, padded
+from pltool._engine.core.arrays import Array, padded
 from pltool._engine.methods.stochastic import Minibatch
+from pltool._labs.common.terrain import Terrain
 from pltool._labs.sgd.cloud import Cloud
 from pltool._labs.sgd.runs import BatchVariances, Comparison
 from pltool._labs.sgd.setting import Setting
-from pltool._labs.terrain import Terrain
 from pltool._scene import Axis, Band, Caption, Line, Mark, Moving, Scene, Trail, View
 
 _SCHEDULE_COLORS = {"constant": "g0", "1/√k": "g1", "capped 1/k": "g3"}
@@ -41,7 +41,7 @@ def sgd_scene(
 def _cloud_view(
     setting: Setting, cloud: Cloud, comparison: Comparison, axes: tuple[int, int]
 ) -> View:
-    terrain, ticks = Terrain(setting.survey, axes), len(cloud.points)
+    terrain, ticks = Terrain(setting.properties, axes), len(cloud.points)
     marks: list[Mark] = [
         *terrain.path(comparison.exact_points, "other", "plain GD", ticks, head=4, width=2.5),
         Line(Moving(terrain.place(cloud.points)), "theta", width=0, dots=2.6, opacity=0.5),
@@ -138,7 +138,7 @@ def _batch_view(sampler: Minibatch, batches: Sequence[BatchVariances]) -> View:
 
 
 def _caption(setting: Setting, cloud: Cloud, comparison: Comparison) -> Caption:
-    if setting.survey.no_minimum:
+    if setting.properties.no_minimum:
         return Caption(["The function has no minimum here, so there is no gap to measure."])
     gaps, sizes = cloud.gap.value, setting.sizes(setting.schedule)
     noiseless = comparison.noiseless_gaps[: len(gaps)]
@@ -150,7 +150,7 @@ def _caption(setting: Setting, cloud: Cloud, comparison: Comparison) -> Caption:
         f"The step is {trend}.",
         "The runs have blown up: the mean gap is past 10³⁰.",
     ]
-    noisy = gaps > 2 * noiseless + setting.survey.rounding
+    noisy = gaps > 2 * noiseless + setting.properties.rounding
     choice = np.r_[0, np.select([gaps >= 1e30, noisy], [3, 2], 1)[1:]]
     values = {"gap": gaps, "noiseless": noiseless, "size": np.r_[np.nan, sizes][: len(gaps)]}
     return Caption(templates, Moving(choice), {name: Moving(each) for name, each in values.items()})

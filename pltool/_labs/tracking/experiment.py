@@ -6,18 +6,18 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Vector
-from pltool._engine.constants import Given
+from pltool._engine.core.arrays import Vector
+from pltool._engine.core.constants import Given
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain
-from pltool._engine.drifts import AnyDrift, Circle
-from pltool._engine.drifts.pacing import Stage
-from pltool._engine.errors import FieldError
-from pltool._engine.methods.tracker import Stop, stop_parameter
 from pltool._engine.objectives import AnyObjective, Quadratic
-from pltool._engine.parameters import component, parameter
-from pltool._engine.progress import Progress
-from pltool._labs.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
-from pltool._labs.space import (
+from pltool._engine.tracking.drifts import AnyDrift, Circle
+from pltool._engine.tracking.drifts.pacing import DriftSetup
+from pltool._engine.tracking.tracker import Stop, stop_parameter
+from pltool._labs.common.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
+from pltool._labs.common.space import (
     axes_parameter,
     check_axes,
     domain_parameter,
@@ -27,7 +27,7 @@ from pltool._labs.space import (
     start_parameter,
     unused_axes,
 )
-from pltool._labs.statement import function_lines
+from pltool._labs.common.statement import function_lines
 from pltool._labs.tracking.outcome import track
 from pltool._labs.tracking.run import Settings
 from pltool._labs.tracking.scaling import Against
@@ -93,7 +93,7 @@ class Tracking(Experiment):
         domain, start = settle_space(self.domain, self.start, self.objective.natural_dimension)
         shrink = 1 / math.sqrt(self.rounds)
         settings = Settings(
-            stage=Stage(self.objective, domain, self.drift, len(start)),
+            stage=DriftSetup(self.objective, domain, self.drift, len(start)),
             start=domain.project(np.array(start, dtype=float)),
             drift=self.drift.size * shrink if self.theorem_scaling else self.drift.size,
             epsilon=shrink if self.theorem_scaling else self.epsilon,

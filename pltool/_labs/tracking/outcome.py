@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.progress import Progress, stage
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.progress import Progress, stage
 from pltool._engine.theory import tracking as claims
 from pltool._engine.theory.budget import envelope
 from pltool._engine.theory.check import Check
-from pltool._labs.calls import Counts, totals
-from pltool._labs.halted import Halted
-from pltool._labs.lab import Note, Outcome, Report, columns
-from pltool._labs.prose import constants_sentence, literal, math, table
-from pltool._labs.space import written
+from pltool._labs.common.calls import Counts, totals
+from pltool._labs.common.halted import Halted
+from pltool._labs.common.lab import Note, Outcome, Report, columns
+from pltool._labs.common.prose import constants_sentence, literal, math, table
+from pltool._labs.common.space import format_point
 from pltool._labs.tracking.run import Run, Settings, run_tracker
 from pltool._labs.tracking.scaling import Against, Scaling, scale
 from pltool._labs.tracking.scene import tracking_scene
-from pltool._scene import Scene, figure
+from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
 _MEANINGS = {
@@ -32,7 +32,7 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True)
-class Tracked(Outcome):
+class TrackingOutcome(Outcome):
     report: Report
     run: Run
     changes: Array
@@ -63,7 +63,7 @@ class Tracked(Outcome):
         return {
             "constants": settings.constants.summary(),
             "epsilon": settings.epsilon,
-            "first_gap": self.run.chase.first_gap,
+            "first_gap": self.run.problem.first_gap,
             "drift": {"bound": settings.drift, "largest": self.changes.max()},
             "mean_gap": self.run.gaps[: self.played].mean(),
             "calls": totals(self.counts),
@@ -77,18 +77,18 @@ class Tracked(Outcome):
 
     def notes(self) -> list[Note]:
         settings = self.run.settings
-        drift, epsilon = figure(settings.drift), figure(settings.epsilon)
+        drift, epsilon = format_number(settings.drift), format_number(settings.epsilon)
         if settings.theorem_scaling:
             root = settings.rounds**0.5
-            drift = f"C/√T = {figure(settings.drift * root)}/{figure(root)} = {drift}"
+            drift = f"C/√T = {format_number(settings.drift * root)}/{format_number(root)} = {drift}"
             epsilon = f"1/√T = {epsilon}"
         function = (
             f"{math('f = ' + settings.stage.objective.latex)}, on "
             f"{literal(settings.stage.domain.description)}.\n\n"
             f"{constants_sentence(settings.constants)} "
             f"The drift is bounded by {math('C_t')} = {drift}, and its largest real value is "
-            f"{figure(self.changes.max())}. The accuracy is ε = {epsilon}. The gap at the start "
-            f"is M = {figure(self.run.chase.first_gap)}."
+            f"{format_number(self.changes.max())}. The accuracy is ε = {epsilon}. The gap at the "
+            f"start is M = {format_number(self.run.problem.first_gap)}."
         )
         rows = [
             (name.capitalize(), f"{self.counts[name].sum():,.0f}", meaning)
@@ -103,35 +103,36 @@ class Tracked(Outcome):
 
 def track(settings: Settings, against: Against, notices: list[str], progress: Progress) -> Outcome:
     run = run_tracker(settings, stage(progress, 0, 4))
-    chase, calls = run.chase, run.track.calls
+    problem, calls = run.problem, run.track.calls
     undefined = np.flatnonzero(~np.isfinite(run.opening_gaps + run.gaps))
     played = int(undefined[0]) if len(undefined) else settings.rounds
     if played == 0:
         report = Report("undefined", _undefined(settings.start, 1), notices)
-        first = partial(chase.moving.value, t=0)
+        first = partial(problem.moving.value, t=0)
         places = columns("theta", run.track.points) | columns("minimizer", run.minimizers)
         names = ["round", *places, "gap", "drift", "budget", "calls"]
         return Halted(report, first, settings.stage.domain, settings.start, names)
 
     counts, bounds = run.counts, np.full(settings.rounds, np.nan)
     if run.has_budget:
-        bounds = envelope(chase.constants.kappa, chase.first_gap, settings.drift, calls)
-        counts["needed"] = chase.needed_calls(run.track.budgets, stage(progress, 1, 4))
-        cold = chase.cold_start_calls(settings.tracker, stage(progress, 2, 4))
+        bounds = envelope(problem.constants.kappa, problem.first_gap, settings.drift, calls)
+        counts["needed"] = problem.needed_calls(run.track.budgets, stage(progress, 1, 4))
+        cold = problem.cold_start_calls(settings.tracker, stage(progress, 2, 4))
         if cold is None:
             notices.append("The cold start is left out: counting it would take too long.")
         else:
             counts["cold start"] = cold
-    changes = chase.moving.changes
+    changes = problem.moving.changes
     if run.out_of_room:
         notices.append(
-            f"The domain has no room for a drift of {figure(settings.drift)}. The function makes "
-            f"the largest moves that fit, which change it by {figure(changes.max())}."
+            f"The domain has no room for a drift of {format_number(settings.drift)}. The function "
+            f"makes the largest moves that fit, which change it by {format_number(changes.max())}."
         )
     elif settings.rounds > 1 and changes.max() < 0.9 * settings.drift:
         notices.append(
-            f"The function changes by at most {figure(changes.max())}. No faster pace was found "
-            f"that keeps to Cₜ = {figure(settings.drift)}, as happens near a jump or a pole."
+            f"The function changes by at most {format_number(changes.max())}. No faster pace was "
+            f"found that keeps to Cₜ = {format_number(settings.drift)}, as happens near a jump or "
+            "a pole."
         )
     checks = _checks(run, changes, bounds)
     if played < settings.rounds:
@@ -140,13 +141,14 @@ def track(settings: Settings, against: Against, notices: list[str], progress: Pr
     else:
         report = Report("completed", _message(run), notices, checks)
     scaling = None if against == "nothing" else scale(run, against, stage(progress, 3, 4))
-    return Tracked(report, run, changes, bounds, counts, scaling, played)
+    return TrackingOutcome(report, run, changes, bounds, counts, scaling, played)
 
 
 def _undefined(point: Array, round_number: int) -> str:
     return (
-        f"In round {round_number} the function is undefined at or just beyond {written(point)}. "
-        "Move the start, or choose a domain on which the moving function stays defined."
+        f"In round {round_number} the function is undefined at or just beyond "
+        f"{format_point(point)}. Move the start, or choose a domain on which the moving function "
+        "stays defined."
     )
 
 
@@ -154,14 +156,16 @@ def _message(run: Run) -> str:
     budget = f" of a budget of {run.track.budgets.sum():,.0f}" if run.has_budget else ""
     return (
         f"{run.settings.rounds:,} rounds took {run.track.calls.sum():,} gradient calls{budget}. "
-        f"The largest gap was {figure(run.gaps.max(), 3)}, against ε = "
-        f"{figure(run.settings.epsilon, 3)}."
+        f"The largest gap was {format_number(run.gaps.max(), 3)}, against ε = "
+        f"{format_number(run.settings.epsilon, 3)}."
     )
 
 
 def _checks(run: Run, changes: Array, bounds: Array) -> list[Check]:
     settings, constants = run.settings, run.settings.constants
-    rounding = 1e-12 * (np.abs(run.chase.minima).max() + abs(run.chase.first_gap) + settings.drift)
+    rounding = 1e-12 * (
+        np.abs(run.problem.minima).max() + abs(run.problem.first_gap) + settings.drift
+    )
     drift = claims.DRIFT.compare(changes, settings.drift, rounding=rounding)
     if not run.has_budget:
         rest = claims.WARM_START, claims.ACCURACY, claims.ENVELOPE, claims.CALLS

@@ -4,22 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.arrays import Array, Integers
-from pltool._engine.constants import Constants, Given
-from pltool._engine.drifts.pacing import Stage
-from pltool._engine.lazy import cached_property
-from pltool._engine.methods.tracker import Stop, Tracker
-from pltool._engine.oracle import MAX_CALLS, too_much_work
-from pltool._engine.progress import Progress
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.constants import Constants, Given
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.oracle import MAX_CALLS, too_much_work
+from pltool._engine.core.progress import Progress
 from pltool._engine.theory.budget import closed_form
-from pltool._engine.tracking import Chase, Track
+from pltool._engine.tracking.drifts.pacing import DriftSetup
+from pltool._engine.tracking.runs import TrackingHistory, TrackingProblem
+from pltool._engine.tracking.tracker import Stop, Tracker
 
 MAX_BUDGET = 1_000_000_000
 
 
 @dataclass(frozen=True)
 class Settings:
-    stage: Stage
+    stage: DriftSetup
     start: Array
     drift: float
     epsilon: float
@@ -41,8 +41,8 @@ class Settings:
 @dataclass(frozen=True)
 class Run:
     settings: Settings
-    chase: Chase
-    track: Track
+    problem: TrackingProblem
+    track: TrackingHistory
     minimizers: Array
     closed_form: Array
     """NaN where the function is not PL."""
@@ -53,7 +53,7 @@ class Run:
         return bool(np.isfinite(self.track.budgets).all())
 
     def gaps_of(self, points: Array) -> Array:
-        gaps = self.chase.moving.value(points, np.arange(len(points))) - self.chase.minima
+        gaps = self.problem.moving.value(points, np.arange(len(points))) - self.problem.minima
         return np.maximum(gaps, 0)  # a minimum that was searched for may be a little high
 
     @cached_property
@@ -74,15 +74,17 @@ def run_tracker(settings: Settings, progress: Progress) -> Run:
     moving, out_of_room = settings.stage.paced(settings.drift, settings.rounds, settings.seed)
     minimizers, minima = moving.minima()
     constants = settings.constants
-    chase = Chase(moving, minima, settings.start, constants, settings.drift, settings.epsilon)
+    problem = TrackingProblem(
+        moving, minima, settings.start, constants, settings.drift, settings.epsilon
+    )
     allowed = np.full(settings.rounds, np.nan)
     if constants.mu.value > 0:
         kappas = np.full(settings.rounds, constants.kappa)
-        allowed = closed_form(kappas, chase.first_gap, settings.drift, settings.epsilon)
+        allowed = closed_form(kappas, problem.first_gap, settings.drift, settings.epsilon)
     limit = MAX_CALLS if settings.stop == "budget" else MAX_BUDGET
     if allowed.sum() > limit:
         raise too_much_work(
             f"the budget of {allowed.sum():.3g} gradient calls is past the limit of {limit:,}."
         )
-    track = chase.track(settings.tracker, progress)
-    return Run(settings, chase, track, minimizers, allowed, out_of_room)
+    track = problem.track(settings.tracker, progress)
+    return Run(settings, problem, track, minimizers, allowed, out_of_room)

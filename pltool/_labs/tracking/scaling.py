@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._engine.progress import Progress, stage
-from pltool._labs.calls import STYLES
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.progress import Progress, stage
+from pltool._labs.common.calls import STYLES
 from pltool._labs.tracking.run import Run, Settings, run_tracker
 from pltool._scene import Axis, Line, Mark, Point, View
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pltool._engine.arrays import Array
-from pltool._labs.calls import Counts, calls_views
-from pltool._labs.plane import Plane
+from pltool._engine.core.arrays import Array
+from pltool._labs.common.calls import Counts, calls_views
+from pltool._labs.common.plane import Plane
 from pltool._labs.tracking.run import Run
 from pltool._labs.tracking.scaling import Scaling
 from pltool._scene import Axis, Caption, Field, Grids, Line, Mark, Moving, Point, Scene, Trail, View
@@ -33,13 +33,13 @@ def tracking_scene(
 
 
 def _chase_view(run: Run, axes: tuple[int, int]) -> View:
-    moving, start = run.chase.moving, run.settings.start
+    moving, start = run.problem.moving, run.settings.start
     bounds = moving.domain.require_bounds(len(start))
     plane = Plane(moving.domain, bounds, moving.anchor, axes)
     title = "θ chases the minimizer of fₜ"
     if plane.dimension == 1:
         heights = moving.value(plane.curve_nodes, np.arange(run.settings.rounds)[:, None])
-        minima = run.chase.minima
+        minima = run.problem.minima
         points = [
             Point(Moving(np.c_[run.minimizers, minima]), "ink", "minimizer", "star", 7),
             Point(Moving(np.c_[run.track.points, minima + run.gaps]), "theta", "θ", size=6),
@@ -59,7 +59,7 @@ def _chase_view(run: Run, axes: tuple[int, int]) -> View:
 
 def _moving_field(run: Run, plane: Plane) -> Field:
     """One grid of f, wide enough to cover the domain wherever the player carries it."""
-    moving = run.chase.moving
+    moving = run.problem.moving
     lower, upper = (plane.flat(corner) for corner in plane.bounds)
     anchor, centers = plane.flat(moving.anchor), plane.flat(moving.centers)
     if moving.turns:

@@ -1,0 +1,1 @@
+"""What every subject needs: arrays, errors, parameters, progress and the counting oracle."""

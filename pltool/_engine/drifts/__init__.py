@@ -1,8 +1,0 @@
-"""Ways in which a function moves from round to round."""
-
-from pltool._engine.drifts.base import Drift
-from pltool._engine.drifts.kinds import Circle, FigureEight, Flip, Jumps, RandomWalk, Rotation
-
-AnyDrift = Circle | FigureEight | RandomWalk | Jumps | Rotation | Flip
-
-__all__ = ["AnyDrift", "Circle", "Drift"]

@@ -1,0 +1,1 @@
+"""Learning from payoffs alone: markets, and the regret of those who play them."""

@@ -1,0 +1,1 @@
+"""The rules for λ, one in each file."""

@@ -1,0 +1,36 @@
+"""The optimistic λ-player, which expects the violations to go on changing as they just did.
+
+    λ ← Π(λ + η (2g_t − g_{t−1})),   with g_0 = g_1 in the first round
+
+Source: Popov, "A Modification of the Arrow–Hurwicz Method for Search of Saddle Points".
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.parameters import component
+from pltool._engine.game.lambda_players.ascent import AscentPlayer, AscentState
+from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState
+
+
+@component
+class Optimistic(AscentPlayer):
+    title: ClassVar[str] = "Optimistic ascent"
+    kind: Literal["optimistic"] = "optimistic"
+
+    def begin(self, setup: GameSetup) -> LambdaState:
+        return _Optimist(self.ascent(setup))
+
+
+@dataclass(slots=True)
+class _Optimist(LambdaState):
+    ascent: AscentState
+    previous: Array | None = None
+
+    def offer(self) -> LambdaMove:
+        return self.ascent.offer()
+
+    def after(self, violations: Array) -> LambdaState:
+        previous = violations if self.previous is None else self.previous
+        return _Optimist(self.ascent.after(2 * violations - previous), violations)

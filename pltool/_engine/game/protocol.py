@@ -1,0 +1,145 @@
+"""What the two players tell each other. Settings are components; state lives in what they start."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.constants import Constants, Given
+from pltool._engine.core.oracle import Oracle
+from pltool._engine.problems import Functions, Problem
+from pltool._engine.tracking.tracker import ThetaMove
+
+Order = Literal["alternating", "simultaneous"]
+
+
+@dataclass(frozen=True)
+class GameSetup:
+    """What both players know before the first round."""
+
+    problem: Problem
+    rounds: int
+    epsilon: float = 1e-3
+    seed: int = 0
+    given: Given = field(default_factory=Given)
+    order: Order = "alternating"
+
+    def constants(self, simplex: Array) -> Constants:
+        return self.given.over(self.problem.constants(simplex))
+
+
+class LambdaMove(NamedTuple):
+    """The λ-player's move: θ is to minimize Σ weights_i g_i, or its augmented form."""
+
+    weights: Array
+    """Of g_0, …, g_m: on the simplex, or (1, λ_1, …, λ_m)."""
+    matrix: Array | None = None
+    """M, for a player that has one."""
+    penalty: Array | None = None
+    """c_1, …, c_m, which make the loss g_0 + Σ (max(0, λ_i + c_i g_i)² − λ_i²)/(2c_i)."""
+    reaction: Array | None = None
+    """How far each λ_i moves for a unit of g_i. A gradient step must allow for it."""
+
+    @property
+    def simplex(self) -> Array:
+        return on_simplex(self.weights)
+
+    def loss(self, values: Array) -> Array:
+        if self.penalty is None:
+            return dot(self.weights, values)
+        multipliers = self.weights[..., 1:]
+        # The same sum, written so that no two squares cancel.
+        clipped = np.maximum(values[..., 1:], -multipliers / self.penalty)
+        return values[..., 0] + dot(multipliers + self.penalty / 2 * clipped, clipped)
+
+    def effective_weights(self, values: Array) -> Array:
+        """The weight that each function's gradient has in that of the loss."""
+        if self.penalty is None:
+            return self.weights
+        return prepend(1, np.maximum(self.weights[..., 1:] + self.penalty * values[..., 1:], 0))
+
+
+class Lagrangian(NamedTuple):
+    """One round's loss as the θ-player meets it. The oracle counts every gradient."""
+
+    functions: Functions
+    offer: LambdaMove
+    oracle: Oracle
+    ahead: Array | None = None
+    """Where to take the gradient, in a game whose players look ahead."""
+
+    def value(self, points: Array) -> Array:
+        return self.offer.loss(self.functions.proxy_values(points))
+
+    def effective_weights(self, points: Array) -> Array:
+        offer = self.offer
+        plain = offer.penalty is None
+        return (
+            offer.weights if plain else offer.effective_weights(self.functions.proxy_values(points))
+        )
+
+    def gradient(self, points: Array) -> Array:
+        self.oracle.count()
+        return self.functions.gradient(points, self.effective_weights(points))
+
+
+@dataclass(slots=True)
+class SearchMove(ThetaMove):
+    """The answer of a θ-player that can tell whether it has reached a minimum of the loss."""
+
+    units: Array | None = None
+    """The size of each function at that minimum. None while θ is still descending."""
+
+
+class LambdaState(ABC):
+    """Where a λ-player stands. It never sees θ, and never changes in place."""
+
+    @abstractmethod
+    def offer(self) -> LambdaMove: ...
+
+    @abstractmethod
+    def after(self, violations: Array) -> "LambdaState":
+        """The next state, on seeing the true g_1, …, g_m."""
+
+    def after_search(self, violations: Array, units: Array | None) -> "LambdaState":
+        """The same, on also hearing how the θ-player's `Search` ended."""
+        return self.after(violations)
+
+
+class LambdaPlayer(ABC):
+    title: ClassVar[str]
+    looks_ahead: ClassVar[bool] = False
+    """Whether both players make a trial move before each real one."""
+
+    @abstractmethod
+    def begin(self, setup: GameSetup) -> LambdaState: ...
+
+
+Respond = Callable[[Array, Lagrangian], ThetaMove]
+"""From the last point and this round's loss to this round's steps."""
+
+
+class ThetaPlayer(ABC):
+    title: ClassVar[str]
+
+    @abstractmethod
+    def begin(self, setup: GameSetup) -> Respond: ...
+
+
+def payoffs(violations: Array) -> Array:
+    """Δ = (0, g_1, …, g_m): the λ-player is paid nothing for the objective."""
+    return prepend(0, violations)
+
+
+def prepend(first: float, rest: Array) -> Array:
+    """A number for the objective, then one for each constraint."""
+    joined = np.empty((*rest.shape[:-1], rest.shape[-1] + 1))
+    joined[..., 0], joined[..., 1:] = first, rest
+    return joined
+
+
+def on_simplex(weights: Array) -> Array:
+    return weights / weights.sum(axis=-1, keepdims=True)

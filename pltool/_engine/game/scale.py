@@ -1,0 +1,58 @@
+"""Steps for players that were given none, read off the problem's slopes and curvature."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.parameters import parameter
+from pltool._engine.numerics.search import lowest_without_gradient
+from pltool._engine.problems import Problem
+
+
+def step_parameter(help: str) -> float | None:
+    return parameter(None, "Step η", help, above=0, most=1e12, slider=(0.001, 10))
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The problem near a rough guess at its optimum."""
+
+    least_bend: float
+    """A curvature to assume of a flat loss: its gradient then crosses a fraction of the domain."""
+    dual_steps: Array
+    """η_i = μ/(2‖J‖²) for constraints scaled to unit slope, which keeps dual ascent stable."""
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Scale":
+        curvature = problem.curvature
+        values, jacobian = map(np.nan_to_num, problem.functions.linearized(_guess(problem)))
+        # Inside a bowl-shaped constraint, this is the slope at its boundary.
+        depths = np.r_[0, np.maximum(-values[1:], 0)]
+        slopes = np.sqrt(norm(jacobian) ** 2 + 2 * curvature.smoothness * depths)
+        slopes = np.where(slopes > 0, slopes, 1)
+        reach = float(norm(problem.window[1] - problem.window[0])) / 4
+        least_bend = float(slopes[0]) / reach
+        multipliers = slopes[0] / slopes / max(problem.count - 1, 1)
+        multipliers[0] = 1
+        convexity = float(multipliers @ np.maximum(curvature.convexity, 0))
+        bend = convexity if convexity > least_bend / 10 else least_bend
+        overlap = max(float(np.sum((jacobian[1:] / slopes[1:, None]) ** 2)), 1)
+        return cls(least_bend, bend / (2 * overlap * slopes[1:] ** 2))
+
+
+def dual_steps(step: float | None, problem: Problem) -> Array:
+    return Scale.of(problem).dual_steps if step is None else np.full(problem.count - 1, step)
+
+
+def _guess(problem: Problem) -> Array:
+    """The least of an exact penalty, to the accuracy of a short pattern search."""
+    functions, samples = problem.functions, problem.samples
+    slopes = np.nan_to_num(norm(functions.linearized(samples[::7])[1]), posinf=0).mean(axis=0)
+    slopes = np.where(slopes > 0, slopes, 1)
+
+    def merit(points: Array) -> Array:
+        values = functions.proxy_values(points) / slopes
+        return values[..., 0] + 100 * values[..., 1:].max(axis=-1, initial=0)
+
+    return lowest_without_gradient(merit, problem.domain, samples)[0]

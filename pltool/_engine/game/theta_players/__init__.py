@@ -1,0 +1,1 @@
+"""The rules for θ, one in each file."""

@@ -1,0 +1,50 @@
+"""The backtracking θ-player, which needs no constants.
+
+Each step tries θ⁺ = Π(θ − η∇L), and halves η until L(θ⁺) ≤ L(θ) + ⟨∇L, θ⁺ − θ⟩ + ‖θ⁺ − θ‖²/(2η).
+The next step begins from 2η.
+"""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.domains import Domain
+from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaPlayer
+from pltool._engine.tracking.tracker import ThetaMove
+
+_MOST_HALVINGS = 60
+
+
+@component
+class Backtracking(ThetaPlayer):
+    title: ClassVar[str] = "Backtracking"
+    kind: Literal["backtracking"] = "backtracking"
+    steps: int = parameter(
+        5, "Steps a round", "Each finds its own size.", least=1, most=1000, slider=(1, 50)
+    )
+
+    def begin(self, setup: GameSetup) -> Respond:
+        return _LineSearch(setup.problem.domain, self.steps)
+
+
+class _LineSearch:
+    def __init__(self, domain: Domain, steps: int) -> None:
+        self._domain, self._steps, self._size = domain, steps, 1.0
+
+    def __call__(self, point: Array, lagrangian: Lagrangian) -> ThetaMove:
+        path, value = [point], lagrangian.value(point)
+        for _ in range(self._steps):
+            slope, size = lagrangian.gradient(point), 2 * self._size
+            for _ in range(_MOST_HALVINGS):
+                trial = self._domain.project(point - size * slope)
+                move, trial_value = trial - point, lagrangian.value(trial)
+                if -np.inf < trial_value <= value + dot(slope + move / (2 * size), move):
+                    break
+                size /= 2
+            if not (np.any(move) and -np.inf < trial_value < value):
+                break
+            point, value, self._size = trial, trial_value, size
+            path.append(point)
+        return ThetaMove(path)

@@ -1,0 +1,41 @@
+"""The θ-player that finds the global minimum of every round's loss, in one or two variables.
+
+    θ_t = argmin L(·, λ_t)
+
+It takes the lowest point of a fine lattice, or its last answer if that is lower, and descends from
+there. A valley narrower than the lattice can be missed.
+"""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.parameters import component
+from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, SearchMove, ThetaPlayer
+from pltool._engine.game.theta_players.descent import Descent
+from pltool._engine.numerics.search import samples, worst_if_undefined
+
+MOST_VARIABLES = 2
+_LATTICE_SIDE = 65
+
+
+@component
+class BestResponse(ThetaPlayer):
+    title: ClassVar[str] = "Best response"
+    kind: Literal["best_response"] = "best_response"
+
+    def begin(self, setup: GameSetup) -> Respond:
+        problem = setup.problem
+        nodes = samples(problem.domain, problem.window, _LATTICE_SIDE)
+        values = np.asfortranarray(problem.functions.proxy_values(nodes))
+        descend = Descent(setup, steps=30)
+
+        def respond(point: Array, lagrangian: Lagrangian) -> SearchMove:
+            losses = worst_if_undefined(lagrangian.offer.loss(values))
+            best = losses.argmin()
+            origin = point if lagrangian.value(point) <= losses[best] else nodes[best]
+            found = descend(origin, lagrangian)
+            return SearchMove([point, found.path[-1]], units=found.units)
+
+        return respond

@@ -1,0 +1,63 @@
+"""The θ-player that takes one projected gradient step a round.
+
+    θ ← Π(θ − η∇L(θ, λ))
+
+Given no step, it takes η = 1/(β + Σ r_i ‖∇g_i‖²), where β is the smoothness of this round's loss
+and r_i is how far λ_i moves for a unit of g_i. Against extragradient it takes half of that.
+Source: Algorithm 1 in Du, "Constrained Optimization of Nonconvex Problems and Its Applications in
+Fairness in Machine Learning".
+"""
+
+from collections.abc import Callable
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.parameters import component
+from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaPlayer
+from pltool._engine.game.scale import Scale, step_parameter
+from pltool._engine.tracking.tracker import ThetaMove
+
+
+@component
+class GradientStep(ThetaPlayer):
+    title: ClassVar[str] = "One gradient step"
+    kind: Literal["gradient_step"] = "gradient_step"
+    step: float | None = step_parameter("Past 2/β it diverges. Left out, it is at most 1/β.")
+
+    def begin(self, setup: GameSetup) -> Respond:
+        project, measure = setup.problem.domain.project, slope_and_step(setup, self.step)
+
+        def respond(point: Array, lagrangian: Lagrangian) -> ThetaMove:
+            slope, size = measure(point, lagrangian)
+            return ThetaMove([point, project(point - size * slope)])
+
+        return respond
+
+
+def slope_and_step(
+    setup: GameSetup, step: float | None
+) -> Callable[[Array, Lagrangian], tuple[Array, Array | float]]:
+    """One gradient call, and the step to take along it."""
+    if step is not None:
+        return lambda point, loss: (
+            loss.gradient(point if loss.ahead is None else loss.ahead),
+            step,
+        )
+    smoothness = setup.problem.curvature.smoothness
+    if setup.given.beta is not None:
+        smoothness = np.full_like(smoothness, setup.given.beta)
+    least_bend = Scale.of(setup.problem).least_bend
+
+    def measure(point: Array, loss: Lagrangian) -> tuple[Array, Array]:
+        loss.oracle.count()
+        values, jacobian = loss.functions.linearized(point if loss.ahead is None else loss.ahead)
+        weights = loss.offer.effective_weights(values)
+        bend = np.maximum(dot(weights, smoothness), least_bend * weights[..., 0])
+        if loss.offer.reaction is not None:
+            bend = bend + dot(loss.offer.reaction, dot(jacobian, jacobian)[..., 1:])
+        share = 1 if loss.ahead is None else 0.5  # a full step ahead finds no slope left to follow
+        return np.vecmat(weights, jacobian), share / bend[..., None]
+
+    return measure

@@ -1,0 +1,49 @@
+"""The θ-player that takes one projected step a round along a noisy gradient.
+
+    θ ← Π(θ − η_t (∇L(θ, λ) + ξ_t)),   where ξ_t is Gaussian with E‖ξ_t‖² = σ²
+
+A given step is constant. Otherwise it is the gradient player's own, divided by √(1 + t/10).
+"""
+
+import math
+from itertools import count
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaPlayer
+from pltool._engine.game.scale import step_parameter
+from pltool._engine.game.theta_players.gradient_step import slope_and_step
+from pltool._engine.tracking.tracker import ThetaMove
+
+
+@component
+class SgdStep(ThetaPlayer):
+    title: ClassVar[str] = "One SGD step"
+    kind: Literal["sgd_step"] = "sgd_step"
+    step: float | None = step_parameter("A constant step. Left out, it falls from 1/β like 1/√t.")
+    noise: float = parameter(
+        0.05,
+        "Noise σ",
+        "The typical length of the error in each gradient.",
+        least=0,
+        most=1e9,
+        slider=(0, 2),
+        linear=True,
+    )
+
+    def begin(self, setup: GameSetup) -> Respond:
+        project, measure = setup.problem.domain.project, slope_and_step(setup, self.step)
+        generator, clock = np.random.default_rng(setup.seed), count()
+        spread = self.noise / math.sqrt(setup.problem.dimension)
+
+        def respond(point: Array, lagrangian: Lagrangian) -> ThetaMove:
+            slope, size = measure(point, lagrangian)
+            if self.step is None:
+                size = size / math.sqrt(1 + next(clock) / 10)
+            noisy = slope + generator.normal(0, spread, slope.shape)
+            return ThetaMove([point, project(point - size * noisy)])
+
+        return respond

@@ -1,0 +1,148 @@
+"""All that theory needs to know of one function that stands still on one domain."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.constants import Constant, Constants, Given
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.domains import Domain, WholeSpace
+from pltool._engine.methods.projected_descent import descend
+from pltool._engine.numerics.estimate import Chord, flattest_chord
+from pltool._engine.numerics.search import polish, worst_if_undefined
+from pltool._engine.objectives.base import Objective, Placement
+
+
+@dataclass(frozen=True)
+class FunctionProperties:
+    objective: Objective
+    domain: Domain
+    start: Array
+    given: Given
+
+    @cached_property
+    def placement(self) -> Placement:
+        return Placement(self.domain, np.zeros((1, len(self.start))), start=self.start)
+
+    @property
+    def unconstrained(self) -> bool:
+        return isinstance(self.domain, WholeSpace)
+
+    @property
+    def bounded(self) -> bool:
+        return self.placement.radius is not None
+
+    @cached_property
+    def own(self) -> Constants:
+        """The function's μ and β, whatever the user assumes."""
+        return self.objective.constants(self.placement)
+
+    @cached_property
+    def constants(self) -> Constants:
+        """The μ and β that runs and bounds use."""
+        return self._assumed(self.own)
+
+    def _assumed(self, own: Constants) -> Constants:
+        used = self.given.over(own)
+        return replace(used, faults=tuple(dict.fromkeys((*own.faults, *used.faults))))
+
+    @cached_property
+    def smoothness(self) -> Constants:
+        """For bounds that rest on β alone."""
+        unneeded = Constant(0.0, "proved")
+        alone = replace(self, given=Given(beta=self.given.beta))
+        return alone._assumed(replace(self.own, mu=unneeded))
+
+    @property
+    def not_smooth(self) -> str:
+        """Why bounds that need β do not apply. A β that the user insists on is put to the test."""
+        return " ".join(self.own.faults) if self.given.beta is None else ""
+
+    @property
+    def not_pl(self) -> str:
+        return "" if self.constants.mu.value > 0 else "The function is not PL here: μ = 0."
+
+    @cached_property
+    def chord(self) -> Chord:
+        objective, points = self.objective, self.placement.samples
+        return flattest_chord(objective.value, objective.gradient, self.domain, points)
+
+    @cached_property
+    def far_chord(self) -> Chord:
+        """Like `chord`, on the outskirts of an unbounded domain."""
+        if self.bounded:
+            return self.chord
+        objective, points = self.objective, self.placement.outskirts[-1]
+        return flattest_chord(objective.value, objective.gradient, self.domain, points)
+
+    @cached_property
+    def convexity(self) -> Constant:
+        """The least curvature: above 0 if strongly convex, and below 0 if not convex."""
+        proved = self.objective.proved_convexity(self.placement)
+        if proved is not None and proved > 0:
+            return Constant(proved, "proved")
+        near, far = self.chord.curvature, self.far_chord.curvature
+        least = min(near, far)
+        fades = 0 < far < near / 20 or self.own.mu.value == 0
+        if abs(least) < 1e-5 * self.own.beta.value or (least > 0 and fades) or least == np.inf:
+            return Constant(0.0, "proved" if proved == 0 else "estimated")
+        return Constant(min(least, self.own.beta.value), "estimated")
+
+    @property
+    def not_convex(self) -> str:
+        return "" if self.convexity.value >= 0 else "The function is not convex here."
+
+    @property
+    def not_strongly_convex(self) -> str:
+        return "" if self.convexity.value > 0 else "The function is not strongly convex here."
+
+    @cached_property
+    def strong_constants(self) -> Constants:
+        """Like `constants`, where μ is the strong convexity."""
+        used = self._assumed(replace(self.own, mu=self.convexity))
+        faults = (fault.replace("The PL", "The strong convexity") for fault in used.faults)
+        return replace(used, faults=tuple(faults))
+
+    @cached_property
+    def _lowest(self) -> tuple[Array, float]:
+        objective = self.objective
+        point, least = objective.minimum(self.domain, len(self.start))
+        steps = descend(objective.gradient, self.domain, self.start, 1 / self.own.beta.value)
+        below = [self.start, *(step.landing for step in islice(steps, 30))]
+        lowest = below[worst_if_undefined(objective.value(np.array(below))).argmin()]
+        ends, values = polish(objective.value, objective.gradient, self.domain, lowest[None])
+        # Among equal minimizers, the one below the start is the one to draw and measure from.
+        elsewhere = norm(ends[0] - point) > 0.05 * norm(self.start - point)
+        slack = 1e-13 * (abs(least.value) + abs(objective.value(self.start)))
+        if values[0] < least.value - slack or (elsewhere and values[0] <= least.value + slack):
+            return ends[0], min(float(values[0]), least.value)
+        return point, least.value
+
+    @property
+    def minimizer(self) -> Array:
+        return self._lowest[0]
+
+    @cached_property
+    def minimum(self) -> float:
+        """NaN if the search for it ran away."""
+        point, value = self._lowest
+        lower, upper = self.placement.window
+        near = norm(point - self.start) < 1e7 * norm(upper - lower)
+        return value if near and abs(value) < 1e100 else float("nan")
+
+    @property
+    def no_minimum(self) -> str:
+        return "The function has no minimum here." if np.isnan(self.minimum) else ""
+
+    def gaps(self, points: Array) -> Array:
+        # A minimum that was searched for may be a little high.
+        return np.maximum(self.objective.value(points) - self.minimum, 0)
+
+    @cached_property
+    def rounding(self) -> float:
+        """The error that a gap may carry."""
+        scale = abs(float(self.objective.value(self.start))) + abs(np.nan_to_num(self.minimum))
+        lengths = float(norm(self.start) + norm(self.minimizer)) if not self.no_minimum else 0.0
+        return 1e-12 * scale + 1e-26 * self.own.beta.value * lengths**2

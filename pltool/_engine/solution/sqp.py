@@ -1,0 +1,142 @@
+"""Sequential quadratic programming, which shares nothing with the game's players.
+
+Each step minimizes a quadratic model of the Lagrangian under the linearized constraints, and is
+shortened until it lowers g_0 + Σ μ_i max(0, g_i).
+Source: Nocedal and Wright, "Numerical Optimization", chapter 18.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, norm
+from pltool._engine.numerics.polyhedron import nearest_point
+from pltool._engine.problems import Problem
+
+_MOST_TRIALS = 25
+_ELASTICITY = 1e-3
+
+
+class Iterate(NamedTuple):
+    point: Array
+    values: Array
+    multipliers: Array
+    """Of the model at this point."""
+
+
+def sqp_iterates(problem: Problem, start: Array) -> Iterator[Iterate]:
+    """On the functions that θ sees. It ends when no step improves on the last point."""
+    functions, domain = problem.functions, problem.domain
+    point = domain.project(start)
+    values, jacobian = functions.linearized(point)
+    hessian: Array | None = None
+    penalties: Array = np.zeros(problem.count - 1)
+    fresh = True
+    while np.isfinite(values).all() and not np.isnan(jacobian).any():
+        jacobian = _finite(jacobian)
+        if hessian is None:
+            curvature = (norm(jacobian[0]) or 1) / (1 + norm(point))
+            hessian, fresh = curvature * np.eye(len(point)), True
+        model = _model_step(problem, point, values, jacobian, hessian)
+        found = None
+        if model is not None:
+            step, multipliers, consistent = model
+            yield Iterate(point, values, multipliers)
+            # Powell's rule: above the multipliers, and slow to fall.
+            penalties = np.maximum(1.1 * multipliers, (penalties + multipliers) / 2)
+            penalties = penalties if consistent else multipliers
+            if np.all(np.abs(step) <= 1e-15 * (1e-3 + np.abs(point))):
+                return
+            found = _line_search(problem, point, values, jacobian, step, penalties)
+        if found is None:
+            if fresh:
+                return
+            hessian = None
+            continue
+        values, new_jacobian = functions.linearized(found)
+        change = np.r_[1, multipliers] @ (_finite(new_jacobian) - jacobian)
+        hessian = _updated(hessian, found - point, change)
+        point, jacobian, fresh = found, new_jacobian, False
+
+
+def _finite(jacobian: Array) -> Array:
+    """A root has a value at 0, though its slope there is infinite."""
+    if np.isfinite(jacobian).all():
+        return jacobian
+    steep = 1e3 * np.abs(jacobian[np.isfinite(jacobian)]).max(initial=1)
+    return jacobian.clip(-steep, steep)
+
+
+def _model_step(
+    problem: Problem, point: Array, values: Array, jacobian: Array, hessian: Array
+) -> tuple[Array, Array, bool] | None:
+    """The model's step and multipliers, and whether it could meet the linearized constraints."""
+    try:
+        whiten = np.linalg.inv(np.linalg.cholesky(hessian))
+    except np.linalg.LinAlgError:
+        return None
+    walls, wall_slopes = problem.domain.linearized(point)
+    levels, normals = np.r_[values[1:], walls], np.vstack([jacobian[1:], wall_slopes])
+    # In the coordinates z = Lᵀd + L⁻¹∇g_0, where the Hessian is LLᵀ, the model is ½‖z‖².
+    shift, tilted = whiten @ jacobian[0], normals @ whiten.T
+    limits, count = tilted @ shift - levels, problem.count - 1
+    found = nearest_point(tilted, limits)
+    reach = 1e3 * (1 + norm(point))
+    consistent = found is not None and bool(norm((found[0] - shift) @ whiten) < reach)
+    if not consistent:  # let each constraint stretch, at a high price
+        stretch = _ELASTICITY * np.maximum(
+            norm(tilted), np.abs(levels) / reach * norm(whiten).max()
+        )
+        found = nearest_point(np.c_[tilted, -np.diag(stretch)[:, :count]], limits)
+    if found is None:
+        return None
+    step, multipliers = (found[0][: len(point)] - shift) @ whiten, found[1]
+    if consistent and (active := multipliers > 0).any():  # undo the rounding in that difference
+        step -= np.linalg.lstsq(normals[active], (levels + normals @ step)[active])[0]
+    return (step, multipliers[:count], consistent) if np.isfinite(step).all() else None
+
+
+def _line_search(
+    problem: Problem, point: Array, values: Array, jacobian: Array, step: Array, penalties: Array
+) -> Array | None:
+    def merit(at: Array) -> float:
+        return float(at[0] + penalties @ np.maximum(at[1:], 0))
+
+    here, predicted = merit(values), values + jacobian @ step
+    promised = merit(predicted) - here
+    rounding = 1e-15 * (abs(here) + (np.r_[1, penalties] @ np.abs(jacobian)) @ np.abs(point))
+    if not promised < -rounding:
+        return None
+    size = min(1.0, 3 * (1 + float(norm(point))) / float(norm(step)))
+    for _ in range(_MOST_TRIALS):
+        trial = problem.domain.project(point + size * step)
+        found = problem.functions.proxy_values(trial)
+        change = merit(found) - here
+        if np.isfinite(found).all() and change <= 1e-4 * size * promised:
+            return trial
+        if size == 1 and np.isfinite(found).all():
+            # A good step along a curved constraint leaves it, so try moving back onto it.
+            held = np.flatnonzero((penalties > 0) & (found[1:] > 0)) + 1
+            back = np.linalg.lstsq(jacobian[held], found[held])[0] if len(held) else 0 * step
+            if 0 < norm(back) < norm(step):
+                trial = problem.domain.project(trial - back)
+                if -np.inf < merit(problem.functions.proxy_values(trial)) - here <= 1e-4 * promised:
+                    return trial
+        least = size * promised / (2 * (size * promised - change)) if change > 0 else 0.5
+        size *= min(max(least, 0.1), 0.5)
+        if size * promised > -rounding:
+            break
+    return None
+
+
+def _updated(hessian: Array, move: Array, change: Array) -> Array:
+    """BFGS, with Powell's damping to keep it positive definite."""
+    pushed = hessian @ move
+    expected, bend = move @ pushed, move @ change
+    if not (expected > 0 and np.isfinite(bend)):
+        return hessian
+    if bend < 0.2 * expected:
+        share = 0.8 * expected / (expected - bend)
+        change, bend = share * change + (1 - share) * pushed, 0.2 * expected
+    return hessian + np.outer(change, change / bend) - np.outer(pushed, pushed / expected)

@@ -1,0 +1,1 @@
+"""Following the minimum of a function that drifts."""

@@ -1,0 +1,291 @@
+import tracemalloc
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+
+import pltool
+from pltool._engine.domains import Ball, Simplex
+from pltool._engine.methods import stochastic
+from pltool._engine.methods.stochastic import GaussianNoise, Minibatch, streams_of
+from pltool._engine.objectives import Quadratic
+from pltool._engine.objectives.finite_sums import LeastSquares, Logistic
+from pltool._experiment import load
+from pltool._experiment.schema import dump
+from pltool._labs import outcome_of
+from pltool._ui.workbench import Workbench
+from tests.catalogue import (
+    DOMAINS,
+    OBJECTIVES,
+    WHOLE_SPACE,
+    name,
+    reason,
+    run,
+    scattered,
+    typed,
+)
+from tests.support import one_in, verdicts
+
+CLAIMS = {
+    "constant": "PL rate",
+    "inverse_sqrt": "smooth rate",
+    "diameter": "convex rate",
+    "inverse": "strongly convex rate",
+}
+BALL = {"kind": "ball"}
+
+
+@pytest.mark.parametrize("objective", one_in(2, OBJECTIVES, first=1), ids=name)
+def test_no_bound_is_violated_under_any_schedule(objective):
+    for schedule in CLAIMS:
+        domain = BALL if schedule in ("diameter", "inverse") else WHOLE_SPACE
+        keys = {"objective": objective, "domain": domain, "runs": 30, "steps": 40}
+        try:
+            result = run("sgd", **keys, schedule=schedule)
+        except pltool.PltoolError as error:
+            refusal = str(error)
+            assert refusal.startswith("schedule: steps of 1/(μk) need μ > 0")
+            assert objective.kind in ("power", "double_well", "two_valleys")
+        else:
+            assert "violated" not in verdicts(result).values(), schedule
+
+
+@pytest.mark.parametrize("domain", [each for each in DOMAINS if each.bounds(2)], ids=name)
+@pytest.mark.parametrize("schedule", ["diameter", "inverse"])
+def test_the_averaged_point_keeps_its_bound_on_every_bounded_domain(schedule, domain):
+    result = run("sgd", domain=domain, schedule=schedule, runs=30, steps=60)
+    assert verdicts(result)[CLAIMS[schedule]] == "holds"
+
+
+@pytest.mark.parametrize(
+    ("schedule", "sizes"),
+    [
+        ("constant", lambda k: 0.25 + 0 * k),
+        ("inverse_sqrt", lambda k: 1 / (4 * np.sqrt(k))),
+        ("inverse", lambda k: 1 / (0.5 * k)),
+    ],
+)
+def test_the_mean_follows_the_exact_second_moments(schedule, sizes):
+    keys = {"domain": WHOLE_SPACE, "start": [2.5, -2], "noise": 2, "runs": 4000, "steps": 40}
+    trace = run("sgd", **keys, schedule=schedule).trace
+    curvatures, moments = np.array([0.5, 4]), [np.array([2.5, -2]) ** 2]
+    for size in sizes(np.arange(1, 41)):
+        moments.append((1 - size * curvatures) ** 2 * moments[-1] + size**2 * 2**2 / 2)
+    assert trace.mean_gap.to_numpy() == pytest.approx(moments @ curvatures / 2, rel=0.08)
+    assert trace.mean_gradient_norm_sq.to_numpy() == pytest.approx(
+        moments @ curvatures**2, rel=0.08
+    )
+
+
+def test_without_noise_it_is_gradient_descent():
+    noiseless = run("sgd", noise=0, runs=3, steps=30, start=[1, 2]).trace
+    plain = run("descent", steps=30, start=[1, 2]).trace
+    assert noiseless.mean_gap.to_numpy() == pytest.approx(plain.gap)
+
+
+def test_the_best_and_the_drawn_iterate():
+    result = run("sgd", schedule="inverse_sqrt", noise=3, runs=3000, steps=30, start=[1, 0.3])
+    trace = result.trace
+    uniform = trace.mean_gradient_norm_sq.expanding().mean()
+    assert trace.drawn_gradient_norm_sq.to_numpy() == pytest.approx(uniform, rel=0.15)
+    assert np.all(trace.best_gradient_norm_sq <= trace.mean_gradient_norm_sq.cummin() + 1e-12)
+    assert [
+        verdicts(result)[name] for name in ("smooth rate", "best iterate", "drawn iterate")
+    ] == ["holds"] * 3
+
+
+def test_a_tight_floor_is_reached_and_never_called_violated():
+    for seed in range(8):
+        result = run("sgd", objective={"kind": "quadratic", "mu": 2, "beta": 2}, seed=seed)
+        assert (result.trace.mean_gap / result.trace.bound)[1:].mean() == pytest.approx(1, abs=0.02)
+        assert verdicts(result)["PL rate"] == "inconclusive"
+
+
+def test_one_path_is_no_evidence():
+    assert verdicts(run("sgd", runs=1))["PL rate"] == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("keys", "claim", "blamed"),
+    [
+        ({"given": {"mu": 4}, "step": 0.05}, "PL rate", "PL assumption fails"),
+        (
+            {"given": {"beta": 0.6}, "schedule": "inverse_sqrt"},
+            "smooth rate",
+            "smoothness assumption",
+        ),
+        (
+            {
+                "given": {"mu": 4},
+                "schedule": "inverse",
+                "steps": 2000,
+                "noise": 0.1,
+                "start": [3, 0],
+            },
+            "strongly convex rate",
+            "strong convexity assumption",
+        ),
+    ],
+)
+def test_a_wrong_constant_breaks_a_bound_and_is_blamed(keys, claim, blamed):
+    result = run("sgd", **keys)
+    assert verdicts(result)[claim] == "violated"
+    assert blamed in reason(result, claim)
+
+
+@pytest.mark.parametrize(
+    ("keys", "why"),
+    [
+        ({"objective": {"kind": "least_squares"}}, "no σ bounds it"),
+        ({"objective": {"kind": "logistic"}}, "not PL"),
+        ({"objective": typed("abs(x) + y^2"), "schedule": "inverse_sqrt"}, "kink"),
+        ({"domain": BALL}, "whole space"),
+        ({"step": 0.3}, "exceeds 1/β"),
+        ({"objective": {"kind": "ripple"}, "schedule": "diameter"}, "not convex"),
+        ({"objective": {"kind": "star"}, "schedule": "inverse"}, "not strongly convex"),
+        ({"schedule": "inverse", "domain": WHOLE_SPACE}, "bounded domain"),
+    ],
+)
+def test_a_bound_whose_assumption_fails_does_not_apply(keys, why):
+    result, claim = run("sgd", **keys, runs=10, steps=20), CLAIMS[keys.get("schedule", "constant")]
+    assert verdicts(result)[claim] == "not applicable"
+    assert why in reason(result, claim)
+    assert result.trace.bound.isna().all()
+
+
+@pytest.mark.parametrize("steps", [30, 2000])
+def test_a_step_past_two_over_beta_diverges(steps):
+    result = run("sgd", step=1, runs=5, steps=steps)
+    assert result.summary["status"] == "diverged"
+    assert "exceeds 2/β" in result.summary["message"]
+    assert np.isfinite(result.trace.mean_gap).all()
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_the_variance_formula_against_every_possible_batch(replace):
+    data, point = Logistic(rows=8), np.array([1.0, 0.5])
+    sampler = Minibatch(data, 3, replace)
+    batches = np.array(list(product(range(8), repeat=3) if replace else combinations(range(8), 3)))
+    estimates = sampler.gradient(point, batches)
+    assert estimates.mean(axis=0) == pytest.approx(data.gradient(point))
+    assert estimates.var(axis=0).sum() == pytest.approx(
+        data.row_variance(point) * sampler.variance_share
+    )
+    drawn = sampler.draw(np.random.default_rng(0), 200, 2)
+    assert any(len(set(batch)) < 3 for batch in drawn) == replace
+
+
+def test_measured_variance_is_judged_against_the_formula(monkeypatch):
+    keys = {"objective": {"kind": "least_squares", "rows": 8}, "runs": 2, "steps": 2}
+    assert verdicts(run("sgd", **keys))["batch variance"] == "holds"
+    monkeypatch.setattr(Minibatch, "variance_share", property(lambda self: 1 / self.size))
+    assert verdicts(run("sgd", **keys))["batch variance"] == "violated"
+
+
+@pytest.mark.parametrize("data", [LeastSquares(), Logistic()], ids=name)
+@pytest.mark.parametrize("domain", [Ball(center=(1.0, 1.0)), Simplex()], ids=name)
+def test_sigma_and_g_bound_the_whole_domain(data, domain):
+    summary = run(
+        "sgd", objective=data, domain=domain, schedule="diameter", runs=2, steps=2
+    ).summary
+    points = scattered(domain, 5000)
+    rows = data.row_gradients(points, np.arange(data.rows))
+    assert 0.7 < np.sqrt(rows.var(axis=1).sum(axis=1).max()) / summary["sigma"] <= 1
+    assert 0.6 < np.sqrt((rows**2).sum(axis=2).mean(axis=1).max()) / summary["gradient_bound"] <= 1
+    assert (
+        np.linalg.norm(points[-300:, None] - points[-300:], axis=2).max()
+        <= summary["diameter"] + 1e-9
+    )
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"step": 1e9},
+        {"objective": {"kind": "logistic"}, "batch": 3},
+        {"objective": {"kind": "least_squares"}, "batch": 3, "replacement": True},
+    ],
+)
+def test_results_do_not_depend_on_how_many_steps_are_held_at_once(settings, monkeypatch):
+    experiment = {"lab": "sgd", "runs": 5, "steps": 40, **settings}
+    whole = pltool.run(experiment)
+    for most in (1, 170):
+        monkeypatch.setattr(stochastic, "_MOST_DRAWN_AT_ONCE", 2 * most)
+        monkeypatch.setattr(stochastic, "_MOST_IN_A_STRETCH", most)
+        np.testing.assert_allclose(pltool.run(experiment).trace, whole.trace, rtol=1e-12)
+
+
+def test_many_runs_take_less_memory_than_their_paths_would():
+    experiment = load({"lab": "sgd", "runs": 2000, "steps": 2999})
+    tracemalloc.start()
+    try:
+        outcome_of(experiment)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 2000 * 3000 * 2 * 8
+
+
+def test_adding_a_run_changes_no_other():
+    few, more = (outcome_of(load({"lab": "sgd", "runs": runs, "steps": 9})) for runs in (3, 7))
+    assert np.array_equal(few.cloud.points, more.cloud.points[:, :3])
+    draws = np.stack([*GaussianNoise(Quadratic(), 3.0).draw_all(streams_of(0, 50), 400, 5)])
+    assert (draws**2).sum(axis=-1).mean() == pytest.approx(9, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("keys", "field"),
+    [
+        ({"runs": 10_000, "steps": 100_000}, "runs"),
+        ({"schedule": "diameter", "domain": WHOLE_SPACE}, "domain"),
+        ({"objective": {"kind": "logistic"}, "batch": 41}, "batch"),
+    ],
+)
+def test_what_cannot_run_is_refused(keys, field):
+    with pytest.raises(pltool.PltoolError, match=f"^{field}:"):
+        run("sgd", **keys)
+
+
+def test_the_preset_with_a_wrong_beta_settles_above_its_floor():
+    result = pltool.run("floor-too-low")
+    settled = result.trace.tail(100)
+    assert (settled.mean_gap > settled.bound).all()
+    assert "smoothness assumption" in reason(result, "PL rate")
+
+
+@pytest.mark.parametrize(("noise", "runs", "blamed"), [(3, 1, True), (3, 50, True), (0, 50, False)])
+def test_the_caption_blames_noise_only_for_the_gap_that_it_makes(noise, runs, blamed):
+    keys = {"noise": noise, "runs": runs, "step": 0.1, "start": [3, 0]}
+    experiment = load({"lab": "sgd", "objective": {"kind": "quadratic", "mu": 0.5}, **keys})
+    caption = outcome_of(experiment).scene(experiment).caption
+    assert caption.templates[caption.choice.rows[-1]].startswith("Noise") == blamed
+    assert caption.values["noiseless"].rows == pytest.approx(2.25 * 0.95 ** (2 * np.arange(201)))
+
+
+def test_early_steps_past_two_over_beta_are_warned_of():
+    objective = {"kind": "quadratic", "mu": 0.24, "beta": 5}
+    keys = {"objective": objective, "schedule": "inverse", "runs": 5, "steps": 60}
+    (warning,) = run("sgd", **keys, domain=WHOLE_SPACE).summary["warnings"]
+    assert warning.startswith("Until step 10 the steps exceed 2/β = 0.4")  # 1/(0.24 k) > 0.4
+    assert run("sgd", **keys).summary["warnings"] == []
+
+
+def test_the_axis_of_runs_that_blow_up_still_shows_their_start():
+    experiment = load("noise-floor", ["step=2", "runs=5"])
+    outcome = outcome_of(experiment)
+    axis = outcome.scene(experiment).panels["bound"][0].y
+    assert axis.low < outcome.cloud.gap.value[0] < axis.high < outcome.cloud.gap.value[-1]
+
+
+def test_plain_descent_is_not_misled_by_an_understated_beta():
+    gaps = outcome_of(load("floor-too-low", ["runs=5"])).comparison.exact_gaps
+    assert gaps[-1] < 1e-12 * gaps[0]
+
+
+@pytest.mark.parametrize(("before", "after"), [("whole_space", "box"), ("ball", "ball")])
+def test_on_the_page_a_default_domain_follows_the_schedule_and_a_chosen_one_stays(before, after):
+    bench = Workbench("sgd", "sgd", dump(load("noise-floor", [f"domain.kind={before}"])))
+    bench.edit({"schedule": "diameter"})
+    experiment, _ = bench.check()
+    assert experiment.domain.kind == after
