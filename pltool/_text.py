@@ -1,14 +1,22 @@
 """A saved file's bytes -> its text, for tables, experiments and lessons alike."""
 
-from charset_normalizer import from_bytes
+import chardet
 
 WINDOWS = "cp1252"
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", WINDOWS)
 
 
 def decoded(content: bytes) -> tuple[str, str] | None:
     """The text and its encoding, or None if the bytes are not text."""
-    encodings = ["utf_8", "utf_16", "utf_32", WINDOWS]
-    readings = from_bytes(content, cp_isolation=encodings, threshold=10, preemptive_behaviour=False)
-    # Almost any bytes pass for Windows-1252, so it comes last however likely it looks.
-    match = min(readings, key=lambda reading: reading.encoding == WINDOWS, default=None)
-    return None if match is None else (str(match), match.encoding)
+    # Our files hold too little prose to tell one legacy code page from another.
+    encoding = chardet.detect(
+        content,
+        max_bytes=len(content) + 1,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    try:
+        return (content.decode(encoding), encoding) if encoding else None
+    except UnicodeDecodeError:
+        return None

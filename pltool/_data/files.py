@@ -62,7 +62,7 @@ def check_size(size: int) -> None:
 
 def _as_utf8(data: bytes, notices: list[str]) -> bytes:
     reading = decoded(data)
-    if reading is None or "\0\0\0" in reading[0][:200]:
+    if reading is None:
         raise PltoolError("it is neither a text table nor a workbook. Save it as CSV UTF-8.")
     text, encoding = reading
     if encoding == WINDOWS:

@@ -43,6 +43,7 @@ SAVED_AS = {
     "Windows-1252": lambda f: text(f).encode("cp1252"),
     "UTF-16": lambda f: text(f, sep="\t").encode("utf-16"),
     "UTF-16 with no mark": lambda f: text(f).encode("utf-16-le"),
+    "a stray NUL": lambda f: text(f).replace("male", "ma\0le", 1),
     "CRLF": lambda f: text(f, lineterminator="\r\n"),
     "CR": lambda f: text(f, lineterminator="\r"),
     "all quoted": lambda f: text(f, quoting=csv.QUOTE_ALL),
@@ -239,6 +240,12 @@ def test_names_that_look_like_markup_stay_text():
 def test_numbered_columns_beside_a_named_one_are_a_header():
     frame = pd.DataFrame(np.random.default_rng(0).random((30, 12))).assign(label=[0, 1] * 15)
     assert list(read_table(text(frame).encode()).frame) == list(map(str, frame))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_sign_in_the_last_row_of_a_long_file_is_read_as_written(encoding):
+    data = ("pay,n\n" + "low,1\n" * 50_000 + "€50k,2\n").encode(encoding)
+    assert read_table(data).frame.pay.iloc[-1] == "€50k"
 
 
 def test_a_list_in_every_cell_is_not_the_separator():
