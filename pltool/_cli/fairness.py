@@ -132,6 +132,10 @@ def predict(model: Path, data: Path, sheet: str, single: bool, out: Path) -> Non
 
     if out.resolve() in (model.resolve(), data.resolve()):
         raise FieldError("--out", f"writing {out} would replace an input. Choose another name.")
+    if out.suffix.lower() not in (".csv", ".txt", ""):
+        raise FieldError(
+            "--out", f"predict writes CSV, and not {out.suffix}. Name it {out.stem}.csv."
+        )
     saved = SavedModel.read(model)
     predictions, notices = saved.predictions(saved.table.read(data, sheet), single)
     write_files(out.parent, {out.name: predictions.to_csv(index=False, lineterminator="\n")})

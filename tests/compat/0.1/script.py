@@ -165,7 +165,7 @@ def check_classifier():
     assert model.set_params(randomize=False).get_params(deep=True)["randomize"] is False
     assert set(model.predict_proba(features).ravel()) == {0, 1}
     assert "sensitive_features" in model.get_metadata_routing().fit.requests
-    assert pltool.FairClassifier().get_params()["rule"] == "ratio=0.8"
+    assert pltool.FairClassifier().get_params()["rule"] == "four-fifths"
 
 
 def check_experiment_commands():

@@ -1,0 +1,61 @@
+"""A user's script for pltool 0.2, with its new names and flags. It writes where it is run."""
+
+import json
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import sklearn
+from scipy.optimize import LinearConstraint
+
+import pltool
+
+EARLIER = Path(__file__).parents[1] / "0.1"
+PEOPLE = EARLIER / "people.csv"
+command = runpy.run_path(str(EARLIER / "script.py"))["command"]
+
+
+def check_solve():
+    seen = []
+    result = pltool.solve(
+        lambda x: (x[0] + 5) ** 2,
+        [0],
+        constraints=LinearConstraint([1], -1, 1),
+        callback=lambda intermediate_result: seen.append(intermediate_result.fun),
+        options={"ftol": 1e-7, "disp": False, "maxiter": 1e3},
+    )
+    assert result.success
+    assert result.relative_residual <= 1e-7
+    assert np.allclose([seen[-1], *result.multipliers], [16, -8])
+
+
+def check_classifier():
+    people = pd.read_csv(PEOPLE).dropna(ignore_index=True)
+    features, hired = people[["score", "years", "sex"]], people["hired"] == "yes"
+    model = pltool.FairClassifier(groups_as_features=False, rounds=40)
+    with sklearn.config_context(enable_metadata_routing=True):
+        model.set_fit_request(sensitive_features=True, sample_weight=True)
+        model.set_score_request(sample_weight=False)
+    model.fit(features, hired, sensitive_features="sex", sample_weight=np.ones(len(hired)))
+    rates = pd.Series(model.predict(features)).groupby(people["sex"]).mean()
+    assert rates.min() >= 0.8 * rates.max()
+
+
+def check_workbooks():
+    with pd.ExcelWriter("people.xlsx") as book:
+        for sheet in ("old", "new"):
+            pd.read_csv(PEOPLE).to_excel(book, sheet_name=sheet, index=False)
+    command(
+        "fair people.xlsx --sheet old --test people.xlsx --test-sheet new --label hired "
+        "--positive yes --group sex --groups-as-features --rounds 20 --out fit"
+    )
+    assert json.loads(Path("fit/model.json").read_text("utf-8"))["version"] == 2
+    command("predict fit/model.json people.xlsx --sheet new --out new.csv")
+    assert len(pd.read_csv("new.csv")) == 240
+
+
+if __name__ == "__main__":
+    check_solve()
+    check_classifier()
+    check_workbooks()
