@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pltool._engine.core.errors import FieldError
+from pltool._engine.core.user_code import name_of
 from pltool._experiment.schema import Table
 
 _MOST_PARTS = 20
@@ -67,4 +68,4 @@ def parse_value(text: str) -> Any:
 def format_value(value: Any) -> str:
     if isinstance(value, str) and value and parse_value(value) == value:
         return value
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=name_of)

@@ -6,6 +6,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from pltool._engine.core.parameters import Control
+from pltool._engine.core.user_code import PLACEHOLDER, FromPython
 
 Table = dict[str, Any]
 """An experiment, or a part of one, as plain data."""
@@ -69,7 +70,18 @@ def keys_of(cls: type) -> dict[str, Key]:
 
 def dump(value: Any) -> Any:
     """Every value spelled out. TOML has no null, so an unset key is left out."""
+    if isinstance(value, FromPython):
+        return PLACEHOLDER + value.name
     if is_dataclass(value):
         pairs = ((field.name, getattr(value, field.name)) for field in fields(value))
         return {name: dump(item) for name, item in pairs if item is not None}
     return [dump(item) for item in value] if isinstance(value, tuple) else value
+
+
+def holds_python(value: Any) -> bool:
+    """Whether any part of it is the user's own code, which no file or link can hold."""
+    if is_dataclass(value) and not isinstance(value, FromPython):
+        value = tuple(getattr(value, field.name) for field in fields(value))
+    if isinstance(value, tuple):
+        return any(map(holds_python, value))
+    return isinstance(value, FromPython)

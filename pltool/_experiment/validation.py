@@ -2,14 +2,16 @@
 
 import reprlib
 from collections.abc import Mapping
+from datetime import date, time
 from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from pltool._engine.core.errors import FieldError, suggest
+from pltool._engine.core.errors import FieldError, PltoolError, suggest
 from pltool._engine.core.parameters import LARGEST_COORDINATE
+from pltool._engine.core.user_code import PLACEHOLDER
 from pltool._experiment.migrations import migrated
 from pltool._experiment.schema import Key, keys_of
 from pltool._labs import LABS
@@ -73,7 +75,7 @@ def _read_one(cls: Any, key: Key, value: Any, path: str) -> Any:
     shown = reprlib.repr(value)
     if key.holds_tables:
         if not isinstance(value, Mapping):
-            raise FieldError(path, f"{shown} is not a table. Set its keys, such as {path}.kind.")
+            return _read_python(key, value, path)
         kind = value.get("kind")
         if key.kinds and kind is not None and str(kind) not in key.kinds:
             remedy = suggest(str(kind).lower(), key.kinds)
@@ -98,6 +100,25 @@ def _read_one(cls: Any, key: Key, value: Any, path: str) -> Any:
         place = ".".join(map(str, (path, *error["loc"])))
         shown = reprlib.repr(error["input"] if error["loc"] else value)
         raise FieldError(place, f"{shown} is not allowed: {remedy}.") from None
+
+
+def _read_python(key: Key, value: Any, path: str) -> Any:
+    """Text is never looked up or run, so only a Python caller can supply code."""
+    if isinstance(value, str) and value.startswith(PLACEHOLDER):
+        raise FieldError(
+            path,
+            f"{reprlib.repr(value.removeprefix(PLACEHOLDER))} was a Python object, which no file "
+            "or link can hold. Pass it to pltool.run again, or give a table with a kind.",
+        )
+    adapter = key.control and key.control.from_python
+    if not adapter or isinstance(value, str | int | float | list | date | time):
+        raise FieldError(
+            path, f"{reprlib.repr(value)} is not a table. Set its keys, such as {path}.kind."
+        )
+    try:
+        return adapter(value)
+    except PltoolError as error:
+        raise FieldError(path, str(error)) from None
 
 
 @cache

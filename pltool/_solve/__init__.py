@@ -15,7 +15,7 @@ from pltool._engine.game.loop import GameHistory, play
 from pltool._engine.game.theta_players.quasi_newton import QuasiNewton
 from pltool._engine.problems import Problem
 from pltool._engine.solution.solutions import Solutions
-from pltool._solve.callables import Block, Callables, Limits, numbers
+from pltool._solve.callables import Block, Callables, numbers, read_bounds
 from pltool._solve.options import Options, read_callback, refuse_unsupported
 from pltool._solve.verdict import Referee, Status, lower_point
 
@@ -64,7 +64,7 @@ def solve(
         raise FieldError("x0", "give a flat list of finite numbers.")
     if gradient is not None and jac is not None:
         raise FieldError("jac", "it is another name for gradient. Give only one of them.")
-    limits = Limits.read(bounds, len(start))
+    limits = read_bounds(bounds, len(start))
     start, args = limits.project(start), args if isinstance(args, tuple) else (args,)
     goal = Block("objective", objective, jac if gradient is None else gradient, args, limits)
     with np.errstate(all="ignore"):

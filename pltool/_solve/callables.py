@@ -1,16 +1,16 @@
 """SciPy's ways of writing a problem, read into the engine's."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from scipy import optimize, sparse
 
 from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.core.errors import FieldError, suggest
-from pltool._engine.domains import Bounds, Domain
+from pltool._engine.domains import Bounds
+from pltool._engine.domains.limits import Limits
 from pltool._engine.problems import Functions
 
 _DICT_LIMITS = {"ineq": (0, np.inf), "eq": (0, 0)}
@@ -35,37 +35,17 @@ def _limits(field: str, lower: Any, upper: Any, count: int) -> Bounds:
     return low, high
 
 
-@dataclass(frozen=True)
-class Limits(Domain):
-    """A box in any dimension, whose sides may be missing or meet."""
-
-    title: ClassVar[str] = "Bounds"
-    lower: Array
-    upper: Array
-
-    @classmethod
-    def read(cls, bounds: Any, dimension: int) -> "Limits":
-        if bounds is None:
-            bounds = optimize.Bounds()
-        if isinstance(bounds, optimize.Bounds):
-            return cls(*_limits("bounds", bounds.lb, bounds.ub, dimension))
-        try:
-            lower = [-np.inf if low is None else low for low, _ in bounds]
-            upper = [np.inf if high is None else high for _, high in bounds]
-        except (TypeError, ValueError):
-            raise FieldError(
-                "bounds", "give a Bounds, or a (low, high) for each variable."
-            ) from None
-        return cls(*_limits("bounds", lower, upper, dimension))
-
-    def project(self, points: Array) -> Array:
-        return np.minimum(np.maximum(points, self.lower), self.upper)
-
-    def inequalities(self, point: Array) -> Array:
-        return np.concatenate([self.lower - point, point - self.upper])
-
-    def bounds(self, dimension: int) -> Bounds | None:
-        return (self.lower, self.upper) if np.isfinite(self.upper - self.lower).all() else None
+def read_bounds(bounds: Any, dimension: int) -> Limits:
+    if bounds is None:
+        bounds = optimize.Bounds()
+    if isinstance(bounds, optimize.Bounds):
+        return Limits(*_limits("bounds", bounds.lb, bounds.ub, dimension))
+    try:
+        lower = [-np.inf if low is None else low for low, _ in bounds]
+        upper = [np.inf if high is None else high for _, high in bounds]
+    except (TypeError, ValueError):
+        raise FieldError("bounds", "give a Bounds, or a (low, high) for each variable.") from None
+    return Limits(*_limits("bounds", lower, upper, dimension))
 
 
 class Block:

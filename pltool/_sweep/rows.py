@@ -1,14 +1,16 @@
 """A run as one flat row, and rows as a table."""
 
 from collections.abc import Callable, Iterator, Mapping
+from numbers import Number
 from typing import TYPE_CHECKING, Any
 
 from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.user_code import name_of
 from pltool._experiment import load
 from pltool._experiment.edits import with_values
 from pltool._experiment.links import link_to
 from pltool._experiment.paths import format_value
-from pltool._experiment.schema import Table
+from pltool._experiment.schema import Table, holds_python
 from pltool._labs import outcome_of
 from pltool._labs.common.lab import Experiment, Outcome
 from pltool._result import Result
@@ -24,11 +26,11 @@ _LEFT_OUT = ("points", "weights", "witness", "reason", "best_swap")
 
 
 def run_row(base: Table, settings: Mapping[str, Any]) -> Row:
-    """What a worker does. Only plain data travels, in either direction."""
+    """What a worker does. Only plain data travels back."""
     row: Row = {}
     try:
         experiment = load(with_values(base, settings.items()))
-        row["link"] = link_to(experiment)
+        row["link"] = None if holds_python(experiment) else link_to(experiment)
         return row | row_of(experiment, outcome_of(experiment))
     except PltoolError as refusal:
         return row | {"status": "refused", "message": str(refusal)}
@@ -84,4 +86,6 @@ def table_of(
 
 def _cell(value: Any) -> Any:
     """A point or a table becomes text, which can be grouped by and given to --set."""
-    return format_value(value) if isinstance(value, list | tuple | dict) else value
+    if isinstance(value, list | tuple | dict):
+        return format_value(value)
+    return value if value is None or isinstance(value, str | Number) else name_of(value)

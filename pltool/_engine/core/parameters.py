@@ -1,6 +1,6 @@
 """One definition per parameter: validation, links and widgets are all read from these fields."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, dataclass_transform
 
@@ -37,6 +37,8 @@ class Control:
     """Its kinds appear in the menu of the table that holds it, in place of that table's own."""
     view: bool = False
     """Changes the picture only, so nothing is recomputed."""
+    from_python: Callable[[Any], Any] | None = None
+    """Turns a Python object that stands in place of a table into a `FromPython`, or refuses it."""
 
 
 def parameter(

@@ -1,6 +1,5 @@
 """A problem typed as it would be written on the board."""
 
-from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 from pltool._engine.core.arrays import Array
@@ -10,7 +9,6 @@ from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import AnyDomain, Domain, WholeSpace
 from pltool._engine.formula import (
     Expression,
-    Program,
     Relation,
     latex,
     parse_constraint,
@@ -23,6 +21,7 @@ from pltool._engine.problems.functions import Functions, Proxied
 from pltool._engine.problems.problem import Constraint, Goal, Problem
 from pltool._engine.problems.shapes import AnyShape, shapes_parameter
 from pltool._engine.problems.statement import Statement
+from pltool._engine.problems.typed_functions import TypedFunctions
 
 MAX_CONSTRAINTS = 20
 SENSES = "minimize", "maximize"
@@ -140,15 +139,3 @@ def _written(chain: Chain, seen: Chain) -> Constraint:
     jumps = any(node in ("step", "sign") for link in seen for node in link.expression.nodes)
     text = " and ".join(link.text for link in chain)
     return Constraint(truth, text, _signs(chain), "" if seen == chain else proxy, jumps)
-
-
-class TypedFunctions(Functions):
-    def __init__(self, expressions: list[Expression], names: Sequence[str]) -> None:
-        self.count, self.expressions, self.names = len(expressions), expressions, names
-        self._program = Program(self.expressions, self.names)
-
-    def values(self, points: Array) -> Array:
-        return self._program.values(points)
-
-    def linearized(self, points: Array) -> tuple[Array, Array]:
-        return self._program.values_and_jacobian(points)

@@ -8,7 +8,7 @@ from pltool._engine.core.arrays import Array
 from pltool._engine.formula import postfix
 from pltool._engine.problems import Problem
 from pltool._engine.problems.shapes import AnyShape
-from pltool._engine.problems.typed import TypedFunctions
+from pltool._engine.problems.typed_functions import TypedFunctions
 from pltool._labs.common.plane import Plane, frame_around
 from pltool._labs.common.simplex import colors
 from pltool._labs.game.analysis import Analysis
