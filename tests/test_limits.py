@@ -14,6 +14,7 @@ from pltool._engine.fairness import rules, training
 from pltool._engine.formula import source
 from pltool._engine.game.loop import MAX_MATRIX_ENTRIES
 from pltool._engine.problems.typed import MAX_CONSTRAINTS
+from pltool._engine.tracking.run import MAX_BUDGET
 from pltool._experiment import load
 from pltool._experiment.files import MAX_FILE_BYTES, decode
 from pltool._experiment.links import MAX_LINK_LENGTH
@@ -22,7 +23,6 @@ from pltool._labs import LABS
 from pltool._labs.common.lab import MAX_ROUNDS
 from pltool._labs.fairness.model_file import MAX_MODEL_BYTES, SavedModel
 from pltool._labs.sgd.experiment import MAX_NUMBERS
-from pltool._labs.tracking.run import MAX_BUDGET
 from pltool._serving import sweep as app_sweep
 from pltool._serving.pool import WORKERS
 from pltool._sweep.grid import MAX_RUNS, Grid

@@ -1,36 +1,40 @@
-"""The warm-started tracker.
+"""Algorithm 2: warm starts keep θ within ε of the minimum of each of f_1, f_2, …
 
-Problem: keep the gap of each of f_1, f_2, … under ε, where sup |f_t − f_{t−1}| ≤ C_t.
-Algorithm: start round t from θ_{t−1}, and take at most τ_t projected steps of size 1/β.
+Round t starts from θ_{t−1}, and takes at most τ_t steps of Algorithm 3, where
+
+    τ_1 = ⌈κ ln(M/ε)⌉        τ_t = ⌈κ ln((2C_t + ε)/ε)⌉        sup |f_t − f_{t−1}| ≤ C_t
+
 Guarantee: if every f_t is β-smooth and μ-proximal-PL, every round ends with a gap of at most ε.
 Source: Algorithm 2 and Theorem 2.3.1 in Du, "Constrained Optimization of Nonconvex Problems and
 Its Applications in Fairness in Machine Learning".
 """
 
 import math
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
+from typing import NamedTuple
 
 from pltool._engine.core.arrays import Array
-from pltool._engine.core.oracle import MAX_CALLS, Gradient, too_much_work
-from pltool._engine.core.parameters import parameter
+from pltool._engine.core.oracle import Gradient
 from pltool._engine.domains import Domain
-from pltool._engine.methods.projected_descent import certificate, descend
+from pltool._engine.methods.projected_descent import Step, descend
 from pltool._engine.theory.budget import steps_to_reach
-
-Stop = Literal["certificate", "budget"]
 
 STEPS_WITHOUT_BUDGET = 10
 
 
-def stop_parameter() -> Stop:
-    return parameter(
-        "certificate",
-        "A round stops",
-        "The certificate proves from the last gradient that the gap is under ε.",
-        labels={"certificate": "at the certificate", "budget": "when its budget is spent"},
-    )
+class Loss(NamedTuple):
+    """f_t, as the tracker knows it."""
+
+    gradient: Gradient
+    mu: float
+    beta: float
+    drift: float
+    """C_t."""
+    gap_bound: Callable[[Array], float]
+    """M, for a point that no earlier round has brought near the minimum."""
 
 
 @dataclass(slots=True)
@@ -43,31 +47,22 @@ class ThetaMove:
     gap_bound: float = math.nan
 
 
-@dataclass(frozen=True)
-class Tracker:
-    domain: Domain
-    epsilon: float
-    stop: Stop
+StoppingRule = Callable[[ThetaMove, Iterator[Step], Loss, float], ThetaMove]
+"""Given ε, extends a move by all of its round's steps, or by only the first few."""
 
-    def answer(
-        self, gradient: Gradient, point: Array, mu: float, beta: float, opening_gap: float
-    ) -> ThetaMove:
-        """Play one round whose gap starts at no more than `opening_gap`: M, or else ε + 2C_t."""
-        steps = descend(gradient, self.domain, point, 1 / beta)
-        path = [point]
-        if mu <= 0 or not math.isfinite(opening_gap):
-            return ThetaMove(path + [step.landing for step in islice(steps, STEPS_WITHOUT_BUDGET)])
-        budget = steps_to_reach(beta / mu, opening_gap, self.epsilon)
-        if self.stop == "budget" and budget > MAX_CALLS:
-            raise too_much_work(
-                f"one round's budget of {budget:.3g} gradient calls is past the limit of "
-                f"{MAX_CALLS:,}."
-            )
-        gap_bound = opening_gap
-        for _, step in zip(range(budget), steps, strict=False):
-            path.append(step.landing)
-            certified = float(certificate(step, mu, beta))
-            gap_bound = min(certified, gap_bound * (1 - mu / beta))
-            if math.isnan(certified) or (self.stop == "certificate" and certified <= self.epsilon):
-                break
-        return ThetaMove(path, budget, max(gap_bound, 0.0))
+
+def track(
+    losses: Iterable[Loss], domain: Domain, point: Array, epsilon: float, take: StoppingRule
+) -> Iterator[ThetaMove]:
+    warm = False
+    for loss in losses:
+        gap = 2 * loss.drift + epsilon if warm else loss.gap_bound(point)
+        steps = descend(loss.gradient, domain, point, 1 / loss.beta)
+        if warm := loss.mu > 0 and math.isfinite(gap):
+            budget = steps_to_reach(loss.beta / loss.mu, gap, epsilon)
+            allowed = islice(steps, min(budget, sys.maxsize))
+            move = take(ThetaMove([point], budget, gap), allowed, loss, epsilon)
+        else:  # outside the theorem, so the next round cannot count on this one
+            move = ThetaMove([point, *(s.landing for s in islice(steps, STEPS_WITHOUT_BUDGET))])
+        yield move
+        point = move.path[-1]

@@ -4,10 +4,10 @@ from typing import ClassVar, Literal
 
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
+from pltool._engine.experts.learners import play_experts
 from pltool._engine.experts.markets import AnyMarket, Cycle
 from pltool._labs.common.lab import Experiment, Outcome, rounds_parameter
-from pltool._labs.regret.investors import invest
-from pltool._labs.regret.outcome import judge
+from pltool._labs.regret.outcome import regret_outcome
 
 
 @component
@@ -33,4 +33,6 @@ class Regret(Experiment):
     )
 
     def compute(self, progress: Progress) -> Outcome:
-        return judge(*invest(self.payoffs, self.rounds, self.step, self.seed, progress))
+        return regret_outcome(
+            *play_experts(self.payoffs, self.rounds, self.step, self.seed, progress)
+        )

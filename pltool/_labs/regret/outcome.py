@@ -1,17 +1,14 @@
 """The verdicts and outputs of a regret experiment."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from pltool._engine.theory import regret as claims
-from pltool._engine.theory.check import Check
-from pltool._engine.theory.guarantee import SWAP_REGRET
+from pltool._engine.experts.learners import Learner, check_regrets
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.prose import table
-from pltool._labs.regret.investors import STOCK_NAMES, Investor
-from pltool._labs.regret.scene import regret_scene
+from pltool._labs.regret.scene import STOCK_NAMES, TITLES, regret_scene
 from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
@@ -28,14 +25,14 @@ _STORY = (
 
 
 @dataclass(frozen=True)
-class Invested(Outcome):
+class RegretOutcome(Outcome):
     report: Report
-    investors: tuple[Investor, Investor]
+    learners: tuple[Learner, Learner]
 
     def trace(self) -> dict[str, Numbers]:
-        payoffs = self.investors[0].regrets.payoffs
+        payoffs = self.learners[0].regrets.payoffs
         trace = {"round": np.arange(1, len(payoffs) + 1), **columns("payoff", payoffs)}
-        for each in self.investors:
+        for each in self.learners:
             trace |= columns(f"{each.key}_weight", each.regrets.weights)
             trace |= {f"{each.key}_{name}": series for name, series in each.series.items()}
         return trace
@@ -49,16 +46,16 @@ class Invested(Outcome):
                 "bound": each.bound[-1],
                 "best_swap": _best_swap(each),
             }
-            for each in self.investors
+            for each in self.learners
         }
         return {"players": players}
 
     def scene(self, experiment: Any) -> Scene:
-        return regret_scene(*self.investors)
+        return regret_scene(*self.learners)
 
     def notes(self) -> list[Note]:
         def row(title: str, value: Any) -> list[str]:
-            return [title, *(value(each) for each in self.investors)]
+            return [title, *(value(each) for each in self.learners)]
 
         rows = [
             row("Step η", lambda each: format_number(each.step, 3)),
@@ -75,12 +72,12 @@ class Invested(Outcome):
                 lambda each: ", ".join(map(" → ".join, _best_swap(each).items())) or "none",
             ),
         ]
-        header = ["", *(each.title for each in self.investors)]
+        header = ["", *(TITLES[each.key] for each in self.learners)]
         return [Note("Three kinds of regret", _STORY), Note("Final figures", table(header, rows))]
 
 
-def _best_swap(investor: Investor) -> dict[str, str]:
-    matrix = investor.regrets.matrices[-1]
+def _best_swap(learner: Learner) -> dict[str, str]:
+    matrix = learner.regrets.matrices[-1]
     return {
         STOCK_NAMES[held]: STOCK_NAMES[better]
         for held, better in enumerate(matrix.argmax(axis=0))
@@ -88,32 +85,13 @@ def _best_swap(investor: Investor) -> dict[str, str]:
     }
 
 
-def judge(hedge: Investor, swap: Investor) -> Invested:
+def regret_outcome(hedge: Learner, swap: Learner) -> RegretOutcome:
     message = " ".join(
-        f"{each.title} ends with external regret {format_number(each.regrets.external[-1], 3)} "
-        f"and swap regret {format_number(each.regrets.swap[-1], 3)}."
+        f"{TITLES[each.key]} ends with external regret "
+        f"{format_number(each.regrets.external[-1], 3)} and swap regret "
+        f"{format_number(each.regrets.swap[-1], 3)}."
         for each in (hedge, swap)
     )
-    return Invested(Report("completed", message, checks=_checks(hedge, swap)), (hedge, swap))
-
-
-def _checks(hedge: Investor, swap: Investor) -> list[Check]:
-    rounding = 1e-12 * float(np.abs(hedge.regrets.payoffs).max())
-    unpromised = replace(
-        SWAP_REGRET, name="swap regret of Hedge", words="Hedge's swap regret vanishes."
+    return RegretOutcome(
+        Report("completed", message, checks=check_regrets(hedge, swap)), (hedge, swap)
     )
-    checks = [
-        claims.EXTERNAL_REGRET.compare(hedge.regrets.external, hedge.bound, rounding=rounding),
-        SWAP_REGRET.compare(swap.regrets.swap, swap.bound, rounding=rounding),
-        unpromised.not_applicable(
-            f"Hedge promises nothing here. It ends at {hedge.regrets.swap[-1]:.4g}, where the swap "
-            f"player is sure to be under {swap.bound[-1]:.4g}."
-        ),
-    ]
-    regrets = hedge.regrets, swap.regrets
-    lesser = np.concatenate([np.maximum(each.external, each.internal) for each in regrets])
-    swaps = np.concatenate([each.swap for each in regrets])
-    multiple = np.concatenate([each.weights.shape[1] * each.internal for each in regrets])
-    broken = np.any(lesser > swaps + rounding) or np.any(swaps > multiple + rounding)
-    reason = "It fails in some round." if broken else "For both players, in every round."
-    return [*checks, claims.ORDERING.judged("violated" if broken else "holds", reason)]

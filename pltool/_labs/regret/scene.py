@@ -2,14 +2,18 @@
 
 import numpy as np
 
+from pltool._engine.experts.learners import Learner
 from pltool._labs.common.simplex import band_view, colors, triangle_trail, triangle_view
-from pltool._labs.regret.investors import STOCK_NAMES, Investor
 from pltool._scene import Axis, Caption, Matrix, Moving, Scene, Trail, View
 
+STOCK_NAMES = "ABCDEFGH"
+TITLES = {"hedge": "Hedge", "swap_regret": "Swap player"}
+
+_PLAYER_COLORS = {"hedge": "player1", "swap_regret": "player0"}
 _COLORS = {"swap": "theta", "internal": "other", "external": "muted"}
 
 
-def regret_scene(hedge: Investor, swap: Investor) -> Scene:
+def regret_scene(hedge: Learner, swap: Learner) -> Scene:
     rounds, count = hedge.regrets.payoffs.shape
     names = list(STOCK_NAMES[:count])
     # One scale for both players. The first rounds' large regrets are left to run off the top.
@@ -28,17 +32,20 @@ def regret_scene(hedge: Investor, swap: Investor) -> Scene:
     return Scene(panels, layout, [1.4, 1.6, 1], clock, _caption(hedge, names), seconds=20)
 
 
-def _market_view(hedge: Investor, swap: Investor, names: list[str]) -> View:
+def _market_view(hedge: Learner, swap: Learner, names: list[str]) -> View:
     totals = np.cumsum(hedge.regrets.payoffs, axis=0).T
     marks = [
         Trail(total, color, name, width=1.2)
         for total, color, name in zip(totals, colors(len(names)), names, strict=True)
     ]
-    marks += [Trail(each.earnings, each.color, each.title, width=2.5) for each in (hedge, swap)]
+    marks += [
+        Trail(each.earnings, _PLAYER_COLORS[each.key], TITLES[each.key], width=2.5)
+        for each in (hedge, swap)
+    ]
     return View("Total earnings", marks, Axis.around("", 0, totals, hedge.earnings, swap.earnings))
 
 
-def _weight_views(hedge: Investor, swap: Investor, names: list[str]) -> list[View]:
+def _weight_views(hedge: Learner, swap: Learner, names: list[str]) -> list[View]:
     bands = [
         band_view("Holdings", names, each.regrets.weights, name)
         for each, name in ((hedge, "Hedge"), (swap, "Swap"))
@@ -46,21 +53,22 @@ def _weight_views(hedge: Investor, swap: Investor, names: list[str]) -> list[Vie
     if len(names) != 3:
         return bands
     trails = [
-        triangle_trail(each.regrets.weights, each.color, each.title) for each in (hedge, swap)
+        triangle_trail(each.regrets.weights, _PLAYER_COLORS[each.key], TITLES[each.key])
+        for each in (hedge, swap)
     ]
     return [triangle_view("Holdings", names, trails), *bands]
 
 
-def _regret_view(investor: Investor, bounded: str, axis: Axis) -> View:
-    marks = [Trail(investor.bound, "theory", f"{bounded} bound", dash="dashed")]
+def _regret_view(learner: Learner, bounded: str, axis: Axis) -> View:
+    marks = [Trail(learner.bound, "theory", f"{bounded} bound", dash="dashed")]
     marks += [
-        Trail(series, _COLORS[name], name) for name, series in reversed(investor.series.items())
+        Trail(series, _COLORS[name], name) for name, series in reversed(learner.series.items())
     ]
-    return View(f"{investor.title}: regret per round", marks, axis)
+    return View(f"{TITLES[learner.key]}: regret per round", marks, axis)
 
 
-def _matrix_view(investor: Investor, names: list[str]) -> View:
-    regrets = investor.regrets
+def _matrix_view(learner: Learner, names: list[str]) -> View:
+    regrets = learner.regrets
     matrix = Matrix(
         Moving(regrets.matrices),
         names,
@@ -72,7 +80,7 @@ def _matrix_view(investor: Investor, names: list[str]) -> View:
     return View("Its gain from each swap", [matrix], x=Axis(), bare=True)
 
 
-def _caption(hedge: Investor, names: list[str]) -> Caption:
+def _caption(hedge: Learner, names: list[str]) -> Caption:
     templates = [
         f"Had Hedge bought {better} whenever it bought {held}, it would have gained {{internal}} a "
         "round. Against the best single stock its regret is {external}."

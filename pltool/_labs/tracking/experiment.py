@@ -15,7 +15,8 @@ from pltool._engine.domains import AnyDomain
 from pltool._engine.objectives import AnyObjective, Quadratic
 from pltool._engine.tracking.drifts import AnyDrift, Circle
 from pltool._engine.tracking.drifts.pacing import DriftSetup
-from pltool._engine.tracking.tracker import Stop, stop_parameter
+from pltool._engine.tracking.run import TrackingSettings
+from pltool._engine.tracking.stopping import Stop, stop_parameter
 from pltool._labs.common.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
 from pltool._labs.common.space import (
     axes_parameter,
@@ -28,8 +29,7 @@ from pltool._labs.common.space import (
     unused_axes,
 )
 from pltool._labs.common.statement import function_lines
-from pltool._labs.tracking.outcome import track
-from pltool._labs.tracking.run import Settings
+from pltool._labs.tracking.outcome import run_tracking
 from pltool._labs.tracking.scaling import Against
 
 
@@ -92,8 +92,8 @@ class Tracking(Experiment):
     def compute(self, progress: Progress) -> Outcome:
         domain, start = settle_space(self.domain, self.start, self.objective.natural_dimension)
         shrink = 1 / math.sqrt(self.rounds)
-        settings = Settings(
-            stage=DriftSetup(self.objective, domain, self.drift, len(start)),
+        settings = TrackingSettings(
+            setup=DriftSetup(self.objective, domain, self.drift, len(start)),
             start=domain.project(np.array(start, dtype=float)),
             drift=self.drift.size * shrink if self.theorem_scaling else self.drift.size,
             epsilon=shrink if self.theorem_scaling else self.epsilon,
@@ -103,4 +103,4 @@ class Tracking(Experiment):
             seed=self.seed,
             theorem_scaling=self.theorem_scaling,
         )
-        return track(settings, self.scale_against, start_notices(domain, start), progress)
+        return run_tracking(settings, self.scale_against, start_notices(domain, start), progress)

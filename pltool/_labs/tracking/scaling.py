@@ -7,8 +7,8 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.progress import Progress, stage
+from pltool._engine.tracking.run import TrackingRun, TrackingSettings, run_tracker
 from pltool._labs.common.calls import STYLES
-from pltool._labs.tracking.run import Run, Settings, run_tracker
 from pltool._scene import Axis, Line, Mark, Point, View
 
 Against = Literal["nothing", "rounds", "epsilon", "drift", "kappa"]
@@ -50,7 +50,9 @@ class Scaling:
         )
 
 
-def _varied(settings: Settings, against: Against, factor: float) -> tuple[float, Settings]:
+def _varied(
+    settings: TrackingSettings, against: Against, factor: float
+) -> tuple[float, TrackingSettings]:
     if against == "rounds":
         rounds = max(round(settings.rounds * factor), 1)
         shrink = (settings.rounds / rounds) ** 0.5 if settings.theorem_scaling else 1
@@ -60,13 +62,13 @@ def _varied(settings: Settings, against: Against, factor: float) -> tuple[float,
         return settings.epsilon * factor, replace(settings, epsilon=settings.epsilon * factor)
     if against == "drift":
         return settings.drift * factor, replace(settings, drift=settings.drift * factor)
-    objective: Any = settings.stage.objective
+    objective: Any = settings.setup.objective
     objective = replace(objective, mu=min(objective.mu / factor, objective.beta))
-    varied = replace(settings, stage=replace(settings.stage, objective=objective))
+    varied = replace(settings, setup=replace(settings.setup, objective=objective))
     return objective.beta / objective.mu, varied
 
 
-def scale(own: Run, against: Against, progress: Progress) -> Scaling:
+def scale(own: TrackingRun, against: Against, progress: Progress) -> Scaling:
     factors = _FACTORS[against]
     values, counts = [], []
     for index, factor in enumerate(factors):

@@ -2,62 +2,59 @@
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array
+from pltool._engine.tracking.run import TrackingRun
 from pltool._labs.common.calls import Counts, calls_views
 from pltool._labs.common.plane import Plane
-from pltool._labs.tracking.run import Run
 from pltool._labs.tracking.scaling import Scaling
 from pltool._scene import Axis, Caption, Field, Grids, Line, Mark, Moving, Point, Scene, Trail, View
 
 
 def tracking_scene(
-    run: Run,
-    changes: Array,
-    envelope: Array,
+    run: TrackingRun,
     counts: Counts,
     scaling: Scaling | None,
     axes: tuple[int, int],
 ) -> Scene:
     panels = {
-        "theta": [_chase_view(run, axes)],
-        "gap": [_gap_view(run, envelope)],
+        "theta": [_path_view(run, axes)],
+        "gap": [_gap_view(run)],
         "calls": calls_views(counts),
-        "drift": [_drift_view(run, changes)],
+        "drift": [_drift_view(run)],
         "opening": [_opening_view(run)],
     }
     if scaling is not None:
         panels["scaling"] = [scaling.view()]
     layout = ["theta gap", "theta scaling" if scaling else "theta calls"]
     clock = Moving(np.arange(1, run.settings.rounds + 1))
-    return Scene(panels, layout, [1, 1], clock, _caption(run, changes))
+    return Scene(panels, layout, [1, 1], clock, _caption(run))
 
 
-def _chase_view(run: Run, axes: tuple[int, int]) -> View:
+def _path_view(run: TrackingRun, axes: tuple[int, int]) -> View:
     moving, start = run.problem.moving, run.settings.start
     bounds = moving.domain.require_bounds(len(start))
     plane = Plane(moving.domain, bounds, moving.anchor, axes)
-    title = "θ chases the minimizer of fₜ"
+    title = "θ tracks the minimizer of fₜ"
     if plane.dimension == 1:
         heights = moving.value(plane.curve_nodes, np.arange(run.settings.rounds)[:, None])
         minima = run.problem.minima
         points = [
-            Point(Moving(np.c_[run.minimizers, minima]), "ink", "minimizer", "star", 7),
-            Point(Moving(np.c_[run.track.points, minima + run.gaps]), "theta", "θ", size=6),
+            Point(Moving(np.c_[run.problem.minimizers, minima]), "ink", "minimizer", "star", 7),
+            Point(Moving(np.c_[run.points, minima + run.gaps]), "theta", "θ", size=6),
         ]
         return plane.curve_view(title, heights, points, start)
     marks: list[Mark] = [
         _moving_field(run, plane),
-        Line(plane.flat(run.track.paths[0]), "theta", width=1.2, dash="dotted"),
-        Line(Moving(plane.flat(run.track.paths)), "theta", width=1, dots=2.2, opacity=0.8),
-        Point(Moving(plane.flat(run.minimizers)), "ink", "minimizer", "star", 9),
-        plane.trail(run.track.points),
+        Line(plane.flat(run.paths[0]), "theta", width=1.2, dash="dotted"),
+        Line(Moving(plane.flat(run.paths)), "theta", width=1, dots=2.2, opacity=0.8),
+        Point(Moving(plane.flat(run.problem.minimizers)), "ink", "minimizer", "star", 9),
+        plane.trail(run.points),
     ]
     if plane.dimension > 2:
         title += ", in a slice through it"
     return plane.view(title, marks, start)
 
 
-def _moving_field(run: Run, plane: Plane) -> Field:
+def _moving_field(run: TrackingRun, plane: Plane) -> Field:
     """One grid of f, wide enough to cover the domain wherever the player carries it."""
     moving = run.problem.moving
     lower, upper = (plane.flat(corner) for corner in plane.bounds)
@@ -75,8 +72,8 @@ def _moving_field(run: Run, plane: Plane) -> Field:
     return Field(centred, "fₜ", shift=Moving(centers), angle=angle, clip=clip)
 
 
-def _gap_view(run: Run, envelope: Array) -> View:
-    epsilon = run.settings.epsilon
+def _gap_view(run: TrackingRun) -> View:
+    epsilon, envelope = run.settings.epsilon, run.envelope
     marks = [
         Trail(np.full(len(envelope), epsilon), "theory", "ε", dash="dashed", head=0),
         Trail(run.gaps, "theta", "gap"),
@@ -88,7 +85,8 @@ def _gap_view(run: Run, envelope: Array) -> View:
     return View("The gap at the end of each round", marks, axis, readout=True)
 
 
-def _drift_view(run: Run, changes: Array) -> View:
+def _drift_view(run: TrackingRun) -> View:
+    changes = run.problem.moving.changes
     bound = np.full(len(changes), run.settings.drift)
     marks = [
         Trail(bound, "theory", "Cₜ", dash="dashed", head=0),
@@ -97,7 +95,7 @@ def _drift_view(run: Run, changes: Array) -> View:
     return View("The drift, sup |fₜ − fₜ₋₁|", marks, Axis.around("", 0, changes, bound))
 
 
-def _opening_view(run: Run) -> View:
+def _opening_view(run: TrackingRun) -> View:
     settings = run.settings
     bound = np.r_[np.nan, np.full(settings.rounds - 1, 2 * settings.drift + settings.epsilon)]
     marks = [Trail(run.opening_gaps, "theta", "gap")]
@@ -109,7 +107,8 @@ def _opening_view(run: Run) -> View:
     )
 
 
-def _caption(run: Run, changes: Array) -> Caption:
+def _caption(run: TrackingRun) -> Caption:
+    changes = run.problem.moving.changes
     effort = "{calls:step}" + (" of a budget of {budget}" if run.has_budget else "")
     templates = [
         f"θ starts cold, {{opening}} above the minimum. After {effort}, the gap is {{gap}}.",
@@ -122,8 +121,8 @@ def _caption(run: Run, changes: Array) -> Caption:
     values = {
         "change": changes,
         "opening": run.opening_gaps,
-        "calls": run.track.calls,
-        "budget": run.track.budgets,
+        "calls": run.calls,
+        "budget": run.budgets,
         "gap": run.gaps,
     }
     return Caption(templates, Moving(choice), {name: Moving(each) for name, each in values.items()})

@@ -1,0 +1,160 @@
+"""One run of the tracker on a drifting function, beside the theorem's counts for it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.constants import Constants, Given
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.oracle import MAX_CALLS, Oracle, too_much_work
+from pltool._engine.core.progress import Progress
+from pltool._engine.core.records import InnerPaths
+from pltool._engine.theory import tracking as claims
+from pltool._engine.theory.budget import closed_form, envelope
+from pltool._engine.theory.check import Check, Claim
+from pltool._engine.tracking.drifts.moving import MovingFunction
+from pltool._engine.tracking.drifts.pacing import DriftSetup
+from pltool._engine.tracking.stopping import STOPPING_RULES, Stop
+from pltool._engine.tracking.tracker import Loss, StoppingRule, ThetaMove, track
+
+MAX_BUDGET = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class TrackingSettings:
+    setup: DriftSetup
+    start: Array
+    drift: float
+    epsilon: float
+    rounds: int
+    stop: Stop
+    given: Given
+    seed: int
+    theorem_scaling: bool
+
+    @property
+    def constants(self) -> Constants:
+        return self.given.over(self.setup.constants)
+
+
+@dataclass(frozen=True)
+class TrackingProblem:
+    settings: TrackingSettings
+    moving: MovingFunction
+    out_of_room: bool
+    minimizers: Array
+    minima: Array
+    """Each round's least value. The tracker sees only the first, through M."""
+
+    def gap(self, t: int, point: Array) -> float:
+        return float(self.moving.value(point, t) - self.minima[t])
+
+    @cached_property
+    def first_gap(self) -> float:
+        return self.gap(0, self.settings.start)
+
+    @cached_property
+    def closed_form(self) -> Array:
+        """NaN where the function is not PL."""
+        settings = self.settings
+        kappa = settings.constants.kappa if settings.constants.mu.value > 0 else np.nan
+        kappas = np.full(settings.rounds, kappa)
+        return closed_form(kappas, self.first_gap, settings.drift, settings.epsilon)
+
+    def moves(self, take: StoppingRule, progress: Progress) -> Iterator[tuple[ThetaMove, int]]:
+        """Each round of Algorithm 2, and the gradient calls so far."""
+        settings, moving = self.settings, self.moving
+        mu, beta = settings.constants.mu.value, settings.constants.beta.value
+
+        def losses() -> Iterator[Loss]:
+            nonlocal t
+            for t in range(settings.rounds):
+                gradient = oracle.counting(partial(moving.gradient, t=t))
+                yield Loss(gradient, mu, beta, settings.drift, partial(self.gap, t))
+
+        t, oracle = 0, Oracle(lambda: progress(t / settings.rounds))
+        for move in track(losses(), moving.domain, settings.start, settings.epsilon, take):
+            yield move, oracle.calls
+
+
+@dataclass(frozen=True)
+class TrackingRun:
+    problem: TrackingProblem
+    points: Array
+    paths: Array
+    budgets: Array
+    calls: Integers
+
+    @property
+    def settings(self) -> TrackingSettings:
+        return self.problem.settings
+
+    @property
+    def has_budget(self) -> bool:
+        return bool(np.isfinite(self.budgets).all())
+
+    def _gaps_of(self, points: Array) -> Array:
+        gaps = self.problem.moving.value(points, np.arange(len(points))) - self.problem.minima
+        return np.maximum(gaps, 0)  # a minimum that was searched for may be a little high
+
+    @cached_property
+    def gaps(self) -> Array:
+        return self._gaps_of(self.points)
+
+    @cached_property
+    def opening_gaps(self) -> Array:
+        return self._gaps_of(np.vstack([self.settings.start, self.points[:-1]]))
+
+    @cached_property
+    def played(self) -> int:
+        """The rounds before the function became undefined, which is usually all of them."""
+        return int(np.logical_and.accumulate(np.isfinite(self.opening_gaps + self.gaps)).sum())
+
+    @cached_property
+    def envelope(self) -> Array:
+        if not self.has_budget:
+            return np.full(len(self.points), np.nan)
+        kappa, drift = self.settings.constants.kappa, self.settings.drift
+        return envelope(kappa, self.problem.first_gap, drift, self.calls)
+
+    @property
+    def counts(self) -> dict[str, Array | Integers]:
+        theory = {"closed form": self.problem.closed_form, "budget": self.budgets}
+        return {**(theory if self.has_budget else {}), "observed": self.calls}
+
+    def checks(self) -> list[Check]:
+        problem, settings, constants = self.problem, self.settings, self.settings.constants
+        rounding = 1e-12 * (np.abs(problem.minima).max() + abs(problem.first_gap) + settings.drift)
+        drift = claims.DRIFT.compare(problem.moving.changes, settings.drift, rounding=rounding)
+        if not self.has_budget:
+            rest = claims.WARM_START, claims.ACCURACY, claims.ENVELOPE, claims.CALLS
+            return [drift, *(claim.not_applicable(claims.NOT_PL) for claim in rest)]
+        opening = np.r_[np.inf, np.full(settings.rounds - 1, 2 * settings.drift + settings.epsilon)]
+        compare = partial(Claim.compare, assuming=constants, rounding=rounding)
+        return [
+            drift,
+            compare(claims.WARM_START, self.opening_gaps, opening),
+            compare(claims.ACCURACY, self.gaps, settings.epsilon),
+            compare(claims.ENVELOPE, self.gaps, self.envelope),
+            claims.check_calls(self.calls, problem.closed_form, constants),
+        ]
+
+
+def run_tracker(settings: TrackingSettings, progress: Progress) -> TrackingRun:
+    moving, out_of_room = settings.setup.paced(settings.drift, settings.rounds, settings.seed)
+    problem = TrackingProblem(settings, moving, out_of_room, *moving.minima())
+    limit = MAX_CALLS if settings.stop == "budget" else MAX_BUDGET
+    if (allowed := problem.closed_form.sum()) > limit:
+        raise too_much_work(
+            f"the budget of {allowed:.3g} gradient calls is past the limit of {limit:,}."
+        )
+    shape = settings.rounds, len(settings.start)
+    points, paths = np.empty(shape), InnerPaths(*shape)
+    budgets, calls = np.empty(settings.rounds), np.empty(settings.rounds, dtype=int)
+    for t, (move, so_far) in enumerate(problem.moves(STOPPING_RULES[settings.stop], progress)):
+        points[t], budgets[t], calls[t] = move.path[-1], move.budget, so_far
+        paths.add(move.path)
+    return TrackingRun(problem, points, paths.array(), budgets, np.diff(calls, prepend=0))
