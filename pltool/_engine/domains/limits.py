@@ -23,5 +23,9 @@ class Limits(Domain):
     def inequalities(self, point: Array) -> Array:
         return np.concatenate([self.lower - point, point - self.upper])
 
+    def linearized(self, point: Array) -> tuple[Array, Array]:
+        walls, axes = self.inequalities(point), np.eye(len(point))
+        return walls[np.isfinite(walls)], np.vstack([-axes, axes])[np.isfinite(walls)]
+
     def bounds(self, dimension: int) -> Bounds | None:
         return (self.lower, self.upper) if np.isfinite(self.upper - self.lower).all() else None
