@@ -1,0 +1,129 @@
+"""All that is proved of one typed function on one domain.
+
+A sum over separate variables is proved one part at a time. It is in a class if every part is.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.domains import Domain
+from pltool._engine.formula import Expression
+from pltool._engine.proof.classes import Classes, Finding
+from pltool._engine.proof.enclosure import enclose
+from pltool._engine.proof.model import Model, holds
+from pltool._engine.proof.optimum import Proof, prove_minimum
+from pltool._engine.proof.region import Region
+
+
+class FunctionProof:
+    def __init__(self, model: Model, domain: Domain) -> None:
+        self.model, self._domain = model, domain
+        self._pl: dict[tuple[Classes, float, bool], Finding] = {}
+
+    @cached_property
+    def minimum(self) -> Proof:
+        return prove_minimum(self.model)
+
+    @cached_property
+    def is_defined(self) -> bool:
+        """Whether the formula is proved to have a value all over the domain."""
+        bare = replace(self.model, guards=())
+        with np.errstate(all="ignore"):
+            box = bare.minimizing_nothing.tightened() or bare.box
+            for guard in self.model.guards:
+                if not holds(guard, enclose(guard.term, box)):
+                    signs = (1, -1) if guard.must_be == "nonzero" else (1,)
+                    if not any(
+                        prove_minimum(bare.minimizing(guard.term * sign)).lower > 0
+                        for sign in signs
+                    ):
+                        return False
+        return True
+
+    @cached_property
+    def _parts(self) -> list[tuple[list[int], Classes]]:
+        components, made = self.model.components, dict[Model, Classes]()
+        for _, part in components:
+            # A wall that is not a box's joins all the variables that it is not parallel to.
+            domain = part.problem.domain if not part.constraints else self._domain
+            made.setdefault(part, Classes(Region(part, domain, 1 / len(components))))
+        if any(part.constraints for _, part in components) and len(components) > 1:
+            return [
+                (list(range(self.model.dimension)), Classes(Region(self.model, self._domain, 1)))
+            ]
+        return [(indices, made[part]) for indices, part in components]
+
+    def _joined(
+        self, find: Callable[[Classes], Finding], combine: Callable[[list[float]], float] = min
+    ) -> Finding:
+        if not self.is_defined:
+            return Finding()
+        findings = []
+        with np.errstate(all="ignore"):
+            for indices, part in self._parts:
+                findings.append(found := find(part))
+                if found.answer is False:
+                    return self._placed(found, indices)
+        if all(found.answer for found in findings):
+            return replace(findings[0], value=combine([found.value for found in findings]))
+        return Finding()
+
+    def _placed(self, found: Finding, indices: list[int]) -> Finding:
+        """With the other variables at their own minimizers."""
+        points = np.empty((len(found.points), self.model.dimension))
+        for others, part in self._parts:
+            points[:, others] = part.region.centre
+        if len(points):
+            points[:, indices] = found.points
+        return replace(found, points=points)
+
+    @cached_property
+    def smooth(self) -> Finding:
+        return self._joined(lambda part: part.smooth, max)
+
+    @cached_property
+    def convex(self) -> Finding:
+        return self._joined(lambda part: part.convex)
+
+    @cached_property
+    def strongly_convex(self) -> Finding:
+        return (
+            self._joined(lambda part: part.strongly_convex)
+            if self.convex.answer is not False
+            else self.convex
+        )
+
+    @cached_property
+    def least_curvature(self) -> float:
+        """A lower bound, which may be −∞."""
+        with np.errstate(all="ignore"):
+            return (
+                min(part.curvature.bound for _, part in self._parts) if self.is_defined else -np.inf
+            )
+
+    @property
+    def is_separable(self) -> bool:
+        return len(self._parts) == self.model.dimension
+
+    def _pl_of(self, part: Classes, beta: float, projected: bool = True) -> Finding:
+        if (key := (part, beta, projected)) not in self._pl:
+            self._pl[key] = part.pl(beta, projected)
+        return self._pl[key]
+
+    def pl(self, beta: float, projected: bool = True) -> Finding:
+        found = self._joined(lambda part: self._pl_of(part, beta, projected))
+        return replace(found, value=min(found.value, beta))
+
+    def star_convex(self, beta: float) -> Finding:
+        return self._joined(lambda part: part.star_convex(beta, self._pl_of(part, beta)))
+
+
+@lru_cache(maxsize=64)
+def prove_function(expression: Expression, names: tuple[str, ...], domain: Domain) -> FunctionProof:
+    """Kept, so that a change of step or of rounds does not repeat it."""
+    with np.errstate(all="ignore"):
+        return FunctionProof(Model.of([expression], names, domain), domain)

@@ -1,0 +1,109 @@
+"""From a typed formula to an exact term, with the guards that say where it is defined, and back."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Literal, NamedTuple
+
+from pltool._engine.formula import Expression
+from pltool._engine.formula.tree import Node, branch, fold, leaf
+from pltool._engine.proof.interval import HUGE, Interval
+from pltool._engine.proof.terms import ONE, PI, Term, call, number, summands, variable
+
+_LARGEST_EXPONENT = 10**6
+
+
+class Guard(NamedTuple):
+    term: Term
+    must_be: Literal["nonnegative", "positive", "nonzero"]
+
+
+def exact(value: float) -> Fraction:
+    """The decimal that was typed, so that 0.1 is a tenth."""
+    return Fraction(repr(float(value)))
+
+
+def read(expression: Expression, names: Sequence[str]) -> tuple[Term, list[Guard]]:
+    guards: list[Guard] = []
+
+    def on_leaf(node: Node) -> Term:
+        if not isinstance(node, str):
+            return number(exact(node))
+        if node in names:
+            return variable(names.index(node))
+        return PI if node == "pi" else call("exp", ONE)
+
+    def on_branch(name: str, *arguments: Term) -> Term:
+        guards.extend(_guards(name, *arguments))
+        return _applied(name, *arguments)
+
+    term = fold(expression.nodes, on_leaf, on_branch)
+    return term, list(dict.fromkeys(guards))
+
+
+def _is_rational(exponent: Term) -> bool:
+    return exponent.kind == "number" and abs(exponent.value) <= _LARGEST_EXPONENT
+
+
+def _guards(name: str, a: Term, b: Term = ONE) -> list[Guard]:
+    if name == "pow" and _is_rational(b):
+        if b.value.denominator == 1:
+            return [Guard(a, "nonzero")] if b.value < 0 else []
+        return [Guard(a, "positive" if b.value < 0 else "nonnegative")]
+    match name:
+        case "pow" | "sqrt":
+            return [Guard(a, "nonnegative")]
+        case "div":
+            return [Guard(b, "nonzero")]
+        case "tan":
+            return [Guard(call("cos", a), "nonzero")]
+        case "log" | "log2" | "log10":
+            return [Guard(a, "positive")]
+        case "asin" | "acos":
+            return [Guard(ONE - a, "nonnegative"), Guard(a + 1, "nonnegative")]
+    return []
+
+
+def _applied(name: str, a: Term, b: Term = ONE) -> Term:
+    match name:
+        case "add":
+            return a + b
+        case "sub":
+            return a - b
+        case "mul":
+            return a * b
+        case "div":
+            return a / b
+        case "neg":
+            return -a
+        case "pow":
+            return a**b.value if _is_rational(b) else call("exp", b * call("log", a))
+        case "sqrt":
+            return a ** Fraction(1, 2)
+        case "log2" | "log10":
+            return call("log", a) / call("log", number(int(name[3:])))
+        case "max":
+            return call("max", a, b)
+        case "min":
+            return -call("max", -a, -b)
+    return call(name, a)
+
+
+def as_expression(term: Term) -> Expression:
+    """For evaluating in floating point. Variable i is named x(i + 1)."""
+    if term.kind == "number":
+        return leaf(float(term.value if abs(term.value) < HUGE else Interval.of(term.value).middle))
+    if term.kind in ("variable", "pi"):
+        return leaf("pi" if term.kind == "pi" else f"x{term.value + 1}")
+    if term.kind == "sum":
+        pairs, constant = summands(term)
+        parts = [
+            branch("mul", as_expression(number(share)), as_expression(part))
+            for part, share in pairs
+        ]
+        parts += [as_expression(number(constant))] if constant else []
+        return reduce(lambda left, right: branch("add", left, right), parts)
+    if term.kind == "product":
+        parts = [branch("pow", as_expression(part), leaf(float(n))) for part, n in term.pairs]
+        return reduce(lambda left, right: branch("mul", left, right), parts)
+    return branch(term.kind, *map(as_expression, term.parts))

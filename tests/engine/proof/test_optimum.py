@@ -1,0 +1,95 @@
+"""Proved optima against published values, dense samples and local search."""
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+
+from pltool._engine.formula import Program, parse_expression
+from pltool._engine.proof.model import Model
+from pltool._engine.proof.optimum import prove_minimum
+from tests.engine.proof.problems import TEXTBOOK, model, parsed, textbook
+from tests.engine.proof.random_formulas import OTHERS, SMOOTH, formula, scales
+from tests.support import one_in
+
+
+@pytest.mark.parametrize("name", one_in(3, TEXTBOOK))
+def test_textbook_problems_are_decided_rightly(name):
+    rows, names, domain = textbook(name)
+    proof, answer = prove_minimum(Model.of(rows, names, domain)), TEXTBOOK[name][0]
+    if answer in ("infeasible", "unbounded"):
+        assert proof.result == answer
+    else:
+        assert proof.result == "optimal"
+        assert [proof.lower, proof.upper] == pytest.approx([float(answer)] * 2, rel=2e-6, abs=2e-6)
+        values = Program(rows, names).values(proof.witness.point)
+        assert values[0] == pytest.approx(proof.upper, rel=1e-9, abs=1e-9)
+        assert values[1:].max(initial=0) <= 1e-9
+    if proof.path:
+        path = Program(
+            map(parse_expression, (each.replace("s", "x") for each in proof.path.formulas)), ["x"]
+        )
+        values = Program(rows, names).values(path.values([[1e3], [1e5]]))
+        assert values[1, 0] < values[0, 0] - 1
+        assert values[:, 1:].max(initial=0) <= 1e-4
+
+
+def test_twenty_variables_are_decided_if_the_problem_is_convex():
+    random = np.random.default_rng(0)
+    names = [f"x{index}" for index in range(1, 21)]
+    objective = " + ".join(
+        f"exp({a} - {b}/2) + ({a} + {b} - {random.integers(5)})^4"
+        for a, b in zip(names, np.roll(names, 1), strict=True)
+    )
+    constraints = [" + ".join(names) + " = 7", " + ".join(f"{each}^2" for each in names) + " <= 9"]
+    proof = prove_minimum(model(objective, constraints))
+    program = Program(*parsed(objective, constraints)[:2])
+    limits = {"type": "ineq", "fun": lambda x: -program.values(x)[1:]}
+    theirs = minimize(
+        lambda x: program.values(x)[0] / 100, np.full(20, 0.35), constraints=limits, tol=1e-13
+    )
+    assert (proof.result, proof.method) == ("optimal", "convexity")
+    assert proof.upper == pytest.approx(100 * theirs.fun, rel=1e-6)
+
+
+def test_a_hard_problem_is_left_undecided_with_true_bounds():
+    names = [f"x{index}" for index in range(1, 9)]
+    proof = prove_minimum(
+        model(
+            " + ".join(
+                f"sin(3{a} {b} + {a})" for a, b in zip(names, np.roll(names, 1), strict=True)
+            )
+            + " + (x1 + x3 + x5 + x7)^2/9 + x2 x6/5",
+            (),
+            "-9 9",
+        )
+    )
+    assert proof.result == "unknown"
+    assert -np.inf < proof.lower < proof.upper < 0
+
+
+@pytest.mark.parametrize("seed", one_in(8, range(320)))
+def test_no_feasible_point_beats_a_lower_bound(seed):
+    random = np.random.default_rng(seed)
+    scale, functions = scales(random), (*SMOOTH, *OTHERS) if seed % 3 == 0 else SMOOTH
+    texts = [formula(random, depth, functions, scale) for depth in (3, 2, 1)[: 1 + seed % 3]]
+    objective = f"{scales(random):g}*({texts[0]}) + 0x + 0y"
+    box = "" if seed % 5 == 4 else f"{-3 * scale} {2 * scale}"
+    rows, names, domain = parsed(objective, [f"{text} <= 0.4" for text in texts[1:]], box)
+    proof, program = prove_minimum(Model.of(rows, names, domain)), Program(rows, names)
+    reach = 1 if box else 10 ** random.uniform(0, 3, (20_000, 1))
+    points = domain.project(scale * reach * random.uniform(-3.3, 3.3, (20_000, 2)))
+    if proof.witness:
+        around = (
+            proof.witness.point
+            + scale * random.normal(size=(5000, 2)) * np.geomspace(1e-7, 1, 5000)[:, None]
+        )
+        points = np.vstack([points, domain.project(around)])
+        found = program.values(proof.witness.point)
+        assert found[1:].max(initial=0) <= 1e-9
+        assert found[0] <= proof.upper + 1e-6 * abs(proof.upper) + 1e-9
+    values = program.values(points)
+    feasible = values[np.all(values[:, 1:] < -1e-12, axis=1) & np.isfinite(values).all(axis=1), 0]
+    assert np.all(
+        feasible
+        >= proof.lower - 1e-10 * np.abs(feasible) - 1e-13 * np.median(np.r_[0, np.abs(feasible)])
+    )
