@@ -19,7 +19,8 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks import cpu_seconds, report
 from pltool import FairClassifier
-from pltool._data import adult, prepare
+from pltool._data.preparation import prepare
+from pltool._data.samples import adult
 
 # For each rule: the most test error in percent, and the same rule in fairlearn's terms.
 TARGETS = {

@@ -4,18 +4,19 @@ import inspect
 import warnings
 from copy import deepcopy
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Self, get_args
+from typing import Any, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pltool._data.encoded_classes import classes_are_encoded, encoded_classes
 from pltool._engine.core.errors import FieldError, PltoolError, suggest
 from pltool._engine.core.progress import silent
 from pltool._engine.fairness.models import ModelKind
 from pltool._engine.fairness.rules import parse_rule
-
-if TYPE_CHECKING:
-    from pltool._labs.fairness.model_file import SavedModel
+from pltool._labs.fairness import findings
+from pltool._labs.fairness.model_file import SavedModel
+from pltool._labs.fairness.study import run_study
 
 _UNCHANGED = "$UNCHANGED$"  # As scikit-learn spells it.
 
@@ -29,15 +30,17 @@ class FairClassifier:
     groups_as_features: let the model see the columns of X that hold the groups.
     randomize: allow a mixture. False takes the best single model, which may miss the rule.
     rounds: of the game. By default 100, or up to 320 for many groups.
-    random_state: seeds the network and the mixture's lots. With None, each fit has a new seed.
+    random_state: seeds the network and the mixture's draws. With None, each fit has a new seed.
 
     X may be a DataFrame with text and blanks. Once fitted it has `classes_`, `n_features_in_` and,
     for named columns, `feature_names_in_`.
     """
 
     classes_: NDArray[Any]
-    _saved: "SavedModel"
+    _saved: SavedModel
     _favoured: int
+    _metadata_request: Any
+    _encoded_classes: list[Any] | None = None
 
     def __init__(
         self,
@@ -70,11 +73,8 @@ class FairClassifier:
 
         A row's `sample_weight` counts in the error and in the rule's rates alike.
         """
-        # These bring in pandas, which `import pltool` does without.
+        # This brings in pandas, which `import pltool` does without.
         from pltool._data.arguments import check_pairing, dataset_of, outcomes_of
-        from pltool._labs.fairness import findings
-        from pltool._labs.fairness.model_file import SavedModel
-        from pltool._labs.fairness.study import run_study
 
         rule, seed = parse_rule(self.rule), _seed(self.random_state)
         if self.model not in get_args(ModelKind):
@@ -82,14 +82,14 @@ class FairClassifier:
         if not isinstance(self.rounds or 0, Integral):
             raise FieldError("rounds", f"{self.rounds!r} is not allowed. Give a whole number.")
         check_pairing(X=X, y=y, sensitive_features=sensitive_features, sample_weight=sample_weight)
-        classes, favoured, favourable = outcomes_of(y, self.pos_label)
+        classes, favoured, favourable = outcomes_of(y, self.pos_label, self._class_names())
         data = dataset_of(X, favourable, sensitive_features, sample_weight, self.groups_as_features)
         study = run_study(data, rule, self.model, self.rounds, seed, silent)
         doubts = findings.warnings(study, "shrunk" if self.randomize else "best")
         for doubt in (*data.warnings, *doubts):
             warnings.warn(doubt, stacklevel=2)
 
-        self._saved, self._favoured = SavedModel.of(study, data.schema, seed), favoured
+        self._saved, self._favoured = SavedModel.of(study, data.schema), favoured
         self.classes_, self.n_features_in_ = classes, len(data.schema.encoder.columns)
         vars(self).pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in getattr(X, "columns", [None])):
@@ -115,9 +115,11 @@ class FairClassifier:
         return float(np.average(self.predict(X) == np.ravel(y), weights=weights))
 
     def _decide(self, X: Any) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+        from pltool._labs.fairness.predictions import decide
+
         if not hasattr(self, "classes_"):
             raise _not_fitted()
-        chances, decided, notices = self._saved.decide(X, single=not self.randomize)
+        chances, decided, notices = decide(self._saved, X, single=not self.randomize)
         for notice in notices:
             warnings.warn(notice, stacklevel=3)
         return chances, decided
@@ -139,6 +141,27 @@ class FairClassifier:
 
     # The rest serve scikit-learn alone, so it is there to import.
 
+    def _class_names(self) -> list[Any] | None:
+        names = self._encoded_classes or encoded_classes()
+        if names is None and classes_are_encoded() and self.pos_label is not True:
+            raise FieldError(
+                "pos_label",
+                "cross_val_predict has renamed the classes 0 and 1, so the favourable one is not "
+                "known. Give y as True and False, with pos_label=True.",
+            )
+        return names
+
+    def __sklearn_clone__(self) -> Self:
+        """A fold's clone is made in the caller's process, and takes the classes' names along."""
+        from sklearn import base  # type: ignore[import-untyped, import-not-found, unused-ignore]
+
+        clone = type(self)(**{k: base.clone(v, safe=False) for k, v in self.get_params().items()})
+        if hasattr(self, "_metadata_request"):
+            clone._metadata_request = self.get_metadata_routing()
+        if names := self._encoded_classes or encoded_classes():
+            clone._encoded_classes = names
+        return clone
+
     def __sklearn_tags__(self) -> Any:
         from sklearn import utils  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
@@ -152,7 +175,6 @@ class FairClassifier:
     def get_metadata_routing(self) -> Any:
         from sklearn import utils  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
-        # Under this name, a clone keeps the requests.
         if (kept := getattr(self, "_metadata_request", None)) is not None:
             return deepcopy(kept)
         request = utils.metadata_routing.MetadataRequest(owner=type(self).__name__)

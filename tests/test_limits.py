@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import pltool
-from pltool._data import encoder, files, groups, read_table
+from pltool._data import encoder, files, groups
+from pltool._data.table import read_table
 from pltool._engine.core import oracle, parameters
 from pltool._engine.fairness import rules, training
 from pltool._engine.formula import source

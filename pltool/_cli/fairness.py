@@ -13,6 +13,7 @@ from pltool._engine.fairness.rules import EXAMPLES, parse_rule
 from pltool._experiment.schema import dump
 from pltool._experiment.validation import validate
 from pltool._labs.fairness.experiment import Evaluation, Fairness
+from pltool._labs.fairness.model_file import SavedModel
 from pltool._labs.fairness.sources import Upload
 
 _PATH = click.Path(path_type=Path)
@@ -83,7 +84,7 @@ def fair(
 
     DATA is a CSV, TSV or .xlsx file. Writes model.json and report.html, beside a run's usual files.
     """
-    from pltool._data import read_table  # slow to import, and most commands do not need it
+    from pltool._data.table import read_table  # slow to import, and most commands do not need it
 
     if test and holdout is not None:
         raise FieldError(
@@ -118,7 +119,9 @@ def fair(
 @click.argument("model", type=_PATH)
 @click.argument("data", type=_PATH)
 @_SHEET
-@click.option("--single", is_flag=True, help="Use the best single model, which draws no lots.")
+@click.option(
+    "--single", is_flag=True, help="Use the best single model, which leaves nothing to chance."
+)
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -128,7 +131,8 @@ def fair(
 )
 def predict(model: Path, data: Path, sheet: str, single: bool, out: Path) -> None:
     """Decide each row of DATA by MODEL, a model.json."""
-    from pltool._labs.fairness.model_file import SavedModel
+    from pltool._data.table import read_table
+    from pltool._labs.fairness.predictions import predictions
 
     if out.resolve() in (model.resolve(), data.resolve()):
         raise FieldError("--out", f"writing {out} would replace an input. Choose another name.")
@@ -137,8 +141,11 @@ def predict(model: Path, data: Path, sheet: str, single: bool, out: Path) -> Non
             "--out", f"predict writes CSV, and not {out.suffix}. Name it {out.stem}.csv."
         )
     saved = SavedModel.read(model)
-    predictions, notices = saved.predictions(saved.table.read(data, sheet), single)
-    write_files(out.parent, {out.name: predictions.to_csv(index=False, lineterminator="\n")})
+    table = read_table(
+        data, columns=saved.table.columns, label=saved.table.label.column, sheet=sheet
+    )
+    decided, notices = predictions(saved, table, single)
+    write_files(out.parent, {out.name: decided.to_csv(index=False, lineterminator="\n")})
     for notice in notices:
         click.echo(f"warning: {notice}")
     click.echo(f"Wrote {out}. The favourable outcome is {saved.table.label.names[1]}.")

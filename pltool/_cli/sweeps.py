@@ -38,7 +38,7 @@ _QUOTED_OR_PUNCTUATION = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|[][(){},]""")
 )
 def sweep(experiment: str, vary: tuple[str, ...], settings: tuple[str, ...], out: Path) -> int:
     """Run EXPERIMENT for every combination of values, on all cores."""
-    from pltool._data import safe_text  # slow to import, and most commands do not need it
+    from pltool._data.values import safe_text  # slow to import, and most commands do not need it
 
     grid = Grid(with_settings(read(experiment), settings), _axes(vary))
     path, due = out / "sweep.csv", -math.inf

@@ -1,6 +1,5 @@
 """The arguments of a scikit-learn estimator's `fit` -> a data set."""
 
-import traceback
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -9,13 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from pltool._data.dataset import Dataset, Mask, prepare
+from pltool._data.dataset import Dataset
 from pltool._data.groups import parse_group
 from pltool._data.labels import evident
+from pltool._data.preparation import prepare
 from pltool._data.table import Table, as_frame, matching_column
 from pltool._data.values import key_of
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import FieldError
+from pltool._engine.fairness.counts import Mask
 
 _LABEL = "y (favourable)"
 
@@ -36,8 +37,13 @@ def check_pairing(**arguments: Any) -> None:
             )
 
 
-def outcomes_of(y: ArrayLike, pos_label: Any) -> tuple[NDArray[Any], int, Mask]:
-    """The two classes, the favourable one's place among them, and which rows have it."""
+def outcomes_of(
+    y: ArrayLike, pos_label: Any, encoded: list[Any] | None
+) -> tuple[NDArray[Any], int, Mask]:
+    """The two classes, the favourable one's place among them, and which rows have it.
+
+    `encoded` are the names of the classes, if scikit-learn has replaced them with 0 and 1.
+    """
     codes, classes = pd.factorize(np.ravel(y), sort=True)
     if (codes < 0).any():
         raise FieldError("y", f"it is blank in {(codes < 0).sum():,} rows. Leave those rows out.")
@@ -45,7 +51,7 @@ def outcomes_of(y: ArrayLike, pos_label: Any) -> tuple[NDArray[Any], int, Mask]:
         raise FieldError(
             "y", f"it needs two classes, and has {len(classes):,}. Give one such as y >= 10."
         )
-    names = _original_names(classes.tolist())
+    names = encoded if encoded and classes.tolist() == [0, 1] else classes.tolist()
     if pos_label is None:
         keys = [*map(key_of, names)]
         if not (plain := evident(keys)):
@@ -54,23 +60,8 @@ def outcomes_of(y: ArrayLike, pos_label: Any) -> tuple[NDArray[Any], int, Mask]:
     elif pos_label in names:
         favoured = names.index(pos_label)
     else:
-        hint = " With cross_val_predict, leave out n_jobs, or give y as True and False."
-        hint *= names == [0, 1] and isinstance(pos_label, str)
-        raise FieldError("pos_label", f"{pos_label!r} is not a class. Choose one of {names}.{hint}")
+        raise FieldError("pos_label", f"{pos_label!r} is not a class. Choose one of {names}.")
     return np.asarray(classes), favoured, codes == favoured
-
-
-def _original_names(classes: list[Any]) -> list[Any]:
-    """For probabilities, `cross_val_predict` turns the classes into 0 and 1, and does not say how.
-
-    Only its own encoder knows which of them `pos_label` has become.
-    """
-    for frame, _ in traceback.walk_stack(None) if classes == [0, 1] else ():
-        if frame.f_code.co_name == "cross_val_predict":
-            for value in frame.f_locals.values():
-                if type(value).__name__ == "LabelEncoder" and len(value.classes_) == 2:
-                    return value.classes_.tolist()
-    return classes
 
 
 def dataset_of(

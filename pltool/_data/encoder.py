@@ -1,17 +1,18 @@
 """A table -> the matrix that a model sees. Everything is learned from the training rows."""
 
 from collections.abc import Collection
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pydantic import Field
 
-from pltool._data.features import Categorical, Numeric, fit_feature
-from pltool._data.stored import Stored
+from pltool._data.dataset import Matrix
+from pltool._data.features import fit_feature, write_feature
+from pltool._data.schema import Categorical, Encoder, Numeric
 from pltool._data.table import as_frame, matching_column
-from pltool._data.values import as_categories, counted, levels_of, listed, numbers_of, quoted
+from pltool._data.values import as_categories, levels_of, numbers_of
+from pltool._data.wording import counted, listed, quoted
 from pltool._engine.core.arrays import Integers
 from pltool._engine.core.errors import PltoolError
 
@@ -19,47 +20,35 @@ MAX_FEATURES = 5_000
 MAX_MATRIX_CELLS = 500_000_000
 LEAK_AUC = 0.95
 
-Matrix = NDArray[np.float32]
 
-
-class Encoder(Stored):
-    columns: tuple[str, ...]
-    """Every column it was fitted on, used or not, in order: an array is lined up with them."""
-    features: tuple[Annotated[Numeric | Categorical, Field(discriminator="kind")], ...] = Field(
-        min_length=1
-    )
-
-    @property
-    def names(self) -> list[str]:
-        """One for each column of the matrix."""
-        return [name for feature in self.features for name in feature.names]
-
-    def encode(self, data: Any) -> tuple[Matrix, list[str]]:
-        """One row for each row of a DataFrame or array, with no intercept; and notices."""
-        frame = as_frame(data)
-        if not isinstance(data, pd.DataFrame):
-            if frame.shape[1] != len(self.columns):
-                raise PltoolError(
-                    f"The array has {counted(frame.shape[1], 'column')}, but the model was trained "
-                    f"on {len(self.columns)}. Give the same columns in the same order."
-                )
-            frame.columns = pd.Index(self.columns)
-        sources = {f.column: matching_column(frame, f.column) for f in self.features}
-        if missing := [name for name, source in sources.items() if source is None]:
-            raise PltoolError(f"The model needs {listed(missing)}, which the table lacks. Add it.")
-        width = len(self.names)
-        if width > MAX_FEATURES or width * len(frame) > MAX_MATRIX_CELLS:
+def encode(encoder: Encoder, data: Any) -> tuple[Matrix, list[str]]:
+    """One row for each row of a DataFrame or array, with no intercept; and notices."""
+    frame = as_frame(data)
+    if not isinstance(data, pd.DataFrame):
+        if frame.shape[1] != len(encoder.columns):
             raise PltoolError(
-                f"{len(frame):,} rows of {width:,} features are past the limit of {MAX_FEATURES:,} "
-                f"features or {MAX_MATRIX_CELLS:,} cells. Use fewer rows, or drop some columns."
+                f"The array has {counted(frame.shape[1], 'column')}, but the model was trained "
+                f"on {len(encoder.columns)}. Give the same columns in the same order."
             )
-        matrix = np.zeros((len(frame), width), dtype=np.float32, order="F")
-        notices, start = [], 0
-        for feature in self.features if len(frame) else ():
-            stop = start + len(feature.names)
-            notices.append(feature.write(frame[sources[feature.column]], matrix[:, start:stop]))
-            start = stop
-        return matrix, list(filter(None, notices))
+        frame.columns = pd.Index(encoder.columns)
+    sources = {f.column: matching_column(frame, f.column) for f in encoder.features}
+    if missing := [name for name, source in sources.items() if source is None]:
+        raise PltoolError(f"The model needs {listed(missing)}, which the table lacks. Add it.")
+    width = len(encoder.names)
+    if width > MAX_FEATURES or width * len(frame) > MAX_MATRIX_CELLS:
+        raise PltoolError(
+            f"{len(frame):,} rows of {width:,} features are past the limit of {MAX_FEATURES:,} "
+            f"features or {MAX_MATRIX_CELLS:,} cells. Use fewer rows, or drop some columns."
+        )
+    matrix = np.zeros((len(frame), width), dtype=np.float32, order="F")
+    notices, start = [], 0
+    for feature in encoder.features if len(frame) else ():
+        stop = start + len(feature.names)
+        notices.append(
+            write_feature(feature, frame[sources[feature.column]], matrix[:, start:stop])
+        )
+        start = stop
+    return matrix, list(filter(None, notices))
 
 
 def fit_encoder(

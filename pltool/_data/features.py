@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from typing import Literal
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
-from pltool._data.stored import Stored
-from pltool._data.values import FEW, counted, levels_of, listed, numbers_of, quoted
+from pltool._data.schema import Categorical, Numeric
+from pltool._data.values import FEW, levels_of, numbers_of
+from pltool._data.wording import counted, listed, quoted
 from pltool._engine.core.arrays import Array
 
 MAX_LEVELS = 50
@@ -17,68 +16,48 @@ _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|index|no|nr|number)\.?$|^id[\W_])|
 _FARTHEST = 1e6  # In standard deviations: keeps a wild value finite in float32.
 
 
-class Numeric(Stored):
-    """Standardised. A missing value counts as the mean, and is flagged if training had any."""
-
-    kind: Literal["numeric"] = "numeric"
-    column: str
-    mean: float
-    scale: float = Field(gt=0)
-    flags_missing: bool
-
-    @property
-    def names(self) -> list[str]:
-        return [self.column, f"{self.column} is missing"][: 1 + self.flags_missing]
-
-    def write(self, column: pd.Series, out: Array) -> str | None:
-        """Fills `out`, which starts as zeros, and returns a notice if there is cause."""
-        numbers, stray = numbers_of(column)
-        missing = np.isnan(numbers)
-        reach = _FARTHEST * self.scale
-        out[:, 0] = np.clip(numbers - self.mean, -reach, reach) / self.scale
-        out[missing, 0] = 0
-        if self.flags_missing:
-            out[:, 1] = missing
-        if not missing.any():
-            return None
-        such_as = f" (such as {listed(stray.unique()[:3])})" if len(stray) else ""
-        return (
-            f"{quoted(self.column)} has no number in {counted(missing.sum(), 'row')}{such_as}: "
-            "the training mean stands in."
-        )
+def write_feature(feature: Numeric | Categorical, column: pd.Series, out: Array) -> str | None:
+    """Fills `out`, which starts as zeros, and returns a notice if there is cause."""
+    if isinstance(feature, Numeric):
+        return _write_numeric(feature, column, out)
+    return _write_categorical(feature, column, out)
 
 
-class Categorical(Stored):
-    """One-hot. Rare values share one more column, which unseen values join."""
+def _write_numeric(feature: Numeric, column: pd.Series, out: Array) -> str | None:
+    numbers, stray = numbers_of(column)
+    missing = np.isnan(numbers)
+    reach = _FARTHEST * feature.scale
+    out[:, 0] = np.clip(numbers - feature.mean, -reach, reach) / feature.scale
+    out[missing, 0] = 0
+    if feature.flags_missing:
+        out[:, 1] = missing
+    if not missing.any():
+        return None
+    such_as = f" (such as {listed(stray.unique()[:3])})" if len(stray) else ""
+    return (
+        f"{quoted(feature.column)} has no number in {counted(missing.sum(), 'row')}{such_as}: "
+        "the training mean stands in."
+    )
 
-    kind: Literal["categorical"] = "categorical"
-    column: str
-    levels: tuple[str, ...] = Field(min_length=1)
-    rare: tuple[str, ...]
 
-    @property
-    def names(self) -> list[str]:
-        values = [*(level or "(blank)" for level in self.levels), *["(rare)"] * bool(self.rare)]
-        return [f"{self.column} = {value}" for value in values]
-
-    def write(self, column: pd.Series, out: Array) -> str | None:
-        found = levels_of(column)
-        pooled = len(self.levels)
-        known = dict.fromkeys(self.rare, pooled) | {key: i for i, key in enumerate(self.levels)}
-        # A saved model may have passed through a program that takes accents apart.
-        known = {unicodedata.normalize("NFC", key): i for key, i in known.items()} | known
-        positions = found.per_row(known.get(key, pooled) for key in found.keys)
-        rows = np.flatnonzero(positions < out.shape[1])
-        out[rows, positions[rows]] = 1
-        unseen = [index for index, key in enumerate(found.keys) if key not in known]
-        if not unseen:
-            return None
-        return (
-            f"{quoted(self.column)} has a value not seen in training in "
-            f"{counted(found.counts[unseen].sum(), 'row')} "
-            f"({listed((found.names[index] or '(blank)' for index in unseen), limit=3)}): "
-            f"it counts as {'a rare value' if self.rare else 'none of the known values'}."
-        )
+def _write_categorical(feature: Categorical, column: pd.Series, out: Array) -> str | None:
+    found = levels_of(column)
+    pooled = len(feature.levels)
+    known = dict.fromkeys(feature.rare, pooled) | {key: i for i, key in enumerate(feature.levels)}
+    # A saved model may have passed through a program that takes accents apart.
+    known = {unicodedata.normalize("NFC", key): i for key, i in known.items()} | known
+    positions = found.per_row(known.get(key, pooled) for key in found.keys)
+    rows = np.flatnonzero(positions < out.shape[1])
+    out[rows, positions[rows]] = 1
+    unseen = [index for index, key in enumerate(found.keys) if key not in known]
+    if not unseen:
+        return None
+    return (
+        f"{quoted(feature.column)} has a value not seen in training in "
+        f"{counted(found.counts[unseen].sum(), 'row')} "
+        f"({listed((found.names[index] or '(blank)' for index in unseen), limit=3)}): "
+        f"it counts as {'a rare value' if feature.rare else 'none of the known values'}."
+    )
 
 
 def fit_feature(column: pd.Series, categorical: bool = False) -> Numeric | Categorical | str:

@@ -1,22 +1,14 @@
 """Who belongs to which group."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
+from pltool._data.schema import Grouping
 from pltool._data.table import find_column, matching_column
-from pltool._data.values import (
-    FEW,
-    counted,
-    levels_of,
-    listed,
-    number_of,
-    number_text,
-    numbers_of,
-    quoted,
-)
+from pltool._data.values import FEW, levels_of, number_of, number_text, numbers_of
+from pltool._data.wording import counted, listed, quoted
 from pltool._engine.core.arrays import Integers
 from pltool._engine.core.errors import FieldError
 
@@ -25,28 +17,20 @@ BLANK = -2
 UNSEEN = -1
 
 
-@dataclass(frozen=True)
-class Grouping:
-    """The groups of one column: its values, or the bins between `cuts`."""
+def group_codes(grouping: Grouping, column: pd.Series) -> Integers:
+    """Each row's position in `names`, or BLANK, or UNSEEN."""
+    levels = levels_of(_binned(column, grouping.cuts))
+    positions = {"": BLANK} | {key: position for position, key in enumerate(grouping.keys)}
+    return levels.per_row(positions.get(key, UNSEEN) for key in levels.keys)
 
-    column: str
-    names: tuple[str, ...]
-    keys: tuple[str, ...]
-    cuts: tuple[float, ...] = ()
 
-    def codes(self, column: pd.Series) -> Integers:
-        """Each row's position in `names`, or BLANK, or UNSEEN."""
-        levels = levels_of(_binned(column, self.cuts))
-        positions = {"": BLANK} | {key: position for position, key in enumerate(self.keys)}
-        return levels.per_row(positions.get(key, UNSEEN) for key in levels.keys)
-
-    def is_restated_by(self, column: pd.Series, codes: Integers) -> bool:
-        """Whether another column has one value for each group, as 0 and 1 may for F and M."""
-        count = len(self.names)
-        if len(levels_of(column.iloc[:1000]).keys) > count:  # Most columns fail this quickly.
-            return False
-        levels = levels_of(column)
-        return len(levels.keys) == count == len(pd.unique(levels.codes * count + codes))
+def is_restated_by(grouping: Grouping, column: pd.Series, codes: Integers) -> bool:
+    """Whether another column has one value for each group, as 0 and 1 may for F and M."""
+    count = len(grouping.names)
+    if len(levels_of(column.iloc[:1000]).keys) > count:  # Most columns fail this quickly.
+        return False
+    levels = levels_of(column)
+    return len(levels.keys) == count == len(pd.unique(levels.codes * count + codes))
 
 
 def parse_group(frame: pd.DataFrame, request: str) -> tuple[str, tuple[float, ...]]:
@@ -61,7 +45,7 @@ def parse_group(frame: pd.DataFrame, request: str) -> tuple[str, tuple[float, ..
 
 
 def blank_rows(column: pd.Series, cuts: tuple[float, ...]) -> np.ndarray:
-    return Grouping(str(column.name), (), (), cuts).codes(column) == BLANK
+    return group_codes(Grouping(str(column.name), (), (), cuts), column) == BLANK
 
 
 def fit_grouping(

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pltool._data.values import NO_NUMBER, counted, key_of, listed, quoted
+from pltool._data.values import NO_NUMBER, key_of
+from pltool._data.wording import counted, listed, quoted
 from pltool._engine.core.errors import PltoolError
 
 Row = list[str]

@@ -3,28 +3,26 @@
 import operator
 import re
 from collections.abc import Collection, Sequence
-from typing import Literal, cast
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from pltool._data.stored import Stored
+from pltool._data.schema import Comparison, Label
 from pltool._data.values import (
     FEW,
     NO_NUMBER,
     NOT_AVAILABLE,
     key_of,
     levels_of,
-    listed,
     number_of,
     number_text,
     numbers_of,
-    quoted,
 )
+from pltool._data.wording import listed, quoted
 from pltool._engine.core.arrays import Integers
 from pltool._engine.core.errors import FieldError
 
-Comparison = Literal[">=", ">", "<=", "<"]
 Positive = str | float | Sequence[str | float] | None
 
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
@@ -32,39 +30,29 @@ _OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 _PLAIN_PAIRS = [("0", "1"), ("-1", "1"), ("no", "yes"), ("n", "y"), ("false", "true")]
 
 
-class Label(Stored):
-    column: str
-    names: tuple[str, str]
-    """What to call an unfavourable and a favourable decision."""
-    favourable: tuple[str, ...] = ()
-    unfavourable: tuple[str, ...] = ()
-    threshold: tuple[Comparison, float] | None = None
-
-    def outcomes(self, column: pd.Series) -> Integers:
-        """For each row, 1 if favourable, 0 if not and -1 if blank."""
-        if self.threshold:
-            numbers, stray = numbers_of(column)
-            if len(stray):
-                raise FieldError(
-                    "label",
-                    f"a threshold needs numbers, but {quoted(self.column)} holds "
-                    f"{listed(stray.unique())}. Correct them, or name the favourable values.",
-                )
-            comparison, bound = self.threshold
-            return np.where(np.isnan(numbers), -1, _COMPARE[comparison](numbers, bound))
-        known = dict.fromkeys(("", *NO_NUMBER), -1)
-        known |= dict.fromkeys(self.unfavourable, 0) | dict.fromkeys(self.favourable, 1)
-        levels = levels_of(column)
-        new = [
-            name for name, key in zip(levels.names, levels.keys, strict=True) if key not in known
-        ]
-        if new:
+def outcome_codes(label: Label, column: pd.Series) -> Integers:
+    """For each row, 1 if favourable, 0 if not and -1 if blank."""
+    if label.threshold:
+        numbers, stray = numbers_of(column)
+        if len(stray):
             raise FieldError(
                 "label",
-                f"{quoted(self.column)} holds {listed(new)}, which the training table does not. "
-                f"Use its labels: {listed(self.favourable + self.unfavourable)}.",
+                f"a threshold needs numbers, but {quoted(label.column)} holds "
+                f"{listed(stray.unique())}. Correct them, or name the favourable values.",
             )
-        return levels.per_row(known[key] for key in levels.keys)
+        comparison, bound = label.threshold
+        return np.where(np.isnan(numbers), -1, _COMPARE[comparison](numbers, bound))
+    known = dict.fromkeys(("", *NO_NUMBER), -1)
+    known |= dict.fromkeys(label.unfavourable, 0) | dict.fromkeys(label.favourable, 1)
+    levels = levels_of(column)
+    new = [name for name, key in zip(levels.names, levels.keys, strict=True) if key not in known]
+    if new:
+        raise FieldError(
+            "label",
+            f"{quoted(label.column)} holds {listed(new)}, which the training table does not. "
+            f"Use its labels: {listed(label.favourable + label.unfavourable)}.",
+        )
+    return levels.per_row(known[key] for key in levels.keys)
 
 
 def fit_label(column: pd.Series, positive: Positive = None) -> Label:
@@ -125,7 +113,7 @@ def _holds(column: pd.Series, value: str) -> bool:
 def _threshold_label(column: pd.Series, comparison: Comparison, bound: float) -> Label:
     no, yes = (f"{sign}{number_text(bound)}" for sign in (_OPPOSITE[comparison], comparison))
     label = Label(column=str(column.name), names=(no, yes), threshold=(comparison, bound))
-    outcomes = label.outcomes(column)
+    outcomes = outcome_codes(label, column)
     if not (outcomes == 0).any() or not (outcomes == 1).any():
         raise FieldError(
             "positive",

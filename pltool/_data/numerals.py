@@ -7,7 +7,8 @@ import pandas as pd
 import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
 import pyarrow.compute as pc  # type: ignore[import-untyped, unused-ignore]
 
-from pltool._data.values import BLANKS, FEW, NO_NUMBER, quoted
+from pltool._data.values import BLANKS, FEW, NO_NUMBER
+from pltool._data.wording import quoted
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import PltoolError
 

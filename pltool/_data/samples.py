@@ -7,9 +7,11 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from pltool._data.dataset import Dataset
 from pltool._data.labels import Positive
+from pltool._data.preparation import prepare
+from pltool._data.simulated import CREDIT, GROUPING, LABEL, simulate
 from pltool._data.table import Table, read_table
-from pltool._engine.core.errors import FieldError
 from pltool._paths import ASSETS
 
 
@@ -26,6 +28,19 @@ class Sample:
     drop: tuple[str, ...] = ()
     groups_as_features: bool = False
 
+    def dataset(self, holdout: float, seed: int) -> Dataset:
+        return prepare(
+            self.table,
+            label=self.label,
+            positive=self.positive or None,
+            groups=self.groups,
+            drop=self.drop,
+            groups_as_features=self.groups_as_features,
+            test=self.test,
+            holdout=holdout,
+            seed=seed,
+        )
+
 
 @cache
 def adult() -> Sample:
@@ -41,25 +56,13 @@ def german() -> Sample:
     return Sample(_shipped("german"), "credit", "good", ("sex",), credit)
 
 
-def synthetic(bias: float = 0.5, seed: int = 0, rows: int = 2_000) -> Sample:
-    """Applicants with two scores. Group B's first score is lower by 2·bias standard deviations.
-
-    The group is not a feature, so a model is a curve in the plane of the two scores.
-    """
-    if not 0 <= bias <= 1:
-        raise FieldError("bias", f"{bias} is out of range. Give a number from 0 to 1.")
-    generator = np.random.default_rng(seed)
-    in_b = generator.random(rows) < 0.4
-    test_score, interview, luck = generator.standard_normal((3, rows))
-    test_score += 2 * bias * (0.4 - in_b)  # Everyone's mean stays at zero.
-    columns = {
-        "test_score": test_score,
-        "interview": interview,
-        "group": np.where(in_b, "B", "A"),
-        "hired": np.where(test_score + interview + 0.6 * luck > 0, "yes", "no"),
-    }
-    table = Table(pd.DataFrame(columns))
-    return Sample(table, "hired", "yes", ("group",), "Simulated applicants.")
+def synthetic(bias: float = 0.5, seed: int = 0) -> Sample:
+    """The simulated applicants as a table."""
+    scores, in_b, hired = simulate(bias, seed)
+    frame = pd.DataFrame(scores)
+    frame[GROUPING.column] = np.take(GROUPING.names, in_b)
+    frame[LABEL.column] = np.take(LABEL.names, hired)
+    return Sample(Table(frame), LABEL.column, LABEL.names[1], (GROUPING.column,), CREDIT)
 
 
 def _shipped(name: str) -> Table:

@@ -16,7 +16,8 @@ import pyarrow.csv as arrow_csv  # type: ignore[import-untyped, unused-ignore]
 from pltool._data.files import HEAD_BYTES, MAX_COLUMNS, Text, contents, delimited
 from pltool._data.header import Layout, find_layout, is_remark, lined_up, numbered, unique_names
 from pltool._data.numerals import Cells, decimal_marks, typed
-from pltool._data.values import counted, key_of, listed, quoted
+from pltool._data.values import key_of
+from pltool._data.wording import counted, listed, quoted
 from pltool._data.workbooks import is_workbook, sheet_as_csv
 from pltool._engine.core.arrays import Integers
 from pltool._engine.core.errors import FieldError, PltoolError, suggest

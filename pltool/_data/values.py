@@ -106,18 +106,3 @@ def safe_text(text: str) -> str:
     """The text as a CSV cell that a spreadsheet will not run as a formula."""
     is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and number_of(text.strip()) is None
     return f"'{text}" if is_formula or text.startswith(("\t", "\r")) else text
-
-
-def quoted(value: object, limit: int = 60) -> str:
-    text = " ".join(str(value).split())
-    return f"“{text}”" if len(text) <= limit else f"“{text[:limit]}…”"
-
-
-def listed(values: Iterable[object], limit: int = 8) -> str:
-    shown = list(values)
-    rest = f" and {len(shown) - limit:,} more" if len(shown) > limit else ""
-    return ", ".join(map(quoted, shown[:limit])) + rest
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

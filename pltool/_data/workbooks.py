@@ -19,7 +19,8 @@ from python_calamine import (
 )
 
 from pltool._data.files import MAX_SHEET_CELLS, Text, check_size
-from pltool._data.values import counted, key_of, listed, number_text, quoted
+from pltool._data.values import key_of, number_text
+from pltool._data.wording import counted, listed, quoted
 from pltool._engine.core.errors import PltoolError
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

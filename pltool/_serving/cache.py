@@ -14,7 +14,7 @@ from pltool._serving.pool import POLL_SECONDS, WORKERS
 from pltool._serving.showing import Request, Shown, prepare
 
 if TYPE_CHECKING:
-    from pltool._data import Sample
+    from pltool._data.samples import Sample
 
 
 @dataclass

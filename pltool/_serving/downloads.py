@@ -11,7 +11,7 @@ from pltool._serving.pool import WORKERS
 from pltool._serving.showing import Shown
 
 if TYPE_CHECKING:
-    from pltool._data import Sample
+    from pltool._data.samples import Sample
     from pltool._labs.fairness.outcome import Trained
 
 _FOR_EXCEL = "\N{BYTE ORDER MARK}"
@@ -38,4 +38,6 @@ def trace(outcome: Outcome, experiment: Experiment) -> str:
 
 
 def predictions(outcome: "Trained", sample: "Sample") -> str:
-    return _FOR_EXCEL + outcome.predictions_csv(sample)
+    from pltool._labs.fairness.predictions import predictions_csv  # It brings in pandas.
+
+    return _FOR_EXCEL + predictions_csv(outcome, sample)

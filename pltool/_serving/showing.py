@@ -18,7 +18,7 @@ from pltool._scene import Scene
 from pltool._scene.staging import showing, with_pinned_run
 
 if TYPE_CHECKING:
-    from pltool._data import Sample
+    from pltool._data.samples import Sample
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ from pltool._engine.core.interruption import WATCHER
 from pltool._serving.pool import TURN_SECONDS, Ending
 from pltool._serving.tuning import return_free_memory, tune_process
 
-_ALWAYS_NEEDED = "pltool._serving.showing", "scipy.optimize", "scipy.spatial"
+# The game's page, which most visitors open first, sets SciPy's answer beside ours.
+_PRELOADED = "pltool._serving.showing", "scipy.optimize"
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
@@ -98,7 +99,7 @@ def main() -> None:
     # On Windows, loading a library can hang while another thread waits on standard input.
     requests = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
-    for module in _ALWAYS_NEEDED:
+    for module in _PRELOADED:
         import_module(module)
     tune_process()
     with suppress(EOFError, pickle.UnpicklingError, KeyboardInterrupt):

@@ -22,7 +22,7 @@ from pltool._ui.widgets import bound
 from pltool._ui.workbench import Workbench
 
 if TYPE_CHECKING:
-    from pltool._data import Sample
+    from pltool._data.samples import Sample
     from pltool._labs.fairness.menus import Menus
     from pltool._labs.fairness.outcome import Trained
 
@@ -88,7 +88,7 @@ class _Bench(Workbench):
         return None
 
     def take_file(self, file: Any) -> None:
-        from pltool._data import sheet_names
+        from pltool._data.workbooks import sheet_names
 
         content, sheets = file.getvalue(), []
         with suppress(PltoolError):  # Reading it gives the reason.
@@ -98,7 +98,7 @@ class _Bench(Workbench):
         self.read(file.name, content, wanted if wanted in sheets else "")
 
     def read(self, name: str, content: bytes, sheet: str) -> None:
-        from pltool._data import read_table
+        from pltool._data.table import read_table
         from pltool._labs.fairness.menus import Menus
 
         self.touch()

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
+from joblib import parallel_config
 from scipy.optimize import linprog
 from sklearn.base import clone, is_classifier
 from sklearn.compose import make_column_transformer
@@ -15,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from pltool import FairClassifier, PltoolError
-from pltool._data import adult
+from pltool._data.samples import adult
 
 pytestmark = pytest.mark.filterwarnings("ignore:Tiny groups")
 
@@ -196,6 +197,44 @@ def test_cross_validated_chances_protect_the_named_class(no, yes, table):
     np.testing.assert_array_equal(found, chances(y == "yes")[:, 1])
     with pytest.raises(PltoolError, match="say which"):
         chances(labels)
+
+
+@pytest.mark.parametrize("backend", ["loky", "threading"])
+def test_folds_in_parallel_protect_the_class_that_was_named(backend, table):
+    X, y, team = table
+
+    def chances(labels, n_jobs=2, **settings):
+        steps = make_pipeline(StandardScaler(), FairClassifier(rounds=20, **settings))
+        params = {"fairclassifier__sensitive_features": team}
+        # Only the first folds are handed out by the calling thread.
+        options = {"cv": 4, "pre_dispatch": 1, "n_jobs": n_jobs, "method": "predict_proba"}
+        with parallel_config(backend):
+            return cross_val_predict(
+                steps, X.select_dtypes("number"), labels, params=params, **options
+            )
+
+    labels, expected = np.where(y == "yes", 1, 2), chances(y == "yes", n_jobs=1)[:, 1]
+    np.testing.assert_array_equal(chances(labels, pos_label=1)[:, 0], expected)
+    np.testing.assert_array_equal(chances(2 - labels)[:, 1], expected)
+    with pytest.raises(PltoolError, match="say which"):
+        chances(labels)
+
+
+def test_renamed_classes_whose_names_are_lost_are_refused(table):
+    X, y, _ = table
+
+    def chances(column, pos_label):
+        classifier, params = (
+            FairClassifier(rounds=5, pos_label=pos_label),
+            {"sensitive_features": "team"},
+        )
+        return cross_val_predict(
+            classifier, X, column[:, None], cv=2, params=params, method="predict_proba"
+        )
+
+    with pytest.raises(PltoolError, match="renamed the classes"):
+        chances(np.where(y == "yes", 1, 2), 1)
+    assert chances(np.array(y == "yes"), True).shape == (len(X), 2)
 
 
 @pytest.mark.parametrize("name", ["y", "sensitive_features", "sample_weight"])

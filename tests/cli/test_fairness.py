@@ -226,5 +226,5 @@ def test_a_model_of_version_1_decides_as_it_did(command):
     command("predict model.json people.csv --out decided.csv")
     decided = pd.read_csv("decided.csv")["prediction"]
     assert decided[:240].equals(pd.read_csv(saved / "decisions.csv")["prediction"])
-    # As release 0.1 decided the five copies, each with lots of its own.
+    # As release 0.1 decided the five copies, each with a draw of its own.
     assert zlib.crc32("".join(decided).encode()) == 1746876237

@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pltool._data import Schema, Table, fit_encoder, prepare
+from pltool._data.encoder import encode, fit_encoder
+from pltool._data.preparation import prepare
+from pltool._data.schema import Schema
+from pltool._data.table import Table, read_table
 from pltool._engine.core.errors import PltoolError
 
 
@@ -14,7 +17,7 @@ def fitted(people):
 
 def test_the_matrix_is_standardised_numbers_and_one_hot_categories(people):
     encoder, warnings = fitted(people)
-    matrix, notices = encoder.encode(people)
+    matrix, notices = encode(encoder, people)
     numbers = people[["age", "salary"]]
     standard = (numbers - numbers.mean()) / numbers.std(ddof=0)
     expected = np.hstack([standard, pd.get_dummies(people[["city", "sex"]])])
@@ -36,7 +39,7 @@ def test_nothing_is_learned_from_held_out_rows(people):
 def test_missing_and_mistyped_numbers_are_flagged(people):
     people["salary"] = ["?", "about 5", None, "inf", *people.salary[4:]]
     encoder, _ = fitted(people)
-    matrix, (notice,) = encoder.encode(people)
+    matrix, (notice,) = encode(encoder, people)
     assert encoder.names[1:3] == ["salary", "salary is missing"]
     assert matrix[:4, 1:3].tolist() == [[0, 1]] * 4
     assert not matrix[4:, 2].any()
@@ -46,7 +49,7 @@ def test_missing_and_mistyped_numbers_are_flagged(people):
 def test_rare_and_unseen_values_share_a_column(people):
     people.loc[[0, 1], "city"] = ["Oslo", "Bern"]
     encoder, _ = fitted(people)
-    matrix, (notice,) = encoder.encode(people[:4].assign(city=["Oslo", "Rome", "Rome", "KÖLN "]))
+    matrix, (notice,) = encode(encoder, people[:4].assign(city=["Oslo", "Rome", "Rome", "KÖLN "]))
     assert list(matrix[:, encoder.names.index("city = (rare)")]) == [1, 1, 1, 0]
     assert list(matrix[:, encoder.names.index("city = köln")]) == [0, 0, 0, 1]
     assert "not seen in training in 2 rows (“Rome”)" in notice
@@ -70,7 +73,7 @@ def test_a_count_that_ends_in_words_is_categories(people):
 def test_ids_names_and_constants_are_left_out_by_name(people, name, values):
     encoder, (warning,) = fitted(people.assign(**{name: values}))
     assert warning.startswith(f"“{name}” is left out")
-    assert (encoder.encode(people)[0] == fitted(people)[0].encode(people)[0]).all()
+    assert (encode(encoder, people)[0] == encode(fitted(people)[0], people)[0]).all()
 
 
 @pytest.mark.parametrize(
@@ -91,30 +94,33 @@ def test_a_leaking_column_is_named(people, leak):
 def test_columns_are_found_by_name(people):
     encoder, _ = fitted(people)
     shuffled = people.iloc[:, ::-1].rename(columns=str.upper).assign(extra=1)
-    assert (encoder.encode(shuffled)[0] == encoder.encode(people)[0]).all()
-    assert encoder.encode(people[:0])[0].shape == (0, 8)
+    assert (encode(encoder, shuffled)[0] == encode(encoder, people)[0]).all()
+    assert encode(encoder, people[:0])[0].shape == (0, 8)
     with pytest.raises(PltoolError, match="needs “city”"):
-        encoder.encode(people.drop(columns="city"))
+        encode(encoder, people.drop(columns="city"))
 
 
 def test_native_types_and_arrays_give_the_same_matrix(people):
-    expected = fitted(people)[0].encode(people)[0]
+    expected = encode(fitted(people)[0], people)[0]
     hired = (people.pop("hired") == "yes").to_numpy()
     native = people.convert_dtypes().astype({"city": "category"}).set_axis(range(120, 0, -1))
     array = people.to_numpy()
     for data in (native, people.astype(str), array, array.tolist(), pd.DataFrame(array)):
-        assert (fit_encoder(data, hired)[0].encode(data)[0] == expected).all()
+        assert (encode(fit_encoder(data, hired)[0], data)[0] == expected).all()
     encoder, _ = fit_encoder(people, hired)
-    assert (encoder.encode(array)[0] == expected).all()
+    assert (encode(encoder, array)[0] == expected).all()
     with pytest.raises(PltoolError, match="3 columns"):
-        encoder.encode(array[:, :3])
+        encode(encoder, array[:, :3])
 
 
 def test_a_saved_schema_encodes_a_new_file_row_for_row(people):
     data = prepare(Table(people), label="hired", groups=["sex"], holdout=0)
     schema = Schema.from_data(json.loads(json.dumps(data.schema.to_data(), allow_nan=False)))
     file = people.drop(columns="hired").to_csv(index=False, header=False) + "?,?,?,?\n1e99,1,x,y\n"
-    matrix, _ = schema.encoder.encode(schema.read(file.encode()).frame)
+    matrix, _ = encode(
+        schema.encoder,
+        read_table(file.encode(), columns=schema.columns, label=schema.label.column).frame,
+    )
     assert schema == data.schema
     assert len(matrix) == 122
     assert (matrix[:120] == data.train.features).all()

@@ -2,7 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pltool._data import UNSEEN, offer_bins, prepare, read_table, split
+from pltool._data.dataset import split
+from pltool._data.groups import UNSEEN, offer_bins
+from pltool._data.preparation import prepare
+from pltool._data.table import read_table
 from pltool._engine.core.errors import PltoolError
 
 

@@ -5,7 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pltool._data import files, read_table, safe_text, sheet_names
+from pltool._data import files
+from pltool._data.table import read_table
+from pltool._data.values import safe_text
+from pltool._data.workbooks import sheet_names
 from pltool._engine.core.errors import PltoolError
 
 

@@ -1,7 +1,12 @@
+from dataclasses import asdict
+
 import numpy as np
 import pytest
 
-from pltool._data import adult, german, prepare, read_table, synthetic
+from pltool._data.preparation import prepare
+from pltool._data.samples import adult, german, synthetic
+from pltool._data.simulated import simulated_dataset
+from pltool._data.table import read_table
 
 
 def prepared(sample, **changes):
@@ -46,3 +51,9 @@ def test_the_synthetic_gap_grows_with_its_bias():
     assert gaps == pytest.approx([0, 0.255, 0.481], abs=0.05)
     assert synthetic(seed=1).table.frame.equals(synthetic(seed=1).table.frame)
     assert not synthetic(seed=1).table.frame.equals(synthetic(seed=2).table.frame)
+
+
+@pytest.mark.parametrize(("bias", "holdout", "seed"), [(0.6, 0.25, 0), (0, 0, 1), (1, 0.999, 2)])
+def test_the_simulated_data_set_is_what_its_table_gives(bias, holdout, seed):
+    found = simulated_dataset(bias, holdout, seed)
+    np.testing.assert_equal(asdict(found), asdict(synthetic(bias, seed).dataset(holdout, seed)))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pltool
-from pltool._data import read_table
+from pltool._data.table import read_table
 from pltool._engine.core.progress import silent
 from pltool._experiment import load
 from pltool._experiment.files import read_toml, to_toml

@@ -35,7 +35,7 @@ class GroupCounts:
         self,
         favourable: Mask,
         groups: Integers,
-        group_counts: Sequence[int],
+        groups_per_column: Sequence[int],
         weights: Array | None = None,
     ) -> None:
         """`groups` has a column for each group column, in which −1 is no group.
@@ -43,8 +43,8 @@ class GroupCounts:
         `weights`, with a mean of 1, say how much each row counts.
         """
         self.favourable, self.groups, self.weights = favourable, groups, weights
-        self.group_counts = tuple(group_counts)
-        self._starts = np.cumsum([0, *(2 * (count + 1) for count in group_counts)])
+        self.groups_per_column = tuple(groups_per_column)
+        self._starts = np.cumsum([0, *(2 * (count + 1) for count in groups_per_column)])
         cells = self._starts[:-1] + 2 * (groups + 1) + favourable[:, None]
         self._cells = np.ascontiguousarray(cells.T, dtype=np.intp)
         self.sizes = self.tally(np.ones(len(favourable)))
@@ -87,7 +87,7 @@ class GroupCounts:
 
     def members(self, measure: Measure, column: int) -> Array:
         """The cells that a rate is taken over: a row for each group, and a last for everyone."""
-        count = self.group_counts[column]
+        count = self.groups_per_column[column]
         groups = np.vstack([np.eye(count, count + 1, 1), np.ones(count + 1)])
         members = np.zeros((count + 1, self._starts[-1]))
         own_cells = slice(*self._starts[column : column + 2])
@@ -116,7 +116,9 @@ def interval(rates: Array, counts: Array | int) -> tuple[Array, Array]:
 
     Source: Wilson, "Probable Inference, the Law of Succession, and Statistical Inference".
     """
-    pull = 1.959964**2 / np.maximum(counts, 1)
-    middle = (rates + pull / 2) / (1 + pull)
-    reach = np.sqrt(np.maximum(pull * rates * (1 - rates) + pull**2 / 4, 0)) / (1 + pull)
-    return np.maximum(middle - reach, 0), np.minimum(middle + reach, 1)
+    shrinkage = 1.959964**2 / np.maximum(counts, 1)
+    middle = (rates + shrinkage / 2) / (1 + shrinkage)
+    radius = np.sqrt(np.maximum(shrinkage * rates * (1 - rates) + shrinkage**2 / 4, 0)) / (
+        1 + shrinkage
+    )
+    return np.maximum(middle - radius, 0), np.minimum(middle + radius, 1)

@@ -1,7 +1,6 @@
 """The feature matrix X, laid out for the two products that every round takes with it."""
 
 import numpy as np
-import scipy
 
 from pltool._engine.core.arrays import Array
 
@@ -28,15 +27,16 @@ class Design:
         self._rare = np.array([*rare], dtype=int)
         self._common = np.setdiff1d(np.arange(self.width), self._rare)
         self._dense = features.T[self._common] if rare else features.T
-        rows = np.concatenate([np.empty(0, np.int32), *rare.values()])
-        starts = np.cumsum([0, *map(len, rare.values())], dtype=np.int32)
-        entries = features[rows, np.repeat(self._rare, np.diff(starts))]
-        self._sparse = scipy.sparse.csr_array(
-            (entries, rows, starts), shape=(len(rare), self.count)
-        )
-        self._sparse_by_row = self._sparse.T
+        if rare:
+            from scipy.sparse import csr_array  # Dense features do without SciPy.
 
-    def spread(self, weights: Array) -> Array:
+            rows = np.concatenate([*rare.values()])
+            starts = np.cumsum([0, *map(len, rare.values())], dtype=np.int32)
+            entries = features[rows, np.repeat(self._rare, np.diff(starts))]
+            self._sparse = csr_array((entries, rows, starts), shape=(len(rare), self.count))
+            self._sparse_by_row = self._sparse.T
+
+    def forward(self, weights: Array) -> Array:
         """WXᵀ: from a row of weights for each unit, that unit's sum in each row of X."""
         weights = weights.astype(self.precision)
         sums = weights[:, self._common] @ self._dense
@@ -44,27 +44,30 @@ class Design:
             sums += (self._sparse_by_row @ weights[:, self._rare].T).T
         return sums
 
-    def gather(self, pulls: Array) -> Array:
-        """PX, the transpose of `spread`."""
-        gathered = np.empty((len(pulls), self.width))
-        gathered[:, self._common] = pulls @ self._dense.T
+    def backward(self, score_slopes: Array) -> Array:
+        """PX, the transpose of `forward`."""
+        gradient = np.empty((len(score_slopes), self.width))
+        gradient[:, self._common] = score_slopes @ self._dense.T
         if len(self._rare):
-            gathered[:, self._rare] = (self._sparse @ pulls.T).T
-        return gathered
+            gradient[:, self._rare] = (self._sparse @ score_slopes.T).T
+        return gradient
 
     def gram(self, weights: Array | None = None) -> Array:
         """XᵀX in float64, with a last column of ones added to X, and its rows weighted."""
         roots = np.ones(self.count) if weights is None else np.sqrt(weights)
         common = np.r_[self._common, self.width]
-        gram, sparse = np.zeros((self.width + 1,) * 2), self._sparse.astype(np.float64)
-        sparse.data *= roots[sparse.indices]
-        by_row = sparse.T.tocsr()
+        gram, by_row = np.zeros((self.width + 1,) * 2), None
+        if len(self._rare):
+            sparse = self._sparse.astype(np.float64)
+            sparse.data *= roots[sparse.indices]
+            by_row = sparse.T.tocsr()
+            gram[np.ix_(self._rare, self._rare)] = (sparse @ by_row).toarray()
         for rows in blocks(self._dense.T):
             part = self._dense.T[rows]
             block = np.column_stack([part, np.ones(len(part))])
             block *= roots[rows, None]
             gram[np.ix_(common, common)] += block.T @ block
-            gram[np.ix_(self._rare, common)] += by_row[rows].T @ block
+            if by_row is not None:
+                gram[np.ix_(self._rare, common)] += by_row[rows].T @ block
         gram[np.ix_(common, self._rare)] = gram[np.ix_(self._rare, common)].T
-        gram[np.ix_(self._rare, self._rare)] = (sparse @ by_row).toarray()
         return gram

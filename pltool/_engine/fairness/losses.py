@@ -7,8 +7,9 @@ Source: Cotter, Jiang and Sridharan, "Two-Player Games for Efficient Non-Convex 
 Optimization".
 """
 
+from hashlib import blake2b
+
 import numpy as np
-import scipy
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.fairness.counts import GroupCounts
@@ -20,7 +21,7 @@ from pltool._engine.problems import Functions
 _DAMPING = 1e-4
 
 
-class Coordinates:
+class Preconditioner:
     """A fixed preconditioner as a change of variables: in θ, logistic regression is 1-smooth.
 
     With X the features and a column of ones, a unit's weights and bias are L⁻ᵀ times its part of
@@ -34,7 +35,7 @@ class Coordinates:
         count, width, gram = design.count, design.width, design.gram(weights)
         self.decay, identity = ridge / count, np.eye(width + 1)
         lower = np.linalg.cholesky(gram / (4 * count) + (self.decay + _DAMPING) * identity)
-        self._basis = scipy.linalg.solve_triangular(lower, identity, lower=True)
+        self._basis = _inverse_triangle(lower)
         self._output_scale = (2 + self.decay) ** -0.5
         self._units, self._layer_size = hidden_units + 1, (hidden_units + 1) * (width + 1)
 
@@ -56,38 +57,46 @@ class Coordinates:
 
 
 class Losses(Functions):
-    """At one point at a time. `tallies` has a row for each model that λ has been shown."""
+    """At one point at a time."""
 
     def __init__(
         self,
         design: Design,
-        census: GroupCounts,
-        coordinates: Coordinates,
+        counter: GroupCounts,
+        preconditioner: Preconditioner,
         constraints: Constraints,
     ) -> None:
-        self._design, self._census, self._coordinates = design, census, coordinates
-        self._labels = census.favourable.astype(design.precision)
+        self._design, self._counter, self._preconditioner = design, counter, preconditioner
+        self._labels = counter.favourable.astype(design.precision)
         self._constraints = constraints
         self._latest: tuple[Array, Model, Array, Array] | None = None
         self.count = len(constraints.limits) + 1
-        self.tallies: list[Array] = []
+        self._tallies: dict[bytes, Array] = {}
 
     def _forward(self, point: Array) -> tuple[Model, Array, Array]:
         # θ's next gradient is taken where λ has just looked, so one pass serves both.
         if self._latest is None or not np.array_equal(point, self._latest[0]):
-            model = self._coordinates.model(point)
-            self._latest = point.copy(), model, *model.forward(self._design.spread(model.weights))
+            model = self._preconditioner.model(point)
+            self._latest = point.copy(), model, *model.forward(self._design.forward(model.weights))
         return self._latest[1:]
 
+    def tally(self, point: Array) -> Array:
+        """Of the model's decisions. It is cached, since it costs a pass over all the rows."""
+        key = blake2b(point.tobytes()).digest()
+        if key not in self._tallies:
+            self._tallies[key] = self._counter.quick_tally(self._forward(point)[1] > 0)
+        return self._tallies[key]
+
     def values(self, points: Array) -> Array:
-        self.tallies.append(tally := self._census.quick_tally(self._forward(points)[1] > 0))
-        return true_values(self._census, self._constraints, tally)
+        return true_values(self._counter, self._constraints, self.tally(points))
 
     def proxy_values(self, points: Array) -> Array:
         model, scores, _ = self._forward(points)
-        loss = self._census.weighted(np.logaddexp(0, scores) - self._labels * scores).mean()
-        loss += self._coordinates.decay / 2 * (np.sum(model.weights**2) + np.sum(model.outputs**2))
-        return np.r_[loss, self._constraints.values(self._census.tally(_sigmoid(scores)))]
+        loss = self._counter.weighted(np.logaddexp(0, scores) - self._labels * scores).mean()
+        loss += (
+            self._preconditioner.decay / 2 * (np.sum(model.weights**2) + np.sum(model.outputs**2))
+        )
+        return np.r_[loss, self._constraints.values(self._counter.tally(_sigmoid(scores)))]
 
     def linearized(self, points: Array) -> tuple[Array, Array]:
         jacobian = np.array([self.gradient(points, unit) for unit in np.eye(self.count)])
@@ -96,14 +105,14 @@ class Losses(Functions):
     def gradient(self, points: Array, weights: Array) -> Array:
         model, scores, hidden = self._forward(points)
         chances = _sigmoid(scores)
-        pulls = float(weights[0]) / len(scores) * (chances - self._labels)
+        score_slopes = float(weights[0]) / len(scores) * (chances - self._labels)
         if self.count > 1:
             per_cell = (weights[1:] @ self._constraints.matrix).astype(scores.dtype)
-            pulls += self._census.per_row(per_cell) * chances * (1 - chances)
-        pulls = self._census.weighted(pulls).astype(scores.dtype, copy=False)
-        slopes = model.backward(self._design, hidden, pulls)
-        decay = weights[0] * self._coordinates.decay
-        return self._coordinates.pulled_back(
+            score_slopes += self._counter.per_row(per_cell) * chances * (1 - chances)
+        score_slopes = self._counter.weighted(score_slopes).astype(scores.dtype, copy=False)
+        slopes = model.backward(self._design, hidden, score_slopes)
+        decay = weights[0] * self._preconditioner.decay
+        return self._preconditioner.pulled_back(
             Model(
                 slopes.weights + decay * model.weights,
                 slopes.biases,
@@ -112,9 +121,18 @@ class Losses(Functions):
         )
 
 
-def true_values(census: GroupCounts, constraints: Constraints, tallies: Array) -> Array:
+def true_values(counter: GroupCounts, constraints: Constraints, tallies: Array) -> Array:
     """The error rate and then each constraint, on the last axis."""
-    return np.concatenate([census.error(tallies)[..., None], constraints.values(tallies)], axis=-1)
+    return np.concatenate([counter.error(tallies)[..., None], constraints.values(tallies)], axis=-1)
+
+
+def _inverse_triangle(lower: Array) -> Array:
+    """By halves, since a general inverse takes several times as long on thousands of features."""
+    if (half := len(lower) // 2) < 100:
+        return np.linalg.inv(lower)
+    top, bottom = _inverse_triangle(lower[:half, :half]), _inverse_triangle(lower[half:, half:])
+    corner = -bottom @ lower[half:, :half] @ top
+    return np.block([[top, np.zeros(corner.T.shape)], [corner, bottom]])
 
 
 def _sigmoid(scores: Array) -> Array:

@@ -1,6 +1,6 @@
 """Logistic regression, the same with a hidden layer beside it, and mixtures of either."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -36,19 +36,30 @@ class Model:
         hidden = np.maximum(sums[1:], 0, out=sums[1:])
         return sums[0] + self.outputs.astype(precision) @ hidden, hidden
 
-    def backward(self, design: Design, hidden: Array, pulls: Array) -> "Model":
-        """The gradient of Σ pulls · scores, shaped as a model."""
-        through = np.empty((len(self.biases), len(pulls)), pulls.dtype)
-        through[0] = pulls
-        np.multiply(hidden > 0, pulls, out=through[1:])
+    def backward(self, design: Design, hidden: Array, score_slopes: Array) -> "Model":
+        """The gradient of Σ score_slopes · scores, shaped as a model."""
+        through = np.empty((len(self.biases), len(score_slopes)), score_slopes.dtype)
+        through[0] = score_slopes
+        np.multiply(hidden > 0, score_slopes, out=through[1:])
         gains = np.r_[1, self.outputs]
-        weights = gains[:, None] * design.gather(through)
-        return Model(weights, gains * through.sum(axis=1), hidden @ pulls)
+        weights = gains[:, None] * design.backward(through)
+        return Model(weights, gains * through.sum(axis=1), hidden @ score_slopes)
 
     def constant(self, favourable: bool) -> "Model":
         """The model of this shape that gives everyone one decision."""
         biases = np.eye(len(self.biases))[0] * (1 if favourable else -1)
         return Model(np.zeros_like(self.weights), biases, np.zeros_like(self.outputs))
+
+
+def boundary(scores: Callable[[Array], Array], across: Array, up: Array) -> Array:
+    """In a plane: above each place `across`, the point at which the decision first turns."""
+    nodes = np.stack(np.meshgrid(across, up, indexing="ij"), axis=-1).reshape(-1, 2)
+    grid = scores(nodes).reshape(len(across), -1)
+    turns = np.diff(grid > 0, axis=1)
+    first, each = turns.argmax(axis=1), np.arange(len(across))
+    below, above = grid[each, first], grid[each, first + 1]
+    rise = np.where(turns.any(axis=1), below - above, np.nan)
+    return np.column_stack([across, up[first] + np.diff(up)[first] * below / rise])
 
 
 def decisions(models: list[Model], features: Array) -> Mask:

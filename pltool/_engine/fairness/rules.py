@@ -54,7 +54,7 @@ class Rule(ABC):
         """The lowest and highest rate that a group may have beside a reference rate."""
 
     @abstractmethod
-    def constraints(self, census: GroupCounts, level: float | None = None) -> Constraints:
+    def constraints(self, counter: GroupCounts, level: float | None = None) -> Constraints:
         """A rate over no rows is undefined, and has no constraint."""
 
     @abstractmethod
@@ -68,12 +68,12 @@ class Rule(ABC):
     def __str__(self) -> str:
         return f"{self.kind}={self.level:g}"
 
-    def reached(self, census: GroupCounts, tally: Array) -> float:
+    def reached(self, counter: GroupCounts, tally: Array) -> float:
         """The strictest level that a model meets. NaN if it favours nobody, so no ratio exists."""
         levels = np.array(
             [
-                self.level_of(census.rates(tally, measure, column))
-                for column in range(len(census.group_counts))
+                self.level_of(counter.rates(tally, measure, column))
+                for column in range(len(counter.groups_per_column))
                 for measure in self.measures
             ]
         )
@@ -83,12 +83,12 @@ class Rule(ABC):
         """What the groups are held against, given their rates and then everyone's."""
         return np.fmax.reduce(rates[..., :-1], axis=-1) if self.pairwise else rates[..., -1]
 
-    def _comparisons(self, census: GroupCounts) -> Iterator[tuple[Limit, Array, Array]]:
+    def _comparisons(self, counter: GroupCounts) -> Iterator[tuple[Limit, Array, Array]]:
         """Each lower limit, with the rows that give its two rates from a tally."""
-        for column, count in enumerate(census.group_counts):
+        for column, count in enumerate(counter.groups_per_column):
             for measure in self.measures:
-                sizes = census.counts(measure, column)
-                shares = census.members(measure, column) / np.where(sizes > 0, sizes, 1)[:, None]
+                sizes = counter.counts(measure, column)
+                shares = counter.members(measure, column) / np.where(sizes > 0, sizes, 1)[:, None]
                 groups = np.flatnonzero(sizes[:count]).tolist()
                 for group in groups:
                     for against in groups if self.pairwise else [EVERYONE]:
@@ -110,10 +110,10 @@ class _Share(Rule):
     def band(self, reference: Array) -> tuple[Array, Array]:
         return self.level * reference, np.ones_like(reference)
 
-    def constraints(self, census: GroupCounts, level: float | None = None) -> Constraints:
+    def constraints(self, counter: GroupCounts, level: float | None = None) -> Constraints:
         share = self.level if level is None else level
-        rows = {limit: share * other - own for limit, own, other in self._comparisons(census)}
-        return _stacked(rows, census, 0)
+        rows = {limit: share * other - own for limit, own, other in self._comparisons(counter)}
+        return _stacked(rows, counter, 0)
 
     def level_of(self, rates: Array) -> float:
         reference = self.reference(rates)
@@ -134,11 +134,11 @@ class _Gap(Rule):
     def band(self, reference: Array) -> tuple[Array, Array]:
         return reference - self.level, reference + self.level
 
-    def constraints(self, census: GroupCounts, level: float | None = None) -> Constraints:
+    def constraints(self, counter: GroupCounts, level: float | None = None) -> Constraints:
         rows: dict[Limit, Array] = {}
-        for limit, own, other in self._comparisons(census):
+        for limit, own, other in self._comparisons(counter):
             rows |= {limit: other - own, limit._replace(side="high"): own - other}
-        return _stacked(rows, census, self.level if level is None else level)
+        return _stacked(rows, counter, self.level if level is None else level)
 
     def level_of(self, rates: Array) -> float:
         return float(np.fmax.reduce(np.abs(rates - rates[-1])))
@@ -149,14 +149,14 @@ class _Gap(Rule):
         return f"Each group's {self._rates}{verb} within {self.level:g} of everyone's."
 
 
-def _stacked(rows: dict[Limit, Array], census: GroupCounts, slack: float) -> Constraints:
+def _stacked(rows: dict[Limit, Array], counter: GroupCounts, slack: float) -> Constraints:
     if len(rows) > MOST_CONSTRAINTS:
         raise FieldError(
             "rule",
             f"with these groups it makes {len(rows):,} constraints, and the limit is "
             f"{MOST_CONSTRAINTS}. Merge some groups, or use ratio, which makes one for each.",
         )
-    return Constraints(tuple(rows), np.reshape([*rows.values()], (-1, len(census.sizes))), slack)
+    return Constraints(tuple(rows), np.reshape([*rows.values()], (-1, len(counter.sizes))), slack)
 
 
 def _share(default: float, whose: str = "everyone's") -> float:

@@ -1,4 +1,4 @@
-"""Fair classification. Modules that need pandas are imported only when a run is computed."""
+"""Fair classification. Only `menus`, `predictions` and the sources' tables need pandas."""
 
 from pltool._labs.fairness.experiment import Fairness
 

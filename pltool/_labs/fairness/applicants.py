@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._data import Dataset
-from pltool._data.features import Numeric
+from pltool._data.dataset import Dataset
+from pltool._data.schema import Numeric
 from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.fairness.counts import Mask
-from pltool._engine.fairness.models import Model
+from pltool._engine.fairness.models import Model, boundary
 from pltool._engine.fairness.training import Fit
 from pltool._scene import Axis, Line, Mark, Moving, Point, View
 
@@ -37,8 +37,12 @@ class Applicants:
         # A straight boundary needs only its two ends.
         across = np.linspace(-_REACH, _REACH, 33 if len(fit.unconstrained.outputs) else 2)
         up = np.r_[-100, np.linspace(-_REACH, _REACH, len(across)), 100]
-        moving = np.array([self._boundary(fit.model_at(at), across, up) for at in fit.play.points])
-        still = self._boundary(fit.unconstrained, across, up)
+
+        def boundary_of(model: Model) -> Array:
+            return boundary(lambda at: model.scores((at - self.means) / self.scales), across, up)
+
+        moving = np.array([boundary_of(fit.model_at(at)) for at in fit.play.points])
+        still = boundary_of(fit.unconstrained)
         marks: list[Mark] = []
         for group in range(len(self.names)):
             for hired, radius, opacity in ((False, 1.7, 0.35), (True, 2.4, 0.8)):
@@ -59,16 +63,6 @@ class Applicants:
             marks.append(Point(place, f"g{group + 1}", f"group {name}", "none", side="above"))
         x, y = Axis("test score", -_REACH, _REACH), Axis("interview", -_REACH, _REACH)
         return View("Applicants (bold dots were hired)", marks, y, x, equal=True)
-
-    def _boundary(self, model: Model, across: Array, up: Array) -> Array:
-        """Above each test score, the interview score at which the decision first turns."""
-        nodes = np.stack(np.meshgrid(across, up, indexing="ij"), axis=-1).reshape(-1, 2)
-        scores = model.scores((nodes - self.means) / self.scales).reshape(len(across), -1)
-        turns = np.diff(scores > 0, axis=1)
-        first, each = turns.argmax(axis=1), np.arange(len(across))
-        below, above = scores[each, first], scores[each, first + 1]
-        rise = np.where(turns.any(axis=1), below - above, np.nan)
-        return np.column_stack([across, up[first] + np.diff(up)[first] * below / rise])
 
 
 def _near_edge(line: Array) -> Array:

@@ -3,17 +3,21 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar, Literal
 
+from pltool._data.dataset import Dataset
+from pltool._data.simulated import CREDIT, simulated_dataset
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
 from pltool._engine.fairness.models import ModelKind
 from pltool._engine.fairness.rules import AnyRule, FourFifths
 from pltool._engine.fairness.training import MOST_ROUNDS
 from pltool._labs.common.lab import Experiment
+from pltool._labs.fairness.applicants import Applicants
+from pltool._labs.fairness.outcome import Trained, describe
 from pltool._labs.fairness.sources import Adult, AnySource, Synthetic
+from pltool._labs.fairness.study import Study, run_study
 
 if TYPE_CHECKING:
-    from pltool._data import Sample
-    from pltool._labs.fairness.outcome import Trained
+    from pltool._data.samples import Sample
 
 
 @component
@@ -66,10 +70,16 @@ class Fairness(Experiment):
         official = {"evaluation.holdout": "Adult comes with its own test rows."}
         return {"data": ""} | (official if isinstance(self.data, Adult) else {})
 
-    def compute(self, progress: Progress) -> "Trained":
-        return self.compute_on(self.data.sample(self.seed), progress)
+    def compute(self, progress: Progress) -> Trained:
+        if not isinstance(self.data, Synthetic):
+            return self.compute_on(self.data.sample(self.seed), progress)
+        data = simulated_dataset(self.data.bias, self.evaluation.holdout, self.seed)
+        return describe(self._study(data, progress), data, CREDIT, Applicants.of(data))
 
-    def compute_on(self, sample: "Sample", progress: Progress) -> "Trained":
-        from pltool._labs.fairness.outcome import train
+    def compute_on(self, sample: "Sample", progress: Progress) -> Trained:
+        data = sample.dataset(self.evaluation.holdout, self.seed)
+        return describe(self._study(data, progress), data, sample.credit, None)
 
-        return train(self, sample, progress)
+    def _study(self, data: Dataset, progress: Progress) -> Study:
+        settings = self.rule, self.model, self.rounds, self.seed
+        return run_study(data, *settings, progress, self.evaluation.curve)

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from pltool._data.values import counted, listed, quoted
+from pltool._data.wording import counted, listed, quoted
+from pltool._engine.fairness.audit import Audit, Name
 from pltool._engine.fairness.counts import GroupCounts, interval, spelled
+from pltool._engine.fairness.delivery import constant_error
 from pltool._engine.fairness.rules import Limit
 from pltool._engine.theory import guarantee
 from pltool._engine.theory.check import Check, Claim
-from pltool._labs.fairness.delivery import constant_error
-from pltool._labs.fairness.study import Audit, Name, Study
+from pltool._labs.fairness.study import Study
 
 TINY_GROUP = 30
 
@@ -38,7 +39,7 @@ def ratio_text(ratio: float) -> str:
 def message(study: Study) -> str:
     if study.is_trivial("shrunk"):
         return f"{_triviality(study)} Nothing follows from its meeting {study.rule}."
-    audit, rounds = study.audits[-1], study.delivery.shortlist.rounds.tolist()
+    audit, rounds = study.audits[-1], study.delivery.candidates.rounds.tolist()
     meets = "meets" if study.delivery.meets else "misses"
     error = f"Its {audit.title.lower()} error is {percent(audit.error('shrunk'), 2)}"
     if rounds == [0]:
@@ -96,16 +97,16 @@ def _triviality(study: Study, name: Name = "shrunk") -> str:
         return f"The model is trivial: it {'accepts' if share > 0.5 else 'rejects'} everyone."
     return (
         f"The model is trivial: its training error is {percent(study.training.error(name))}, "
-        f"and one decision for everyone gives {percent(constant_error(study.training.census))}."
+        f"and one decision for everyone gives {percent(constant_error(study.training.counter))}."
     )
 
 
 def _tiny_groups(study: Study) -> list[str]:
-    found, weighted = [], study.training.census
-    census = GroupCounts(weighted.favourable, weighted.groups, weighted.group_counts)
+    found, weighted = [], study.training.counter
+    counter = GroupCounts(weighted.favourable, weighted.groups, weighted.groups_per_column)
     for column, grouping in enumerate(study.groupings):
         for measure in study.rule.measures:
-            counts = census.counts(measure, column)[:-1]
+            counts = counter.counts(measure, column)[:-1]
             if len(tiny := np.flatnonzero((counts > 0) & (counts < TINY_GROUP))):
                 names = listed((grouping.names[i] for i in tiny), limit=len(tiny))
                 found.append(
@@ -134,23 +135,23 @@ def _miss(study: Study, audit: Audit, name: Name, limit: Limit) -> str:
     )
     if audit is study.training:
         return text
-    low, high = interval(rates, audit.census.counts(limit.measure, limit.column))
+    low, high = interval(rates, audit.counter.counts(limit.measure, limit.column))
     by_chance = low[limit.group] <= edge <= high[limit.group]
     return f"{text} ({'this may be chance' if by_chance else 'which is outside its 95% interval'})"
 
 
 def checks(study: Study) -> list[Check]:
     fit = study.fit
-    promise = guarantee.Guarantee(fit.play.weights, fit.play.values)
+    bounds = guarantee.Guarantee(fit.play.weights, fit.play.values)
     met = _RULE.compare(np.array([study.training.violation("shrunk")]), 0)
     if study.is_trivial("shrunk"):
         met = _RULE.not_applicable("One decision for everyone meets every rule, and is not fair.")
     return [
         met,
         _SPARSITY.compare(
-            np.array([len(study.delivery.shortlist.rounds)]), len(fit.constraints.limits) + 1
+            np.array([len(study.delivery.candidates.rounds)]), len(fit.constraints.limits) + 1
         ),
-        guarantee.FEASIBILITY.compare(promise.violation, promise.violation_bound, rounding=1e-11),
+        guarantee.FEASIBILITY.compare(bounds.violation, bounds.violation_bound, rounding=1e-11),
         guarantee.OPTIMALITY.not_applicable(
             "θ sees each decision as a sigmoid, which is not an upper bound on it."
         ),

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._data import Table, label_values, offer_bins
-from pltool._data.groups import MAX_GROUPS
-from pltool._data.labels import fit_label
-from pltool._data.table import matching_column
+from pltool._data.groups import MAX_GROUPS, offer_bins
+from pltool._data.labels import fit_label, label_values
+from pltool._data.table import Table, matching_column
 from pltool._data.values import FEW, number_text, numbers_of
 from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.lazy import cached_property

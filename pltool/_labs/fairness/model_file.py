@@ -1,20 +1,15 @@
-"""model.json: plain numbers and text, with a version, and the decisions that follow from it."""
+"""model.json: plain numbers and text, with a version."""
 
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
-import pandas as pd
 from pydantic import Field, model_validator
 
-from pltool._data import Schema, Table, safe_text
-from pltool._data.stored import Stored
-from pltool._engine.core.arrays import Array
+from pltool._data.schema import Schema, Stored
 from pltool._engine.core.errors import FieldError, PltoolError
-from pltool._engine.fairness.counts import Mask
-from pltool._engine.fairness.models import Mixture, Model, probabilities
-from pltool._labs.fairness.lots import Lots
+from pltool._engine.fairness.models import Model
 from pltool._labs.fairness.study import Study
 
 _FORMAT, _VERSION = "pltool model", 2
@@ -59,13 +54,13 @@ class SavedModel(Stored):
         return self
 
     @classmethod
-    def of(cls, study: Study, schema: Schema, seed: int) -> Self:
-        delivered, draws = study.delivery.shortlist.mixture, study.delivery.draws
+    def of(cls, study: Study, schema: Schema) -> Self:
+        delivered, draws = study.delivery.candidates.mixture, study.delivery.draws
         mixture = tuple(map(Member.of, delivered.models, delivered.shares.tolist()))
         single = Member.of(study.fit.single.mixture.models[0])
         return cls(
             rule=str(study.rule),
-            seed=seed,
+            seed=study.seed,
             draws=draws,
             table=schema,
             mixture=mixture,
@@ -109,17 +104,3 @@ class SavedModel(Stored):
 
     def to_json(self) -> str:
         return json.dumps(self.to_data(), allow_nan=False) + "\n"
-
-    def decide(self, data: Any, single: bool = False) -> tuple[Array, Mask, list[str]]:
-        """Each row's chance of a favourable decision and the decision drawn, and any notices."""
-        features, notices = self.table.encoder.encode(data)
-        members = (self.single,) if single else self.mixture
-        mixture = Mixture([m.model for m in members], np.array([m.share for m in members]))
-        (chances,) = probabilities([mixture], features)
-        return chances, Lots(chances, features, self.seed).decisions(self.draws), notices
-
-    def predictions(self, table: Table, single: bool = False) -> tuple[pd.DataFrame, list[str]]:
-        chances, decided, notices = self.decide(table.frame, single)
-        names = np.array([*map(safe_text, self.table.label.names)], dtype=object)
-        columns = {"probability": chances, "prediction": names[decided.astype(int)]}
-        return pd.DataFrame(columns | {"row": table.row_numbers}), [*table.notices, *notices]

@@ -1,14 +1,15 @@
 """Computing a fairness experiment, and its outputs."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from pltool._data import Sample, Schema, prepare
-from pltool._data.values import listed, quoted
+from pltool._data.dataset import Dataset
+from pltool._data.schema import Schema
+from pltool._data.wording import listed, quoted
 from pltool._engine.core.arrays import Integers
-from pltool._engine.core.progress import Progress
+from pltool._engine.fairness.audit import Audit, Name
 from pltool._engine.fairness.counts import Measure
 from pltool._engine.fairness.rules import EVERYONE, Limit
 from pltool._labs.common.lab import Note, Outcome, Report, columns
@@ -16,29 +17,23 @@ from pltool._labs.common.prose import literal, table
 from pltool._labs.fairness import findings
 from pltool._labs.fairness.applicants import Applicants
 from pltool._labs.fairness.model_file import SavedModel
-from pltool._labs.fairness.predictions import predictions_csv
 from pltool._labs.fairness.report import report_html
 from pltool._labs.fairness.scene import fairness_scene
-from pltool._labs.fairness.sheets import (
+from pltool._labs.fairness.study import TITLES, Study
+from pltool._labs.fairness.tables import (
     Estimate,
-    Sheet,
+    TextTable,
     estimates,
     members,
-    sheets,
+    rate_tables,
 )
-from pltool._labs.fairness.sources import Synthetic
-from pltool._labs.fairness.study import TITLES, Audit, Name, Study, run_study
 from pltool._scene import Scene
 from pltool._scene.marks import Numbers
-
-if TYPE_CHECKING:
-    from pltool._labs.fairness.experiment import Fairness
 
 
 @dataclass(frozen=True)
 class Trained(Outcome):
     report: Report
-    experiment: "Fairness"
     credit: str
     schema: Schema
     study: Study
@@ -77,11 +72,11 @@ class Trained(Outcome):
     def _solution(self, name: Name) -> dict[str, Any]:
         study = self.study
         solution: dict[str, Any] = {
-            "weights": study.delivery.shortlist.mixture.shares if name == "shrunk" else [1.0]
+            "weights": study.delivery.candidates.mixture.shares if name == "shrunk" else [1.0]
         }
         for audit in study.audits:
             solution[_key(audit)] = {
-                "rows": len(audit.census),
+                "rows": len(audit.counter),
                 "error": audit.error(name),
                 "max_violation": audit.violation(name),
                 "level_reached": audit.reached(name),
@@ -100,7 +95,7 @@ class Trained(Outcome):
 
     def notes(self) -> list[Note]:
         about = Note("The rule and the data", "\n\n".join(map(literal, self._about())))
-        return [*map(_note, sheets(self.study)), _note(members(self.study)), about]
+        return [*map(_note, rate_tables(self.study)), _note(members(self.study)), about]
 
     def _about(self) -> list[str]:
         label = self.schema.label
@@ -114,13 +109,10 @@ class Trained(Outcome):
 
     @property
     def model(self) -> SavedModel:
-        return SavedModel.of(self.study, self.schema, self.experiment.seed)
+        return SavedModel.of(self.study, self.schema)
 
     def report_html(self) -> str:
-        return report_html(self.report, self.study, self._about(), self.experiment)
-
-    def predictions_csv(self, sample: Sample) -> str:
-        return predictions_csv(self.model, sample, self.study.groupings, *self.rows)
+        return report_html(self.report, self.study, self._about())
 
 
 def _key(audit: Audit) -> str:
@@ -130,7 +122,7 @@ def _key(audit: Audit) -> str:
 def _rates(
     audit: Audit, name: Name, measure: Measure, column: int, names: tuple[str, ...]
 ) -> dict[str, Any]:
-    rates, counts = audit.rates(name, measure, column), audit.census.counts(measure, column)
+    rates, counts = audit.rates(name, measure, column), audit.counter.counts(measure, column)
     *groups, everyone = (
         {"rows": int(count), **vars(estimate)}
         for count, estimate in zip(counts, estimates(rates, counts), strict=True)
@@ -149,28 +141,14 @@ def _cell(cell: str | Estimate) -> str:
     return literal(cell if isinstance(cell, str) else str(cell).replace("–", unbroken))
 
 
-def _note(sheet: Sheet) -> Note:
-    header = [*map(literal, sheet.header)]
-    rows = ([*map(_cell, row)] for row in sheet.rows)
-    return Note(literal(sheet.title), f"{table(header, rows)}\n\n{literal(sheet.remark)}")
+def _note(text_table: TextTable) -> Note:
+    header = [*map(literal, text_table.header)]
+    rows = ([*map(_cell, row)] for row in text_table.rows)
+    return Note(literal(text_table.title), f"{table(header, rows)}\n\n{literal(text_table.remark)}")
 
 
-def train(experiment: "Fairness", sample: Sample, progress: Progress) -> Trained:
-    data = prepare(
-        sample.table,
-        label=sample.label,
-        positive=sample.positive or None,
-        groups=sample.groups,
-        drop=sample.drop,
-        groups_as_features=sample.groups_as_features,
-        test=sample.test,
-        holdout=experiment.evaluation.holdout,
-        seed=experiment.seed,
-    )
-    settings = experiment.rule, experiment.model, experiment.rounds, experiment.seed
-    study = run_study(data, *settings, progress, experiment.evaluation.curve)
+def describe(study: Study, data: Dataset, credit: str, applicants: Applicants | None) -> Trained:
     warnings = [*data.warnings, *findings.warnings(study)]
     report = Report("completed", findings.message(study), warnings, findings.checks(study))
-    applicants = Applicants.of(data) if isinstance(experiment.data, Synthetic) else None
     rows = data.train.positions, data.held_out.positions if data.held_out else np.empty(0, int)
-    return Trained(report, experiment, sample.credit, data.schema, study, rows, applicants)
+    return Trained(report, credit, data.schema, study, rows, applicants)

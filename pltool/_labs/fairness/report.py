@@ -2,17 +2,13 @@
 
 from collections.abc import Iterable
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pltool._labs.common.lab import Report
 from pltool._labs.fairness.findings import percent
-from pltool._labs.fairness.sheets import Estimate, Sheet, members, sheets
 from pltool._labs.fairness.study import Study
-
-if TYPE_CHECKING:
-    from pltool._labs.fairness.experiment import Fairness
+from pltool._labs.fairness.tables import Estimate, TextTable, members, rate_tables
 
 _STYLE = """
 :root { color-scheme: light dark; --accent: light-dark(#d6195c, #ff5c93); --rule: #8884 }
@@ -35,16 +31,16 @@ svg circle { fill: var(--accent) }
 """
 
 
-def report_html(report: Report, study: Study, about: list[str], experiment: "Fairness") -> str:
-    verdicts = Sheet(
+def report_html(report: Report, study: Study, about: list[str]) -> str:
+    verdicts = TextTable(
         "Verdicts",
         ["Verdict", "Claim", "Reason"],
         [[check.verdict, check.claim, check.reason] for check in report.checks],
     )
-    tables = [*sheets(study), members(study), *_curve(study)]
+    tables = [*rate_tables(study), members(study), *_curve(study)]
     warnings = f"<aside><h2>Warnings</h2>{_each('p', report.warnings)}</aside>"
     rounds = len(study.fit.tallies)
-    settings = f"Model: {experiment.model}. Rounds: {rounds}. Seed: {experiment.seed}."
+    settings = f"Model: {study.model}. Rounds: {rounds}. Seed: {study.seed}."
     title = escape(f"Fairness report: {study.rule}")
     return f"""<!doctype html>
 <html lang="en">
@@ -62,7 +58,7 @@ def report_html(report: Report, study: Study, about: list[str], experiment: "Fai
 """
 
 
-def _curve(study: Study) -> list[Sheet]:
+def _curve(study: Study) -> list[TextTable]:
     if study.levels is None:
         return []
     errors = np.transpose([audit.curve for audit in study.audits if audit.curve is not None])
@@ -71,20 +67,20 @@ def _curve(study: Study) -> list[Sheet]:
         for level, row in zip(study.levels, errors, strict=True)
     ]
     header = [study.rule.symbol, *(f"{audit.title} error" for audit in study.audits)]
-    return [Sheet("Error against strictness", header, rows)]
+    return [TextTable("Error against strictness", header, rows)]
 
 
 def _each(tag: str, texts: Iterable[str]) -> str:
     return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
 
 
-def _section(sheet: Sheet) -> str:
-    shown = [cell.high for row in sheet.rows for cell in row if isinstance(cell, Estimate)]
+def _section(table: TextTable) -> str:
+    shown = [cell.high for row in table.rows for cell in row if isinstance(cell, Estimate)]
     top = float(np.fmax.reduce(shown, initial=1e-9))
-    rows = "".join(f"<tr>{''.join(_cell(cell, top) for cell in row)}</tr>\n" for row in sheet.rows)
+    rows = "".join(f"<tr>{''.join(_cell(cell, top) for cell in row)}</tr>\n" for row in table.rows)
     return (
-        f"<section>{_each('h2', [sheet.title])}<table><tr>{_each('th', sheet.header)}</tr>\n"
-        f"{rows}</table>{_each('small', [sheet.remark])}</section>\n"
+        f"<section>{_each('h2', [table.title])}<table><tr>{_each('th', table.header)}</tr>\n"
+        f"{rows}</table>{_each('small', [table.remark])}</section>\n"
     )
 
 

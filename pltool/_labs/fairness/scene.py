@@ -5,10 +5,11 @@ from typing import Literal
 import numpy as np
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.fairness.audit import Audit
 from pltool._engine.fairness.counts import Measure, interval, spelled
 from pltool._engine.fairness.rules import EVERYONE, Limit
 from pltool._labs.fairness.applicants import Applicants
-from pltool._labs.fairness.study import Audit, Study
+from pltool._labs.fairness.study import Study
 from pltool._scene import (
     Axis,
     Band,
@@ -60,7 +61,7 @@ def fairness_scene(study: Study, applicants: Applicants | None) -> Scene:
 
 
 def _color(study: Study, column: int, group: int) -> str:
-    return f"g{1 + sum(study.training.census.group_counts[:column]) + group}"
+    return f"g{1 + sum(study.training.counter.groups_per_column[:column]) + group}"
 
 
 def _colors(study: Study) -> list[str]:
@@ -78,7 +79,7 @@ def _button(study: Study, measure: Measure, column: int) -> str:
 
 def _rates(study: Study, measure: Measure, column: int) -> View:
     rule, names = study.rule, study.groupings[column].names
-    rates = study.training.census.rates(study.fit.tallies, measure, column)
+    rates = study.training.counter.rates(study.fit.tallies, measure, column)
     lower, upper = 100 * np.clip(rule.band(rule.reference(rates)), 0, 1)
     one_sided = rule.strictest == 1
     y = Axis.around("%", 100 * rates, lower, *([] if one_sided else [upper]))
@@ -126,17 +127,19 @@ def _matrix(study: Study, matrices: Array) -> View:
 
 def _error(study: Study) -> View:
     errors = 100 * study.fit.play.values[:, 0]
-    free, mixed = (100 * study.training.error(name) for name in ("unconstrained", "shrunk"))
+    unconstrained, mixed = (
+        100 * study.training.error(name) for name in ("unconstrained", "shrunk")
+    )
 
     def level(error: float) -> Array:
         return np.array([[1, error], [len(errors), error]])
 
     marks: list[Mark] = [
-        Line(level(free), "muted", "no rule", dash="dotted"),
+        Line(level(unconstrained), "muted", "no rule", dash="dotted"),
         Line(level(mixed), "ink", "delivered", width=1),
         Trail(errors, "g0", "θ"),
     ]
-    return View("Training error", marks, Axis.around("%", errors, free, mixed))
+    return View("Training error", marks, Axis.around("%", errors, unconstrained, mixed))
 
 
 def _pages(count: int) -> list[list[int]]:
@@ -151,7 +154,7 @@ def _before_and_after(
     """A row for each group: its rate and interval without the rule, and with it."""
     rule, every = study.rule, study.groupings[column].names
     names = [every[group] for group in groups]
-    counts = audit.census.counts(measure, column)
+    counts = audit.counter.counts(measure, column)
     before, after = (audit.rates(name, measure, column) for name in ("unconstrained", "shrunk"))
     lower, upper = rule.band(rule.reference(after))
     x = Axis.around("", *interval(before, counts), *interval(after, counts), lower)

@@ -6,7 +6,8 @@ from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
 
 if TYPE_CHECKING:
-    from pltool._data import Sample, Table
+    from pltool._data.samples import Sample
+    from pltool._data.table import Table
 
 
 @component
@@ -25,7 +26,7 @@ class Synthetic:
     )
 
     def sample(self, seed: int) -> "Sample":
-        from pltool._data import synthetic
+        from pltool._data.samples import synthetic
 
         return synthetic(self.bias, seed)
 
@@ -41,7 +42,7 @@ class Chosen:
     groups_as_features: bool = False
 
     def of(self, table: "Table", test: "Table | None" = None, credit: str = "") -> "Sample":
-        from pltool._data import Sample
+        from pltool._data.samples import Sample
 
         chosen = self.label, self.positive, self.groups
         return Sample(table, *chosen, credit, test, self.drop, self.groups_as_features)
@@ -56,7 +57,7 @@ class Adult(Chosen):
     groups: tuple[str, ...] = ("sex",)
 
     def sample(self, seed: int) -> "Sample":
-        from pltool._data import adult
+        from pltool._data.samples import adult
 
         return self.of(adult().table, adult().test, adult().credit)
 
@@ -70,7 +71,7 @@ class German(Chosen):
     groups: tuple[str, ...] = ("sex",)
 
     def sample(self, seed: int) -> "Sample":
-        from pltool._data import german
+        from pltool._data.samples import german
 
         return self.of(german().table, credit=german().credit)
 

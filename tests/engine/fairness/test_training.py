@@ -4,11 +4,12 @@ from scipy.stats import binomtest
 from sklearn.linear_model import LogisticRegression
 
 from pltool import PltoolError
-from pltool._data import Table, prepare
+from pltool._data.preparation import prepare
+from pltool._data.table import Table
 from pltool._engine.core.progress import silent
 from pltool._engine.fairness.counts import GroupCounts, interval
 from pltool._engine.fairness.design import Design
-from pltool._engine.fairness.losses import Coordinates, Losses
+from pltool._engine.fairness.losses import Losses, Preconditioner
 from pltool._engine.fairness.rules import parse_rule
 from pltool._engine.fairness.training import Trainer
 
@@ -22,24 +23,24 @@ def rows(people):
 
 
 @pytest.fixture(scope="module")
-def census(rows):
+def counter(rows):
     return GroupCounts(rows.favourable, rows.groups, [3, 2])
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_constraints_are_the_rule(rule, rows, census, violation):
-    constraints = parse_rule(rule).constraints(census)
+def test_constraints_are_the_rule(rule, rows, counter, violation):
+    constraints = parse_rule(rule).constraints(counter)
     for seed in range(5):
         random = np.random.default_rng(seed)
-        decisions = random.random(len(census)) < random.random(3)[rows.groups[:, 0]]
+        decisions = random.random(len(counter)) < random.random(3)[rows.groups[:, 0]]
         expected = violation(rule, decisions, rows.favourable, rows.groups)
-        assert constraints.values(census.quick_tally(decisions)).max() == pytest.approx(expected)
-        assert census.error(census.tally(decisions)) == np.mean(decisions != rows.favourable)
+        assert constraints.values(counter.quick_tally(decisions)).max() == pytest.approx(expected)
+        assert counter.error(counter.tally(decisions)) == np.mean(decisions != rows.favourable)
 
 
 def test_a_row_of_no_group_counts_only_for_everyone():
-    census = GroupCounts(np.ones(4, bool), np.array([[0], [0], [-1], [-1]]), [2])
-    rates = census.rates(census.tally(np.array([1, 0, 1, 1])), "selection", 0)
+    counter = GroupCounts(np.ones(4, bool), np.array([[0], [0], [-1], [-1]]), [2])
+    rates = counter.rates(counter.tally(np.array([1, 0, 1, 1])), "selection", 0)
     np.testing.assert_array_equal(rates, [0.5, np.nan, 0.75])
 
 
@@ -55,18 +56,18 @@ def test_the_design_is_the_matrix(densities):
     shape = 2500, len(densities)
     matrix = random.normal(size=shape) * (random.random(shape) < densities)
     design, padded = Design(matrix), np.c_[matrix, np.ones(2500)]
-    weights, pulls = random.normal(size=(3, shape[1])), random.normal(size=(3, 2500))
-    np.testing.assert_allclose(design.spread(weights), weights @ matrix.T, atol=1e-10)
-    np.testing.assert_allclose(design.gather(pulls), pulls @ matrix, atol=1e-10)
+    weights, score_slopes = random.normal(size=(3, shape[1])), random.normal(size=(3, 2500))
+    np.testing.assert_allclose(design.forward(weights), weights @ matrix.T, atol=1e-10)
+    np.testing.assert_allclose(design.backward(score_slopes), score_slopes @ matrix, atol=1e-10)
     np.testing.assert_allclose(design.gram(), padded.T @ padded, atol=1e-10)
 
 
 @pytest.mark.parametrize("hidden_units", [0, 3])
-def test_gradients_are_those_of_the_proxies(hidden_units, rows, census):
+def test_gradients_are_those_of_the_proxies(hidden_units, rows, counter):
     design = Design(rows.features.astype(float))
-    coordinates = Coordinates(design, hidden_units, ridge=10)
-    losses = Losses(design, census, coordinates, parse_rule("odds=0.1").constraints(census))
-    point = np.random.default_rng(0).normal(size=len(coordinates.start(0))) / 3
+    preconditioner = Preconditioner(design, hidden_units, ridge=10)
+    losses = Losses(design, counter, preconditioner, parse_rule("odds=0.1").constraints(counter))
+    point = np.random.default_rng(0).normal(size=len(preconditioner.start(0))) / 3
     differences = [
         (losses.proxy_values(point + nudge) - losses.proxy_values(point - nudge)) / 2e-7
         for nudge in 1e-7 * np.eye(len(point))
@@ -74,17 +75,17 @@ def test_gradients_are_those_of_the_proxies(hidden_units, rows, census):
     np.testing.assert_allclose(losses.linearized(point)[1].T, differences, atol=1e-6)
 
 
-def test_the_unconstrained_model_is_logistic_regression(rows, census):
-    fit = Trainer(rows.features, census, parse_rule("ratio=0.8"), "logistic", 0).fit(1, silent)
+def test_the_unconstrained_model_is_logistic_regression(rows, counter):
+    fit = Trainer(rows.features, counter, parse_rule("ratio=0.8"), "logistic", 0).fit(1, silent)
     expected = LogisticRegression().fit(rows.features, rows.favourable).predict(rows.features)
     assert np.mean((fit.unconstrained.scores(rows.features) > 0) == expected) > 0.99
 
 
-def test_the_frontier_rises_and_is_near_what_whole_runs_reach(rows, census):
+def test_the_frontier_rises_and_is_near_what_whole_runs_reach(rows, counter):
     def trained(level):
-        trainer = Trainer(rows.features, census, parse_rule(f"parity={level}"), "logistic", 0)
+        trainer = Trainer(rows.features, counter, parse_rule(f"parity={level}"), "logistic", 0)
         fit = trainer.fit(120, silent)
-        return trainer, census.error(fit.shrunk.mixture.shares @ fit.shrunk.tallies)
+        return trainer, counter.error(fit.shrunk.mixture.shares @ fit.shrunk.tallies)
 
     frontier = trained(0.1)[0].frontier(silent)
     assert frontier.levels[-1] < 0.02 < 0.1 < frontier.levels[0]
@@ -124,17 +125,32 @@ def test_weights_count_as_repeated_rows(rows):
     copies = np.repeat(np.arange(len(repeats)), repeats)
 
     def seen(kept, weights):
-        census = GroupCounts(rows.favourable[kept], rows.groups[kept], [3, 2], weights)
+        counter = GroupCounts(rows.favourable[kept], rows.groups[kept], [3, 2], weights)
         design = Design(rows.features[kept].astype(float))
-        coordinates = Coordinates(design, 0, 1, weights)
-        losses = Losses(design, census, coordinates, parse_rule("odds").constraints(census))
-        point = np.random.default_rng(0).normal(size=len(coordinates.start(0)))
+        preconditioner = Preconditioner(design, 0, 1, weights)
+        losses = Losses(design, counter, preconditioner, parse_rule("odds").constraints(counter))
+        point = np.random.default_rng(0).normal(size=len(preconditioner.start(0)))
         return np.column_stack([losses.values(point), *losses.linearized(point)])
 
     np.testing.assert_allclose(seen(slice(None), 1.0 * repeats), seen(copies, None), atol=1e-9)
 
 
 def test_too_many_constraints_are_refused():
-    census = GroupCounts(np.ones(15, bool), np.arange(15)[:, None], [15])
+    counter = GroupCounts(np.ones(15, bool), np.arange(15)[:, None], [15])
     with pytest.raises(PltoolError, match="210 constraints"):
-        parse_rule("four-fifths").constraints(census)
+        parse_rule("four-fifths").constraints(counter)
+
+
+@pytest.mark.parametrize("width", [3, 450])
+def test_the_preconditioner_whitens_the_features(width):
+    features = np.random.default_rng(0).normal(size=(2000, width)).cumsum(axis=1)
+    preconditioner = Preconditioner(Design(features), 0, ridge=0)
+    models = [preconditioner.model(unit) for unit in np.eye(width + 1)]
+    scores = np.array([model.scores(features) for model in models])
+    np.testing.assert_allclose(scores @ scores.T / (4 * 2000), np.eye(width + 1), atol=0.01)
+
+
+def test_each_rounds_tally_is_that_of_its_model(rows, counter):
+    fit = Trainer(rows.features, counter, parse_rule("odds"), "logistic", 0).fit(15, silent)
+    decided = [fit.model_at(point).scores(rows.features) > 0 for point in fit.play.points]
+    np.testing.assert_array_equal(fit.tallies, [*map(counter.tally, decided)])

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._data.values import quoted
+from pltool._data.wording import quoted
 from pltool._engine.core.arrays import Array
+from pltool._engine.fairness.audit import Audit, Name
 from pltool._engine.fairness.counts import Measure, interval, spelled
 from pltool._engine.fairness.rules import FourFifths, Rule
 from pltool._labs.fairness.findings import percent, ratio_text
-from pltool._labs.fairness.study import TITLES, Audit, Name, Study
+from pltool._labs.fairness.study import TITLES, Study
 
 _DELIVERED_FIRST: tuple[Name, ...] = ("shrunk", "unconstrained", "best")
 """A phone shows only the first columns."""
@@ -30,7 +31,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TextTable:
     title: str
     header: list[str]
     rows: list[list[str | Estimate]]
@@ -41,7 +42,7 @@ def estimates(rates: Array, counts: Array | int) -> list[Estimate]:
     return [Estimate(*each) for each in np.transpose([rates, *interval(rates, counts)]).tolist()]
 
 
-def sheets(study: Study) -> list[Sheet]:
+def rate_tables(study: Study) -> list[TextTable]:
     """Each table for the training rows, and then for the held-out ones."""
     by_group = [
         _by_group(study, audit, measure, column)
@@ -52,37 +53,37 @@ def sheets(study: Study) -> list[Sheet]:
     return [*(_overall(study, audit) for audit in study.audits), *by_group]
 
 
-def members(study: Study) -> Sheet:
-    shortlist = study.delivery.shortlist
-    errors, shares = study.training.census.error(shortlist.tallies), shortlist.mixture.shares
+def members(study: Study) -> TextTable:
+    candidates = study.delivery.candidates
+    errors, shares = study.training.counter.error(candidates.tallies), candidates.mixture.shares
     special = {-2: "Rejects everyone", -1: "Accepts everyone", 0: "Unconstrained"}
     rows: list[list[str | Estimate]] = [
         [special.get(number, f"Round {number}"), percent(share), percent(error, 2)]
         for share, number, error in sorted(
-            zip(shares, shortlist.rounds.tolist(), errors, strict=True), reverse=True
+            zip(shares, candidates.rounds.tolist(), errors, strict=True), reverse=True
         )
     ]
     remark = (
-        "Each row is decided by one of these, by a lot that its features fix. "
-        "The rates above are those of the decisions that the lots give."
+        "Each row is decided by one of these, by a random draw that its features fix. "
+        "The rates above are those of the decisions that the draws give."
     )
     if len(rows) == 1:
         remark = "One model is enough here, so no decision is left to chance."
-    return Sheet("The delivered model", ["Model", "Drawn", "Training error"], rows, remark)
+    return TextTable("The delivered model", ["Model", "Drawn", "Training error"], rows, remark)
 
 
-def _overall(study: Study, audit: Audit) -> Sheet:
-    errors = estimates(np.array([audit.error(name) for name in TITLES]), len(audit.census))
+def _overall(study: Study, audit: Audit) -> TextTable:
+    errors = estimates(np.array([audit.error(name) for name in TITLES]), len(audit.counter))
     rows: list[list[str | Estimate]] = [
-        [title, error, _level(study.rule, audit.reached(name)), _standing(study, audit, name)]
+        [title, error, _level(study.rule, audit.reached(name)), _verdict(study, audit, name)]
         for (name, title), error in zip(TITLES.items(), errors, strict=True)
     ]
     header = ["Model", "Error", f"{study.rule.symbol} reached", str(study.rule)]
-    remark = f"{len(audit.census):,} rows. Brackets hold 95% intervals."
-    return Sheet(f"{audit.title} rows", header, rows, remark)
+    remark = f"{len(audit.counter):,} rows. Brackets hold 95% intervals."
+    return TextTable(f"{audit.title} rows", header, rows, remark)
 
 
-def _standing(study: Study, audit: Audit, name: Name) -> str:
+def _verdict(study: Study, audit: Audit, name: Name) -> str:
     if audit.broken(name):
         return "missed"
     if study.is_trivial(name):
@@ -90,8 +91,8 @@ def _standing(study: Study, audit: Audit, name: Name) -> str:
     return "undefined" if np.isnan(audit.reached(name)) else "met"
 
 
-def _by_group(study: Study, audit: Audit, measure: Measure, column: int) -> Sheet:
-    grouping, counts = study.groupings[column], audit.census.counts(measure, column)
+def _by_group(study: Study, audit: Audit, measure: Measure, column: int) -> TextTable:
+    grouping, counts = study.groupings[column], audit.counter.counts(measure, column)
     rates = [audit.rates(name, measure, column) for name in _DELIVERED_FIRST]
     cells = zip(*(estimates(each, counts) for each in rates), strict=True)
     rows: list[list[str | Estimate]] = [
@@ -103,7 +104,7 @@ def _by_group(study: Study, audit: Audit, measure: Measure, column: int) -> Shee
     title = f"{audit.title}: {spelled(measure)} rate by {quoted(grouping.column)}"
     remark = "The last row compares two groups. The rule compares each group with everyone."
     header = ["Group", "Rows", *(TITLES[name] for name in _DELIVERED_FIRST)]
-    return Sheet(title, header, rows, "" if isinstance(study.rule, FourFifths) else remark)
+    return TextTable(title, header, rows, "" if isinstance(study.rule, FourFifths) else remark)
 
 
 def _ratio(ratio: tuple[float, int] | None, names: tuple[str, ...]) -> str:
