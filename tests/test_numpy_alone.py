@@ -30,6 +30,8 @@ for name in names:
     experiment = load(name)
     shown = prepare(Request(experiment), None, None, lambda share: None)
     summary = pltool.Result(experiment, shown.outcome()).summary
+    for game in summary["players"] if experiment.lab == "race" else [summary]:
+        game.pop("slsqp", None)  # The second opinion is SciPy's own.
     found[name] = summary, [note.title for note in shown.notes], shown.scene
 pickle.dump(found, sys.stdout.buffer)
 """

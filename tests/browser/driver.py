@@ -134,9 +134,9 @@ class Visitor:
     def pixel(self, key, x, y):
         """Where the point (x, y) of a panel's plot is on the page."""
         return self.panel(key).evaluate(
-            """({panel: {canvas, stage}}, [x, y]) => {
+            """({panel: {canvas, plot}}, [x, y]) => {
                 const {left, top} = canvas.getBoundingClientRect();
-                return [left + stage.x.pixel(x), top + stage.y.pixel(y)];
+                return [left + plot.x.pixel(x), top + plot.y.pixel(y)];
             }""",
             [x, y],
         )

@@ -43,9 +43,9 @@ def test_no_label_covers_a_new_constraints_handles(visitor, shape):
     record_text(visitor)
     panel = visitor.panel("theta")
     places = panel.evaluate(
-        """({panel: {view, stage}}) => view.marks
+        """({panel: {view, plot}}) => view.marks
             .filter((mark) => mark.removes || mark.origin)
-            .map(({at: {data}}) => [stage.x.pixel(data[0]), stage.y.pixel(data[1])])"""
+            .map(({at: {data}}) => [plot.x.pixel(data[0]), plot.y.pixel(data[1])])"""
     )
     cross = places[0][0] + 15, places[0][1] - 13
     for frame in (0, 30, 299):
@@ -77,6 +77,6 @@ def test_a_video_holds_the_whole_of_a_long_caption(phone):
 def test_eight_stocks_have_eight_colours(visitor):
     visitor.open(link_to(load({"lab": "regret", "rounds": 20, "payoffs": {"stocks": 8}})))
     colors = visitor.panel("market").evaluate(
-        "({panel}) => panel.view.marks.map((mark) => panel.stage.theme.color(mark.color))"
+        "({panel}) => panel.view.marks.map((mark) => panel.plot.theme.color(mark.color))"
     )
     assert len(set(colors)) == 8 + 2

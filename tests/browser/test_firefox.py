@@ -84,7 +84,7 @@ def test_an_export_plays_steps_and_draws_theta_where_the_trace_has_it(firefox, t
     x, y = result.trace.theta_1[2], result.trace.theta_2[2]
     color = firefox.evaluate(
         f"""(({{context, x, y}}) => [...context.getImageData(
-            x.pixel({x}), y.pixel({y}), 1, 1).data])({panel}.panel.stage)"""
+            x.pixel({x}), y.pixel({y}), 1, 1).data])({panel}.panel.plot)"""
     )
     assert color == [214, 25, 92, 255]
     assert f"{result.trace.calls[2]} gradient" in firefox.evaluate(f"{PLAYER}.innerText")

@@ -19,8 +19,8 @@ def picture(visitor, key):
 def color_at(visitor, key, x, y):
     return tuple(
         visitor.panel(key).evaluate(
-            """({panel: {stage}}, [x, y]) => [...stage.context.getImageData(
-                stage.x.pixel(x), stage.y.pixel(y), 1, 1).data.slice(0, 3)]""",
+            """({panel: {plot}}, [x, y]) => [...plot.context.getImageData(
+                plot.x.pixel(x), plot.y.pixel(y), 1, 1).data.slice(0, 3)]""",
             [x, y],
         )
     )

@@ -125,7 +125,7 @@ def test_a_pinned_run_is_drawn_and_compared(visitor):
         visitor.nudge("β")
     expect(visitor.page.get_by_role("row", name="Smoothness β 8.0 10.0")).to_be_attached()
     labels = visitor.panel("calls").evaluate(
-        "({panel}) => panel.stage.labels.map((each) => each.text)"
+        "({panel}) => panel.plot.labels.map((each) => each.text)"
     )
     assert f"pinned {pltool.run('lens').trace.calls.sum():,}" in labels
 

@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 import sklearn
 from joblib import parallel_config
 from scipy.optimize import linprog
-from sklearn.base import clone, is_classifier
+from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 from sklearn.compose import make_column_transformer
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_validate
@@ -220,21 +221,27 @@ def test_folds_in_parallel_protect_the_class_that_was_named(backend, table):
         chances(labels)
 
 
-def test_renamed_classes_whose_names_are_lost_are_refused(table):
+def test_renamed_classes_whose_names_cannot_reach_the_worker_are_refused(table):
     X, y, _ = table
 
-    def chances(column, pos_label):
-        classifier, params = (
-            FairClassifier(rounds=5, pos_label=pos_label),
-            {"sensitive_features": "team"},
-        )
-        return cross_val_predict(
-            classifier, X, column[:, None], cv=2, params=params, method="predict_proba"
-        )
+    class MadeInTheWorker(ClassifierMixin, BaseEstimator):
+        def __init__(self, pos_label):
+            self.pos_label = pos_label
 
+        def fit(self, X, y):
+            self.inner_ = FairClassifier(rounds=20, pos_label=self.pos_label)
+            self.classes_ = self.inner_.fit(X, y, sensitive_features="team").classes_
+
+        def predict_proba(self, X):
+            return self.inner_.predict_proba(X)
+
+        def predict(self, X):
+            return self.inner_.predict(X)
+
+    chances = partial(cross_val_predict, X=X, cv=2, n_jobs=2, method="predict_proba")
     with pytest.raises(PltoolError, match="renamed the classes"):
-        chances(np.where(y == "yes", 1, 2), 1)
-    assert chances(np.array(y == "yes"), True).shape == (len(X), 2)
+        chances(MadeInTheWorker(1), y=np.where(y == "yes", 1, 2))
+    assert chances(MadeInTheWorker(True), y=y == "yes").shape == (len(X), 2)
 
 
 @pytest.mark.parametrize("name", ["y", "sensitive_features", "sample_weight"])

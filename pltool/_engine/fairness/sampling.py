@@ -44,7 +44,7 @@ def _hash(words: Hashes) -> Hashes:
     """SplitMix64's finalizer. Saved models depend on every bit of this and of `_hash_rows`."""
     words = (words ^ (words >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
     words = (words ^ (words >> 27)) * np.uint64(0x94D049BB133111EB)
-    return words ^ (words >> 31)
+    return np.bitwise_xor(words, words >> 31)
 
 
 def _hash_rows(rows: Array) -> Hashes:

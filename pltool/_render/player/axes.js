@@ -1,7 +1,7 @@
 /** Fitting a view into a canvas, and drawing its axes. */
-/** @import {Axis, Stage, View} from "./types.js" */
+/** @import {Axis, Plot, View} from "./types.js" */
 /** @import {Span} from "./scale.js" */
-/** @import {Pen} from "./text.js" */
+/** @import {TextTarget} from "./text.js" */
 import { Scale } from "./scale.js";
 import { drawText, fontSize, textWidth } from "./text.js";
 
@@ -15,38 +15,40 @@ export function labelsInMargin(view) {
 }
 
 /**
- * @param {Pen} pen
+ * @param {TextTarget} target
  * @param {View} view
  * @param {number} width
  */
-function rightMargin(pen, view, width) {
+function rightMargin(target, view, width) {
   if (!labelsInMargin(view)) return 8;
-  const curves = view.marks.filter((mark) => ["trail", "line", "band"].includes(mark.type));
+  const curves = view.marks.filter(
+    (mark) => mark.type === "trail" || mark.type === "line" || mark.type === "band",
+  );
   const widths = curves.map(({ label }) =>
-    label ? textWidth(pen, label + (view.readout ? " 00,0000" : ""), { weight: 600 }) : 0,
+    label ? textWidth(target, label + (view.readout ? " 00,0000" : ""), { weight: 600 }) : 0,
   );
   return Math.min(Math.max(...widths, 0) + 12, 0.4 * width);
 }
 
 /**
- * @param {Pen} pen
+ * @param {TextTarget} target
  * @param {View} view
  * @param {{ x: Axis; y: Axis }} axes
  * @param {{ x: Span; y: Span }} spans
  * @param {number} width
  * @param {number} height
- * @returns {Pick<Stage, "rect" | "x" | "y">}
+ * @returns {Pick<Plot, "rect" | "x" | "y">}
  */
-export function fitAxes(pen, view, axes, spans, width, height) {
-  const size = fontSize(pen);
+export function fitAxes(target, view, axes, spans, width, height) {
+  const size = fontSize(target);
   const rect = { left: 0, top: 0, width, height };
   if (!view.bare) {
     rect.top = Math.round(size / 2);
     rect.height -= rect.top + Math.round(1.6 * size);
-    const ticks = yTicks(pen, view, new Scale(axes.y, spans.y, rect.height, 0));
-    const widest = Math.max(...ticks.map((tick) => textWidth(pen, tick.text, TICK)), size);
+    const ticks = yTicks(target, view, new Scale(axes.y, spans.y, rect.height, 0));
+    const widest = Math.max(...ticks.map((tick) => textWidth(target, tick.text, TICK)), size);
     rect.left = Math.ceil(widest + 8);
-    rect.width -= Math.ceil(rect.left + rightMargin(pen, view, width));
+    rect.width -= Math.ceil(rect.left + rightMargin(target, view, width));
   } else if (view.equal) {
     // Room for the labels of its topmost and lowest points.
     rect.top = Math.round(size);
@@ -71,24 +73,24 @@ const TICK = { size: 0.92 };
 const AXIS_NAME = { color: "ink", align: 1, size: 0.95 };
 
 /**
- * @param {Pen} pen
+ * @param {TextTarget} target
  * @param {View} view
  * @param {Scale} scale
  */
-function yTicks(pen, view, scale) {
-  return scale.ticks((view.equal ? 3 : 1.9) * fontSize(pen));
+function yTicks(target, view, scale) {
+  return scale.ticks((view.equal ? 3 : 1.9) * fontSize(target));
 }
 
 /**
  * Few enough that their numbers do not touch, however long those are.
  *
- * @param {Stage} stage
+ * @param {Plot} plot
  */
-function xTicks(stage) {
-  const { view, x } = stage;
-  const size = fontSize(stage);
+function xTicks(plot) {
+  const { view, x } = plot;
+  const size = fontSize(plot);
   const spaced = (/** @type {number} */ spacing) => x.ticks(spacing, view.x ? 0 : 1);
-  const room = (/** @type {{ text: string }} */ tick) => textWidth(stage, tick.text, TICK) + size;
+  const room = (/** @type {{ text: string }} */ tick) => textWidth(plot, tick.text, TICK) + size;
   const usual = (view.equal ? 3 : 3.6) * size;
   const ticks = spaced(Math.max(usual, ...spaced(usual).map((tick) => room(tick) - size / 2)));
   // A scale keeps a few ticks whatever is asked of it, and a logarithmic one bunches them.
@@ -104,38 +106,38 @@ function xTicks(stage) {
 /**
  * Each axis's name stands at its far end, in place of any tick there.
  *
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {{ x: Axis; y: Axis }} axes
  */
-export function drawAxes(stage, axes) {
-  const { context, rect, view, theme } = stage;
-  const size = fontSize(stage);
+export function drawAxes(plot, axes) {
+  const { context, rect, view, theme } = plot;
+  const size = fontSize(plot);
   const [right, bottom] = [rect.left + rect.width, rect.top + rect.height];
   const ruled = !view.marks.some((mark) => mark.type === "field");
-  const nameFits = textWidth(stage, axes.y.label) < rect.left - 4;
+  const nameFits = textWidth(plot, axes.y.label) < rect.left - 4;
 
-  for (const tick of yTicks(stage, view, stage.y)) {
-    const y = Math.round(stage.y.pixel(tick.value));
+  for (const tick of yTicks(plot, view, plot.y)) {
+    const y = Math.round(plot.y.pixel(tick.value));
     context.fillStyle = theme.color(tick.value === 0 ? "muted" : "grid");
     if (ruled) context.fillRect(rect.left, y, rect.width, tick.value === 0 ? 0.6 : 1);
     const underName = axes.y.label && nameFits && y < rect.top + 1.3 * size;
-    if (!underName) drawText(stage, tick.text, rect.left - 6, y, { ...TICK, align: 1 });
+    if (!underName) drawText(plot, tick.text, rect.left - 6, y, { ...TICK, align: 1 });
   }
   const yName = nameFits ? AXIS_NAME : { ...AXIS_NAME, align: 0, halo: true };
-  drawText(stage, axes.y.label, rect.left + (nameFits ? -6 : 5), rect.top + 0.2 * size, yName);
+  drawText(plot, axes.y.label, rect.left + (nameFits ? -6 : 5), rect.top + 0.2 * size, yName);
 
   const nameEnd = Math.min(
-    right + (labelsInMargin(view) ? textWidth(stage, axes.x.label) + size : 0),
+    right + (labelsInMargin(view) ? textWidth(plot, axes.x.label) + size : 0),
     context.canvas.width / context.getTransform().a - 2,
   );
-  const nameStart = nameEnd - textWidth(stage, axes.x.label, AXIS_NAME);
-  for (const tick of xTicks(stage)) {
-    const x = Math.round(stage.x.pixel(tick.value));
+  const nameStart = nameEnd - textWidth(plot, axes.x.label, AXIS_NAME);
+  for (const tick of xTicks(plot)) {
+    const x = Math.round(plot.x.pixel(tick.value));
     context.fillStyle = theme.color("muted");
     context.fillRect(x, bottom, 1, 3);
-    const reach = textWidth(stage, tick.text, TICK) / 2;
+    const reach = textWidth(plot, tick.text, TICK) / 2;
     if (x < reach || x + reach + 3 > nameStart) continue;
-    drawText(stage, tick.text, x, bottom + size, { ...TICK, align: 0.5 });
+    drawText(plot, tick.text, x, bottom + size, { ...TICK, align: 0.5 });
   }
-  drawText(stage, axes.x.label, nameEnd, bottom + size, AXIS_NAME);
+  drawText(plot, axes.x.label, nameEnd, bottom + size, AXIS_NAME);
 }

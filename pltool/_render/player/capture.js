@@ -1,7 +1,7 @@
 /** Saving what the player shows: a panel as a PNG, or a play-through as a video. */
 /** @import {Panel} from "./panel.js" */
 /** @import {Player} from "./player.js" */
-/** @import {Pen} from "./text.js" */
+/** @import {TextTarget} from "./text.js" */
 import { element } from "./dom.js";
 import { drawText, fontSize, textWidth } from "./text.js";
 
@@ -23,16 +23,16 @@ function download(blob, name) {
 }
 
 /**
- * @param {Pen} pen
+ * @param {TextTarget} target
  * @param {string} caption
  * @param {number} width
  */
-function wrapped(pen, caption, width) {
+function wrapped(target, caption, width) {
   /** @type {string[]} */
   const lines = [];
   let used = Infinity;
   for (const word of caption.split(" ")) {
-    const needed = textWidth(pen, `${word} `, CAPTION);
+    const needed = textWidth(target, `${word} `, CAPTION);
     if (used + needed > width) {
       lines.push("");
       used = 0;
@@ -44,7 +44,7 @@ function wrapped(pen, caption, width) {
 }
 
 /** Panels copied onto one opaque canvas with their titles, as they lie on the page. */
-class Sheet {
+class Snapshot {
   canvas = document.createElement("canvas");
 
   /**
@@ -64,7 +64,7 @@ class Sheet {
     this.width = Math.max(...this.places.map((place) => place.right)) + MARGIN;
     this.captionTop = Math.max(...this.places.map((place) => place.bottom)) + MARGIN;
     const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-    this.pen = { context, theme: player.theme, zoom: player.zoom };
+    this.target = { context, theme: player.theme, zoom: player.zoom };
     const lines = Math.max(...captions.map((caption) => this.#lines(caption).length), 0);
     this.height = this.captionTop + (lines && lines * LINE_HEIGHT * fontSize(player) + MARGIN);
     // Video encoders need even sides.
@@ -75,23 +75,23 @@ class Sheet {
 
   /** @param {string} caption */
   #lines(caption) {
-    return wrapped(this.pen, caption, this.width - 2 * MARGIN);
+    return wrapped(this.target, caption, this.width - 2 * MARGIN);
   }
 
   paint(caption = "") {
-    const { pen } = this;
-    pen.context.fillStyle = pen.theme.color("paper");
-    pen.context.fillRect(0, 0, this.width, this.height);
+    const { target } = this;
+    target.context.fillStyle = target.theme.color("paper");
+    target.context.fillRect(0, 0, this.width, this.height);
     this.panels.forEach((panel, i) => {
       const { x, y, width, height } = this.places[i];
-      pen.context.drawImage(panel.canvas, x, y, width, height);
+      target.context.drawImage(panel.canvas, x, y, width, height);
       const { title } = panel.view;
-      const size = HEADING.size * Math.min(width / textWidth(pen, title, HEADING), 1);
-      drawText(pen, title, x, y - fontSize(pen), { ...HEADING, size });
+      const size = HEADING.size * Math.min(width / textWidth(target, title, HEADING), 1);
+      drawText(target, title, x, y - fontSize(target), { ...HEADING, size });
     });
     this.#lines(caption).forEach((line, i) => {
-      const y = this.captionTop + (i + 0.5) * LINE_HEIGHT * fontSize(pen);
-      drawText(pen, line, MARGIN, y, CAPTION);
+      const y = this.captionTop + (i + 0.5) * LINE_HEIGHT * fontSize(target);
+      drawText(target, line, MARGIN, y, CAPTION);
     });
   }
 }
@@ -101,9 +101,9 @@ class Sheet {
  * @param {Panel} panel
  */
 export function savePicture(player, panel) {
-  const sheet = new Sheet(player, [panel], []);
-  sheet.paint();
-  sheet.canvas.toBlob((blob) => blob && download(blob, `pltool-${panel.key}.png`));
+  const snapshot = new Snapshot(player, [panel], []);
+  snapshot.paint();
+  snapshot.canvas.toBlob((blob) => blob && download(blob, `pltool-${panel.key}.png`));
 }
 
 /** Records from the first frame until the last, or until play is paused. */
@@ -114,9 +114,9 @@ export class Recording {
    * @param {string[]} captions
    */
   constructor(player, panels, captions) {
-    this.sheet = new Sheet(player, panels, captions);
+    this.snapshot = new Snapshot(player, panels, captions);
     const mimeType = VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
-    const stream = this.sheet.canvas.captureStream(30);
+    const stream = this.snapshot.canvas.captureStream(30);
     this.recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: 6e6 });
     const extension = mimeType?.includes("mp4") ? "mp4" : "webm";
     this.recorder.ondataavailable = ({ data }) => download(data, `pltool.${extension}`);
@@ -124,7 +124,7 @@ export class Recording {
 
   /** @param {string} caption */
   addFrame(caption) {
-    this.sheet.paint(caption);
+    this.snapshot.paint(caption);
     if (this.recorder.state === "inactive") this.recorder.start();
   }
 

@@ -1,23 +1,23 @@
-/** The playhead. It glides between frames while playing, and rests on a whole one. */
+/** The playhead. It moves smoothly between frames while playing, and rests on a whole one. */
 
 const REST_AT_END_SECONDS = 2;
 const LONGEST_FRAME_SECONDS = 0.1;
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 
-export function prefersStillness() {
+export function prefersReducedMotion() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
 export class Clock {
   time = 0;
   speed = 1;
-  playing = !prefersStillness();
+  playing = !prefersReducedMotion();
   frames = 1;
   /** How long a play-through lasts at normal speed. */
   seconds = 1;
   #rested = 0;
-  #lastStamp = NaN;
+  #lastTimestamp = NaN;
 
   /** @param {() => void} onChange */
   constructor(onChange) {
@@ -54,7 +54,7 @@ export class Clock {
   toggle() {
     if (this.playing) return this.pauseAt(this.frame);
     this.playing = true;
-    this.#lastStamp = NaN;
+    this.#lastTimestamp = NaN;
     this.seek(this.frame === this.frames - 1 ? 0 : this.frame);
   }
 
@@ -64,10 +64,10 @@ export class Clock {
     this.onChange();
   }
 
-  /** @param {number} stamp In milliseconds. */
-  advance(stamp) {
-    const elapsed = Math.min((stamp - this.#lastStamp) / 1000, LONGEST_FRAME_SECONDS) || 0;
-    this.#lastStamp = stamp;
+  /** @param {number} timestamp In milliseconds. */
+  advance(timestamp) {
+    const elapsed = Math.min((timestamp - this.#lastTimestamp) / 1000, LONGEST_FRAME_SECONDS) || 0;
+    this.#lastTimestamp = timestamp;
     if (!this.playing) return;
     const last = this.frames - 1;
     if (this.time < last) {

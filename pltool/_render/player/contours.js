@@ -1,9 +1,9 @@
 /** Filled contours, shaded pixel by pixel, which is faster than stroking them. */
 /** @import {Lattice} from "./surface.js" */
 /** @import {Theme} from "./theme.js" */
+import { BANDS } from "./levels.js";
 import { mix, packed } from "./theme.js";
 
-export const BANDS = 16;
 const LINE_SHADES = 16;
 
 /**

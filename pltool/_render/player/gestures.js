@@ -1,11 +1,12 @@
 /** What the pointer does in a panel: hover, click, drag a handle, pan and zoom. */
-/** @import {Edits, Mark, Pixel, Stage, Target} from "./types.js" */
+/** @import {Handle} from "./marks/types.js" */
+/** @import {Edits, Pixel, Plot, Target} from "./types.js" */
 /** @import {Panel} from "./panel.js" */
 import { deleteButtonOf } from "./marks/handle.js";
-import { distance, pixelOf } from "./pen.js";
+import { distance, pixelOf } from "./shapes.js";
 import { ignoreSecondClick } from "./presses.js";
 
-const GRIP = { mouse: 11, finger: 18 };
+const HIT_RADIUS = { mouse: 11, finger: 18 };
 const CLICK_SLOP = 4;
 const SCROLL_MOMENTUM_MS = 350;
 
@@ -15,7 +16,7 @@ addEventListener("scroll", (event) => (lastScroll = event.timeStamp), true);
 /**
  * The place under a pixel, or the nearest one in the plot.
  *
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {Pixel} pixel
  */
 function placeOf({ x, y, rect }, pixel) {
@@ -27,47 +28,48 @@ function placeOf({ x, y, rect }, pixel) {
 /**
  * To no more digits than a pixel can tell apart.
  *
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {number} value
  */
-function rounded(stage, value) {
-  return +value.toFixed(Math.min(Math.max(Math.ceil(Math.log10(stage.x.slope)), 0), 20));
+function rounded(plot, value) {
+  return +value.toFixed(Math.min(Math.max(Math.ceil(Math.log10(plot.x.slope)), 0), 20));
 }
 
 /**
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {Target} target
  * @param {number[]} place
  * @returns {Edits}
  */
-function editTo(stage, { path, base, axes }, place) {
-  const coordinate = (/** @type {number} */ i) => rounded(stage, place[axes.indexOf(i)]);
+function editTo(plot, { path, base, axes }, place) {
+  const coordinate = (/** @type {number} */ i) => rounded(plot, place[axes.indexOf(i)]);
   return { [path]: base.map((value, i) => (axes.includes(i) ? coordinate(i) : value)) };
 }
 
 /**
- * @param {Stage} stage
- * @param {Mark} handle
+ * @param {Plot} plot
+ * @param {Handle} handle
  * @param {number[]} place
  * @returns {Edits}
  */
-function dragEdit(stage, handle, place) {
-  if (handle.sets === "place") return editTo(stage, handle.target, place);
-  const offset = place.map((value, i) => value - handle.origin.data[i]);
-  if (handle.sets === "offset") return editTo(stage, handle.target, offset);
+function dragEdit(plot, handle, place) {
+  const { origin } = handle;
+  if (handle.sets === "place" || !origin) return editTo(plot, handle.target, place);
+  const offset = place.map((value, i) => value - origin.data[i]);
+  if (handle.sets === "offset") return editTo(plot, handle.target, offset);
   return {
-    [handle.target.path]: rounded(stage, Math.max(Math.hypot(...offset), 3 / stage.x.slope)),
+    [handle.target.path]: rounded(plot, Math.max(Math.hypot(...offset), 3 / plot.x.slope)),
   };
 }
 
 export class Gestures {
   /** @type {Pixel | null} The Pointer's place, while no button is down. */
   hover = null;
-  /** @type {{ handle: Mark; place: number[] } | null} */
+  /** @type {{ handle: Handle; place: number[] } | null} */
   drag = null;
   /** @type {{ start: Pixel; last: Pixel; travelled: boolean } | null} */
   #press = null;
-  #grip = GRIP.mouse;
+  #hitRadius = HIT_RADIUS.mouse;
 
   /** @param {Panel} panel */
   constructor(panel) {
@@ -78,7 +80,7 @@ export class Gestures {
     canvas.onpointerdown = (event) => {
       if (event.button !== 0) return;
       canvas.setPointerCapture(event.pointerId);
-      this.#grip = event.pointerType === "touch" ? GRIP.finger : GRIP.mouse;
+      this.#hitRadius = event.pointerType === "touch" ? HIT_RADIUS.finger : HIT_RADIUS.mouse;
       this.#down(pixel(event));
     };
     canvas.onpointermove = (event) => this.#move(pixel(event));
@@ -99,41 +101,41 @@ export class Gestures {
   /**
    * The nearest handle or delete button within reach.
    *
-   * @param {Stage} stage
+   * @param {Plot} plot
    * @param {Pixel} pointer
    */
-  #under(stage, pointer) {
+  #under(plot, pointer) {
     const handles = this.panel.editable
-      ? stage.view.marks.filter(({ type }) => type === "handle")
+      ? plot.view.marks.filter((mark) => mark.type === "handle")
       : [];
     const spots = handles.flatMap((handle) => [
-      { handle, deletes: false, away: distance(pixelOf(stage, handle.at.data), pointer) },
+      { handle, deletes: false, away: distance(pixelOf(plot, handle.at.data), pointer) },
       ...(handle.removes
-        ? [{ handle, deletes: true, away: distance(deleteButtonOf(handle, stage), pointer) + 3 }]
+        ? [{ handle, deletes: true, away: distance(deleteButtonOf(handle, plot), pointer) + 3 }]
         : []),
     ]);
     return spots
-      .filter(({ away }) => away < this.#grip * stage.zoom)
+      .filter(({ away }) => away < this.#hitRadius * plot.zoom)
       .sort((a, b) => a.away - b.away)[0];
   }
 
   /** @param {Pixel} pointer */
   #down(pointer) {
-    const stage = this.panel.stage;
-    if (!stage) return;
+    const plot = this.panel.plot;
+    if (!plot) return;
     this.#press = { start: pointer, last: pointer, travelled: false };
     this.hover = null;
-    const spot = this.#under(stage, pointer);
+    const spot = this.#under(plot, pointer);
     if (spot && !spot.deletes) this.drag = { handle: spot.handle, place: [...spot.handle.at.data] };
   }
 
   /** @param {Pixel} pointer */
   #move(pointer) {
     const { panel } = this;
-    const [stage, press] = [panel.stage, this.#press];
-    if (!stage) return;
+    const [plot, press] = [panel.plot, this.#press];
+    if (!plot) return;
     if (!press) {
-      const spot = this.#under(stage, pointer);
+      const spot = this.#under(plot, pointer);
       this.hover = spot ? null : pointer;
       panel.canvas.style.cursor = spot ? (spot.deletes ? "pointer" : "grab") : "";
       return panel.repaint();
@@ -142,19 +144,19 @@ export class Gestures {
     if (!press.travelled) return;
     if (this.drag) {
       const { handle } = this.drag;
-      const [x, y] = placeOf(stage, pointer);
+      const [x, y] = placeOf(plot, pointer);
       this.drag.place = [x, handle.target.axes.length > 1 ? y : handle.at.data[1]];
-      panel.host.edit(dragEdit(stage, handle, this.drag.place));
+      panel.host.edit(dragEdit(plot, handle, this.drag.place));
       panel.repaint();
     } else if (panel.viewport.zoomed) {
-      const { width, height } = stage.rect;
+      const { width, height } = plot.rect;
       panel.viewport.pan({
         x: (pointer.x - press.last.x) / width,
         y: (press.last.y - pointer.y) / height,
       });
       panel.refit();
-    } else if (stage.view.x === null) {
-      panel.host.seekTick(stage.x.value(pointer.x));
+    } else if (plot.view.x === null) {
+      panel.host.seekTick(plot.x.value(pointer.x));
     }
     press.last = pointer;
   }
@@ -165,17 +167,17 @@ export class Gestures {
    */
   #up(pointer, event) {
     const { panel } = this;
-    const [stage, press] = [panel.stage, this.#press];
+    const [plot, press] = [panel.plot, this.#press];
     this.#press = null;
-    if (stage && press && !press.travelled && !this.drag && panel.picture?.contains(pointer)) {
-      const spot = this.#under(stage, pointer);
-      const { click, x } = stage.view;
+    if (plot && press && !press.travelled && !this.drag && panel.picture?.contains(pointer)) {
+      const spot = this.#under(plot, pointer);
+      const { click, x } = plot.view;
       if (spot?.deletes) {
         panel.host.edit({ [spot.handle.removes]: null });
         ignoreSecondClick(event);
       } else if (click && panel.editable)
-        panel.host.edit(editTo(stage, click, placeOf(stage, pointer)));
-      else if (x === null) panel.host.seekTick(stage.x.value(pointer.x));
+        panel.host.edit(editTo(plot, click, placeOf(plot, pointer)));
+      else if (x === null) panel.host.seekTick(plot.x.value(pointer.x));
     }
     panel.release();
   }
@@ -188,13 +190,13 @@ export class Gestures {
    */
   #wheel(event, pointer) {
     const { panel } = this;
-    const stage = panel.stage;
-    if (!stage || !panel.zoomable || !panel.picture?.contains(pointer)) return;
+    const plot = panel.plot;
+    if (!plot || !panel.zoomable || !panel.picture?.contains(pointer)) return;
     const scrolling = event.timeStamp - lastScroll < SCROLL_MOMENTUM_MS;
-    const meant = stage.view.equal && !scrolling && (event.deltaY < 0 || panel.viewport.zoomed);
+    const meant = plot.view.equal && !scrolling && (event.deltaY < 0 || panel.viewport.zoomed);
     if (!meant && !event.ctrlKey) return;
     event.preventDefault();
-    const { left, top, width, height } = stage.rect;
+    const { left, top, width, height } = plot.rect;
     const notches = Math.min(Math.max(-event.deltaY / (event.ctrlKey ? 25 : 100), -2), 2);
     panel.zoom(1.25 ** notches, (pointer.x - left) / width, 1 - (pointer.y - top) / height);
   }

@@ -1,5 +1,5 @@
 /** Placing labels so that none covers another, or a handle. */
-/** @import {Label, Rect, Stage} from "./types.js" */
+/** @import {Label, Rect, Plot} from "./types.js" */
 import { drawText, fontSize, textWidth } from "./text.js";
 
 const STYLE = { weight: 600, halo: true };
@@ -25,21 +25,21 @@ function overlap(a, b) {
   return Math.max(width, 0) * Math.max(height, 0);
 }
 
-/** @param {Stage} stage */
-export function drawLabels(stage) {
-  const labels = stage.labels.filter((label) => label.text && isFinite(label.x + label.y));
+/** @param {Plot} plot */
+export function drawLabels(plot) {
+  const labels = plot.labels.filter((label) => label.text && isFinite(label.x + label.y));
   stackInMargin(
-    stage,
+    plot,
     labels.filter((label) => label.side === "margin"),
   );
-  const height = 1.15 * fontSize(stage);
-  const { rect } = stage;
+  const height = 1.15 * fontSize(plot);
+  const { rect } = plot;
   /** @type {Rect[]} */
   const taken = [];
   for (const { text, color, x, y, side, gap = 2 } of labels) {
     const showing = overlap(rect, { left: x - 2, top: y - 2, width: 4, height: 4 }) > 0;
     if (side === "margin" || !showing) continue;
-    const width = textWidth(stage, text, STYLE);
+    const width = textWidth(plot, text, STYLE);
     const near = DIRECTIONS[side].map(([across, down]) => {
       const reach = across && down ? 0.6 * gap : gap + 1;
       const left = x - width / 2 + across * (reach + width / 2 + 1);
@@ -50,7 +50,7 @@ export function drawLabels(stage) {
       .flatMap((lines) =>
         near.map((box, i) => ({ ...box, top: box.top + lines * DIRECTIONS[side][i][1] * height })),
       )
-      .filter((box) => !stage.controls.some((control) => overlap(box, control)));
+      .filter((box) => !plot.controls.some((control) => overlap(box, control)));
     if (boxes.length === 0) continue;
     const costs = boxes.map((box) =>
       Math.round(
@@ -61,19 +61,19 @@ export function drawLabels(stage) {
     const box = boxes[costs.indexOf(Math.min(...costs))];
     const spaced = { ...box, left: box.left - WORD_SPACE, width: width + 2 * WORD_SPACE };
     taken.push(spaced, { left: x - gap, top: y - gap, width: 2 * gap, height: 2 * gap });
-    drawText(stage, text, box.left, box.top + height / 2, { ...STYLE, color });
+    drawText(plot, text, box.left, box.top + height / 2, { ...STYLE, color });
   }
 }
 
 /**
  * Each as near to its curve's height as the others allow.
  *
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {Label[]} labels
  */
-function stackInMargin(stage, labels) {
-  const { left, top, width, height } = stage.rect;
-  const pitch = Math.min(1.1 * fontSize(stage), height / Math.max(labels.length - 1, 1));
+function stackInMargin(plot, labels) {
+  const { left, top, width, height } = plot.rect;
+  const pitch = Math.min(1.1 * fontSize(plot), height / Math.max(labels.length - 1, 1));
   labels.sort((a, b) => a.y - b.y);
   const heights = labels.map((label) => label.y);
   heights.forEach((y, i) => (heights[i] = Math.max(y, i ? heights[i - 1] + pitch : top)));
@@ -81,10 +81,10 @@ function stackInMargin(stage, labels) {
     heights[i] = Math.min(heights[i], floor);
     floor = heights[i] - pitch;
   }
-  const edge = stage.context.canvas.width / stage.context.getTransform().a;
+  const edge = plot.context.canvas.width / plot.context.getTransform().a;
   labels.forEach(({ text, color }, i) => {
     // One that is too long moves into the plot, since a number that is cut short would mislead.
-    const x = Math.min(left + width + 8, edge - textWidth(stage, text, STYLE));
-    drawText(stage, text, x, heights[i], { ...STYLE, color, halo: x < left + width });
+    const x = Math.min(left + width + 8, edge - textWidth(plot, text, STYLE));
+    drawText(plot, text, x, heights[i], { ...STYLE, color, halo: x < left + width });
   });
 }

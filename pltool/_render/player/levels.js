@@ -1,7 +1,7 @@
 /** Turning a function's values into contour levels, from 0 to BANDS, that are spread to be read. */
-import { BANDS } from "./contours.js";
 
-const RUNGS = 512;
+export const BANDS = 16;
+const TABLE_SIZE = 512;
 const MOST_SORTED = 600;
 
 /** @typedef {{ low: number; span: number }} Range */
@@ -27,25 +27,27 @@ export function rangeOf(values) {
  *
  * @param {Float64Array} values
  */
-export function ladderOf(values) {
+export function levelTable(values) {
   const { low, span } = rangeOf(values);
   const sorted = values.filter(isFinite).sort();
   const median = (sorted[sorted.length >> 1] - low) / span;
   const power = Math.min(Math.max(Math.log(0.5) / Math.log(median), 0.1), 1) || 0.5;
-  return new Float64Array(RUNGS + 2).map((_, i) => (BANDS - 0.5) * (i / RUNGS) ** (4 * power));
+  return new Float64Array(TABLE_SIZE + 2).map(
+    (_, i) => (BANDS - 0.5) * (i / TABLE_SIZE) ** (4 * power),
+  );
 }
 
 /**
  * @param {Float64Array} values Changed in place.
  * @param {Range} range
- * @param {Float64Array} ladder
+ * @param {Float64Array} table
  */
-export function levelByLadder(values, { low, span }, ladder) {
+export function levelByTable(values, { low, span }, table) {
   for (let i = 0; i < values.length; i++) {
     const share = Math.min(Math.max((values[i] - low) / span, 0), 1);
-    const height = RUNGS * Math.sqrt(Math.sqrt(share));
-    const rung = height | 0;
-    values[i] = ladder[rung] + (height - rung) * (ladder[rung + 1] - ladder[rung]);
+    const height = TABLE_SIZE * Math.sqrt(Math.sqrt(share));
+    const index = height | 0;
+    values[i] = table[index] + (height - index) * (table[index + 1] - table[index]);
   }
 }
 

@@ -59,8 +59,8 @@ export class Panel {
     return this.views.find((view) => view.name === this.#chosen) ?? this.views[0];
   }
 
-  get stage() {
-    return this.picture?.stage;
+  get plot() {
+    return this.picture?.plot;
   }
 
   get editable() {
@@ -155,8 +155,9 @@ export class Panel {
       this.#stale = false;
     }
     // The handle follows the pointer at once, while the run catches up.
-    const held = view.marks.find((mark) => drag && mark.target?.path === drag.handle.target.path);
-    if (held && drag) held.at = { ...held.at, data: Float32Array.from(drag.place) };
+    const handles = view.marks.filter((mark) => mark.type === "handle");
+    const dragged = handles.find(({ target }) => target.path === drag?.handle.target.path);
+    if (dragged && drag) dragged.at = { ...dragged.at, data: Float32Array.from(drag.place) };
     this.picture.paint(time, tick);
     this.#paintedAt = time;
     this.element.dataset.frame = String(Math.floor(time));
@@ -170,7 +171,7 @@ export class Panel {
     this.#tooltip.toggleAttribute("hidden", lines.length === 0); // free if nothing changes
     if (!pointer || lines.length === 0) return;
     if (this.view.x === null) {
-      const tick = Math.round(picture.stage.x.value(pointer.x));
+      const tick = Math.round(picture.plot.x.value(pointer.x));
       lines.unshift(`${this.host.clockAxis.label} ${formatNumber(tick)}`);
     }
     setText(this.#tooltip, lines.join("\n"));

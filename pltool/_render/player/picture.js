@@ -1,10 +1,11 @@
 /** Painting one view on one canvas. What does not move is painted once, and kept. */
-/** @import {Axis, Label, Mark, Pixel, Stage, View} from "./types.js" */
+/** @import {Mark} from "./marks/types.js" */
+/** @import {Axis, Label, Pixel, Plot, View} from "./types.js" */
 /** @import {Span} from "./scale.js" */
 /** @import {Theme} from "./theme.js" */
 import { drawAxes, fitAxes } from "./axes.js";
 import { drawLabels } from "./labels.js";
-import { PAINTERS, moves } from "./marks/index.js";
+import { moves, painterOf } from "./marks/index.js";
 
 /**
  * @typedef {object} Setting
@@ -31,14 +32,14 @@ function sizedContext(canvas, width, height) {
 }
 
 /**
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {Mark} mark
  * @param {"paint" | "preview"} part
  */
-function paintMark(stage, mark, part) {
-  const { context, rect } = stage;
+function paintMark(plot, mark, part) {
+  const { context, rect } = plot;
   // Symbols may overhang the edge; areas may not.
-  const bleed = ["field", "region", "band"].includes(mark.type) ? 0 : 5 * stage.zoom;
+  const bleed = ["field", "region", "band"].includes(mark.type) ? 0 : 5 * plot.zoom;
   context.save();
   context.beginPath();
   context.rect(
@@ -48,7 +49,7 @@ function paintMark(stage, mark, part) {
     rect.height + 2 * bleed,
   );
   context.clip();
-  PAINTERS[mark.type][part]?.(mark, stage);
+  painterOf(mark)[part]?.(mark, plot);
   context.restore();
 }
 
@@ -59,34 +60,37 @@ export class Picture {
    */
   constructor(canvas, { view, axes, spans, theme, zoom, held }) {
     const { clientWidth: width, clientHeight: height } = canvas;
-    const pen = { context: sizedContext(canvas, width, height), theme, zoom };
-    /** @type {Stage} */
-    this.stage = {
-      ...pen,
-      ...fitAxes(pen, view, axes, spans, width, height),
+    const target = { context: sizedContext(canvas, width, height), theme, zoom };
+    /** @type {Plot} */
+    this.plot = {
+      ...target,
+      ...fitAxes(target, view, axes, spans, width, height),
       view,
       time: 0,
       labels: [],
       controls: [],
     };
 
-    const isGround = (/** @type {Mark} */ mark) => Boolean(PAINTERS[mark.type].isGround);
-    this.ground = view.marks.filter((mark) => moves(mark) && isGround(mark));
+    const isBackground = (/** @type {Mark} */ mark) => Boolean(painterOf(mark).isBackground);
+    this.background = view.marks.filter((mark) => moves(mark) && isBackground(mark));
     // A constraint's handles go on top, or an arrow or a trail could hide them.
-    const onTop = (/** @type {Mark} */ mark) => Number(Boolean(mark.removes || mark.origin));
+    const onTop = (/** @type {Mark} */ mark) =>
+      Number(mark.type === "handle" && Boolean(mark.removes || mark.origin));
     this.moving = view.marks
-      .filter((mark) => moves(mark) && !isGround(mark))
+      .filter((mark) => moves(mark) && !isBackground(mark))
       .sort((a, b) => onTop(a) - onTop(b));
     this.stillLayer = document.createElement("canvas");
     /** @type {Label[]} */
     this.stillLabels = [];
     const context = sizedContext(this.stillLayer, width, height);
-    const still = { ...this.stage, context, labels: this.stillLabels };
+    const still = { ...this.plot, context, labels: this.stillLabels };
     if (!view.bare) drawAxes(still, axes);
-    const inOrder = view.marks.toSorted((a, b) => Number(isGround(b)) - Number(isGround(a)));
+    const inOrder = view.marks.toSorted(
+      (a, b) => Number(isBackground(b)) - Number(isBackground(a)),
+    );
     for (const mark of inOrder) {
-      const foretells = moves(mark) || mark.type === "band";
-      if (!(held && foretells)) paintMark(still, mark, moves(mark) ? "preview" : "paint");
+      const showsFuture = moves(mark) || mark.type === "band";
+      if (!(held && showsFuture)) paintMark(still, mark, moves(mark) ? "preview" : "paint");
     }
   }
 
@@ -95,25 +99,25 @@ export class Picture {
    * @param {number} tick The clock's reading at that time.
    */
   paint(time, tick) {
-    const { stage, stillLayer } = this;
-    const { context, rect } = stage;
+    const { plot, stillLayer } = this;
+    const { context, rect } = plot;
     const size = [stillLayer.width, stillLayer.height].map((side) => side / devicePixelRatio);
-    Object.assign(stage, { time, labels: [...this.stillLabels], controls: [] });
+    Object.assign(plot, { time, labels: [...this.stillLabels], controls: [] });
     context.clearRect(0, 0, size[0], size[1]);
-    for (const mark of this.ground) paintMark(stage, mark, "paint");
+    for (const mark of this.background) paintMark(plot, mark, "paint");
     context.drawImage(stillLayer, 0, 0, size[0], size[1]);
-    const playhead = { x: stage.x.pixel(tick), y: rect.top };
-    if (stage.view.x === null && this.contains(playhead)) {
-      context.fillStyle = stage.theme.color("ink") + "40";
+    const playhead = { x: plot.x.pixel(tick), y: rect.top };
+    if (plot.view.x === null && this.contains(playhead)) {
+      context.fillStyle = plot.theme.color("ink") + "40";
       context.fillRect(playhead.x - 0.5, rect.top, 1, rect.height);
     }
-    for (const mark of this.moving) paintMark(stage, mark, "paint");
-    drawLabels(stage);
+    for (const mark of this.moving) paintMark(plot, mark, "paint");
+    drawLabels(plot);
   }
 
   /** @param {Pixel} pixel */
   contains({ x, y }) {
-    const { left, top, width, height } = this.stage.rect;
+    const { left, top, width, height } = this.plot.rect;
     return x >= left - 1 && x <= left + width + 1 && y >= top && y <= top + height;
   }
 
@@ -123,9 +127,7 @@ export class Picture {
    * @param {Pixel} pointer
    */
   describe(pointer) {
-    const { stage } = this;
-    return stage.view.marks.flatMap(
-      (mark) => PAINTERS[mark.type].describe?.(mark, stage, pointer) ?? [],
-    );
+    const { plot } = this;
+    return plot.view.marks.flatMap((mark) => painterOf(mark).describe?.(mark, plot, pointer) ?? []);
   }
 }

@@ -1,11 +1,12 @@
 /** The one player of every lab: panels on one timeline. */
 /** @import {Axis, Cue, Edits, Scene} from "./types.js" */
 import { Recording, savePicture } from "./capture.js";
-import { Clock, prefersStillness } from "./clock.js";
+import { Clock, prefersReducedMotion } from "./clock.js";
 import { element } from "./dom.js";
 import { listenForKeys } from "./keyboard.js";
 import { Panel } from "./panel.js";
 import { guardDoubleClicks } from "./presses.js";
+import { forgetMeasurements } from "./text.js";
 import { Theme } from "./theme.js";
 import { Timeline } from "./timeline.js";
 import { nearestIndex } from "./wire.js";
@@ -15,6 +16,7 @@ const PROJECTOR_ZOOM = 1.25;
 const WAITING_FRAME_MS = 80;
 const THEMED = ["paper", "ink", "muted", "grid", "theta"];
 
+document.fonts.addEventListener("loadingdone", forgetMeasurements);
 guardDoubleClicks(".pl-player button");
 
 export class Player {
@@ -81,7 +83,7 @@ export class Player {
     const { clock } = this;
     let tick = this.scene?.clock.data[clock.frame] ?? 0;
     if (cue.take !== this.cue.take || cue.held !== this.cue.held) {
-      if (this.cue.held) clock.playing = !prefersStillness();
+      if (this.cue.held) clock.playing = !prefersReducedMotion();
       if (cue.held || cue.round !== null) clock.playing = false;
       tick = clock.playing || cue.held ? -Infinity : (cue.round ?? Infinity);
       this.panels.forEach((panel) => panel.resetZoom());
@@ -141,22 +143,22 @@ export class Player {
   requestPaint() {
     if (this.#requested) return;
     this.#requested = true;
-    requestAnimationFrame((stamp) => {
+    requestAnimationFrame((timestamp) => {
       this.#requested = false;
-      if (this.clock.playing && this.awaitsRun() && stamp - this.#paintedAt < WAITING_FRAME_MS)
+      if (this.clock.playing && this.awaitsRun() && timestamp - this.#paintedAt < WAITING_FRAME_MS)
         this.requestPaint();
-      else if (this.scene && this.root.isConnected) this.#paint(this.scene, stamp);
+      else if (this.scene && this.root.isConnected) this.#paint(this.scene, timestamp);
     });
   }
 
   /**
    * @param {Scene} scene
-   * @param {number} stamp
+   * @param {number} timestamp
    */
-  #paint(scene, stamp) {
+  #paint(scene, timestamp) {
     const { clock } = this;
-    clock.advance(stamp);
-    this.#paintedAt = stamp;
+    clock.advance(timestamp);
+    this.#paintedAt = timestamp;
     const [now, next = now] = scene.clock.data.subarray(clock.frame);
     const tick = now + (clock.time - clock.frame) * (next - now);
     for (const panel of this.panels.values()) panel.paint(clock.time, tick);

@@ -28,7 +28,7 @@ export function ignoreSecondClick(click) {
 }
 
 /** @param {PointerEvent} press */
-function strays(press) {
+function isStrayClick(press) {
   if (!first) return false;
   const { click, control, text } = first;
   const away = Math.hypot(press.clientX - click.clientX, press.clientY - click.clientY);
@@ -41,7 +41,7 @@ function strays(press) {
 /** @param {Event} event */
 function filter(event) {
   const pointer = /** @type {PointerEvent} */ (event);
-  if (event.type === "pointerdown") ignoring = strays(pointer);
+  if (event.type === "pointerdown") ignoring = isStrayClick(pointer);
   // A click without a count comes from a key or a script.
   if (event.type === "click" && pointer.detail === 0) return;
   if (ignoring) {

@@ -1,6 +1,6 @@
 /** Running a stack program over a grid, for a slice that follows the current point. */
-/** @import {Mark} from "./types.js" */
-import { glide } from "./wire.js";
+/** @import {Slices} from "./marks/types.js" */
+import { interpolate } from "./wire.js";
 
 /** @type {Record<string, (a: number, b: number) => number>} */
 const BINARY = {
@@ -8,10 +8,21 @@ const BINARY = {
   sub: (a, b) => a - b,
   mul: (a, b) => a * b,
   div: (a, b) => a / b,
-  pow: (a, b) => (b === 2 ? a * a : isNaN(a) ? NaN : a ** b),
+  pow: (a, b) => (b === 2 ? a * a : power(a, b)),
   min: Math.min,
   max: Math.max,
 };
+
+/**
+ * As in Python's formulas, where NaN⁰ is undefined and (±1)^∞ is 1.
+ *
+ * @param {number} a
+ * @param {number} b
+ */
+function power(a, b) {
+  if (isNaN(a)) return NaN;
+  return Math.abs(a) === 1 && Math.abs(b) === Infinity ? 1 : a ** b;
+}
 
 /** The rest have the same names in Math. @type {Record<string, (a: number) => number>} */
 const UNARY = {
@@ -43,13 +54,13 @@ function apply(operation, a, b) {
 }
 
 /**
- * @param {Mark} slices
+ * @param {Slices} slices
  * @param {number} index
  * @param {number} side
  * @param {number} time
  */
 export function evaluateSlice({ programs, extent, axes, through }, index, side, time) {
-  const point = glide(through, time);
+  const point = interpolate(through, time);
   /**
    * @param {number} variable
    * @returns {Term}

@@ -10,7 +10,7 @@ guardDoubleClicks(":is(.st-key-settings, .st-key-heading, .st-key-presenting) bu
 guardDoubleClicks("[role=option]");
 
 /** Sends one edit at a time and keeps only the latest, so a drag never queues up runs. */
-class Outbox {
+class EditQueue {
   /** @type {Edits | null} */
   #waiting = null;
   #timer = 0;
@@ -34,7 +34,7 @@ class Outbox {
 }
 
 /**
- * Tells the style sheet how much of the page is above the player, so the timeline stays in sight.
+ * Tells the style grid how much of the page is above the player, so the timeline stays in sight.
  *
  * @param {HTMLElement} root
  */
@@ -63,7 +63,7 @@ function awaitingRun(root) {
   };
 }
 
-/** @type {WeakMap<HTMLElement, { player: Player; outbox: Outbox }>} */
+/** @type {WeakMap<HTMLElement, { player: Player; queue: EditQueue }>} */
 const mounted = new WeakMap();
 
 /**
@@ -78,14 +78,14 @@ const mounted = new WeakMap();
 export function mount({ parentElement, data, setTriggerValue }) {
   let state = mounted.get(parentElement);
   if (!state?.player.root.isConnected) {
-    const outbox = new Outbox();
-    const player = new Player(parentElement, (edits) => outbox.send(edits));
+    const queue = new EditQueue();
+    const player = new Player(parentElement, (edits) => queue.send(edits));
     fitToScreen(player.root);
-    mounted.set(parentElement, (state = { player, outbox }));
+    mounted.set(parentElement, (state = { player, queue }));
   }
-  state.outbox.deliver = (edits) => setTriggerValue("edit", edits);
+  state.queue.deliver = (edits) => setTriggerValue("edit", edits);
   const { scene, cue } = decode(data);
   state.player.show(scene, cue);
   state.player.awaitsRun = awaitingRun(state.player.root);
-  state.outbox.flush();
+  state.queue.flush();
 }

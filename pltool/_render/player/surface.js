@@ -1,11 +1,12 @@
 /** Evaluating a weighted sum of a surface's functions anywhere in the picture. */
-/** @import {Mark, Stage} from "./types.js" */
+/** @import {Surface} from "./marks/types.js" */
+/** @import {Plot} from "./types.js" */
 import { evaluateSlice } from "./slices.js";
 
 /** @typedef {{ values: Float64Array; columns: number; rows: number; cell: number }} Lattice */
 
 /**
- * @typedef {object} Sheet One function on a grid, with a border of one extrapolated node.
+ * @typedef {object} PaddedGrid One function on a grid, with a border of one extrapolated node.
  * @property {Float64Array} values
  * @property {number} side Without the border.
  * @property {number[]} extent
@@ -15,18 +16,18 @@ import { evaluateSlice } from "./slices.js";
 const SLICE_SIDE = 41;
 const FLOAT32_ERROR = 1e-7;
 
-/** @param {Mark} surface */
+/** @param {Surface} surface */
 export function functionCount(surface) {
   return surface.type === "grids" ? surface.values.shape[0] : surface.programs.length;
 }
 
 /**
- * @param {Mark} surface
+ * @param {Surface} surface
  * @param {ArrayLike<number>} weights
  * @param {number} time
- * @returns {Sheet}
+ * @returns {PaddedGrid}
  */
-export function sheetOf(surface, weights, time) {
+export function weightedGrid(surface, weights, time) {
   const side = surface.type === "grids" ? surface.values.shape[1] : SLICE_SIDE;
   const stride = side + 2;
   const values = new Float64Array(stride * stride);
@@ -34,15 +35,15 @@ export function sheetOf(surface, weights, time) {
   for (let k = 0; k < weights.length; k++) {
     const weight = weights[k];
     if (weight === 0) continue;
-    const grid =
+    const source =
       surface.type === "grids"
         ? surface.values.data.subarray(k * side * side)
         : evaluateSlice(surface, k, side, time);
-    const offset = surface.offsets?.[k] ?? 0;
+    const offset = surface.type === "grids" ? surface.offsets[k] : 0;
     let [low, high] = [Infinity, -Infinity];
     for (let row = 0; row < side; row++) {
       for (let i = 0; i < side; i++) {
-        const value = grid[row * side + i];
+        const value = source[row * side + i];
         values[(row + 1) * stride + i + 1] += weight * (value + offset);
         if (value < low) low = value;
         if (value > high) high = value;
@@ -81,7 +82,7 @@ function cubic(a, b, c, d, t) {
 }
 
 /**
- * A coordinate in units of nodes, kept on the sheet.
+ * A coordinate in units of nodes, kept on the grid.
  *
  * @param {number} side
  * @param {number} low
@@ -93,7 +94,7 @@ function placeAmong(side, low, high, coordinate) {
 }
 
 /**
- * @param {Sheet} sheet
+ * @param {PaddedGrid} grid
  * @param {number} x
  * @param {number} y
  */
@@ -118,51 +119,49 @@ export function valueAt({ values, side, extent }, x, y) {
 }
 
 /**
- * @typedef {object} Pose Where a sheet has been moved to.
+ * @typedef {object} Transform Where a grid has been moved to.
  * @property {ArrayLike<number>} shift
  * @property {number} angle
  */
 
-/** @type {Pose} */
+/** @type {Transform} */
 const UNMOVED = { shift: [0, 0], angle: 0 };
 
 /**
- * @param {Sheet} sheet
- * @param {Pose} pose
+ * @param {PaddedGrid} grid
+ * @param {Transform} transform
  * @returns {(x: number, y: number) => number}
  */
-export function posed(sheet, { shift, angle }) {
+export function transformed(grid, { shift, angle }) {
   const [shiftX, shiftY, cos, sin] = [shift[0], shift[1], Math.cos(angle), Math.sin(angle)];
   return (x, y) =>
-    valueAt(
-      sheet,
-      cos * (x - shiftX) + sin * (y - shiftY),
-      cos * (y - shiftY) - sin * (x - shiftX),
-    );
+    valueAt(grid, cos * (x - shiftX) + sin * (y - shiftY), cos * (y - shiftY) - sin * (x - shiftX));
 }
 
 /**
- * A sheet's values every `cell` pixels, from the plot's top left corner to beyond its far edges.
+ * A grid's values every `cell` pixels, from the plot's top left corner to beyond its far edges.
  *
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {number} cell
- * @param {Sheet} sheet
- * @param {Pose} [pose]
+ * @param {PaddedGrid} grid
+ * @param {Transform} [transform]
  * @returns {Lattice}
  */
-export function sampleOnScreen({ rect, x, y }, cell, sheet, pose = UNMOVED) {
+export function sampleOnScreen({ rect, x, y }, cell, grid, transform = UNMOVED) {
   const columns = Math.ceil(rect.width / cell) + 1;
   const rows = Math.ceil(rect.height / cell) + 1;
   const xs = new Float64Array(columns).map((_, i) => x.value(rect.left + i * cell));
   const ys = new Float64Array(rows).map((_, i) => y.value(rect.top + i * cell));
   const values = new Float64Array(columns * rows);
-  if (pose.angle === 0) {
-    const { extent, side } = sheet;
-    const across = xs.map((each) => placeAmong(side, extent[0], extent[1], each - pose.shift[0]));
-    const up = ys.map((each) => placeAmong(side, extent[2], extent[3], each - pose.shift[1]));
-    resample(sheet, across, up, values);
+  if (transform.angle === 0) {
+    const { extent, side } = grid;
+    const across = xs.map((each) =>
+      placeAmong(side, extent[0], extent[1], each - transform.shift[0]),
+    );
+    const up = ys.map((each) => placeAmong(side, extent[2], extent[3], each - transform.shift[1]));
+    resample(grid, across, up, values);
   } else {
-    const valueOf = posed(sheet, pose);
+    const valueOf = transformed(grid, transform);
     for (let row = 0; row < rows; row++) {
       for (let i = 0; i < columns; i++) values[row * columns + i] = valueOf(xs[i], ys[row]);
     }
@@ -173,9 +172,9 @@ export function sampleOnScreen({ rect, x, y }, cell, sheet, pose = UNMOVED) {
 /**
  * What valueAt gives, one axis at a time, which shares most of the work along a row.
  *
- * @param {Sheet} sheet
+ * @param {PaddedGrid} grid
  * @param {Float64Array} across
- * @param {Float64Array} up Places among the sheet's nodes.
+ * @param {Float64Array} up Places among the grid's nodes.
  * @param {Float64Array} into
  */
 function resample({ values, side }, across, up, into) {

@@ -1,5 +1,5 @@
 /** Numbers and text. Text is never markup: only Unicode sub- and superscripts are typeset. */
-/** @import {Stage} from "./types.js" */
+/** @import {Plot} from "./types.js" */
 
 const LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₜ";
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
@@ -36,7 +36,7 @@ export function powerOfTen(exponent) {
  */
 export function formatNumber(value, digits = 3) {
   if (isNaN(value)) return "undefined";
-  if (Math.abs(value) < LARGEST_SENT) return formatExactly(value, digits);
+  if (Math.abs(value) < LARGEST_SENT) return formatExactly(value, digits, digits - 1);
   return `${value > 0 ? "over " : "under −"}${powerOfTen(30)}`;
 }
 
@@ -45,12 +45,13 @@ export function formatNumber(value, digits = 3) {
  *
  * @param {number} value
  * @param {number} digits
+ * @param {number} [mantissaDigits] Before a power of ten.
  */
-export function formatExactly(value, digits) {
+export function formatExactly(value, digits, mantissaDigits = digits) {
   const size = Math.abs(value);
   let text;
   if (size !== 0 && (size < 1e-4 || size >= 1e9)) {
-    const [mantissa, exponent] = value.toExponential(digits - 2).split("e");
+    const [mantissa, exponent] = value.toExponential(mantissaDigits - 1).split("e");
     text =
       (Math.abs(+mantissa) === 1 ? (value < 0 ? "-" : "") : `${+mantissa}×`) +
       powerOfTen(+exponent);
@@ -79,9 +80,9 @@ export function setText(element, text) {
   );
 }
 
-/** @param {Pick<Stage, "zoom">} stage */
-export function fontSize(stage) {
-  return BASE_SIZE * stage.zoom;
+/** @param {Pick<Plot, "zoom">} plot */
+export function fontSize(plot) {
+  return BASE_SIZE * plot.zoom;
 }
 
 /**
@@ -93,28 +94,32 @@ export function fontSize(stage) {
  * @property {boolean} [halo]
  */
 
-/** @typedef {Pick<Stage, "context" | "theme" | "zoom">} Pen */
+/** @typedef {Pick<Plot, "context" | "theme" | "zoom">} TextTarget */
 
 /** @type {Map<string, { text: string; font: string; drop: number; width: number }[]>} */
 const measured = new Map();
-document.fonts.addEventListener("loadingdone", () => measured.clear());
+
+/** For when a font has loaded. */
+export function forgetMeasurements() {
+  measured.clear();
+}
 
 /**
  * Most labels are the same from frame to frame, so their measurements are kept.
  *
- * @param {Pen} pen
+ * @param {TextTarget} target
  * @param {string} text
  * @param {TextStyle} style
  */
-function typeset(pen, text, { weight = 400, size = 1 }) {
-  const key = `${weight} ${fontSize(pen) * size} ${pen.theme.font} ${text}`;
+function typeset(target, text, { weight = 400, size = 1 }) {
+  const key = `${weight} ${fontSize(target) * size} ${target.theme.font} ${text}`;
   const runs =
     measured.get(key) ??
     runsOf(text).map((run) => {
-      const pixels = fontSize(pen) * size * (run.level ? SCRIPT_SIZE : 1);
-      const font = (pen.context.font = `${weight} ${pixels.toFixed(1)}px ${pen.theme.font}`);
+      const pixels = fontSize(target) * size * (run.level ? SCRIPT_SIZE : 1);
+      const font = (target.context.font = `${weight} ${pixels.toFixed(1)}px ${target.theme.font}`);
       const drop = -run.level * pixels * (run.level > 0 ? 0.45 : 0.3);
-      return { text: run.text, font, drop, width: pen.context.measureText(run.text).width };
+      return { text: run.text, font, drop, width: target.context.measureText(run.text).width };
     });
   if (measured.size >= MOST_MEASURED) measured.clear();
   measured.set(key, runs);
@@ -122,28 +127,28 @@ function typeset(pen, text, { weight = 400, size = 1 }) {
 }
 
 /**
- * @param {Pen} pen
+ * @param {TextTarget} target
  * @param {string} text
  * @param {TextStyle} [style]
  */
-export function textWidth(pen, text, style = {}) {
-  return typeset(pen, text, style).reduce((total, run) => total + run.width, 0);
+export function textWidth(target, text, style = {}) {
+  return typeset(target, text, style).reduce((total, run) => total + run.width, 0);
 }
 
 /**
  * Draws one line, centred vertically on y.
  *
- * @param {Pen} pen
+ * @param {TextTarget} target
  * @param {string} text
  * @param {number} x
  * @param {number} y
  * @param {TextStyle} [style]
  */
-export function drawText(pen, text, x, y, style = {}) {
-  const { context, theme } = pen;
-  const runs = typeset(pen, text, style);
+export function drawText(target, text, x, y, style = {}) {
+  const { context, theme } = target;
+  const runs = typeset(target, text, style);
   const left = x - (style.align ?? 0) * runs.reduce((total, run) => total + run.width, 0);
-  const baseline = y + 0.33 * fontSize(pen) * (style.size ?? 1);
+  const baseline = y + 0.33 * fontSize(target) * (style.size ?? 1);
   /** @param {"strokeText" | "fillText"} method */
   const pass = (method) =>
     runs.reduce((at, run) => {
@@ -153,7 +158,7 @@ export function drawText(pen, text, x, y, style = {}) {
     }, left);
   if (style.halo) {
     context.strokeStyle = theme.color("paper") + "cc";
-    context.lineWidth = 3 * pen.zoom;
+    context.lineWidth = 3 * target.zoom;
     pass("strokeText");
   }
   context.fillStyle = theme.color(style.color ?? "muted");

@@ -36,7 +36,7 @@ export class Timeline {
   #counter = element("span", { class: "pl-counter" });
   #caption = element("div", { class: "pl-caption" });
   /** Unseen, it holds the room for the longest caption, so that nothing moves during play. */
-  #room = element("div", { class: "pl-caption-room", "aria-hidden": "true" });
+  #spacer = element("div", { class: "pl-caption-room", "aria-hidden": "true" });
   /** @type {string[]} For Each frame. */
   #captions = [];
   /** @type {string[]} The Same, each after its counter. */
@@ -70,7 +70,7 @@ export class Timeline {
       record,
       expand,
     ]);
-    const words = element("div", { class: "pl-words" }, [this.#room, this.#caption]);
+    const words = element("div", { class: "pl-words" }, [this.#spacer, this.#caption]);
     this.element = element("div", { class: "pl-timeline" }, [this.controls, words]);
   }
 
@@ -80,7 +80,7 @@ export class Timeline {
     this.controls.hidden = frames === 1;
     this.#captions = Array.from({ length: frames }, (_, frame) => captionAt(scene.caption, frame));
     this.allWords = this.#captions.map((text, frame) => `${counterAt(scene, frame)}. ${text}`);
-    this.#room.dataset.text = this.#captions.reduce((a, b) => (b.length > a.length ? b : a));
+    this.#spacer.dataset.text = this.#captions.reduce((a, b) => (b.length > a.length ? b : a));
     this.#counter.style.minWidth = `${counterAt(scene, frames - 1).length - 2}ch`;
   }
 

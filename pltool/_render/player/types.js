@@ -1,4 +1,5 @@
-/** The shapes that the modules share. `pltool/_scene` documents each mark's fields. */
+/** The shapes that the modules share. */
+/** @import {Mark} from "./marks/types.js" */
 
 /**
  * @typedef {object} Track An array from the server. A moving one has a row for each frame.
@@ -7,7 +8,6 @@
  * @property {boolean} [moving]
  */
 
-/** @typedef {{ type: string } & Record<string, any>} Mark */
 /** @typedef {{ label: string; low: number; high: number; log: boolean }} Axis */
 /** @typedef {{ path: string; base: number[]; axes: number[] }} Target */
 /** @typedef {Record<string, unknown>} Edits Dotted keys of the experiment; null removes one. */
@@ -60,7 +60,7 @@
  */
 
 /**
- * @typedef {object} Stage What a painter works with.
+ * @typedef {object} Plot What a painter works with.
  * @property {CanvasRenderingContext2D} context
  * @property {Rect} rect The plotting area, in CSS pixels.
  * @property {import("./scale.js").Scale} x
@@ -74,12 +74,13 @@
  */
 
 /**
+ * @template {Mark} M
  * @typedef {object} Painter
- * @property {(mark: Mark, stage: Stage) => void} paint
- * @property {(mark: Mark, stage: Stage) => void} [preview] The still part of a moving mark.
- * @property {(mark: Mark, stage: Stage, pointer: Pixel) => string | undefined} [describe]
+ * @property {(mark: M, plot: Plot) => void} paint
+ * @property {(mark: M, plot: Plot) => void} [preview] The still part of a moving mark.
+ * @property {(mark: M, plot: Plot, pointer: Pixel) => string | undefined} [describe]
  * @property {boolean} [alwaysMoves]
- * @property {boolean} [isGround] Painted under everything else.
+ * @property {boolean} [isBackground] Painted under everything else.
  */
 
 export {};

@@ -43,12 +43,12 @@ export function frameOf(track, time) {
 }
 
 /**
- * Like `frameOf`, but gliding towards the next frame.
+ * Like `frameOf`, but interpolated towards the next frame.
  *
  * @param {Track} track
  * @param {number} time
  */
-export function glide(track, time) {
+export function interpolate(track, time) {
   const now = frameOf(track, time);
   const share = time % 1;
   if (!track.moving || share === 0) return now;

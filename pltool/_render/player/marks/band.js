@@ -1,29 +1,30 @@
 /** The area between two series. */
+/** @import {Band} from "./types.js" */
 /** @import {Painter} from "../types.js" */
-import { pathThrough } from "../pen.js";
+import { pathThrough } from "../shapes.js";
 import { formatNumber } from "../text.js";
 import { nearestIndex } from "../wire.js";
 
-/** @type {Painter} */
+/** @type {Painter<Band>} */
 export const band = {
-  paint({ x, lower, upper, color, label, opacity }, stage) {
+  paint({ x, lower, upper, color, label, opacity }, plot) {
     const count = x.data.length;
     const outline = pathThrough(
-      stage,
+      plot,
       2 * count,
       (i) => x.data[i < count ? i : 2 * count - 1 - i],
       (i) => (i < count ? upper.data[i] : lower.data[2 * count - 1 - i]),
     );
-    stage.context.globalAlpha = opacity;
-    stage.context.fillStyle = stage.theme.color(color);
-    stage.context.fill(outline);
-    const [top, bottom] = [upper, lower].map((edge) => stage.y.pixel(edge.data[count - 1]));
+    plot.context.globalAlpha = opacity;
+    plot.context.fillStyle = plot.theme.color(color);
+    plot.context.fill(outline);
+    const [top, bottom] = [upper, lower].map((edge) => plot.y.pixel(edge.data[count - 1]));
     if (bottom - top < 1) return;
-    stage.labels.push({ x: 0, y: (top + bottom) / 2, text: label, color, side: "margin" });
+    plot.labels.push({ x: 0, y: (top + bottom) / 2, text: label, color, side: "margin" });
   },
 
-  describe({ x, lower, upper, label }, stage, pointer) {
-    const i = nearestIndex(x.data, stage.x.value(pointer.x));
+  describe({ x, lower, upper, label }, plot, pointer) {
+    const i = nearestIndex(x.data, plot.x.value(pointer.x));
     return label ? `${label}: ${formatNumber(upper.data[i] - lower.data[i])}` : undefined;
   },
 };

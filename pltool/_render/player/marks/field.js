@@ -1,37 +1,45 @@
 /** A function's contours, as its weights, shift and angle change. */
-/** @import {Mark, Painter, Stage} from "../types.js" */
+/** @import {Field} from "./types.js" */
+/** @import {Painter, Plot} from "../types.js" */
 import { shade } from "../contours.js";
-import { ladderOf, levelByArea, levelByLadder, rangeOf } from "../levels.js";
-import { clipTo, drawPixels } from "../pen.js";
-import { posed, sampleOnScreen, sheetOf } from "../surface.js";
+import { levelTable, levelByArea, levelByTable, rangeOf } from "../levels.js";
+import { clipTo, drawPixels } from "../shapes.js";
+import { transformed, sampleOnScreen, weightedGrid } from "../surface.js";
 import { formatNumber } from "../text.js";
-import { glide } from "../wire.js";
+import { interpolate } from "../wire.js";
 
 const CELLS_ACROSS = 110;
 const MOST_PIXELS = 1.2e6;
 // A function that varies by less than this many times its error would be drawn as noise.
 const LEAST_SIGNAL = 200;
 const FLAT_LEVEL = 9.5;
+/** @type {WeakMap<Field, Float64Array>} */
+const LEVEL_TABLES = new WeakMap();
 
 /**
- * @param {Mark} mark
+ * @param {Field} mark
  * @param {number} time
  */
-function poseOf(mark, time) {
-  const sheet = sheetOf(mark.surface, mark.weights ? glide(mark.weights, time) : [1], time);
-  const shift = mark.shift ? glide(mark.shift, time) : [0, 0];
-  return { sheet, pose: { shift, angle: mark.angle ? glide(mark.angle, time)[0] : 0 } };
+function stateAt(mark, time) {
+  const grid = weightedGrid(
+    mark.surface,
+    mark.weights ? interpolate(mark.weights, time) : [1],
+    time,
+  );
+  const shift = mark.shift ? interpolate(mark.shift, time) : [0, 0];
+  return { grid, transform: { shift, angle: mark.angle ? interpolate(mark.angle, time)[0] : 0 } };
 }
 
 /**
  * Each of the surface's functions apart, and what each adds to a penalized field. They are joined
  * after interpolation, which would ring where a penalty sets in.
  *
- * @param {Mark} mark
+ * @param {Field} mark
  * @param {number} time
  */
 function penalizedTerms(mark, time) {
-  const [weights, penalties] = [glide(mark.weights, time), glide(mark.penalties, time)];
+  const weights = mark.weights ? interpolate(mark.weights, time) : [1];
+  const penalties = mark.penalties ? interpolate(mark.penalties, time) : [];
   return Array.from(weights, (weight, k) => {
     const alone = Array.from(weights, (_, i) => Number(i === k));
     const penalty = k ? penalties[k - 1] : 0;
@@ -41,18 +49,18 @@ function penalizedTerms(mark, time) {
       const clipped = Math.max(value, floor);
       return (weight + (penalty / 2) * clipped) * clipped;
     };
-    return { sheet: sheetOf(mark.surface, alone, time), term };
+    return { grid: weightedGrid(mark.surface, alone, time), term };
   });
 }
 
 /**
- * @param {Mark} mark
- * @param {Stage} stage
+ * @param {Field} mark
+ * @param {Plot} plot
  * @param {number} cell
  */
-function penalizedLevels(mark, stage, cell) {
-  const [total, ...rest] = penalizedTerms(mark, stage.time).map(({ sheet, term }) => {
-    const lattice = sampleOnScreen(stage, cell, sheet);
+function penalizedLevels(mark, plot, cell) {
+  const [total, ...rest] = penalizedTerms(mark, plot.time).map(({ grid, term }) => {
+    const lattice = sampleOnScreen(plot, cell, grid);
     for (let i = 0; i < lattice.values.length; i++) lattice.values[i] = term(lattice.values[i]);
     return lattice;
   });
@@ -63,46 +71,51 @@ function penalizedLevels(mark, stage, cell) {
 }
 
 /**
- * @param {Mark} mark
- * @param {Stage} stage
+ * @param {Field} mark
+ * @param {Plot} plot
  * @param {number} cell
  */
-function weightedLevels(mark, stage, cell) {
-  const { sheet, pose } = poseOf(mark, stage.time);
-  const lattice = sampleOnScreen(stage, cell, sheet, pose);
-  const range = rangeOf(sheet.values);
-  if (range.span > LEAST_SIGNAL * sheet.error) {
-    levelByLadder(lattice.values, range, (mark.ladder ??= ladderOf(poseOf(mark, 0).sheet.values)));
+function weightedLevels(mark, plot, cell) {
+  const { grid, transform } = stateAt(mark, plot.time);
+  const lattice = sampleOnScreen(plot, cell, grid, transform);
+  const range = rangeOf(grid.values);
+  if (range.span > LEAST_SIGNAL * grid.error) {
+    const table = LEVEL_TABLES.get(mark) ?? levelTable(stateAt(mark, 0).grid.values);
+    LEVEL_TABLES.set(mark, table);
+    levelByTable(lattice.values, range, table);
     return lattice;
   }
-  const { left, top, width, height } = stage.rect;
+  const { left, top, width, height } = plot.rect;
   const place = { x: left + width / 2, y: top + 0.08 * height };
   if (range.span >= 0)
-    stage.labels.push({ ...place, text: `${mark.label} is flat`, color: "ink", side: "on" });
+    plot.labels.push({ ...place, text: `${mark.label} is flat`, color: "ink", side: "on" });
   return { ...lattice, values: lattice.values.map((value) => 0 * value + FLAT_LEVEL) };
 }
 
-/** @type {Painter} */
+/** @type {Painter<Field>} */
 export const field = {
-  isGround: true,
+  isBackground: true,
 
-  paint(mark, stage) {
-    const { rect, context } = stage;
+  paint(mark, plot) {
+    const { rect, context } = plot;
     const affordable = Math.sqrt(MOST_PIXELS / (rect.width * rect.height));
     const density = Math.min(context.getTransform().a, affordable);
     const cell = Math.max(Math.round((density * rect.width) / CELLS_ACROSS), 2) | 0;
-    const levels = (mark.penalties ? penalizedLevels : weightedLevels)(mark, stage, cell / density);
-    const image = shade(levels, cell, density * stage.zoom ** 0.5, stage.theme);
-    clipTo(stage, mark.clip);
+    const levels = (mark.penalties ? penalizedLevels : weightedLevels)(mark, plot, cell / density);
+    const image = shade(levels, cell, density * plot.zoom ** 0.5, plot.theme);
+    clipTo(plot, mark.clip);
     const size = { width: image.width / density, height: image.height / density };
-    drawPixels(stage, image, { ...rect, ...size });
+    drawPixels(plot, image, { ...rect, ...size });
   },
 
-  describe(mark, stage, pointer) {
-    const [x, y] = [stage.x.value(pointer.x), stage.y.value(pointer.y)];
-    const { sheet, pose } = poseOf(mark, stage.time);
-    const terms = mark.penalties ? penalizedTerms(mark, stage.time) : [{ sheet, term: Number }];
-    const value = terms.reduce((sum, each) => sum + each.term(posed(each.sheet, pose)(x, y)), 0);
+  describe(mark, plot, pointer) {
+    const [x, y] = [plot.x.value(pointer.x), plot.y.value(pointer.y)];
+    const { grid, transform } = stateAt(mark, plot.time);
+    const terms = mark.penalties ? penalizedTerms(mark, plot.time) : [{ grid, term: Number }];
+    const value = terms.reduce(
+      (sum, each) => sum + each.term(transformed(each.grid, transform)(x, y)),
+      0,
+    );
     const place = `${mark.label}(${formatNumber(x)}, ${formatNumber(y)})`;
     return isFinite(value) ? `${place} ≈ ${formatNumber(value)}` : `${place} is undefined`;
   },

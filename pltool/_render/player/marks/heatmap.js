@@ -1,14 +1,15 @@
 /** A positive quantity on a logarithmic colour scale, with its key. */
-/** @import {Mark, Painter, Stage} from "../types.js" */
-import { clipTo, drawPixels } from "../pen.js";
-import { sampleOnScreen, sheetOf, valueAt } from "../surface.js";
+/** @import {Heatmap} from "./types.js" */
+/** @import {Painter, Plot} from "../types.js" */
+import { clipTo, drawPixels } from "../shapes.js";
+import { sampleOnScreen, weightedGrid, valueAt } from "../surface.js";
 import { drawText, fontSize, formatNumber, textWidth } from "../text.js";
 import { mix, packed } from "../theme.js";
 
 const CELLS_ACROSS = 160;
 const KEY_TEXT = { color: "ink", size: 0.85 };
 
-/** From the low end of the scale to the high. @param {Mark} mark @param {Stage} stage */
+/** From the low end of the scale to the high. @param {Heatmap} mark @param {Plot} plot */
 function rampOf({ color }, { theme }) {
   const [strong, paper] = [theme.rgb(color), theme.rgb("paper")];
   return Uint32Array.from({ length: 128 }, (_, i) =>
@@ -23,30 +24,30 @@ function imageOf(pixels, columns) {
   return image;
 }
 
-/** @param {Mark} mark @param {Stage} stage @param {Uint32Array} ramp */
-function drawKey(mark, stage, ramp) {
-  const { rect, context } = stage;
-  const size = fontSize(stage);
+/** @param {Heatmap} mark @param {Plot} plot @param {Uint32Array} ramp */
+function drawKey(mark, plot, ramp) {
+  const { rect, context } = plot;
+  const size = fontSize(plot);
   const [low, high] = [formatNumber(mark.low, 2), formatNumber(mark.high, 2)];
-  const [before, after] = [low, high].map((text) => textWidth(stage, text, KEY_TEXT) + 8);
+  const [before, after] = [low, high].map((text) => textWidth(plot, text, KEY_TEXT) + 8);
   const [bar, middle] = [3.5 * size, rect.top + rect.height - 0.65 * size];
-  context.fillStyle = stage.theme.color("paper");
+  context.fillStyle = plot.theme.color("paper");
   context.fillRect(rect.left, middle - 0.65 * size, before + bar + after, 1.3 * size);
   const place = { left: rect.left + before, top: middle - size / 4, width: bar, height: size / 2 };
-  drawPixels(stage, imageOf(ramp, ramp.length), place);
-  drawText(stage, low, rect.left + 4, middle, KEY_TEXT);
-  drawText(stage, high, place.left + bar + 4, middle, KEY_TEXT);
+  drawPixels(plot, imageOf(ramp, ramp.length), place);
+  drawText(plot, low, rect.left + 4, middle, KEY_TEXT);
+  drawText(plot, high, place.left + bar + 4, middle, KEY_TEXT);
 }
 
-/** @type {Painter} */
+/** @type {Painter<Heatmap>} */
 export const heatmap = {
-  isGround: true,
+  isBackground: true,
 
-  paint(mark, stage) {
-    const { rect, context } = stage;
-    const [sheet, ramp] = [sheetOf(mark.surface, [1], 0), rampOf(mark, stage)];
+  paint(mark, plot) {
+    const { rect, context } = plot;
+    const [grid, ramp] = [weightedGrid(mark.surface, [1], 0), rampOf(mark, plot)];
     const [low, span] = [Math.log10(mark.low), Math.log10(mark.high / mark.low)];
-    const { values, columns, rows, cell } = sampleOnScreen(stage, rect.width / CELLS_ACROSS, sheet);
+    const { values, columns, rows, cell } = sampleOnScreen(plot, rect.width / CELLS_ACROSS, grid);
     const pixels = Uint32Array.from(values, (value) => {
       const share = Math.min(Math.max((value - low) / span, 0), 1);
       return ramp[Math.round(127 * share)] ?? 0;
@@ -56,16 +57,16 @@ export const heatmap = {
     context.beginPath();
     context.rect(rect.left, rect.top, rect.width, rect.height);
     context.clip();
-    clipTo(stage, mark.clip);
+    clipTo(plot, mark.clip);
     const size = { width: columns * cell, height: rows * cell };
-    drawPixels(stage, imageOf(pixels, columns), { left, top, ...size });
+    drawPixels(plot, imageOf(pixels, columns), { left, top, ...size });
     context.restore();
-    drawKey(mark, stage, ramp);
+    drawKey(mark, plot, ramp);
   },
 
-  describe(mark, stage, pointer) {
-    const [x, y] = [stage.x.value(pointer.x), stage.y.value(pointer.y)];
-    const value = 10 ** valueAt(sheetOf(mark.surface, [1], 0), x, y);
+  describe(mark, plot, pointer) {
+    const [x, y] = [plot.x.value(pointer.x), plot.y.value(pointer.y)];
+    const value = 10 ** valueAt(weightedGrid(mark.surface, [1], 0), x, y);
     return isFinite(value) ? `${mark.label} ≈ ${formatNumber(value, 2)}` : undefined;
   },
 };

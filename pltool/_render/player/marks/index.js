@@ -1,5 +1,6 @@
 /** A painter for each class in `pltool/_scene/marks.py`. */
-/** @import {Mark, Painter} from "../types.js" */
+/** @import {Mark} from "./types.js" */
+/** @import {Painter} from "../types.js" */
 import { arrow } from "./arrow.js";
 import { band } from "./band.js";
 import { field } from "./field.js";
@@ -11,11 +12,16 @@ import { point } from "./point.js";
 import { region } from "./region.js";
 import { trail } from "./trail.js";
 
-/** @type {Record<string, Painter>} */
-export const PAINTERS = { arrow, band, field, handle, heatmap, line, matrix, point, region, trail };
+/** @type {{ [M in Mark as M["type"]]: Painter<M> }} */
+const PAINTERS = { arrow, band, field, handle, heatmap, line, matrix, point, region, trail };
+
+/** @param {Mark} mark */
+export function painterOf(mark) {
+  return /** @type {Painter<Mark>} */ (PAINTERS[mark.type]);
+}
 
 /** @param {Mark} mark */
 export function moves(mark) {
-  const tracks = [...Object.values(mark), mark.surface?.through];
-  return Boolean(PAINTERS[mark.type].alwaysMoves) || tracks.some((track) => track?.moving);
+  const tracks = [mark, "surface" in mark ? mark.surface : {}].flatMap(Object.values);
+  return Boolean(painterOf(mark).alwaysMoves) || tracks.some((track) => track?.moving);
 }

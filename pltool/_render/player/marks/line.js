@@ -1,8 +1,9 @@
 /** A polyline, polygon or cloud. */
+/** @import {Line} from "./types.js" */
 /** @import {Painter} from "../types.js" */
 import { labelsInMargin } from "../axes.js";
-import { distance, formatPoint, pathOfPairs, pixelOf, stroke } from "../pen.js";
-import { frameOf, glide } from "../wire.js";
+import { distance, formatPoint, pathOfPairs, pixelOf, stroke } from "../shapes.js";
+import { frameOf, interpolate } from "../wire.js";
 
 /** @param {Float32Array} pairs */
 function definedPoints(pairs) {
@@ -13,13 +14,13 @@ function definedPoints(pairs) {
   return points.filter(([x, y]) => !isNaN(x + y));
 }
 
-/** @type {Painter} */
+/** @type {Painter<Line>} */
 export const line = {
-  paint(mark, stage) {
-    const { context, theme } = stage;
-    // A round's own steps have no counterpart in the next round to glide towards.
-    const pairs = (mark.dots && mark.width ? frameOf : glide)(mark.points, stage.time);
-    const path = pathOfPairs(stage, pairs);
+  paint(mark, plot) {
+    const { context, theme } = plot;
+    // A round's own steps have no counterpart in the next round to interpolate towards.
+    const pairs = (mark.dots && mark.width ? frameOf : interpolate)(mark.points, plot.time);
+    const path = pathOfPairs(plot, pairs);
     if (mark.closed) path.closePath();
     context.fillStyle = theme.color(mark.color);
     if (mark.fill) {
@@ -27,24 +28,24 @@ export const line = {
       context.fill(path);
     }
     context.globalAlpha = mark.opacity;
-    stroke(stage, path, mark);
+    stroke(plot, path, mark);
     if (!mark.dots && !mark.label) return;
 
-    const pixels = definedPoints(pairs).map((point) => pixelOf(stage, point));
+    const pixels = definedPoints(pairs).map((point) => pixelOf(plot, point));
     for (const { x, y } of mark.dots ? pixels : []) {
       context.beginPath();
-      context.arc(x, y, mark.dots * stage.zoom, 0, 2 * Math.PI);
+      context.arc(x, y, mark.dots * plot.zoom, 0, 2 * Math.PI);
       context.fill();
     }
-    const side = labelsInMargin(stage.view) && mark.width && !mark.closed ? "margin" : "any";
+    const side = labelsInMargin(plot.view) && mark.width && !mark.closed ? "margin" : "any";
     const end = pixels.at(-1);
-    if (end) stage.labels.push({ ...end, text: mark.label, color: mark.color, side });
+    if (end) plot.labels.push({ ...end, text: mark.label, color: mark.color, side });
   },
 
-  describe(mark, stage, pointer) {
+  describe(mark, plot, pointer) {
     if (!mark.label) return;
-    const near = definedPoints(frameOf(mark.points, stage.time)).find(
-      (point) => distance(pixelOf(stage, point), pointer) < 8,
+    const near = definedPoints(frameOf(mark.points, plot.time)).find(
+      (point) => distance(pixelOf(plot, point), pointer) < 8,
     );
     return near && `${mark.label}: ${formatPoint(near)}`;
   },

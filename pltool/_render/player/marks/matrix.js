@@ -1,17 +1,18 @@
 /** A heatmap with its values, under a bar for each column's weight. */
-/** @import {Mark, Painter, Stage} from "../types.js" */
-import { stroke } from "../pen.js";
+/** @import {Matrix} from "./types.js" */
+/** @import {Painter, Plot} from "../types.js" */
+import { stroke } from "../shapes.js";
 import { drawText, fontSize, formatNumber } from "../text.js";
 import { mix } from "../theme.js";
 import { frameOf } from "../wire.js";
 
 /**
- * @param {Mark} mark
- * @param {Stage} stage
+ * @param {Matrix} mark
+ * @param {Plot} plot
  */
-function gridOf({ labels }, stage) {
-  const { rect } = stage;
-  const size = fontSize(stage);
+function gridOf({ labels }, plot) {
+  const { rect } = plot;
+  const size = fontSize(plot);
   const [side, header, footer] = [1.9 * size, Math.max(0.2 * rect.height, 2.4 * size), 1.4 * size];
   const height = (rect.height - header - footer) / labels.length;
   const width = Math.min((rect.width - side - 2) / labels.length, 1.5 * height);
@@ -33,13 +34,13 @@ function cellText(value, signed) {
   return short ? formatNumber(value, 2) : formatNumber(+value.toPrecision(2));
 }
 
-/** @type {Painter} */
+/** @type {Painter<Matrix>} */
 export const matrix = {
-  paint(mark, stage) {
-    const { context, theme } = stage;
-    const { left, top, width, height, header, size } = gridOf(mark, stage);
-    const values = frameOf(mark.values, stage.time);
-    const weights = frameOf(mark.weights, stage.time);
+  paint(mark, plot) {
+    const { context, theme } = plot;
+    const { left, top, width, height, header, size } = gridOf(mark, plot);
+    const values = frameOf(mark.values, plot.time);
+    const weights = frameOf(mark.weights, plot.time);
     const count = mark.labels.length;
     const scale = mark.signed ? Math.max(...values.map(Math.abs), 1e-30) : 1;
     const roomy = width > 2.5 * size && height > 1.1 * size;
@@ -58,12 +59,12 @@ export const matrix = {
         cell.roundRect(x + gap, y + gap, width - 2 * gap, height - 2 * gap, roomy ? 4 : 0);
         context.fill(cell);
         const isBest = mark.signed && value > 0 && value === Math.max(...entries);
-        if (isBest) stroke(stage, cell, { color: "ink", width: 1.6 });
+        if (isBest) stroke(plot, cell, { color: "ink", width: 1.6 });
         if (!roomy) return;
         const text = cellText(value, mark.signed);
         const fit = Math.min(1.05, width / (0.56 * size * text.length));
         const style = { color: strength > 0.55 ? "paper" : "ink", align: 0.5, size: fit };
-        drawText(stage, text, x + width / 2, y + height / 2, style);
+        drawText(plot, text, x + width / 2, y + height / 2, style);
       });
 
       const color = mark.colors[column];
@@ -73,22 +74,22 @@ export const matrix = {
       const name = { color, weight: 600, align: 0.5 };
       const weight = cellText(weights[column], false);
       if (roomy)
-        drawText(stage, weight, x + width / 2, top - bar - 0.65 * size, { ...name, size: 0.9 });
+        drawText(plot, weight, x + width / 2, top - bar - 0.65 * size, { ...name, size: 0.9 });
       if (column % named) continue;
       const label = mark.labels[column];
-      drawText(stage, label, x + width / 2, top + count * height + 0.6 * size, name);
-      drawText(stage, label, left - 0.9 * size, top + (column + 0.5) * height, name);
+      drawText(plot, label, x + width / 2, top + count * height + 0.6 * size, name);
+      drawText(plot, label, left - 0.9 * size, top + (column + 0.5) * height, name);
     }
     const corner = { color: "ink", weight: 600, align: 0.5 };
-    drawText(stage, mark.weights_label, left - 0.9 * size, top - 0.7 * size, corner);
+    drawText(plot, mark.weights_label, left - 0.9 * size, top - 0.7 * size, corner);
   },
 
-  describe(mark, stage, pointer) {
-    const { left, top, width, height } = gridOf(mark, stage);
+  describe(mark, plot, pointer) {
+    const { left, top, width, height } = gridOf(mark, plot);
     const column = Math.floor((pointer.x - left) / width);
     const row = Math.floor((pointer.y - top) / height);
     if (!(column in mark.labels && row in mark.labels)) return;
-    const value = frameOf(mark.values, stage.time)[row * mark.labels.length + column];
+    const value = frameOf(mark.values, plot.time)[row * mark.labels.length + column];
     return `from ${mark.labels[column]} to ${mark.labels[row]}: ${formatNumber(value, 4)}`;
   },
 };

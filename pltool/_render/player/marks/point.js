@@ -1,7 +1,8 @@
 /** One symbol. */
+/** @import {Point} from "./types.js" */
 /** @import {Painter, Pixel} from "../types.js" */
-import { circle, distance, formatPoint, pixelOf, stamp, stroke } from "../pen.js";
-import { frameOf, glide } from "../wire.js";
+import { circle, distance, formatPoint, pixelOf, fillOutlined, stroke } from "../shapes.js";
+import { frameOf, interpolate } from "../wire.js";
 
 /** Tips and the notches between them, as a share of the radius. @type {Record<string, number[]>} */
 const STARS = { star: [5, 0.45], diamond: [2, 1], cross: [4, 0.25] };
@@ -23,20 +24,20 @@ function starShape({ x, y }, radius, symbol) {
   return path;
 }
 
-/** @type {Painter} */
+/** @type {Painter<Point>} */
 export const point = {
-  paint({ at, color, label, symbol, size, side }, stage) {
-    const centre = pixelOf(stage, glide(at, stage.time));
-    const radius = size * stage.zoom;
-    if (symbol === "ring") stroke(stage, circle(centre, radius), { color });
-    if (symbol === "dot") stamp(stage, circle(centre, radius), color);
-    if (symbol in STARS) stamp(stage, starShape(centre, radius, symbol), color);
-    stage.labels.push({ ...centre, text: label, color, side, gap: radius + 2 });
+  paint({ at, color, label, symbol, size, side }, plot) {
+    const centre = pixelOf(plot, interpolate(at, plot.time));
+    const radius = size * plot.zoom;
+    if (symbol === "ring") stroke(plot, circle(centre, radius), { color });
+    if (symbol === "dot") fillOutlined(plot, circle(centre, radius), color);
+    if (symbol in STARS) fillOutlined(plot, starShape(centre, radius, symbol), color);
+    plot.labels.push({ ...centre, text: label, color, side, gap: radius + 2 });
   },
 
-  describe({ at, label }, stage, pointer) {
-    const place = frameOf(at, stage.time);
-    const near = distance(pixelOf(stage, place), pointer) < 10;
-    return near && label && !stage.view.bare ? `${label}: ${formatPoint(place)}` : undefined;
+  describe({ at, label }, plot, pointer) {
+    const place = frameOf(at, plot.time);
+    const near = distance(pixelOf(plot, place), pointer) < 10;
+    return near && label && !plot.view.bare ? `${label}: ${formatPoint(place)}` : undefined;
   },
 };

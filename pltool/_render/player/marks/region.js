@@ -1,14 +1,15 @@
 /** The feasible region, and each constraint's boundary. */
-/** @import {Painter, Pixel, Stage} from "../types.js" */
+/** @import {Region} from "./types.js" */
+/** @import {Painter, Pixel, Plot} from "../types.js" */
 /** @import {Lattice} from "../surface.js" */
-import { clipTo, drawPixels, pathOfPairs, stroke } from "../pen.js";
-import { functionCount, sampleOnScreen, sheetOf } from "../surface.js";
+import { clipTo, drawPixels, pathOfPairs, stroke } from "../shapes.js";
+import { functionCount, sampleOnScreen, weightedGrid } from "../surface.js";
 import { packed } from "../theme.js";
 
 /**
  * Marching squares for the level 0.
  *
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {Lattice} lattice
  */
 function boundaryOf({ rect }, { values, columns, rows, cell }) {
@@ -45,7 +46,7 @@ function boundaryOf({ rect }, { values, columns, rows, cell }) {
  * @param {Float32Array} depths
  * @param {Lattice} lattice
  */
-function deepen(depths, { values, columns }) {
+function lowerDepths(depths, { values, columns }) {
   for (let at = 0; at < values.length; at++) {
     const beside = values[at % columns ? at - 1 : at + 1] - values[at];
     const above = values[at < columns ? at + columns : at - columns] - values[at];
@@ -55,42 +56,42 @@ function deepen(depths, { values, columns }) {
 }
 
 /**
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {Float32Array} depths
  * @param {Lattice} lattice
  */
-function tint(stage, depths, { columns, rows, cell }) {
+function tint(plot, depths, { columns, rows, cell }) {
   const image = new ImageData(columns, rows);
-  const color = stage.theme.rgb("feasible");
-  const opacity = stage.theme.dark ? 0.27 : 0.62;
+  const color = plot.theme.rgb("feasible");
+  const opacity = plot.theme.dark ? 0.27 : 0.62;
   const pixels = new Uint32Array(image.data.buffer);
   const inside = packed(color, opacity);
   for (let at = 0; at < depths.length; at++) {
     const cover = depths[at] + 0.5;
     if (cover > 0) pixels[at] = cover >= 1 ? inside : packed(color, opacity * cover);
   }
-  const [left, top] = [stage.rect.left - cell / 2, stage.rect.top - cell / 2];
-  drawPixels(stage, image, { left, top, width: columns * cell, height: rows * cell });
+  const [left, top] = [plot.rect.left - cell / 2, plot.rect.top - cell / 2];
+  drawPixels(plot, image, { left, top, width: columns * cell, height: rows * cell });
 }
 
-/** @type {Painter} */
+/** @type {Painter<Region>} */
 export const region = {
-  paint(mark, stage) {
-    const { rect, context } = stage;
+  paint(mark, plot) {
+    const { rect, context } = plot;
     const count = functionCount(mark.surface);
     if (count === 1) return;
     const cell = rect.width / (mark.surface.type === "grids" ? 150 : 60);
     const lattices = Array.from({ length: count - 1 }, (_, i) => {
       const weights = Array.from({ length: count }, (_, k) => Number(k === i + 1));
-      const sheet = sheetOf(mark.surface, weights, stage.time);
-      return sampleOnScreen(stage, cell, sheet);
+      const grid = weightedGrid(mark.surface, weights, plot.time);
+      return sampleOnScreen(plot, cell, grid);
     });
     const depths = new Float32Array(lattices[0].values.length).fill(Infinity);
-    for (const lattice of lattices) deepen(depths, lattice);
-    clipTo(stage, mark.clip);
-    if (mark.shaded) tint(stage, depths, lattices[0]);
+    for (const lattice of lattices) lowerDepths(depths, lattice);
+    clipTo(plot, mark.clip);
+    if (mark.shaded) tint(plot, depths, lattices[0]);
 
-    const outline = mark.clip && pathOfPairs(stage, mark.clip.data);
+    const outline = mark.clip && pathOfPairs(plot, mark.clip.data);
     const density = context.getTransform().a;
     const { columns } = lattices[0];
     /** @param {Pixel} pixel */
@@ -104,22 +105,22 @@ export const region = {
 
     lattices.forEach((lattice, i) => {
       if (!mark.labels[i]) return;
-      const { path, points } = boundaryOf(stage, lattice);
-      stroke(stage, path, { color: mark.colors[i], width: 2.2 });
+      const { path, points } = boundaryOf(plot, lattice);
+      stroke(plot, path, { color: mark.colors[i], width: 2.2 });
       // A boundary is named far from the feasible region, which is where θ will be.
       const clear = points.filter((point, k) => k % 4 === 0 && isClear(point));
       const [place] = clear.sort((a, b) => Math.round(depthAt(a)) - Math.round(depthAt(b)));
       if (place)
-        stage.labels.push({ ...place, text: mark.labels[i], color: mark.colors[i], side: "on" });
+        plot.labels.push({ ...place, text: mark.labels[i], color: mark.colors[i], side: "on" });
     });
 
-    let [deepest, middle] = [(14 * stage.zoom) / cell, { x: NaN, y: NaN }];
+    let [deepest, middle] = [(14 * plot.zoom) / cell, { x: NaN, y: NaN }];
     for (let at = 0; at < depths.length; at += 3) {
       if (depths[at] <= deepest) continue;
       const x = rect.left + cell * (at % columns);
       const y = rect.top + cell * Math.floor(at / columns);
       if (isClear({ x, y })) [deepest, middle] = [depths[at], { x, y }];
     }
-    stage.labels.push({ ...middle, text: "feasible", color: "ink", side: "on" });
+    plot.labels.push({ ...middle, text: "feasible", color: "ink", side: "on" });
   },
 };

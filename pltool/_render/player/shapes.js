@@ -1,24 +1,25 @@
 /** Strokes and dots that several painters share. */
-/** @import {Mark, Pixel, Stage, Track} from "./types.js" */
+/** @import {Dash} from "./marks/types.js" */
+/** @import {Pixel, Plot, Track} from "./types.js" */
 import { formatNumber } from "./text.js";
 
-/** @type {Record<string, number[]>} */
+/** @type {Record<Dash, number[]>} */
 const DASHES = { solid: [], dashed: [6, 5], dotted: [0.1, 4.5] };
 
 /**
- * A path through `count` points, with the pen lifted at NaN.
+ * A path through `count` points, with a break at NaN.
  *
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {number} count
  * @param {(i: number) => number} xAt
  * @param {(i: number) => number} yAt
  */
-export function pathThrough(stage, count, xAt, yAt) {
+export function pathThrough(plot, count, xAt, yAt) {
   const path = new Path2D();
   let down = false;
   for (let i = 0; i < count; i++) {
-    const x = stage.x.pixel(xAt(i));
-    const y = stage.y.pixel(yAt(i));
+    const x = plot.x.pixel(xAt(i));
+    const y = plot.y.pixel(yAt(i));
     const defined = !isNaN(x + y);
     if (defined && down) path.lineTo(x, y);
     else if (defined) path.moveTo(x, y);
@@ -28,12 +29,12 @@ export function pathThrough(stage, count, xAt, yAt) {
 }
 
 /**
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {Float32Array} pairs X and y in turn.
  */
-export function pathOfPairs(stage, pairs) {
+export function pathOfPairs(plot, pairs) {
   return pathThrough(
-    stage,
+    plot,
     pairs.length / 2,
     (i) => pairs[2 * i],
     (i) => pairs[2 * i + 1],
@@ -41,17 +42,17 @@ export function pathOfPairs(stage, pairs) {
 }
 
 /**
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {Track | null} polygon
  */
-export function clipTo(stage, polygon) {
-  if (polygon) stage.context.clip(pathOfPairs(stage, polygon.data));
+export function clipTo(plot, polygon) {
+  if (polygon) plot.context.clip(pathOfPairs(plot, polygon.data));
 }
 
 /**
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {Path2D} path
- * @param {Partial<Mark>} style
+ * @param {{ color: string; width?: number; dash?: Dash }} style
  */
 export function stroke({ context, theme, zoom }, path, { color, width = 2, dash = "solid" }) {
   if (width === 0) return;
@@ -75,23 +76,23 @@ export function circle({ x, y }, radius) {
 /**
  * Fills a shape inside a thin rim of paper, which sets it off from what is behind.
  *
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {Path2D} shape
  * @param {string} color
  */
-export function stamp(stage, shape, color) {
-  stroke(stage, shape, { color: "paper", width: 2.5 });
-  stage.context.fillStyle = stage.theme.color(color);
-  stage.context.fill(shape);
+export function fillOutlined(plot, shape, color) {
+  stroke(plot, shape, { color: "paper", width: 2.5 });
+  plot.context.fillStyle = plot.theme.color(color);
+  plot.context.fill(shape);
 }
 
 /**
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {ArrayLike<number>} point
  * @returns {Pixel}
  */
-export function pixelOf(stage, point) {
-  return { x: stage.x.pixel(point[0]), y: stage.y.pixel(point[1]) };
+export function pixelOf(plot, point) {
+  return { x: plot.x.pixel(point[0]), y: plot.y.pixel(point[1]) };
 }
 
 /**
@@ -113,7 +114,7 @@ let scratch;
 /**
  * Draws pixels stretched over a rectangle; putImageData alone would ignore the clip.
  *
- * @param {Stage} stage
+ * @param {Plot} plot
  * @param {ImageData} image
  * @param {import("./types.js").Rect} rect
  */
