@@ -6,11 +6,12 @@ import pytest
 
 import pltool
 from pltool._engine.domains import Ball
+from pltool._engine.methods import gradient_descent as claims
+from pltool._engine.methods import nesterov
 from pltool._engine.methods.choices import AnyMethod
 from pltool._engine.methods.nesterov import accelerate
 from pltool._engine.methods.projected_descent import descend
 from pltool._engine.objectives import Quadratic
-from pltool._engine.theory import descent as claims
 from pltool._experiment import load
 from pltool._labs import outcome_of
 from tests.catalogue import (
@@ -29,9 +30,11 @@ METHODS = [cls() for cls in get_args(AnyMethod)]
 
 def tightness(claim, **keys):
     """The largest share of its bound that a run uses after its start."""
-    judged = outcome_of(load({"lab": "descent", "domain": WHOLE_SPACE, **keys})).judged[claim]
-    assert judged.check.verdict == "holds"
-    return (judged.observed[1:] / judged.bound[1:]).max()
+    outcome = outcome_of(load({"lab": "descent", "domain": WHOLE_SPACE, **keys}))
+    every = [each for run in (outcome.run, *outcome.rivals) for each in run.guarantees]
+    (guarantee,) = (each for each in every if each.claim == claim)
+    assert guarantee.check().verdict == "holds"
+    return (guarantee.observed[1:] / guarantee.bound[1:]).max()
 
 
 def quadratic(mu, beta=1.0):
@@ -63,9 +66,10 @@ def test_a_method_finds_the_constrained_minimizer(method):
 
 
 def test_nesterov_without_momentum_is_gradient_descent():
-    arguments = Quadratic().gradient, Ball(center=(2, 1), radius=1), np.array([2.5, 1.5]), 0.2
+    project = Ball(center=(2, 1), radius=1).project
+    arguments = Quadratic().gradient, project, np.array([2.5, 1.5]), 0.2
     plain, idle = descend(*arguments), accelerate(*arguments, repeat(0.0))
-    assert np.array_equal(list(islice(plain, 20)), list(islice(idle, 20)))
+    assert np.array_equal(*([step[:4] for step in islice(each, 20)] for each in (plain, idle)))
 
 
 def test_nesterov_follows_the_closed_form_on_the_slow_axis():
@@ -86,9 +90,9 @@ def test_bounds_are_as_tight_as_they_can_be():
     assert tightness(claims.PROGRESS, **slow) > 0.98
     assert tightness(claims.PL, **slow) == pytest.approx(0.99)
     assert tightness(claims.CONVEX, **slow) == pytest.approx(1 / (2 * np.e), rel=0.01)
-    assert tightness(claims.NESTEROV_STRONG, **slow) > 0.5
+    assert tightness(nesterov.STRONG, **slow) > 0.5
     rising = {"kind": "nesterov", "momentum": "rising"}
-    assert tightness(claims.NESTEROV_CONVEX, **slow, method=rising) > 0.15
+    assert tightness(nesterov.CONVEX, **slow, method=rising) > 0.15
     assert tightness(claims.STATIONARY, **slow) > 0.15
     assert (
         tightness(claims.POWER, objective={"kind": "power"}, domain={"kind": "ball"}, steps=2000)
@@ -195,7 +199,8 @@ def test_the_measured_slopes_are_the_lectures():
     rates = run("descent").summary["rates"]
     slopes = {(rate["class"], rate["method"], rate["against"]): rate["slope"] for rate in rates}
     logarithmic = [
-        slopes.pop(("strongly convex", name(each), "inverse_epsilon")) for each in METHODS
+        slopes.pop(("strongly convex", kind, "inverse_epsilon"))
+        for kind in ("gradient", "nesterov")
     ]
     assert max(logarithmic) < 0.15
     assert slopes == pytest.approx(

@@ -6,10 +6,11 @@ import pytest
 
 import pltool
 from pltool._engine.domains import Ball, Simplex
-from pltool._engine.methods import stochastic
-from pltool._engine.methods.stochastic import GaussianNoise, Minibatch, streams_of
 from pltool._engine.objectives import Quadratic
 from pltool._engine.objectives.finite_sums import LeastSquares, Logistic
+from pltool._engine.sgd import runs as sgd_runs
+from pltool._engine.sgd import samplers
+from pltool._engine.sgd.samplers import GaussianNoise, Minibatch, streams_of
 from pltool._experiment import load
 from pltool._experiment.schema import dump
 from pltool._labs import outcome_of
@@ -211,8 +212,8 @@ def test_results_do_not_depend_on_how_many_steps_are_held_at_once(settings, monk
     experiment = {"lab": "sgd", "runs": 5, "steps": 40, **settings}
     whole = pltool.run(experiment)
     for most in (1, 170):
-        monkeypatch.setattr(stochastic, "_MOST_DRAWN_AT_ONCE", 2 * most)
-        monkeypatch.setattr(stochastic, "_MOST_IN_A_STRETCH", most)
+        monkeypatch.setattr(samplers, "_MOST_DRAWN_AT_ONCE", 2 * most)
+        monkeypatch.setattr(sgd_runs, "_MOST_IN_A_STRETCH", most)
         np.testing.assert_allclose(pltool.run(experiment).trace, whole.trace, rtol=1e-12)
 
 
@@ -229,7 +230,7 @@ def test_many_runs_take_less_memory_than_their_paths_would():
 
 def test_adding_a_run_changes_no_other():
     few, more = (outcome_of(load({"lab": "sgd", "runs": runs, "steps": 9})) for runs in (3, 7))
-    assert np.array_equal(few.cloud.points, more.cloud.points[:, :3])
+    assert np.array_equal(few.ensemble.points, more.ensemble.points[:, :3])
     draws = np.stack([*GaussianNoise(Quadratic(), 3.0).draw_all(streams_of(0, 50), 400, 5)])
     assert (draws**2).sum(axis=-1).mean() == pytest.approx(9, rel=0.02)
 
@@ -275,7 +276,7 @@ def test_the_axis_of_runs_that_blow_up_still_shows_their_start():
     experiment = load("noise-floor", ["step=2", "runs=5"])
     outcome = outcome_of(experiment)
     axis = outcome.scene(experiment).panels["bound"][0].y
-    assert axis.low < outcome.cloud.gap.value[0] < axis.high < outcome.cloud.gap.value[-1]
+    assert axis.low < outcome.ensemble.gap.value[0] < axis.high < outcome.ensemble.gap.value[-1]
 
 
 def test_plain_descent_is_not_misled_by_an_understated_beta():

@@ -1,11 +1,13 @@
 """Algorithms see gradients only through an oracle, which counts them."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import FieldError
 
 Gradient = Callable[[Array], Array]
+Projection = Callable[[Array], Array]
 
 MAX_CALLS = 3_000_000
 _CALLS_BETWEEN_PULSES = 1000
@@ -25,9 +27,15 @@ class Oracle:
     def count(self) -> None:
         self.calls += 1
         if self.calls % _CALLS_BETWEEN_PULSES == 0:
-            self._pulse()
-            if self.calls > MAX_CALLS:
-                raise too_much_work(f"the run passed the limit of {MAX_CALLS:,} gradient calls.")
+            self._pause(self.calls)
+
+    def _pause(self, calls: int) -> None:
+        self._pulse()
+        if calls > MAX_CALLS:
+            raise self._past_the_limit()
+
+    def _past_the_limit(self) -> FieldError:
+        return too_much_work(f"the run passed the limit of {MAX_CALLS:,} gradient calls.")
 
     def counting(self, gradient: Gradient) -> Gradient:
         def counted(points: Array) -> Array:
@@ -35,3 +43,33 @@ class Oracle:
             return gradient(points)
 
         return counted
+
+
+class Differentiable(Protocol):
+    def value(self, points: Array) -> Array: ...
+
+    def gradient(self, points: Array) -> Array: ...
+
+
+class FunctionOracle(Oracle):
+    """All that a descent method may ask of its function and its domain."""
+
+    def __init__(
+        self, function: Differentiable, project: Projection, pulse: Callable[[], None]
+    ) -> None:
+        super().__init__(pulse)
+        self._function, self.value_calls = function, 0
+        self.gradient, self.project = self.counting(function.gradient), project
+
+    def value(self, points: Array) -> Array:
+        self.value_calls += 1
+        if self.value_calls % _CALLS_BETWEEN_PULSES == 0:
+            self._pause(self.value_calls)
+        return self._function.value(points)
+
+    def _past_the_limit(self) -> FieldError:
+        return FieldError(
+            "method",
+            f"it passed the limit of {MAX_CALLS:,} calls to the oracle. Lower steps, or look for "
+            "a loop that never yields.",
+        )

@@ -16,6 +16,8 @@ class Domain(ABC):
     """A closed convex set."""
 
     title: ClassVar[str]
+    convex: ClassVar[bool] = True
+    """False only for the projection lab's counterexample."""
 
     @property
     def dimension(self) -> int | None:

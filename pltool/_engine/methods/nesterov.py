@@ -1,20 +1,41 @@
 """Nesterov's accelerated gradient: look ahead along the last move, then take a projected step.
 
-Algorithm: y = θ_k + m_k(θ_k − θ_{k−1}), and θ_{k+1} = Π(y − η∇f(y)).
-Guarantee: with η = 1/β, the gap is at most 2βr²/(k+1)² on a convex function under the rising
-momentum, and falls by 1 − 1/√κ a step on a strongly convex one under the constant momentum.
+    y = θ_k + m_k(θ_k − θ_{k−1})        θ_{k+1} = Π(y − η∇f(y))
+
+Needs: a convex, β-smooth function and η ≤ 1/β. r is the start's distance from a minimizer.
 Source: Vaswani, "Optimization for Machine Learning", lecture 9.
 """
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import repeat
+from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array
-from pltool._engine.core.oracle import Gradient
-from pltool._engine.domains import Domain
+from pltool._engine.core.arrays import Array, dot, norm
+from pltool._engine.core.oracle import FunctionOracle, Gradient, Projection
+from pltool._engine.core.parameters import component, parameter
+from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.projected_descent import Step, descend
+from pltool._engine.methods.protocol import Guarantee
+from pltool._engine.methods.short_step import ShortStepMethod, short_step_obstacle, step_parameter
+from pltool._engine.objectives.properties import FunctionProperties
+from pltool._engine.theory.check import Claim
+
+
+def accelerate(
+    gradient: Gradient,
+    project: Projection,
+    point: Array,
+    size: float,
+    momenta: Iterable[float | Array],
+) -> Iterator[Step]:
+    ahead = point
+    for momentum in momenta:
+        step = next(descend(gradient, project, ahead, size))
+        yield step
+        ahead, point = step.landing + momentum * (step.landing - point), step.landing
 
 
 def constant_momentum(kappa: float | Array) -> float | Array:
@@ -30,11 +51,94 @@ def rising_momenta() -> Iterator[float]:
         now = following
 
 
-def accelerate(
-    gradient: Gradient, domain: Domain, point: Array, size: float, momenta: Iterable[float | Array]
-) -> Iterator[Step]:
-    ahead = point
-    for momentum in momenta:
-        step = next(descend(gradient, domain, ahead, size))
-        yield step
-        ahead, point = step.landing + momentum * (step.landing - point), step.landing
+@component
+class Nesterov(ShortStepMethod):
+    title: ClassVar[str] = "Nesterov"
+    step_limits = (2.0, "2/β"), (4 / 3, "4/(3β)")
+    kind: Literal["nesterov"] = "nesterov"
+    step: float | None = step_parameter()
+    momentum: Literal["auto", "rising"] = parameter(
+        "auto",
+        "Momentum",
+        "Auto is (√κ − 1)/(√κ + 1) on a strongly convex function, and otherwise rises towards 1.",
+    )
+
+    def _is_constant(self, properties: FunctionProperties) -> bool:
+        return self.momentum == "auto" and properties.strong_convexity > 0
+
+    def steps(self, oracle: FunctionOracle, properties: FunctionProperties) -> Iterator[Step]:
+        size = self.step_size(properties)
+        momenta: Iterable[float | Array] = rising_momenta()
+        if self._is_constant(properties):
+            momenta = repeat(constant_momentum(max(1 / (size * properties.strong_convexity), 1)))
+        return accelerate(oracle.gradient, oracle.project, properties.start, size, momenta)
+
+    def guarantees(self, run: DescentHistory) -> list[Guarantee]:
+        constant = self._is_constant(run.properties)
+        return [convex_rate(run, constant), strong_rate(run, constant)]
+
+
+CONVEX = Claim(
+    "Nesterov convex rate",
+    "On a convex function, Nesterov's gap falls like 1/k² under the rising momentum.",
+    r"\mathrm{gap}_k \le 2\beta r^2/(k+1)^2",
+)
+STRONG = Claim(
+    "Nesterov strongly convex rate",
+    "On a strongly convex function, constant momentum turns κ into √κ.",
+    r"\mathrm{gap}_k \le (1 - 1/\sqrt\kappa)^k(\mathrm{gap}_0 + \mu r^2/2)",
+)
+
+
+def convex_rate(run: DescentHistory, constant: bool) -> Guarantee:
+    return Guarantee(
+        CONVEX,
+        run.gaps,
+        np.r_[np.nan, 2 * run.distances[0] ** 2 / (run.size * (run.k[1:] + 1) ** 2)],
+        run.properties.convex_constants,
+        run.properties.rounding,
+        short_step_obstacle(run)
+        or run.properties.not_convex
+        or ("The momentum is constant." if constant else _fault_outside(run, 0.0)),
+        ("gap", "1/k² bound"),
+    )
+
+
+def strong_rate(run: DescentHistory, constant: bool) -> Guarantee:
+    mu, curvature = run.properties.strong_convexity, run.properties.convexity.value
+    factor = max(1 - (mu * run.size) ** 0.5, 0.0)
+    return Guarantee(
+        STRONG,
+        run.gaps,
+        factor**run.k * (run.gaps[0] + mu * run.distances[0] ** 2 / 2),
+        run.properties.strong_constants,
+        run.properties.rounding,
+        short_step_obstacle(run)
+        or run.properties.not_strongly_convex
+        or (_fault_outside(run, curvature) if constant else "The momentum is the rising one."),
+        ("gap", "√κ bound"),
+    )
+
+
+def _fault_outside(run: DescentHistory, convexity: float) -> str:
+    """Momentum takes gradients outside the domain, where its constants promise nothing.
+
+    So the inequalities that the proof needs there are tested on the run itself.
+    """
+    properties, origins = run.properties, run.origins
+    outside = norm(properties.domain.project(origins) - origins) > 0
+    if not outside.any():
+        return ""
+    at_origins = properties.objective.value(origins)
+
+    def excess(points: Array, curvature: float) -> Array:
+        moves = points - origins
+        model = at_origins + dot(run.gradients + curvature / 2 * moves, moves)
+        return properties.objective.value(points) - model
+
+    above = excess(run.points[1:], properties.own.beta.value)
+    below = -np.minimum(excess(run.points[:-1], convexity), excess(properties.minimizer, convexity))
+    slack = properties.rounding + (0 if properties.own.proved else 1e-6 * run.gaps[0])
+    if np.all(np.maximum(above, below)[outside] <= slack):
+        return ""
+    return "Momentum carried the method outside the domain, to where its constants do not hold."

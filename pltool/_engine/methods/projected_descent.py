@@ -1,15 +1,16 @@
-"""Projected gradient descent: θ ← Π(θ − η∇f(θ)).
+"""Algorithm 3, projected gradient descent, on which the tracker and most methods are built.
 
-Algorithm 3 in Du, "Constrained Optimization of Nonconvex Problems and Its Applications in
-Fairness in Machine Learning".
+    θ ← Π(θ − η∇f(θ))
+
+Source: Du, "Constrained Optimization of Nonconvex Problems and Its Applications in Fairness
+in Machine Learning", which calls it OGD.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pltool._engine.core.arrays import Array, dot
-from pltool._engine.core.oracle import Gradient
-from pltool._engine.domains import Domain
+from pltool._engine.core.oracle import Gradient, Projection
 
 
 class Step(NamedTuple):
@@ -18,13 +19,15 @@ class Step(NamedTuple):
     gradient: Array
     unprojected: Array
     landing: Array
+    extras: Mapping[str, Array | float] = {}
+    """What else a method's own guarantees and drawings need. Every step has the same keys."""
 
 
-def descend(gradient: Gradient, domain: Domain, point: Array, size: float) -> Iterator[Step]:
+def descend(gradient: Gradient, project: Projection, point: Array, size: float) -> Iterator[Step]:
     while True:
         slope = gradient(point)
         unprojected = point - size * slope
-        landing = domain.project(unprojected)
+        landing = project(unprojected)
         yield Step(point, slope, unprojected, landing)
         point = landing
 

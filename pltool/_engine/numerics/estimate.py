@@ -8,15 +8,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.interruption import checkpoint
 from pltool._engine.domains import Domain
-from pltool._engine.methods.projected_descent import promised_progress
-from pltool._engine.numerics.search import Map, lowest, lowest_without_gradient, worst_if_undefined
-
-
-@dataclass(frozen=True)
-class Estimate:
-    value: float
-    point: Array
-    """Where the constant is tightest."""
+from pltool._engine.numerics.search import Map, lowest_without_gradient, worst_if_undefined
 
 
 def hessians(gradient: Map, points: Array) -> Array:
@@ -131,51 +123,3 @@ def flattest_chord(value: Map, gradient: Map, domain: Domain, points: Array) -> 
     return Chord(
         ends[:, np.where(nearly, lengths * centrality(ends, points).min(axis=0), 0).argmax()], least
     )
-
-
-def pl_ratio(gaps: Array, gradients: Array, domain: Domain, points: Array, beta: float) -> Array:
-    """D/(2·gap): the largest μ for which the proximal PL inequality holds at each point."""
-    moves = domain.project(points - gradients / beta) - points
-    return promised_progress(gradients, moves, beta) / (2 * gaps)
-
-
-def estimate_pl(
-    value: Map,
-    gradient: Map,
-    domain: Domain,
-    points: Array,
-    beta: float,
-    outskirts: Sequence[Array] = (),
-) -> Estimate:
-    minimizer, minimum = lowest(value, gradient, domain, points)
-    gaps = value(points) - minimum
-    if not np.any(np.isfinite(gaps)):
-        return Estimate(0.0, minimizer)
-    spread = float(np.median(gaps[np.isfinite(gaps)]))
-
-    def tightest(least_share: float) -> tuple[Array, float]:
-        least_gap = least_share * spread + 1e-10 * abs(minimum)  # below this, gaps are rounding
-
-        def ratio(points: Array) -> Array:
-            gaps = value(points) - minimum
-            gaps = np.where(gaps > least_gap, gaps, np.nan)
-            return pl_ratio(gaps, gradient(points), domain, points, beta)
-
-        return lowest_without_gradient(ratio, domain, np.vstack([points, *outskirts[:1]]))
-
-    point, mu = tightest(1e-11)
-    # A ratio that keeps falling on the way to the minimum, as that of x⁴ does, has no floor.
-    vanishes = value(point) - minimum < 1e-8 * spread and mu < tightest(1e-6)[1] / 4
-    if outskirts:
-
-        def far_ratio(points: Array) -> Array:
-            gaps = value(points) - minimum
-            gaps = np.where(gaps > spread, gaps, np.nan)
-            return worst_if_undefined(pl_ratio(gaps, gradient(points), domain, points, beta))
-
-        # Nor has one that keeps falling on the way to infinity, as that of √(1 + x²) does.
-        outwards = outskirts[-1][far_ratio(outskirts[-1]).argmin()] - minimizer
-        ray = far_ratio(domain.project(minimizer + np.array([[1], [16], [256]]) * outwards))
-        vanishes |= bool(ray[2] < ray[1] / 3 < ray[0] / 9)
-        mu = min(mu, float(ray[0]))
-    return Estimate(0.0 if vanishes or mu < 1e-8 * beta else min(mu, beta), point)

@@ -77,10 +77,27 @@ def promising(points: Array, scores: Array, count: int) -> Array:
     return points[[run[ranked[run].argmin()] for run in runs]]
 
 
-def lowest(value: Map, gradient: Map, domain: Domain, points: Array) -> tuple[Array, float]:
-    """The least value reached from the best of the given points, and where."""
-    found, values = polish(value, gradient, domain, promising(points, value(points), 12), steps=300)
-    return found[values.argmin()], float(values.min())
+def lowest_from(
+    value: Map,
+    gradient: Map,
+    domain: Domain,
+    starts: Array,
+    steps: int,
+    handicaps: Array | float = 0,
+) -> tuple[Array, Array]:
+    """The best end, and the least value, of descents from each batch of starts (..., k, d)."""
+    ends, values = polish(value, gradient, domain, starts, steps)
+    winners = (values + handicaps).argmin(axis=-1)[..., None, None]
+    return np.take_along_axis(ends, winners, axis=-2)[..., 0, :], values.min(axis=-1)
+
+
+def lowest(
+    value: Map, gradient: Map, domain: Domain, points: Array, starts: int = 12, steps: int = 300
+) -> tuple[Array, float]:
+    """The least value reached from the best few of the given points, and where."""
+    chosen = promising(points, value(points), starts)
+    point, least = lowest_from(value, gradient, domain, chosen, steps)
+    return point, float(least)
 
 
 def lowest_without_gradient(score: Map, domain: Domain, points: Array) -> tuple[Array, float]:

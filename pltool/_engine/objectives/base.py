@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.constants import Constant, Constants
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import AnyDomain, Ball, Bounds, Box, Domain, WholeSpace
-from pltool._engine.numerics.estimate import estimate_pl, estimate_smoothness
+from pltool._engine.numerics.estimate import estimate_smoothness
+from pltool._engine.numerics.pl_ratio import estimate_pl
 from pltool._engine.numerics.search import Map, lowest, samples, window
 
 
@@ -88,6 +90,11 @@ class Objective(ABC):
     @abstractmethod
     def latex(self) -> str: ...
 
+    def is_defined(self, points: Array) -> NDArray[np.bool]:
+        """Whether each point is finite, and the value and the gradient there."""
+        slopes = self.gradient(points)
+        return np.isfinite(self.value(points) + slopes.sum(axis=-1) + points.sum(axis=-1))
+
     @property
     def text(self) -> str:
         """For a terminal."""
@@ -116,6 +123,13 @@ class Objective(ABC):
         """A lower bound on the Hessian's eigenvalues: positive if strongly convex."""
         beta = self.proved_beta(placement)
         return None if beta is None else -beta
+
+    def proved_star_convex(self, placement: Placement) -> bool:
+        return False
+
+    def proved_power(self, placement: Placement) -> float | None:
+        """p, if the function is ‖θ − θ*‖^p for a minimizer θ* on the domain."""
+        return None
 
     def default_domain(self, dimension: int) -> AnyDomain:
         """Where the function shows what it is known for."""
@@ -158,7 +172,7 @@ class Objective(ABC):
         proved = self.proved_mu(placement)
         if proved is not None:
             return Constants(Constant(proved, "proved"), beta, faults if fault else ())
-        mu = min(estimate_pl(*copy, domain, points, beta.value, outskirts).value for copy in copies)
+        mu = min(estimate_pl(*copy, domain, points, beta.value, outskirts) for copy in copies)
         return Constants(Constant(mu, "estimated"), beta, faults if fault else ())
 
 

@@ -45,3 +45,6 @@ class Power(Objective):
 
     def proved_convexity(self, placement: Placement) -> float:
         return 0.0
+
+    def proved_power(self, placement: Placement) -> float | None:
+        return self.exponent if placement.holds_origin else None

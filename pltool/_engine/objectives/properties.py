@@ -11,7 +11,8 @@ from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Domain, WholeSpace
 from pltool._engine.methods.projected_descent import descend
 from pltool._engine.numerics.estimate import Chord, flattest_chord
-from pltool._engine.numerics.search import polish, worst_if_undefined
+from pltool._engine.numerics.pl_ratio import PlRatio
+from pltool._engine.numerics.search import lowest
 from pltool._engine.objectives.base import Objective, Placement
 
 
@@ -105,19 +106,29 @@ class FunctionProperties:
         faults = (fault.replace("The PL", "The strong convexity") for fault in used.faults)
         return replace(used, faults=tuple(faults))
 
+    @property
+    def strong_convexity(self) -> float:
+        """The μ of `strong_constants`, or 0 if the function is not strongly convex."""
+        return 0.0 if self.not_strongly_convex else self.strong_constants.mu.value
+
+    @cached_property
+    def convex_constants(self) -> Constants:
+        """For bounds that rest on β and on plain convexity."""
+        return replace(self.smoothness, mu=replace(self.convexity, value=0.0))
+
     @cached_property
     def _lowest(self) -> tuple[Array, float]:
         objective = self.objective
         point, least = objective.minimum(self.domain, len(self.start))
-        steps = descend(objective.gradient, self.domain, self.start, 1 / self.own.beta.value)
-        below = [self.start, *(step.landing for step in islice(steps, 30))]
-        lowest = below[worst_if_undefined(objective.value(np.array(below))).argmin()]
-        ends, values = polish(objective.value, objective.gradient, self.domain, lowest[None])
+        size, project = 1 / self.own.beta.value, self.domain.project
+        steps = islice(descend(objective.gradient, project, self.start, size), 30)
+        path = np.array([self.start, *(step.landing for step in steps)])
+        end, value = lowest(objective.value, objective.gradient, self.domain, path, 1, steps=60)
         # Among equal minimizers, the one below the start is the one to draw and measure from.
-        elsewhere = norm(ends[0] - point) > 0.05 * norm(self.start - point)
+        elsewhere = norm(end - point) > 0.05 * norm(self.start - point)
         slack = 1e-13 * (abs(least.value) + abs(objective.value(self.start)))
-        if values[0] < least.value - slack or (elsewhere and values[0] <= least.value + slack):
-            return ends[0], min(float(values[0]), least.value)
+        if value < least.value - slack or (elsewhere and value <= least.value + slack):
+            return end, min(value, least.value)
         return point, least.value
 
     @property
@@ -139,6 +150,18 @@ class FunctionProperties:
     def gaps(self, points: Array) -> Array:
         # A minimum that was searched for may be a little high.
         return np.maximum(self.objective.value(points) - self.minimum, 0)
+
+    @cached_property
+    def pl_ratio(self) -> PlRatio:
+        return PlRatio(
+            self.objective.value,
+            self.objective.gradient,
+            self.domain,
+            self.placement.samples,
+            self.constants.beta.value,
+            self.minimizer,
+            self.minimum,
+        )
 
     @cached_property
     def rounding(self) -> float:

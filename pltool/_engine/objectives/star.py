@@ -51,3 +51,6 @@ class Star(PlanarObjective):
 
     def proved_beta(self, placement: Placement) -> float:
         return self.beta
+
+    def proved_star_convex(self, placement: Placement) -> bool:
+        return placement.holds_origin

@@ -69,12 +69,12 @@ def constant_step_bound(
     return max(1 - size * mu, 0.0) ** (count - 1) * first_gap + floor
 
 
-def convex_bound(count: Integers, diameter: float, steepest: float) -> Array:
-    return 1.5 * diameter * steepest / np.sqrt(count)
+def convex_bound(count: Integers, diameter: float, gradient_bound: float) -> Array:
+    return 1.5 * diameter * gradient_bound / np.sqrt(count)
 
 
-def strong_bound(count: Integers, mu: float, steepest: float) -> Array:
-    return steepest**2 * (1 + np.log(count)) / (2 * mu * count)
+def strong_bound(count: Integers, mu: float, gradient_bound: float) -> Array:
+    return gradient_bound**2 * (1 + np.log(count)) / (2 * mu * count)
 
 
 @dataclass(frozen=True)

@@ -69,13 +69,14 @@ class TrackingProblem:
         settings, moving = self.settings, self.moving
         mu, beta = settings.constants.mu.value, settings.constants.beta.value
 
+        t, oracle = 0, Oracle(lambda: progress(t / settings.rounds))
+
         def losses() -> Iterator[Loss]:
             nonlocal t
             for t in range(settings.rounds):
                 gradient = oracle.counting(partial(moving.gradient, t=t))
                 yield Loss(gradient, mu, beta, settings.drift, partial(self.gap, t))
 
-        t, oracle = 0, Oracle(lambda: progress(t / settings.rounds))
         for move in track(losses(), moving.domain, settings.start, settings.epsilon, take):
             yield move, oracle.calls
 

@@ -57,7 +57,7 @@ def track(
     warm = False
     for loss in losses:
         gap = 2 * loss.drift + epsilon if warm else loss.gap_bound(point)
-        steps = descend(loss.gradient, domain, point, 1 / loss.beta)
+        steps = descend(loss.gradient, domain.project, point, 1 / loss.beta)
         if warm := loss.mu > 0 and math.isfinite(gap):
             budget = steps_to_reach(loss.beta / loss.mu, gap, epsilon)
             allowed = islice(steps, min(budget, sys.maxsize))

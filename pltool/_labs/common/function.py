@@ -1,45 +1,64 @@
-"""What the labs on one still function share: its survey, and what they say of it."""
+"""What the labs on one function share: their keys, and what they say of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pltool._engine.core.arrays import Array, Vector
-from pltool._engine.domains import AnyDomain, Domain
+from pltool._engine.core.constants import Given
+from pltool._engine.core.ending import decide_ending
+from pltool._engine.domains import AnyDomain
 from pltool._engine.objectives import Objective
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._labs.common.halted import Halted
-from pltool._labs.common.lab import Note, Report
+from pltool._labs.common.lab import Experiment, Note, Report
 from pltool._labs.common.prose import constants_sentence, literal, math
-from pltool._labs.common.space import check_axes, format_point, settle_space, start_notices
+from pltool._labs.common.space import (
+    check_axes,
+    format_point,
+    settle_space,
+    start_notices,
+    unused_axes,
+)
+from pltool._labs.common.statement import function_lines
 from pltool._scene import format_number
 
 
-def settle(experiment: Any, default_domain: Callable[[int], AnyDomain]) -> dict[str, Any]:
-    """The domain and start of an experiment with an objective, checked against each other."""
-    objective: Objective = experiment.objective
-    domain, start = settle_space(
-        experiment.domain, experiment.start, objective.natural_dimension, default_domain
-    )
-    objective.check_dimension(len(start))
-    check_axes(experiment.axes, len(start))
-    return {"domain": domain, "start": start}
+class FunctionExperiment(Experiment):
+    """An objective, with its domain and start. A lab declares these keys, in its own order."""
 
+    objective: Objective
+    domain: AnyDomain | None
+    axes: tuple[int, int]
+    start: Vector | None
+    given: Given
 
-def properties_of(experiment: Any) -> tuple[FunctionProperties, list[str]]:
-    """With notices on the start."""
-    domain: Domain = experiment.domain
-    start: Vector = experiment.start
-    inside = domain.project(np.array(start, dtype=float))
-    properties = FunctionProperties(experiment.objective, domain, inside, experiment.given)
-    return properties, start_notices(domain, start)
+    def __post_init__(self) -> None:
+        domain, start = self._space()
+        self.objective.check_dimension(len(start))
+        check_axes(self.axes, len(start))
+        self._settle(domain=domain, start=start)
 
+    def _default_domain(self, dimension: int) -> AnyDomain:
+        return self.objective.default_domain(dimension)
 
-def is_defined(objective: Objective, points: Array) -> NDArray[np.bool]:
-    slopes = objective.gradient(points)
-    return np.isfinite(objective.value(points) + slopes.sum(axis=-1) + points.sum(axis=-1))
+    def _space(self) -> tuple[AnyDomain, Vector]:
+        natural = self.objective.natural_dimension
+        return settle_space(self.domain, self.start, natural, self._default_domain)
+
+    def _properties(self) -> tuple[FunctionProperties, list[str]]:
+        """With notices on the start."""
+        domain, start = self._space()
+        inside = domain.project(np.array(start, dtype=float))
+        properties = FunctionProperties(self.objective, domain, inside, self.given)
+        return properties, start_notices(domain, start)
+
+    def unused(self) -> Mapping[str, str]:
+        return unused_axes(len(self.start or ()))
+
+    def statement(self) -> list[str]:
+        return function_lines(self.objective, self.domain)
 
 
 def undefined_at(point: Array) -> str:
@@ -52,7 +71,7 @@ def undefined_at(point: Array) -> str:
 def halted(
     properties: FunctionProperties, notices: Sequence[str], trace_columns: Sequence[str]
 ) -> Halted:
-    report = Report("undefined", undefined_at(properties.start), notices)
+    report = Report(decide_ending(undefined=True).status, undefined_at(properties.start), notices)
     return Halted(
         report,
         properties.objective.value,

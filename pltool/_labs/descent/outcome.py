@@ -1,43 +1,56 @@
 """Computing a descent experiment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from pltool._engine.core.arrays import padded
-from pltool._engine.core.progress import Progress, stage
-from pltool._engine.methods.choices import AnyMethod, GradientDescent, Nesterov
+from pltool._engine.core.ending import Ending
+from pltool._engine.core.progress import Progress
+from pltool._engine.descent.checks import check_runs
+from pltool._engine.descent.rates import (
+    FIXED_KAPPA,
+    KAPPA_ACCURACY,
+    StepSweep,
+    measured_rates,
+    sweep_steps,
+)
+from pltool._engine.descent.run import DescentRun, run_with_rivals
+from pltool._engine.methods.protocol import Method
 from pltool._engine.objectives.properties import FunctionProperties
-from pltool._engine.theory.check import Claim
-from pltool._labs.common.function import constants_summary, function_note, halted, is_defined
+from pltool._labs.common.function import constants_summary, function_note, halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
-from pltool._labs.common.prose import table
-from pltool._labs.descent.checks import Judged, judge
-from pltool._labs.descent.rates import FIXED_KAPPA, KAPPA_ACCURACY, measured_rates
-from pltool._labs.descent.run import Run, run_method
-from pltool._labs.descent.scene import NAMES, StepSweep, descent_scene, sweep_steps
+from pltool._labs.common.prose import literal, table
+from pltool._labs.descent.messages import completion, failure, warnings
+from pltool._labs.descent.scene import descent_scene
 from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
 
 @dataclass(frozen=True)
-class Race(Outcome):
+class DescentOutcome(Outcome):
     report: Report
-    run: Run
-    rival: Run
-    judged: dict[Claim, Judged]
+    run: DescentRun
+    rivals: Sequence[DescentRun]
     sweep: StepSweep
 
     def trace(self) -> dict[str, Numbers]:
         run = self.run
+        rivals = {
+            f"other_method{f'_{number}' if number > 1 else ''}_gap": padded(rival.gaps, len(run.k))
+            for number, rival in enumerate(self.rivals, start=1)
+        }
         return {
-            "step": np.arange(len(run.points)),
+            "step": run.k,
             **columns("theta", run.points),
             "gap": run.gaps,
             "value": run.values,
             **columns("unprojected", np.vstack([run.points[:1], run.unprojected])),
-            "other_method_gap": padded(self.rival.gaps, len(run.points)),
+            **rivals,
+            "calls": np.r_[0, run.calls],
+            "value_calls": np.r_[0, run.value_calls],
         }
 
     def details(self) -> dict[str, Any]:
@@ -45,7 +58,7 @@ class Race(Outcome):
         rates = [
             {
                 "class": each.function_class,
-                "method": each.method,
+                "method": each.method.kind,
                 "against": "kappa" if each.against == "κ" else "inverse_epsilon",
                 "slope": each.slope,
             }
@@ -53,19 +66,29 @@ class Race(Outcome):
         ]
         return {
             "constants": constants_summary(properties),
-            "step": self.run.size,
+            "step": self.run.method.step_size(properties),
             "minimizer": None if properties.no_minimum else properties.minimizer,
             "minimum": None if properties.no_minimum else properties.minimum,
             "rates": rates,
+            "calls": _calls(self.run),
+            "rivals": [
+                {"name": each.method.name, "gap": each.gaps[-1], "calls": _calls(each)}
+                for each in self.rivals
+            ],
         }
 
     def scene(self, experiment: Any) -> Scene:
-        return descent_scene(self.run, self.rival, self.judged, self.sweep, experiment.axes)
+        return descent_scene([self.run, *self.rivals], self.sweep, experiment.axes)
 
     def notes(self) -> list[Note]:
-        run = self.run
+        run = self.rivals[0]
+        names = " and ".join(
+            literal(each.method.name)
+            for each in (self.run, *self.rivals)
+            if each.method.step_size(run.properties) == run.size
+        )
         step = (
-            f"Both methods take steps of η = {format_number(run.size)}, which is "
+            f"The step of {names} is η = {format_number(run.size)}, which is "
             f"{format_number(run.size * run.properties.own.beta.value, 3)}/β. In the bounds, r is "
             "the start's distance from the minimizer, and a step below 1/β puts 1/η in the place "
             "of β."
@@ -73,7 +96,7 @@ class Race(Outcome):
         rows = [
             (
                 each.function_class,
-                NAMES[each.method].split()[0],
+                each.method.label,
                 each.against,
                 each.theory,
                 f"{each.slope:.2f}",
@@ -92,36 +115,20 @@ class Race(Outcome):
         return [function_note(run.properties, step), Note("The table of rates, measured", rates)]
 
 
+def _calls(run: DescentRun) -> dict[str, int]:
+    return {"observed": int(run.calls.sum()), "value": int(run.value_calls.sum())}
+
+
 def compare_methods(
     properties: FunctionProperties,
     notices: list[str],
-    method: AnyMethod,
+    method: Method,
     steps: int,
     progress: Progress,
 ) -> Outcome:
-    if not is_defined(properties.objective, properties.start):
+    if not properties.objective.is_defined(properties.start):
         return halted(properties, notices, [*columns("theta", properties.start[None]), "gap"])
-    size = method.step or 1 / properties.constants.beta.value
-    other = GradientDescent() if isinstance(method, Nesterov) else Nesterov()
-    run = run_method(properties, method, size, steps, stage(progress, 0, 2))
-    rival = run_method(properties, other, size, steps, stage(progress, 1, 2))
-    judged = judge(run) | judge(rival)
-    status, message = run.ending(
-        "given.beta" if properties.given.beta and not method.step else "method.step"
-    )
-    if status == "completed" and properties.no_minimum:
-        message = (
-            f"After {steps:,} steps the value is {format_number(run.values[-1], 3)}, from "
-            f"{format_number(run.values[0], 3)}. No minimum was found, so there is no gap to "
-            "measure."
-        )
-    elif status == "completed":
-        message = (
-            f"After {steps:,} steps the gap is {format_number(run.gaps[-1], 3)}, from "
-            f"{format_number(run.gaps[0], 3)}. With {NAMES[other.kind]} it is "
-            f"{format_number(padded(rival.gaps, steps + 1)[-1], 3)}."
-        )
-        if run.instability:
-            notices.append(f"{run.instability}, so θ need not settle.")
-    report = Report(status, message, notices, [each.check for each in judged.values()])
-    return Race(report, run, rival, judged, sweep_steps(properties, size, steps))
+    run, *rivals = run_with_rivals(properties, method, steps, progress)
+    message = completion(run, rivals) if run.ending is Ending.COMPLETED else failure(run)
+    report = Report(run.ending.status, message, notices + warnings(run), check_runs(run, rivals))
+    return DescentOutcome(report, run, rivals, sweep_steps(properties, run.size, steps))

@@ -10,21 +10,19 @@ from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain
 from pltool._engine.objectives import AnyObjective
 from pltool._engine.objectives.ripple import Ripple
-from pltool._labs.common.function import properties_of, settle
-from pltool._labs.common.lab import Experiment, Outcome
+from pltool._labs.common.function import FunctionExperiment
+from pltool._labs.common.lab import Outcome
 from pltool._labs.common.space import (
     axes_parameter,
     domain_parameter,
     given_parameter,
     start_parameter,
-    unused_axes,
 )
-from pltool._labs.common.statement import function_lines
 from pltool._labs.landscape.outcome import explore
 
 
 @component
-class Landscape(Experiment):
+class Landscape(FunctionExperiment):
     title: ClassVar[str] = "Landscape"
     about: ClassVar[str] = "What PL means, and how it differs from convexity."
     place: ClassVar[int] = 4
@@ -51,14 +49,8 @@ class Landscape(Experiment):
     start: Vector | None = start_parameter()
     given: Given = given_parameter()
 
-    def __post_init__(self) -> None:
-        self._settle(**settle(self, self.objective.default_domain))
-
     def unused(self) -> Mapping[str, str]:
-        return {"seed": "", **unused_axes(len(self.start or ()))}
-
-    def statement(self) -> list[str]:
-        return function_lines(self.objective, self.domain)
+        return {"seed": "", **super().unused()}
 
     def compute(self, progress: Progress) -> Outcome:
-        return explore(*properties_of(self), self.steps, progress)
+        return explore(*self._properties(), self.steps, progress)

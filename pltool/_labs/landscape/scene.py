@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from pltool._engine.core.arrays import Array, dot, norm, padded
-from pltool._labs.common.terrain import Terrain
-from pltool._labs.descent.run import Run
-from pltool._labs.landscape.classes import CONVEX, PL, STAR_CONVEX, STRONGLY_CONVEX, Membership
-from pltool._labs.landscape.ratio import Ratio
+from pltool._engine.descent.run import DescentRun
+from pltool._engine.methods.gradient_descent import pl_rate
+from pltool._engine.objectives.classes import CONVEX, PL, STAR_CONVEX, STRONGLY_CONVEX, Membership
+from pltool._labs.common.function_plot import FunctionPlot
 from pltool._scene import (
     Axis,
     Caption,
@@ -29,40 +29,34 @@ _COLORS = {STRONGLY_CONVEX: "g0", CONVEX: "g0", STAR_CONVEX: "g3", PL: "g1"}
 _ALONG_STEP = np.linspace(-0.7, 2.5, 49)
 
 
-def landscape_scene(
-    ratio: Ratio,
-    classes: Sequence[Membership],
-    run: Run,
-    rate_bound: Array | None,
-    axes: tuple[int, int],
-) -> Scene:
-    terrain, ticks = Terrain(ratio.properties, axes), len(run.points)
+def landscape_scene(classes: Sequence[Membership], run: DescentRun, axes: tuple[int, int]) -> Scene:
+    plot, ticks = FunctionPlot(run.properties, axes), len(run.points)
     refuted = {each.name: each.witness for each in classes if each.member is False}
     if CONVEX in refuted:
         del refuted[STRONGLY_CONVEX]  # the one chord refutes both
     probe: list[Mark] = [
-        Line(terrain.place(run.points), "theta", width=0, dots=2.5, opacity=0.4),
-        *terrain.path(run.points, "theta", "θ", ticks),
+        Line(plot.place(run.points), "theta", width=0, dots=2.5, opacity=0.4),
+        *plot.path(run.points, "theta", "θ", ticks),
     ]
-    marks = [mark for name, ends in refuted.items() for mark in _witness(terrain, name, ends)]
-    contours = terrain.view("Click to move the start", [*marks, *probe])
+    marks = [mark for name, ends in refuted.items() for mark in _witness(plot, name, ends)]
+    contours = plot.view("Click to move the start", [*marks, *probe])
     chords = [_chord_view(run, name, ends) for name, ends in refuted.items() if len(ends) == 2]
-    ratio_map = _ratio_view(terrain, ratio, probe)
+    ratio_map = _ratio_view(plot, probe)
     panels = {
         "theta": [replace(contours, name="Contours"), ratio_map],
         "ratio": [ratio_map],
         "classes": [_classes_view(classes)],
         "step": [_step_view(run), *chords],
         "progress": [_progress_view(run)],
-        "gap": [_gap_view(run, rate_bound)],
+        "gap": [_gap_view(run)],
     }
     layout = ["theta ratio classes", "theta step step"]
     clock, seconds = Moving(np.arange(ticks)), float(np.clip(ticks * 0.6, 3, 20))
-    return Scene(panels, layout, [2, 1.2, 0.9], clock, _caption(ratio, run), "Step", seconds)
+    return Scene(panels, layout, [2, 1.2, 0.9], clock, _caption(run), "Step", seconds)
 
 
-def _witness(terrain: Terrain, name: str, ends: Array) -> list[Mark]:
-    color, places = _COLORS[name], terrain.place(ends)
+def _witness(plot: FunctionPlot, name: str, ends: Array) -> list[Mark]:
+    color, places = _COLORS[name], plot.place(ends)
     if len(ends) == 1:
         return [Point(places[0], color, f"not {name}", "ring", 9)]
     return [
@@ -71,8 +65,8 @@ def _witness(terrain: Terrain, name: str, ends: Array) -> list[Mark]:
     ]
 
 
-def _ratio_view(terrain: Terrain, ratio: Ratio, probe: Sequence[Mark]) -> View:
-    properties, plane = ratio.properties, terrain.plane
+def _ratio_view(plot: FunctionPlot, probe: Sequence[Mark]) -> View:
+    properties, plane, ratio = plot.properties, plot.plane, plot.properties.pl_ratio
     title = "PL ratio, ½‖∇f‖²/gap" if properties.unconstrained else "PL ratio, D/(2·gap)"
     label = (
         "worst: "
@@ -106,7 +100,7 @@ def _classes_view(classes: Sequence[Membership]) -> View:
     return View("Its classes", marks, Axis("", 0.6 - len(classes), 0.9), Axis(), bare=True)
 
 
-def _step_view(run: Run) -> View:
+def _step_view(run: DescentRun) -> View:
     """f along the line of each step, scaled so that the promised drop is always 1."""
     properties, ticks = run.properties, len(run.points)
     moves, promised = np.diff(run.points, axis=0), run.promised * run.size / 2
@@ -141,7 +135,7 @@ def _step_view(run: Run) -> View:
     return View(title, marks, y, Axis("steps", _ALONG_STEP[0], _ALONG_STEP[-1]), "Step")
 
 
-def _chord_view(run: Run, name: str, ends: Array) -> View:
+def _chord_view(run: DescentRun, name: str, ends: Array) -> View:
     shares = np.linspace(0, 1, 81)
     values = run.properties.objective.value(ends[0] + shares[:, None] * (ends[1] - ends[0]))
     marks = [
@@ -154,7 +148,7 @@ def _chord_view(run: Run, name: str, ends: Array) -> View:
     return View(f"Why it is not {name}", marks, y, Axis("share"), name.capitalize())
 
 
-def _progress_view(run: Run) -> View:
+def _progress_view(run: DescentRun) -> View:
     ticks = len(run.points)
     marks = [Trail(padded(-np.diff(run.values), ticks), "theta", "real")]
     if not run.properties.not_smooth:
@@ -164,15 +158,15 @@ def _progress_view(run: Run) -> View:
     return View("The drop in each step", marks, Axis.around("", *shown, log=True), readout=True)
 
 
-def _gap_view(run: Run, bound: Array | None) -> View:
+def _gap_view(run: DescentRun) -> View:
     marks = [Trail(run.gaps, "theta", "gap")]
-    if bound is not None:
-        marks.append(Trail(bound, "theory", "PL bound", dash="dashed", head=0))
+    if not (rate := pl_rate(run)).obstacle:
+        marks.append(Trail(rate.bound, "theory", "PL bound", dash="dashed", head=0))
     shown = [np.maximum(mark.y, run.properties.rounding) for mark in marks]
     return View("The gap", marks, Axis.around("", *shown, log=True), readout=True)
 
 
-def _caption(ratio: Ratio, run: Run) -> Caption:
+def _caption(run: DescentRun) -> Caption:
     properties, ticks = run.properties, len(run.points)
     promised, real = run.promised * run.size / 2, -np.diff(run.values)
     here = "" if properties.no_minimum else "The gap is {gap} and the PL ratio is {ratio}. "
@@ -190,7 +184,7 @@ def _caption(ratio: Ratio, run: Run) -> Caption:
         "The probe stops here" + ("." if properties.no_minimum else ", with a gap of {gap}."),
         f"{here}{promise}, but f rises by {{real}}" + ("." if properties.not_smooth else blame),
     ]
-    ratios = ratio.at(run.points)
+    ratios = properties.pl_ratio.at(run.points)
     broken = np.r_[real < promised * (1 - 1e-6) - properties.rounding, False] & (
         not properties.not_smooth
     )

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
+from pltool._engine.descent.run import DescentRun
+from pltool._labs.common.function_plot import FunctionPlot
 from pltool._labs.common.lab import Note
-from pltool._labs.common.terrain import Terrain
-from pltool._labs.descent.run import Run
 
 _SIDE = 61
 
@@ -14,9 +14,9 @@ def _with_holes(values: Array) -> Array:
     return np.where(np.isfinite(values), values, np.nan)
 
 
-def surface_note(run: Run) -> list[Note]:
+def surface_note(run: DescentRun) -> list[Note]:
     properties = run.properties
-    plane = Terrain(properties, (1, 2)).plane
+    plane = FunctionPlot(properties, (1, 2)).plane
     if plane.dimension == 1:
         return []
     nodes = plane.nodes(_SIDE, (plane.flat(plane.bounds[0]), plane.flat(plane.bounds[1])))

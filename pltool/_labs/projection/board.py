@@ -7,10 +7,10 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, as_vector, norm, rotated
 from pltool._engine.domains import Ball, Box, HalfSpace, L1Ball, Polygon
+from pltool._engine.domains.circle import Circle
+from pltool._engine.projection.geometry import Geometry
+from pltool._labs.common.function_plot import tinted
 from pltool._labs.common.plane import Plane
-from pltool._labs.common.terrain import tinted
-from pltool._labs.projection.circle import Circle
-from pltool._labs.projection.geometry import Geometry
 from pltool._scene import Action, Axis, Handle, Line, Mark, Moving, Target, View
 
 

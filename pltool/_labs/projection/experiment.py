@@ -11,10 +11,11 @@ from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain, Ball
 from pltool._engine.domains.base import require_coordinates
+from pltool._engine.domains.circle import Circle
+from pltool._engine.projection.geometry import Geometry
 from pltool._labs.common.lab import Experiment, Outcome
+from pltool._labs.common.plane import square_around
 from pltool._labs.common.space import default_point
-from pltool._labs.projection.circle import Circle
-from pltool._labs.projection.geometry import Geometry
 from pltool._labs.projection.outcome import project
 from pltool._labs.projection.scene import Topic
 
@@ -86,4 +87,4 @@ class Projection(Experiment):
 
     def compute(self, progress: Progress) -> Outcome:
         points = np.array([self.point, self.second_point], dtype=float)
-        return project(Geometry(self.domain, points[0], points[1], self.stretch))
+        return project(Geometry(self.domain, points[0], points[1], self.stretch, square_around))

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
+from pltool._engine.projection.geometry import TICKS, Geometry
 from pltool._labs.common.plane import Plane
 from pltool._labs.projection.board import (
     Profile,
@@ -16,7 +17,6 @@ from pltool._labs.projection.board import (
     wall,
     wedges,
 )
-from pltool._labs.projection.geometry import TICKS, Geometry
 from pltool._scene import (
     Arrow,
     Axis,
@@ -102,7 +102,7 @@ def _angle(geometry: Geometry) -> Scene:
         "x is in the set, so it is its own projection. Drag it out.",
         "w is passing through Π(x).",
     ]
-    tied = np.ptp(distances) < 1e-9 * geometry.scale and not geometry.convex
+    tied = np.ptp(distances) < 1e-9 * geometry.scale and not geometry.domain.convex
     cases = [np.isnan(angles).all(), np.isnan(angles), tied, angles < 90 - 1e-4]
     choice = np.select(np.broadcast_arrays(*cases), [3, 4, 2, 1], 0)
     return _scene(views, _caption(templates, choice, {"angle": angles}))

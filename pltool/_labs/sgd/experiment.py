@@ -9,27 +9,26 @@ from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain, Box, WholeSpace
-from pltool._engine.methods.stochastic import GaussianNoise, Minibatch, Sampler
 from pltool._engine.objectives import AnyObjective, Quadratic
 from pltool._engine.objectives.finite_sums import FiniteSum
-from pltool._labs.common.function import properties_of, settle
-from pltool._labs.common.lab import MAX_ROUNDS, Experiment, Outcome
+from pltool._engine.sgd.samplers import GaussianNoise, Minibatch, Sampler
+from pltool._engine.sgd.schedules import SCHEDULES, ScheduleName
+from pltool._engine.sgd.setting import SgdSetting
+from pltool._labs.common.function import FunctionExperiment
+from pltool._labs.common.lab import MAX_ROUNDS, Outcome
 from pltool._labs.common.space import (
     axes_parameter,
     domain_parameter,
     given_parameter,
     start_parameter,
-    unused_axes,
 )
-from pltool._labs.common.statement import function_lines
 from pltool._labs.sgd.outcome import simulate
-from pltool._labs.sgd.setting import SCHEDULES, Schedule, Setting
 
 MAX_NUMBERS = 12_000_000
 
 
 @component
-class Sgd(Experiment):
+class Sgd(FunctionExperiment):
     title: ClassVar[str] = "SGD"
     about: ClassVar[str] = "A cloud of noisy runs, and the bounds on its mean."
     place: ClassVar[int] = 7
@@ -38,11 +37,11 @@ class Sgd(Experiment):
     objective: AnyObjective = parameter(
         Quadratic(), "Function", "What θ minimizes.", first=True, resets=("step",)
     )
-    schedule: Schedule = parameter(
+    schedule: ScheduleName = parameter(
         "constant",
         "Schedule",
         "Each schedule has a bound of its own.",
-        labels=SCHEDULES,
+        labels={name: f"{each.formula}: {each.function_class}" for name, each in SCHEDULES.items()},
         first=True,
         resets=("domain",),
     )
@@ -101,10 +100,10 @@ class Sgd(Experiment):
     given: Given = given_parameter()
 
     def __post_init__(self) -> None:
-        space = settle(self, self._default_domain)
-        self._settle(**space)
-        width = len(space["start"])
-        if self.schedule == "diameter" and space["domain"].bounds(width) is None:
+        super().__post_init__()
+        domain, start = self._space()
+        width = len(start)
+        if self.schedule == "diameter" and domain.bounds(width) is None:
             raise FieldError(
                 "domain", "steps of D/(G√k) need its diameter D. Choose a bounded one, like a ball."
             )
@@ -126,7 +125,7 @@ class Sgd(Experiment):
 
     def unused(self) -> Mapping[str, str]:
         hidden = ["noise"] if isinstance(self.objective, FiniteSum) else ["batch", "replacement"]
-        return dict.fromkeys(hidden, "") | unused_axes(len(self.start or ()))
+        return {**dict.fromkeys(hidden, ""), **super().unused()}
 
     def only_compared(self) -> Sequence[str]:
         return () if self.schedule == "constant" else ("step",)
@@ -136,10 +135,7 @@ class Sgd(Experiment):
             return Minibatch(self.objective, self.batch, self.replacement)
         return GaussianNoise(self.objective, self.noise)
 
-    def statement(self) -> list[str]:
-        return function_lines(self.objective, self.domain)
-
     def compute(self, progress: Progress) -> Outcome:
-        properties, notices = properties_of(self)
-        setting = Setting(properties, self._sampler(), self.schedule, self.step, self.steps)
-        return simulate(setting, self.runs, self.seed, notices, progress)
+        properties, notices = self._properties()
+        setting = SgdSetting(properties, self._sampler(), self.step, self.steps)
+        return simulate(SCHEDULES[self.schedule](setting), self.runs, self.seed, notices, progress)

@@ -1,4 +1,4 @@
-"""Computing an SGD experiment, and judging it."""
+"""Computing an SGD experiment."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,30 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.core.arrays import norm, padded
+from pltool._engine.core.arrays import padded
+from pltool._engine.core.ending import Ending
 from pltool._engine.core.progress import Progress
-from pltool._engine.methods.stochastic import Minibatch
-from pltool._engine.theory import stochastic as claims
-from pltool._engine.theory.check import Check
-from pltool._labs.common.function import (
-    constants_summary,
-    function_note,
-    halted,
-    is_defined,
-    undefined_at,
-)
-from pltool._labs.common.lab import Note, Outcome, Report, Status, columns
-from pltool._labs.common.prose import table
-from pltool._labs.sgd.cloud import Cloud
-from pltool._labs.sgd.runs import (
+from pltool._engine.sgd.checks import check_batches, check_bounds
+from pltool._engine.sgd.ensemble import Ensemble
+from pltool._engine.sgd.runs import (
     COMPARED_RUNS,
     BatchVariances,
     Comparison,
+    ending_of,
     measure_batches,
     run_all,
 )
+from pltool._engine.sgd.samplers import Minibatch
+from pltool._engine.sgd.schedules import Schedule
+from pltool._labs.common.function import constants_summary, function_note, halted, undefined_at
+from pltool._labs.common.lab import Note, Outcome, Report, columns
+from pltool._labs.common.prose import table
 from pltool._labs.sgd.scene import sgd_scene
-from pltool._labs.sgd.setting import SCHEDULES, Setting
 from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
@@ -43,33 +38,33 @@ _WORST_CASE = (
 
 
 @dataclass(frozen=True)
-class Simulated(Outcome):
+class SgdOutcome(Outcome):
     report: Report
-    setting: Setting
-    cloud: Cloud
+    schedule: Schedule
+    ensemble: Ensemble
     comparison: Comparison
     batches: Sequence[BatchVariances]
 
     def trace(self) -> dict[str, Numbers]:
-        cloud, bound = self.cloud, self.setting.bound
-        ticks = len(cloud.points)
+        ensemble, bound = self.ensemble, self.schedule.bound
+        ticks = len(ensemble.points)
         return {
             "step": np.arange(ticks),
-            "mean_gap": cloud.gap.value,
-            "mean_gradient_norm_sq": cloud.flatness.value,
-            "gap_standard_error": cloud.gap.error,
-            "averaged_gap": cloud.averaged_gap.value,
-            "best_gradient_norm_sq": cloud.best_flatness.value,
-            "drawn_gradient_norm_sq": cloud.drawn_flatness.value,
+            "mean_gap": ensemble.gap.value,
+            "mean_gradient_norm_sq": ensemble.gradient_sq.value,
+            "gap_standard_error": ensemble.gap.error,
+            "averaged_gap": ensemble.averaged_gap.value,
+            "best_gradient_norm_sq": ensemble.best_gradient_sq.value,
+            "drawn_gradient_norm_sq": ensemble.drawn_gradient_sq.value,
             "bound": padded(np.empty(0) if bound is None else bound, ticks),
-            **columns("mean_theta", cloud.centre),
+            **columns("mean_theta", ensemble.centre),
         }
 
     def details(self) -> dict[str, Any]:
-        setting = self.setting
+        setting = self.schedule.setting
         details = {"constants": constants_summary(setting.properties), "sigma": setting.sigma}
         if setting.properties.bounded:
-            details |= {"diameter": setting.diameter, "gradient_bound": setting.steepest}
+            details |= {"diameter": setting.diameter, "gradient_bound": setting.gradient_bound}
         if self.batches:
             details["batch_variance"] = {
                 "with_replacement" if each.replace else "without_replacement": {
@@ -81,16 +76,19 @@ class Simulated(Outcome):
         return details
 
     def scene(self, experiment: Any) -> Scene:
-        return sgd_scene(self.setting, self.cloud, self.comparison, self.batches, experiment.axes)
+        return sgd_scene(
+            self.schedule, self.ensemble, self.comparison, self.batches, experiment.axes
+        )
 
     def notes(self) -> list[Note]:
-        setting, comparison = self.setting, self.comparison
-        noise = f"The noise in a step's gradient has σ ≤ {format_number(setting.sigma)}." * (
-            setting.sigma < np.inf
-        )
+        setting, comparison = self.schedule.setting, self.comparison
+        noise = ""
+        if setting.sigma < np.inf:
+            noise = f"The noise in a step's gradient has σ ≤ {format_number(setting.sigma)}."
         if setting.properties.bounded:
             noise += (
-                f" D = {format_number(setting.diameter)} and G = {format_number(setting.steepest)}."
+                f" D = {format_number(setting.diameter)} and "
+                f"G = {format_number(setting.gradient_bound)}."
             )
         steps = {"constant": "η", "1/√k": "1/(β√(k+1))", "capped 1/k": "1/(μk), at most 1/β"}
         if setting.mu == 0:
@@ -110,8 +108,8 @@ class Simulated(Outcome):
         if isinstance(sampler := setting.sampler, Minibatch):
             header.append("Row gradients")
             for row, cost in zip(rows, [sampler.size] * 3 + [sampler.objective.rows], strict=True):
-                row.append(f"{cost * setting.steps:,}")
-        runs = min(self.cloud.gap.runs, COMPARED_RUNS)
+                row.append(f"{cost * comparison.calls:,}")
+        runs = min(self.ensemble.gap.runs, COMPARED_RUNS)
         return [
             function_note(setting.properties, noise),
             Note("Schedules compared", f"{table(header, rows)}\n\nMeans of the same {runs} runs."),
@@ -120,44 +118,44 @@ class Simulated(Outcome):
 
 
 def simulate(
-    setting: Setting, runs: int, seed: int, notices: list[str], progress: Progress
+    schedule: Schedule, runs: int, seed: int, notices: list[str], progress: Progress
 ) -> Outcome:
-    if not is_defined(setting.properties.objective, setting.properties.start):
-        return halted(setting.properties, notices, ["mean_gap", "mean_gradient_norm_sq"])
-    cloud, comparison = run_all(setting, runs, seed, progress)
-    batches = measure_batches(setting, np.random.default_rng(seed))
-    checks = _checks(setting, cloud) + ([_check_batches(batches)] if batches else [])
-    status, message = _ending(setting, cloud)
-    if status == "completed":
-        notices += _early_blow_up(setting, cloud)
-    report = Report(status, message, notices, checks)
-    return Simulated(report, setting, cloud, comparison, batches)
+    properties = schedule.setting.properties
+    if not properties.objective.is_defined(properties.start):
+        return halted(properties, notices, ["mean_gap", "mean_gradient_norm_sq"])
+    ensemble, comparison = run_all(schedule, runs, seed, progress)
+    batches = measure_batches(schedule.setting, np.random.default_rng(seed))
+    checks = check_bounds(schedule, ensemble) + ([check_batches(batches)] if batches else [])
+    if (ending := ending_of(schedule, ensemble)) is Ending.COMPLETED:
+        notices += _early_blow_up(schedule, ensemble)
+    report = Report(ending.status, _message(ending, schedule, ensemble), notices, checks)
+    return SgdOutcome(report, schedule, ensemble, comparison, batches)
 
 
-def _ending(setting: Setting, cloud: Cloud) -> tuple[Status, str]:
-    properties, gaps = setting.properties, cloud.gap.value
-    longest, limit = setting.sizes(setting.schedule).max(), 2 / properties.own.beta.value
-    if cloud.lost_at is not None and norm(cloud.lost_at) < 1e3 * (1 + norm(properties.start)):
-        return "undefined", undefined_at(cloud.lost_at)
-    if properties.no_minimum:
-        return "diverged", f"{properties.no_minimum} Choose a bounded domain."
-    unstable = setting.sizes(setting.schedule)[-1] > limit * (1 + 1e-6) and not properties.bounded
-    if cloud.lost_at is not None or (unstable and gaps[-1] > 4 * gaps[: len(gaps) // 2 + 1].max()):
+def _message(ending: Ending, schedule: Schedule, ensemble: Ensemble) -> str:
+    setting, properties, gaps = schedule.setting, schedule.setting.properties, ensemble.gap.value
+    if ending is Ending.UNDEFINED and ensemble.failed_at is not None:
+        return undefined_at(ensemble.failed_at)
+    if ending is Ending.NO_MINIMUM:
+        return f"{properties.no_minimum} Choose a bounded domain."
+    if ending is not Ending.COMPLETED:
+        longest, limit = schedule.sizes.max(), 2 / properties.own.beta.value
         against = f"2/β = {format_number(limit)}" if longest > limit else "2/β where the runs went"
-        return "diverged", (
+        return (
             f"The step {format_number(longest)} exceeds {against}, so the runs overshoot by more "
             "than they gain. Choose shorter steps or a bounded domain."
         )
-    return "completed", (
-        f"After {setting.steps:,} steps, the mean gap over {cloud.gap.runs:,} runs is "
+    return (
+        f"After {setting.steps:,} steps, the mean gap over {ensemble.gap.runs:,} runs is "
         f"{format_number(gaps[-1], 3)}, from {format_number(gaps[0], 3)}. The averaged point's is "
-        f"{format_number(cloud.averaged_gap.value[-1], 3)}."
+        f"{format_number(ensemble.averaged_gap.value[-1], 3)}."
     )
 
 
-def _early_blow_up(setting: Setting, cloud: Cloud) -> list[str]:
-    gaps, limit = cloud.gap.value, 2 / setting.properties.own.beta.value
-    too_long = int((setting.sizes(setting.schedule) > limit).sum())
+def _early_blow_up(schedule: Schedule, ensemble: Ensemble) -> list[str]:
+    setting = schedule.setting
+    gaps, limit = ensemble.gap.value, 2 / setting.properties.own.beta.value
+    too_long = int((schedule.sizes > limit).sum())
     if (
         setting.properties.bounded
         or not 0 < too_long < setting.steps
@@ -168,40 +166,3 @@ def _early_blow_up(setting: Setting, cloud: Cloud) -> list[str]:
         f"Until step {too_long:,} the steps exceed 2/β = {format_number(limit)}, and the mean gap "
         f"rises to {format_number(gaps.max(), 2)} before it falls. A bounded domain prevents that."
     ]
-
-
-def _checks(setting: Setting, cloud: Cloud) -> list[Check]:
-    subjects = [
-        ("constant", claims.NOISE_FLOOR, cloud.gap),
-        ("inverse_sqrt", claims.SMOOTH, cloud.mean_flatness),
-        ("inverse_sqrt", claims.BEST, cloud.best_flatness),
-        ("inverse_sqrt", claims.DRAWN, cloud.drawn_flatness),
-        ("diameter", claims.CONVEX, cloud.averaged_gap),
-        ("inverse", claims.STRONG, cloud.averaged_gap),
-    ]
-    own, others = [], []
-    for schedule, claim, mean in subjects:
-        if schedule != setting.schedule:
-            steps = SCHEDULES[schedule].partition(":")[0].replace("Constant", "a constant")
-            others.append(claim.not_applicable(f"It is for steps of {steps}."))
-        elif setting.bound is None:
-            own.append(claim.not_applicable(setting.obstacle))
-        else:
-            bound = setting.bound[: len(mean.value)]
-            own.append(mean.judge(claim, bound, setting.assumed, setting.properties.rounding))
-    return own + others
-
-
-def _check_batches(batches: Sequence[BatchVariances]) -> Check:
-    agrees, worst = True, 0.0
-    for each in batches:
-        errors = np.abs(each.measured.value - each.formula)
-        # Squared errors are skewed, so their mean strays a little farther than a normal one.
-        allowance = 1.5 * each.measured.beyond_chance + 1e-12 * each.formula[0]
-        agrees &= bool(np.all(errors <= allowance))
-        worst = max(worst, float((errors[:-1] / each.formula[:-1]).max()))
-    return claims.BATCH.judged(
-        "holds" if agrees else "violated",
-        f"Over {batches[0].measured.runs:,} batches of each size at the start, the largest "
-        f"difference is {worst:.1%}, which is {'within' if agrees else 'beyond'} sampling error.",
-    )

@@ -1,55 +1,63 @@
-"""The picture of a cloud of SGD runs."""
+"""The picture of many SGD runs."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array, padded
-from pltool._engine.methods.stochastic import Minibatch
-from pltool._labs.common.terrain import Terrain
-from pltool._labs.sgd.cloud import Cloud
-from pltool._labs.sgd.runs import BatchVariances, Comparison
-from pltool._labs.sgd.setting import Setting
+from pltool._engine.core.ending import HUGE
+from pltool._engine.sgd.ensemble import Ensemble
+from pltool._engine.sgd.runs import BatchVariances, Comparison
+from pltool._engine.sgd.samplers import Minibatch
+from pltool._engine.sgd.schedules import Schedule
+from pltool._engine.sgd.setting import SgdSetting
+from pltool._engine.theory.stochastic import DRAWN, Mean
+from pltool._labs.common.function_plot import FunctionPlot
 from pltool._scene import Axis, Band, Caption, Line, Mark, Moving, Scene, Trail, View
 
 _SCHEDULE_COLORS = {"constant": "g0", "1/√k": "g1", "capped 1/k": "g3"}
+_SERIES_TITLES = {
+    "gap": "The mean gap",
+    "mean_gradient_sq": "‖∇f‖², averaged over steps and runs",
+    "averaged_gap": "The averaged point's mean gap",
+}
 
 
 def sgd_scene(
-    setting: Setting,
-    cloud: Cloud,
+    schedule: Schedule,
+    ensemble: Ensemble,
     comparison: Comparison,
     batches: Sequence[BatchVariances],
     axes: tuple[int, int],
 ) -> Scene:
-    ticks = len(cloud.points)
+    setting, ticks = schedule.setting, len(ensemble.points)
     panels = {
-        "theta": [_cloud_view(setting, cloud, comparison, axes)],
-        "bound": [_bound_view(setting, cloud)],
+        "theta": [_runs_view(setting, ensemble, comparison, axes)],
+        "bound": [_bound_view(schedule, ensemble)],
         "schedules": _schedule_views(setting, comparison, ticks),
-        "iterates": [_iterates_view(setting, cloud)],
+        "iterates": [_iterates_view(schedule, ensemble)],
     }
-    second = "iterates" if setting.schedule == "inverse_sqrt" else "schedules"
+    second = "iterates" if DRAWN in schedule.claims else "schedules"
     if isinstance(setting.sampler, Minibatch):
         panels["batches"] = [_batch_view(setting.sampler, batches)]
         second = "batches" if setting.sampler.size > 1 else second
     layout = ["theta bound", f"theta {second}"]
-    caption = _caption(setting, cloud, comparison)
+    caption = _caption(schedule, ensemble, comparison)
     return Scene(panels, layout, [1, 1.05], Moving(np.arange(ticks)), caption, "Step")
 
 
-def _cloud_view(
-    setting: Setting, cloud: Cloud, comparison: Comparison, axes: tuple[int, int]
+def _runs_view(
+    setting: SgdSetting, ensemble: Ensemble, comparison: Comparison, axes: tuple[int, int]
 ) -> View:
-    terrain, ticks = Terrain(setting.properties, axes), len(cloud.points)
+    plot, ticks = FunctionPlot(setting.properties, axes), len(ensemble.points)
     marks: list[Mark] = [
-        *terrain.path(comparison.exact_points, "other", "plain GD", ticks, head=4, width=2.5),
-        Line(Moving(terrain.place(cloud.points)), "theta", width=0, dots=2.6, opacity=0.5),
-        *terrain.path(cloud.centre, "theta", "mean", ticks, width=2.5),
+        *plot.path(comparison.exact_points, "other", "plain GD", ticks, head=4, width=2.5),
+        Line(Moving(plot.place(ensemble.points)), "theta", width=0, dots=2.6, opacity=0.5),
+        *plot.path(ensemble.centre, "theta", "mean", ticks, width=2.5),
     ]
-    drawn, runs = cloud.points.shape[1], cloud.gap.runs
-    share = f"{drawn} of {runs:,} runs" if drawn < runs else f"{runs} run{'s' * (runs > 1)}"
-    return terrain.view(f"{share}, from one start", marks)
+    drawn, runs = ensemble.points.shape[1], ensemble.gap.runs
+    share = f"{drawn} of {runs:,} runs" if drawn < runs else f"{runs} runs"
+    return plot.view(f"{share}, from one start" if runs > 1 else "One run", marks)
 
 
 def _log_axis(*series: Array) -> Axis:
@@ -58,28 +66,27 @@ def _log_axis(*series: Array) -> Axis:
     return Axis.around("", *(np.minimum(each, ceiling) for each in series), log=True)
 
 
-def _bound_view(setting: Setting, cloud: Cloud) -> View:
-    title, mean = {
-        "constant": ("The mean gap", cloud.gap),
-        "inverse_sqrt": ("‖∇f‖², averaged over steps and runs", cloud.mean_flatness),
-    }.get(setting.schedule, ("The averaged point's mean gap", cloud.averaged_gap))
+def _bound_view(schedule: Schedule, ensemble: Ensemble) -> View:
+    series = next(iter(schedule.claims.values()))
+    title = _SERIES_TITLES[series]
+    mean: Mean = getattr(ensemble, series)
     ticks = len(mean.value)
-    averaged = mean is cloud.averaged_gap
+    averaged = mean is ensemble.averaged_gap
     trails = [Trail(mean.value, "theta", "averaged" if averaged else "mean", width=2.3)]
     if averaged:
-        trails.insert(0, Trail(cloud.gap.value, "muted", "last point", width=1.2))
-    if setting.bound is not None:
-        trails.append(Trail(setting.bound[:ticks], "theory", "bound", dash="dashed", head=0))
-        if setting.schedule == "constant" and setting.floor > 0:
-            floor = np.full(ticks, setting.floor)
+        trails.insert(0, Trail(ensemble.gap.value, "muted", "last point", width=1.2))
+    if schedule.bound is not None:
+        trails.append(Trail(schedule.bound[:ticks], "theory", "bound", dash="dashed", head=0))
+        if schedule.floor > 0:
+            floor = np.full(ticks, schedule.floor)
             trails.append(Trail(floor, "budget", "its floor", dash="dotted", head=0))
     band = [Band(*mean.interval, "theta", opacity=0.25)] if mean.runs > 1 else []
-    title += ", with its 95% interval" if setting.bound is not None else ": no bound applies"
+    title += ", with its 95% interval" if schedule.bound is not None else ": no bound applies"
     axis = _log_axis(*(trail.y for trail in trails))
     return View(title, [*band, *trails], axis, readout=True)
 
 
-def _schedule_views(setting: Setting, comparison: Comparison, ticks: int) -> list[View]:
+def _schedule_views(setting: SgdSetting, comparison: Comparison, ticks: int) -> list[View]:
     # The start has no place on a logarithmic axis.
     gaps = {name: np.r_[np.nan, each[1:ticks]] for name, each in comparison.gaps.items()}
     exact, steps = np.r_[np.nan, comparison.exact_gaps[1:ticks]], np.arange(ticks)
@@ -107,17 +114,17 @@ def _schedule_views(setting: Setting, comparison: Comparison, ticks: int) -> lis
     return [view("By cost", "rows", sampler.size, sampler.objective.rows), by_step]
 
 
-def _iterates_view(setting: Setting, cloud: Cloud) -> View:
-    counts = np.arange(1, len(cloud.points) + 1)
+def _iterates_view(schedule: Schedule, ensemble: Ensemble) -> View:
+    counts = np.arange(1, len(ensemble.points) + 1)
     marks = [
-        Trail(cloud.flatness.value, "muted", "last", x=counts, width=1.2),
-        Trail(cloud.drawn_flatness.value, "theta", "drawn at random", x=counts, width=1.5),
-        Trail(cloud.best_flatness.value, "g2", "best", x=counts),
+        Trail(ensemble.gradient_sq.value, "muted", "last", x=counts, width=1.2),
+        Trail(ensemble.drawn_gradient_sq.value, "theta", "drawn at random", x=counts, width=1.5),
+        Trail(ensemble.best_gradient_sq.value, "g2", "best", x=counts),
     ]
-    reference = cloud.flatness.value[0] / np.sqrt(counts)
+    reference = ensemble.gradient_sq.value[0] / np.sqrt(counts)
     marks.append(Trail(reference, "budget", "slope of 1/√T", x=counts, dash="dotted", head=0))
-    if setting.schedule == "inverse_sqrt" and setting.bound is not None:
-        bound = padded(setting.bound, len(counts))
+    if DRAWN in schedule.claims and schedule.bound is not None:
+        bound = padded(schedule.bound, len(counts))
         marks.append(Trail(bound, "theory", "bound", x=counts, dash="dashed", head=0))
     x = Axis("T", 1, max(len(counts), 2), log=True)
     return View("Mean ‖∇f‖², by choice of iterate", marks, _log_axis(*(m.y for m in marks)), x)
@@ -137,12 +144,12 @@ def _batch_view(sampler: Minibatch, batches: Sequence[BatchVariances]) -> View:
     return View(title, marks, y, Axis.around("b", sizes, log=True))
 
 
-def _caption(setting: Setting, cloud: Cloud, comparison: Comparison) -> Caption:
-    if setting.properties.no_minimum:
+def _caption(schedule: Schedule, ensemble: Ensemble, comparison: Comparison) -> Caption:
+    if schedule.setting.properties.no_minimum:
         return Caption(["The function has no minimum here, so there is no gap to measure."])
-    gaps, sizes = cloud.gap.value, setting.sizes(setting.schedule)
+    gaps, sizes = ensemble.gap.value, schedule.sizes
     noiseless = comparison.noiseless_gaps[: len(gaps)]
-    trend = "held at {size}" if setting.schedule == "constant" else "down to {size}"
+    trend = "held at {size}" if sizes[0] == sizes[-1] else "down to {size}"
     templates = [
         "Every run starts here, with a gap of {gap}.",
         "With a step of {size}, the mean gap is {gap}. Without noise it would be {noiseless}.",
@@ -150,7 +157,7 @@ def _caption(setting: Setting, cloud: Cloud, comparison: Comparison) -> Caption:
         f"The step is {trend}.",
         "The runs have blown up: the mean gap is past 10³⁰.",
     ]
-    noisy = gaps > 2 * noiseless + setting.properties.rounding
-    choice = np.r_[0, np.select([gaps >= 1e30, noisy], [3, 2], 1)[1:]]
+    noisy = gaps > 2 * noiseless + schedule.setting.properties.rounding
+    choice = np.r_[0, np.select([gaps >= HUGE, noisy], [3, 2], 1)[1:]]
     values = {"gap": gaps, "noiseless": noiseless, "size": np.r_[np.nan, sizes][: len(gaps)]}
     return Caption(templates, Moving(choice), {name: Moving(each) for name, each in values.items()})

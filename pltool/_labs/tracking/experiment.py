@@ -4,37 +4,31 @@ import math
 from collections.abc import Mapping
 from typing import ClassVar, Literal
 
-import numpy as np
-
 from pltool._engine.core.arrays import Vector
 from pltool._engine.core.constants import Given
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
-from pltool._engine.domains import AnyDomain
+from pltool._engine.domains import AnyDomain, Box
 from pltool._engine.objectives import AnyObjective, Quadratic
 from pltool._engine.tracking.drifts import AnyDrift, Circle
 from pltool._engine.tracking.drifts.pacing import DriftSetup
 from pltool._engine.tracking.run import TrackingSettings
 from pltool._engine.tracking.stopping import Stop, stop_parameter
-from pltool._labs.common.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
+from pltool._labs.common.function import FunctionExperiment
+from pltool._labs.common.lab import Outcome, epsilon_parameter, rounds_parameter
 from pltool._labs.common.space import (
     axes_parameter,
-    check_axes,
     domain_parameter,
     given_parameter,
-    settle_space,
-    start_notices,
     start_parameter,
-    unused_axes,
 )
-from pltool._labs.common.statement import function_lines
 from pltool._labs.tracking.outcome import run_tracking
 from pltool._labs.tracking.scaling import Against
 
 
 @component
-class Tracking(Experiment):
+class Tracking(FunctionExperiment):
     title: ClassVar[str] = "Tracking"
     about: ClassVar[str] = "Warm starts keep θ within ε of a minimum that keeps moving."
     place: ClassVar[int] = 2
@@ -64,11 +58,9 @@ class Tracking(Experiment):
     given: Given = given_parameter()
 
     def __post_init__(self) -> None:
-        domain, start = settle_space(self.domain, self.start, self.objective.natural_dimension)
-        self._settle(domain=domain, start=start)
+        super().__post_init__()
+        domain, start = self._space()
         domain.require_bounds(len(start))
-        self.objective.check_dimension(len(start))
-        check_axes(self.axes, len(start))
         if self.drift.turns and len(start) != 2:
             raise FieldError("drift", "rotation needs two variables. Choose another kind.")
         if self.scale_against == "kappa" and not hasattr(self.objective, "beta"):
@@ -76,9 +68,12 @@ class Tracking(Experiment):
                 "scale_against", "κ can vary only for a function with free μ and β. Choose one."
             )
 
+    def _default_domain(self, dimension: int) -> AnyDomain:
+        return Box.centred(3.0, dimension)
+
     def unused(self) -> Mapping[str, str]:
         scaled = {"epsilon": "The theorem's scaling sets ε = 1/√T."} if self.theorem_scaling else {}
-        return scaled | unused_axes(len(self.start or ()))
+        return {**scaled, **super().unused()}
 
     def in_effect(self) -> Mapping[str, float]:
         return {"epsilon": 1 / math.sqrt(self.rounds)} if self.theorem_scaling else {}
@@ -86,15 +81,12 @@ class Tracking(Experiment):
     def retitled(self) -> Mapping[str, str]:
         return {"drift.size": "Drift C, for Cₜ = C/√T"} if self.theorem_scaling else {}
 
-    def statement(self) -> list[str]:
-        return function_lines(self.objective, self.domain)
-
     def compute(self, progress: Progress) -> Outcome:
-        domain, start = settle_space(self.domain, self.start, self.objective.natural_dimension)
+        properties, notices = self._properties()
         shrink = 1 / math.sqrt(self.rounds)
         settings = TrackingSettings(
-            setup=DriftSetup(self.objective, domain, self.drift, len(start)),
-            start=domain.project(np.array(start, dtype=float)),
+            setup=DriftSetup(self.objective, properties.domain, self.drift, len(properties.start)),
+            start=properties.start,
             drift=self.drift.size * shrink if self.theorem_scaling else self.drift.size,
             epsilon=shrink if self.theorem_scaling else self.epsilon,
             rounds=self.rounds,
@@ -103,4 +95,4 @@ class Tracking(Experiment):
             seed=self.seed,
             theorem_scaling=self.theorem_scaling,
         )
-        return run_tracking(settings, self.scale_against, start_notices(domain, start), progress)
+        return run_tracking(settings, self.scale_against, notices, progress)

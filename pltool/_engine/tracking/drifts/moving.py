@@ -9,12 +9,14 @@ import numpy as np
 from pltool._engine.core.arrays import Array, Integers, dot, rotated
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Domain
-from pltool._engine.numerics.search import polish, samples, worst_if_undefined
+from pltool._engine.numerics.search import lowest_from, samples, worst_if_undefined
 from pltool._engine.objectives import Objective, Quadratic
 
 Rounds = int | Integers
 
 _VALUES_PER_BATCH = 200_000
+# Ties, as along a valley of minimizers, go to the extra point.
+_HANDICAPS = 1e-12 * np.array([0, 1, 1, 1])
 
 
 class PerRound(Protocol):
@@ -110,14 +112,8 @@ class MovingFunction:
             batch = slice(begin, begin + size)
             t = rounds[batch, None]
             best = np.argpartition(worst_if_undefined(value(points, t)), 3, axis=1)[:, :3]
-            ends, values = polish(
-                partial(value, t=t),
-                partial(gradient, t=t),
-                self.domain,
-                np.concatenate([also_from[batch, None], points[best]], axis=1),
-                steps=25,
+            starts = np.concatenate([also_from[batch, None], points[best]], axis=1)
+            found[batch], least[batch] = lowest_from(
+                partial(value, t=t), partial(gradient, t=t), self.domain, starts, 25, _HANDICAPS
             )
-            # Ties, as along a valley of minimizers, go to the extra point.
-            winners = (values + 1e-12 * np.array([0, 1, 1, 1])).argmin(axis=1)
-            found[batch], least[batch] = ends[np.arange(len(t)), winners], values.min(axis=1)
         return found, least

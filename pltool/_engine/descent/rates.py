@@ -8,35 +8,45 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice, repeat
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.descent.run import DescentRun
 from pltool._engine.domains import WholeSpace
-from pltool._engine.methods.nesterov import accelerate, constant_momentum, rising_momenta
+from pltool._engine.methods.gradient_descent import GradientDescent
+from pltool._engine.methods.nesterov import Nesterov, accelerate, constant_momentum, rising_momenta
 from pltool._engine.methods.projected_descent import Step, descend
+from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.shoulder import Shoulder
 
 KAPPA_ACCURACY = 1e-6
 FIXED_KAPPA = 16.0
 _KAPPAS = 2.0 ** np.arange(3, 9)
 _ACCURACIES = np.geomspace(3e-3, 1e-4, 6)
+_SWEPT_STEPS = 30
+_GRADIENT, _NESTEROV = GradientDescent(), Nesterov()
 
 
 @dataclass(frozen=True)
-class Measured:
+class MeasuredRate:
     function_class: str
-    method: Literal["gradient", "nesterov"]
+    method: GradientDescent | Nesterov
     against: Literal["κ", "1/ε"]
     theory: str
     x: Array
     steps: Array
 
-    @property
+    @cached_property
     def slope(self) -> float:
-        """Of the least-squares line on logarithmic axes."""
-        return float(np.polyfit(np.log(self.x), np.log(self.steps), 1)[0])
+        return fitted_slope(self.x, self.steps)
+
+
+def fitted_slope(x: Array, steps: Array) -> float:
+    """Of the least-squares line on logarithmic axes."""
+    return float(np.polyfit(np.log(x), np.log(steps), 1)[0])
 
 
 def steps_until(errors: Array, accuracies: Array | float) -> Array:
@@ -53,7 +63,7 @@ def _path(steps: Iterator[Step], count: int) -> Array:
 def _shrinkage(curvatures: Array, count: int, momenta: Iterator[float | Array] | None) -> Array:
     """θ_k² on each quadratic cθ²/2, from θ_0 = 1."""
     start = np.ones((len(curvatures), 1))
-    arguments = (lambda points: curvatures[:, None] * points), WholeSpace(), start, 1.0
+    arguments = (lambda points: curvatures[:, None] * points), WholeSpace().project, start, 1.0
     steps = descend(*arguments) if momenta is None else accelerate(*arguments, momenta)
     return np.vstack([start.T, _path(steps, count)]) ** 2
 
@@ -64,14 +74,16 @@ def _on_shoulders() -> Array:
     counts = []
     for shoulder, kappa in zip(shoulders, _KAPPAS, strict=True):
         start = np.array([[4 * np.sqrt(kappa)]])
-        path = _path(descend(shoulder.gradient, WholeSpace(), start, 1.0), int(2 * kappa) + 20)
+        path = _path(
+            descend(shoulder.gradient, WholeSpace().project, start, 1.0), int(2 * kappa) + 20
+        )
         gaps = shoulder.value(np.vstack([start, path]))
         counts.append(steps_until(gaps / gaps[0], KAPPA_ACCURACY)[0])
     return np.array(counts)
 
 
 @cache
-def measured_rates() -> tuple[Measured, ...]:
+def measured_rates() -> tuple[MeasuredRate, ...]:
     slow = _shrinkage(1 / _KAPPAS, 1800, None)
     fast = _shrinkage(1 / _KAPPAS, 250, repeat(constant_momentum(_KAPPAS[:, None])))
     curvatures = np.geomspace(5e-5, 1, 60)
@@ -87,12 +99,42 @@ def measured_rates() -> tuple[Measured, ...]:
 
     return (
         # ‖∇f‖² as a share of the first gap, and then the gap from a distance of 1.
-        Measured("smooth", "gradient", "1/ε", "1", *by_accuracy(2 * plain.max(axis=1))),
-        Measured("convex", "gradient", "1/ε", "1", *by_accuracy(plain.max(axis=1) / 2)),
-        Measured("convex", "nesterov", "1/ε", "½", *by_accuracy(rising.max(axis=1) / 2)),
-        Measured("strongly convex", "gradient", "1/ε", "log", *by_accuracy(slow[:, fixed])),
-        Measured("strongly convex", "nesterov", "1/ε", "log", *by_accuracy(fast[:, fixed])),
-        Measured("strongly convex", "gradient", "κ", "1", *by_kappa(slow)),
-        Measured("strongly convex", "nesterov", "κ", "½", *by_kappa(fast)),
-        Measured("PL", "gradient", "κ", "1", _KAPPAS, _on_shoulders()),
+        MeasuredRate("smooth", _GRADIENT, "1/ε", "1", *by_accuracy(2 * plain.max(axis=1))),
+        MeasuredRate("convex", _GRADIENT, "1/ε", "1", *by_accuracy(plain.max(axis=1) / 2)),
+        MeasuredRate("convex", _NESTEROV, "1/ε", "½", *by_accuracy(rising.max(axis=1) / 2)),
+        MeasuredRate("strongly convex", _GRADIENT, "1/ε", "log", *by_accuracy(slow[:, fixed])),
+        MeasuredRate("strongly convex", _NESTEROV, "1/ε", "log", *by_accuracy(fast[:, fixed])),
+        MeasuredRate("strongly convex", _GRADIENT, "κ", "1", *by_kappa(slow)),
+        MeasuredRate("strongly convex", _NESTEROV, "κ", "½", *by_kappa(fast)),
+        MeasuredRate("PL", _GRADIENT, "κ", "1", _KAPPAS, _on_shoulders()),
     )
+
+
+def own_rate(run: DescentRun) -> tuple[Array, Array]:
+    """1/ε for a few accuracies that the run reaches, and its steps to each."""
+    gaps = np.nan_to_num(run.gaps, nan=np.inf)
+    lowest = max(run.gaps[-1], run.properties.rounding, 1e-30)
+    accuracies = np.geomspace(max(gaps[0] / 2, lowest), lowest * 1.01, 8)
+    steps = steps_until(gaps, accuracies)
+    reached = (steps > 0) & (gaps[0] > 4 * lowest)
+    return 1 / accuracies[reached], steps[reached]
+
+
+@dataclass(frozen=True)
+class StepSweep:
+    """Gradient descent's gap after a few steps, for many step sizes and lastly the run's own."""
+
+    count: int
+    sizes: Array
+    gaps: Array
+
+
+def sweep_steps(properties: FunctionProperties, size: float, steps: int) -> StepSweep:
+    count = min(steps, _SWEPT_STEPS)
+    sizes = np.r_[np.linspace(0, 2.5, 101) / properties.own.beta.value, size]
+    starts = np.tile(properties.start, (len(sizes), 1))
+    each_size: Any = sizes[:, None]
+    *_, last = islice(
+        descend(properties.objective.gradient, properties.domain.project, starts, each_size), count
+    )
+    return StepSweep(count, sizes, properties.gaps(last.landing))

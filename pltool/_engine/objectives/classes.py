@@ -6,12 +6,9 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.constants import Origin
+from pltool._engine.core.text import format_number, format_point
 from pltool._engine.numerics.estimate import centrality
 from pltool._engine.objectives.properties import FunctionProperties
-from pltool._engine.objectives.star import Star
-from pltool._labs.common.space import format_point
-from pltool._labs.landscape.ratio import Ratio
-from pltool._scene import format_number
 
 STRONGLY_CONVEX, CONVEX, STAR_CONVEX, PL, KL = (
     "strongly convex",
@@ -38,9 +35,13 @@ class Membership:
         return {True: "yes", False: "no", None: "unknown"}[self.member]
 
 
-def classify(ratio: Ratio) -> list[Membership]:
-    properties = ratio.properties
-    classes = [*_by_curvature(properties), _star_convex(properties), _pl(ratio), _kl(ratio)]
+def classify(properties: FunctionProperties) -> list[Membership]:
+    classes = [
+        *_by_curvature(properties),
+        _star_convex(properties),
+        _pl(properties),
+        _kl(properties),
+    ]
     if np.isfinite(properties.objective.value(properties.placement.samples)).all():
         return classes
     reason = "The function is undefined on part of the domain."
@@ -93,7 +94,7 @@ def _star_convex(properties: FunctionProperties) -> Membership:
     rises = properties.gaps(centre + shares[..., None] * (points - centre)) - shares * gaps
     rises = np.nan_to_num(rises - 1e-9 * gaps, posinf=0).max(axis=0)
     if rises.max() <= properties.rounding:
-        proved = isinstance(properties.objective, Star) and properties.placement.holds_origin
+        proved = properties.objective.proved_star_convex(properties.placement)
         reason = "It lies under every chord from the minimizer."
         return Membership(STAR_CONVEX, True, "proved" if proved else "estimated", reason)
     plainest = np.argmax((rises - properties.rounding) * centrality(points, points))
@@ -106,8 +107,8 @@ def _star_convex(properties: FunctionProperties) -> Membership:
     return Membership(STAR_CONVEX, False, "estimated", reason, np.stack([centre, end]))
 
 
-def _pl(ratio: Ratio) -> Membership:
-    properties, mu = ratio.properties, ratio.properties.own.mu
+def _pl(properties: FunctionProperties) -> Membership:
+    ratio, mu = properties.pl_ratio, properties.own.mu
     if properties.no_minimum:
         return Membership(PL, None, "estimated", properties.no_minimum)
     if mu.value > 0:
@@ -118,7 +119,7 @@ def _pl(ratio: Ratio) -> Membership:
     place, gap = format_point(point, 3), float(properties.gaps(point))
     if np.isnan(ratio.worst):
         return Membership(PL, True, "estimated", "It is constant, so there is no gap to close.")
-    if _is_near_minimum(ratio):
+    if _is_near_minimum(properties):
         reason = "The ratio falls to 0 on the way to the minimum."
     elif ratio.worst < 1e-6 * properties.own.beta.value:
         reason = (
@@ -132,25 +133,24 @@ def _pl(ratio: Ratio) -> Membership:
     return Membership(PL, False, mu.origin, reason, point[None])
 
 
-def _is_near_minimum(ratio: Ratio) -> bool:
-    gaps = ratio.properties.gaps(ratio.properties.placement.samples)
-    return bool(ratio.properties.gaps(ratio.worst_point) < 1e-6 * np.nanmedian(gaps))
+def _is_near_minimum(properties: FunctionProperties) -> bool:
+    ratio = properties.pl_ratio
+    return bool(properties.gaps(ratio.worst_point) < 1e-6 * ratio.typical_gap)
 
 
-def _kl(ratio: Ratio) -> Membership:
+def _kl(properties: FunctionProperties) -> Membership:
     """The property is local: near each point, some function of f − f(point) has slope 1 or more.
 
     Every function that is definable on bounded sets has it, so no finite witness refutes it.
     """
-    properties = ratio.properties
     if not properties.objective.is_definable:
         reason = "The formula may oscillate infinitely often near a point."
         return Membership(KL, None, "estimated", reason)
     if properties.own.mu.value > 0:
         return Membership(KL, True, "proved", "PL is its case with exponent ½.")
-    if properties.no_minimum or not _is_near_minimum(ratio):
+    if properties.no_minimum or not _is_near_minimum(properties):
         return Membership(KL, True, "proved", _DEFINABLE)
-    towards = ratio.worst_point - properties.minimizer
+    towards = properties.pl_ratio.worst_point - properties.minimizer
     points = properties.domain.project(properties.minimizer + np.array([[2.0], [4.0]]) * towards)
     slopes, gaps = norm(properties.objective.gradient(points)), properties.gaps(points)
     exponent = float(np.log(slopes[1] / slopes[0]) / np.log(gaps[1] / gaps[0]))

@@ -1,5 +1,6 @@
 """Two points, a set, and a witness that tours the set."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice, repeat
 
@@ -9,10 +10,8 @@ from pltool._engine.core.arrays import Array, dot, norm
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Bounds, Domain
 from pltool._engine.methods.nesterov import accelerate, constant_momentum
-from pltool._engine.numerics.search import polish
+from pltool._engine.numerics.search import lowest
 from pltool._engine.objectives import Quadratic
-from pltool._labs.common.plane import square_around
-from pltool._labs.projection.circle import Circle
 
 TICKS = 101
 LONGEST_STEP = 2.0
@@ -24,10 +23,8 @@ class Geometry:
     point: Array
     second: Array
     stretch: float
-
-    @property
-    def convex(self) -> bool:
-        return not isinstance(self.domain, Circle)
+    frame_around: Callable[[Array], Bounds]
+    """The part of space that a picture of some points shows. The witness stays within it."""
 
     @cached_property
     def projection(self) -> Array:
@@ -40,7 +37,7 @@ class Geometry:
     def frame(self, *also: Array) -> Bounds:
         anchor = self.domain.project(np.zeros(len(self.point)))
         lower, upper = self.domain.bounds(len(self.point)) or (anchor - 2, anchor + 2)
-        return square_around(np.vstack([lower, upper, self.point, self.projection, *also]))
+        return self.frame_around(np.vstack([lower, upper, self.point, self.projection, *also]))
 
     @cached_property
     def scale(self) -> float:
@@ -81,24 +78,24 @@ class Geometry:
         return np.degrees(np.arccos(np.clip(cosines, -1, 1)))
 
     @cached_property
-    def _bowl(self) -> Quadratic:
+    def _quadratic(self) -> Quadratic:
         return Quadratic(mu=1 / self.stretch, beta=1.0, angle=-20.0)
 
     def value(self, points: Array) -> Array:
-        """Of f, a bowl round x whose steepest curvature is 1."""
-        return self._bowl.value(points - self.point)
+        """Of f, a quadratic round x whose steepest curvature is 1."""
+        return self._quadratic.value(points - self.point)
 
     def gradient(self, points: Array) -> Array:
-        return self._bowl.gradient(points - self.point)
+        return self._quadratic.gradient(points - self.point)
 
     @cached_property
     def minimizer(self) -> Array:
         """Of f on the set."""
         start, momentum = self.projection, constant_momentum(self.stretch)
-        if not self.convex:
-            ends, values = polish(self.value, self.gradient, self.domain, self.tour[::10], 20)
-            start, momentum = ends[values.argmin()], 0.0
-        steps = accelerate(self.gradient, self.domain, start, 1.0, repeat(momentum))
+        if not self.domain.convex:
+            start, _ = lowest(self.value, self.gradient, self.domain, self.tour[::10], steps=20)
+            momentum = 0.0
+        steps = accelerate(self.gradient, self.domain.project, start, 1.0, repeat(momentum))
         for step in islice(steps, 1000):
             if norm(step.landing - step.origin) <= 1e-13 * self.scale:
                 break

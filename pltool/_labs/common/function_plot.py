@@ -1,4 +1,4 @@
-"""One still function as the ground of a picture."""
+"""The contours or the graph of one function, with paths on it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,8 +19,8 @@ def tinted(outline: Array | None) -> list[Mark]:
 
 
 @dataclass(frozen=True)
-class Terrain:
-    """The function as a ground for marks. With one variable, points ride on its graph."""
+class FunctionPlot:
+    """With one variable, points are drawn on the graph."""
 
     properties: FunctionProperties
     axes: tuple[int, int]
@@ -69,9 +69,9 @@ class Terrain:
         field = Field(
             plane.grids(properties.objective.value), "f", clip=plane.clip if clipped else None
         )
-        ground = [field, *([] if clipped else tinted(plane.clip)), *self._floors()]
+        background = [field, *([] if clipped else tinted(plane.clip)), *self._floors()]
         title += ", sliced at the minimizer" if plane.dimension > 2 else ""
-        return plane.view(title, [*ground, *marks], properties.start)
+        return plane.view(title, [*background, *marks], properties.start)
 
     def _floors(self) -> list[Mark]:
         if self.plane.dimension != 2:

@@ -15,20 +15,20 @@ _MOST_DRAWN_NUMBERS = 3_000_000
 
 
 @dataclass(frozen=True)
-class Cloud:
+class Ensemble:
     """Each series ends at the last step at which every run is finite."""
 
     points: Array
     """Of the first few runs."""
     centre: Array
     gap: Mean
-    flatness: Mean
+    gradient_sq: Mean
     """‖∇f‖²."""
-    mean_flatness: Mean
-    best_flatness: Mean
-    drawn_flatness: Mean
+    mean_gradient_sq: Mean
+    best_gradient_sq: Mean
+    drawn_gradient_sq: Mean
     averaged_gap: Mean
-    lost_at: Array | None
+    failed_at: Array | None
     """Where a run could not go on."""
 
 
@@ -51,53 +51,53 @@ class _DrawnIterates:
     So a run never looks past that share of its steps, and only those are kept.
     """
 
-    def __init__(self, luck: Array, ticks: int) -> None:
-        self._luck, self._lengths = luck, (luck * ticks).astype(int) + 1
+    def __init__(self, uniforms: Array, ticks: int) -> None:
+        self._uniforms, self._lengths = uniforms, (uniforms * ticks).astype(int) + 1
         self._offsets = np.cumsum(self._lengths) - self._lengths
         self._kept = np.empty(self._lengths.sum())
 
     def __call__(self, stretch: Array, steps: Integers) -> Array:
         wanted = steps[:, None] < self._lengths
         self._kept[(self._offsets + steps[:, None])[wanted]] = stretch[wanted]
-        return self._kept[self._offsets + (self._luck * (steps[:, None] + 1)).astype(int)]
+        return self._kept[self._offsets + (self._uniforms * (steps[:, None] + 1)).astype(int)]
 
 
 def reduce_runs(
-    properties: FunctionProperties, stretches: Iterable[Array], luck: Array, ticks: int
-) -> Cloud:
-    runs, dimension = len(luck), len(properties.start)
+    properties: FunctionProperties, stretches: Iterable[Array], uniforms: Array, ticks: int
+) -> Ensemble:
+    runs, dimension = len(uniforms), len(properties.start)
     drawn_runs = min(runs, _DRAWN_RUNS, _MOST_DRAWN_NUMBERS // (ticks * dimension))
     points, centre = np.empty((ticks, drawn_runs, dimension)), np.empty((ticks, dimension))
-    path_sum, flatness_sum, least = _Running(np.add), _Running(np.add), _Running(np.minimum)
-    drawn = _DrawnIterates(luck, ticks)
+    path_sum, gradient_sq_sum, least = _Running(np.add), _Running(np.add), _Running(np.minimum)
+    drawn = _DrawnIterates(uniforms, ticks)
     means: dict[str, list[Mean]] = defaultdict(list)
-    done, lost_at = 0, None
+    done, failed_at = 0, None
     for paths in stretches:
         values, slopes = properties.objective.value(paths), properties.objective.gradient(paths)
-        flatness = dot(slopes, slopes)
-        finite = np.abs(values) + flatness < 1e140  # so that their variances are finite too
+        gradient_sq = dot(slopes, slopes)
+        finite = np.abs(values) + gradient_sq < 1e140  # so that their variances are finite too
         if not finite.all():
             step, run = np.argwhere(~finite)[0]
-            lost_at, kept = paths[step, run], max(step, 1 - done)
-            paths, values, flatness = paths[:kept], values[:kept], flatness[:kept]
+            failed_at, kept = paths[step, run], max(step, 1 - done)
+            paths, values, gradient_sq = paths[:kept], values[:kept], gradient_sq[:kept]
         if len(paths):
             steps = done + np.arange(len(paths))
             counts, done = steps[:, None] + 1, done + len(paths)
             points[steps], centre[steps] = paths[:, :drawn_runs], np.einsum("krd->kd", paths) / runs
             series = {
                 "gap": np.maximum(values - properties.minimum, 0),
-                "flatness": flatness,
-                "mean_flatness": flatness_sum(flatness) / counts,
-                "best_flatness": least(flatness),
-                "drawn_flatness": drawn(flatness, steps),
+                "gradient_sq": gradient_sq,
+                "mean_gradient_sq": gradient_sq_sum(gradient_sq) / counts,
+                "best_gradient_sq": least(gradient_sq),
+                "drawn_gradient_sq": drawn(gradient_sq, steps),
                 "averaged_gap": properties.gaps(path_sum(paths) / counts[..., None]),
             }
             for name, samples in series.items():
                 means[name].append(Mean.of(samples))
-        if lost_at is not None:
+        if failed_at is not None:
             break
     joined = {name: _joined(parts) for name, parts in means.items()}
-    return Cloud(points[:done], centre[:done], **joined, lost_at=lost_at)
+    return Ensemble(points[:done], centre[:done], **joined, failed_at=failed_at)
 
 
 def _joined(parts: list[Mean]) -> Mean:

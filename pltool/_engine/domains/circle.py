@@ -7,12 +7,13 @@ import numpy as np
 from pltool._engine.core.arrays import Array, Vector, dot, norm
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
-from pltool._engine.domains import Bounds, Domain
+from pltool._engine.domains.base import Bounds, Domain
 
 
 @component
 class Circle(Domain):
     title: ClassVar[str] = "Circle (not convex)"
+    convex: ClassVar[bool] = False
     kind: Literal["circle"] = "circle"
     center: Vector = parameter((0.0, 0.0), "Centre", "The middle, which is not on the circle.")
     radius: float = parameter(

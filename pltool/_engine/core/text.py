@@ -1,0 +1,30 @@
+"""Numbers and points as they stand in a sentence."""
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array
+
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def format_number(value: float, digits: int = 4) -> str:
+    """A number for reading, with a real minus sign."""
+    if value != value:
+        return "undefined"
+    whole = min(10**digits - 0.5, 1000) <= abs(value) < 1e9 and digits <= 4
+    text = f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}"
+    mantissa, _, exponent = text.partition("e")
+    if exponent:
+        power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+        text = mantissa[:-1] + power if mantissa in ("1", "-1") else f"{mantissa}×{power}"
+    return text.replace("-", "−").replace("inf", "∞")
+
+
+def format_point(point: Array, digits: int = 4, origin: Array | float = 0.0) -> str:
+    """A point for reading, without the rounding errors of coordinates that should be 0.
+
+    `origin` is where the computation of the point began, whose size bounds those errors too.
+    """
+    rounding = max(1e-9 * np.abs(point).max(), 1e-13 * np.abs(origin).max())
+    clean = np.where(np.abs(point) < rounding, 0, point)
+    return "(" + ", ".join(format_number(coordinate, digits) for coordinate in clean) + ")"

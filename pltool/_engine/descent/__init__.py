@@ -1,0 +1,1 @@
+"""Running descent methods on one function, judging them, and measuring their rates."""

@@ -1,0 +1,93 @@
+"""What a descent method provides: its rule, what it needs, and what it guarantees."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.constants import Constants
+from pltool._engine.core.oracle import FunctionOracle
+from pltool._engine.methods.history import DescentHistory
+from pltool._engine.methods.projected_descent import Step
+from pltool._engine.objectives.properties import FunctionProperties
+from pltool._engine.theory.check import Check, Claim
+
+Measure = Literal["gap", "distance", "stationarity"]
+
+
+@dataclass(frozen=True)
+class Guarantee:
+    """A method's theorem, applied to one run. Entry k is for the point after k steps."""
+
+    claim: Claim
+    observed: Array
+    bound: Array
+    assuming: Constants
+    rounding: float
+    """The error that `observed` may carry."""
+    obstacle: str = ""
+    """Why the theorem does not apply to this run."""
+    drawn: tuple[Measure, str] | None = None
+    """The chart and the label of the bound. Of those for one chart, the last that applies shows."""
+
+    def check(self) -> Check:
+        if self.obstacle:
+            return self.claim.not_applicable(self.obstacle)
+        # Most bounds begin at the start's own value, which would always be their closest point.
+        steps, rounding = np.arange(len(self.bound)), self.rounding
+        later = np.where(steps >= min(steps[-1], 1), self.bound, np.nan)
+        if np.any(later > 100 * rounding):  # nor should that be found among rounding errors
+            later[np.fmax(later, self.observed) <= rounding] = np.nan
+        return self.claim.compare(
+            self.observed, later, assuming=self.assuming, rounding=rounding, unit="step", first=0
+        )
+
+
+class Drawing(NamedTuple):
+    """A line that shows a method's idea at each step."""
+
+    points: Array
+    """Of shape (steps, k, d). A NaN breaks the line."""
+    label: str = ""
+
+
+class Method(ABC):
+    title: ClassVar[str]
+    step_limits: ClassVar[tuple[tuple[float, str], ...]] = ()
+    """Values of ηβ past which some quadratic makes it diverge, each with that step in symbols."""
+    stays_in_domain: ClassVar[bool] = True
+    """If not, every point is tested."""
+
+    step: float | None = None
+    """η, for a method that has the key, if the user set it."""
+
+    @abstractmethod
+    def steps(self, oracle: FunctionOracle, properties: FunctionProperties) -> Iterator[Step]:
+        """From `properties.start`, without end. It evaluates f only through the oracle."""
+
+    @property
+    def name(self) -> str:
+        """As it stands in a sentence."""
+        return self.title
+
+    @property
+    def label(self) -> str:
+        """As it stands on a curve."""
+        return self.name
+
+    def step_size(self, properties: FunctionProperties) -> float | None:
+        """η, or None for a method that has no one step size."""
+        return None
+
+    def refusal(self, properties: FunctionProperties) -> str:
+        """Why it cannot run on this function and domain, with the remedy."""
+        return ""
+
+    def guarantees(self, run: DescentHistory) -> list[Guarantee]:
+        return []
+
+    def drawings(self, run: DescentHistory) -> list[Drawing]:
+        return []

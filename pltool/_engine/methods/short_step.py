@@ -1,0 +1,38 @@
+"""What the methods share that take one step size η throughout, and need η ≤ 1/β.
+
+A β-smooth function is also (1/η)-smooth for any such η, so their bounds are written in η.
+"""
+
+from pltool._engine.core.parameters import parameter
+from pltool._engine.core.text import format_number
+from pltool._engine.methods.history import DescentHistory
+from pltool._engine.methods.protocol import Method
+from pltool._engine.objectives.properties import FunctionProperties
+
+
+class ShortStepMethod(Method):
+    def step_size(self, properties: FunctionProperties) -> float:
+        return self.step or 1 / properties.constants.beta.value
+
+
+def step_parameter() -> float | None:
+    return parameter(
+        None,
+        "Step η",
+        "The bounds need η ≤ 1/β. Past 2/β a step overshoots by more than it gains.",
+        least=1e-12,
+        most=1e9,
+        slider=(0.01, 4),
+        unset="1/β",
+        first=True,
+    )
+
+
+def short_step_obstacle(run: DescentHistory) -> str:
+    """Why no bound that needs η ≤ 1/β applies to the run."""
+    beta = run.properties.constants.beta
+    if reason := run.properties.no_minimum or run.properties.not_smooth:
+        return reason
+    if run.size * beta.value <= 1 + (1e-6 if beta.origin == "estimated" else 1e-12):
+        return ""
+    return f"The step {format_number(run.size)} exceeds 1/β = {format_number(1 / beta.value)}."

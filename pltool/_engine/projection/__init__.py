@@ -1,0 +1,1 @@
+"""The facts about projecting onto a convex set, put to the test on one set."""

@@ -1,0 +1,105 @@
+"""Unbiased estimates of a gradient: with added noise, or from a minibatch.
+
+Every run draws from a stream of its own, so adding a run changes no other.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from pltool._engine.core.arrays import Array, Integers, norm
+from pltool._engine.objectives import Objective
+from pltool._engine.objectives.finite_sums import FiniteSum
+
+Draws = NDArray[Any]
+
+_MOST_DRAWN_AT_ONCE = 1_000_000
+
+
+class Sampler(ABC):
+    @abstractmethod
+    def draw(self, stream: Generator, steps: int, dimension: int) -> Draws:
+        """One run's randomness, with a row for each step."""
+
+    @abstractmethod
+    def gradient(self, points: Array, draws: Draws) -> Array: ...
+
+    @abstractmethod
+    def deviation(self, points: Array, mesh: float) -> float:
+        """A bound on σ = √E‖g − ∇f‖² within `mesh` of the points. It may be infinite."""
+
+    def draw_all(self, streams: Sequence[Generator], steps: int, dimension: int) -> Iterator[Draws]:
+        """Each step's draws for all runs. A stream gives the same numbers in blocks as at once."""
+        block = max(_MOST_DRAWN_AT_ONCE // (len(streams) * self.width(dimension)), 1)
+        for first in range(0, steps, block):
+            count = min(block, steps - first)
+            yield from np.stack([self.draw(each, count, dimension) for each in streams], axis=1)
+
+    def width(self, dimension: int) -> int:
+        """How many numbers one run's step may take to draw or to evaluate."""
+        return dimension
+
+
+@dataclass(frozen=True)
+class GaussianNoise(Sampler):
+    objective: Objective
+    sigma: float
+
+    def draw(self, stream: Generator, steps: int, dimension: int) -> Array:
+        return stream.normal(0, self.sigma / np.sqrt(dimension), (steps, dimension))
+
+    def gradient(self, points: Array, draws: Draws) -> Array:
+        return self.objective.gradient(points) + draws
+
+    def deviation(self, points: Array, mesh: float) -> float:
+        return self.sigma
+
+
+@dataclass(frozen=True)
+class Minibatch(Sampler):
+    objective: FiniteSum
+    size: int
+    replace: bool
+
+    @property
+    def variance_share(self) -> float:
+        """Of a single row's variance."""
+        n, b = self.objective.rows, self.size
+        return 1 / b if self.replace else (n - b) / (b * (n - 1))
+
+    def width(self, dimension: int) -> int:
+        return max(dimension, self.objective.rows // 4)
+
+    def draw(self, stream: Generator, steps: int, dimension: int) -> Integers:
+        rows = self.objective.rows
+        if self.replace or self.size == 1:
+            return stream.integers(rows, size=(steps, self.size)).astype(np.int16)
+        return stream.random((steps, rows)).argsort(axis=1)[:, : self.size].astype(np.int16)
+
+    def gradient(self, points: Array, draws: Draws) -> Array:
+        return self.objective.row_gradients(points, draws).mean(axis=-2)
+
+    def deviation(self, points: Array, mesh: float) -> float:
+        if self.variance_share == 0:
+            return 0.0
+        data = self.objective
+        sampled = np.sqrt(data.row_variance(points).max()) + data.row_smoothness * mesh
+        return float(min(sampled, np.sqrt(data.variance_ceiling)) * np.sqrt(self.variance_share))
+
+
+def streams_of(seed: int, runs: int) -> list[Generator]:
+    return np.random.default_rng(seed).spawn(runs)
+
+
+def batch_errors(
+    data: FiniteSum, point: Array, replace: bool, stream: Generator, count: int
+) -> Array:
+    """‖g − ∇f‖² for `count` batches of every size from 1 to n, of shape (n, count)."""
+    picks = Minibatch(data, data.rows, replace).draw(stream, count, len(point))
+    errors = data.row_gradients(point, np.arange(data.rows)) - data.gradient(point)
+    return (norm(np.cumsum(errors[picks], axis=1)) / np.arange(1, data.rows + 1)).T ** 2

@@ -1,0 +1,181 @@
+"""SGD's four schedules of steps, each with what it needs and the bound that it then has."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.constants import Constant, Constants
+from pltool._engine.core.errors import FieldError
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.text import format_number
+from pltool._engine.objectives.properties import FunctionProperties
+from pltool._engine.sgd.setting import SgdSetting
+from pltool._engine.theory import stochastic as theory
+from pltool._engine.theory.check import Claim
+
+
+@dataclass(frozen=True)
+class Schedule(ABC):
+    formula: ClassVar[str]
+    function_class: ClassVar[str]
+    claims: ClassVar[dict[Claim, str]]
+    """Each with the series of the `Ensemble` that it bounds."""
+    setting: SgdSetting
+
+    @abstractmethod
+    def _size(self, k: Integers) -> Array:
+        """Of step k, from 1."""
+
+    @abstractmethod
+    def _unmet(self, properties: FunctionProperties) -> str: ...
+
+    @abstractmethod
+    def _bound(self, count: Integers, first_gap: float) -> Array: ...
+
+    @property
+    @abstractmethod
+    def assumed(self) -> Constants: ...
+
+    @property
+    def floor(self) -> float:
+        """The level that the bound never falls below."""
+        return 0.0
+
+    @cached_property
+    def sizes(self) -> Array:
+        return self._size(np.arange(1, self.setting.steps + 1))
+
+    @cached_property
+    def obstacle(self) -> str:
+        """Why the bound does not apply."""
+        return self.setting.properties.no_minimum or self._unmet(self.setting.properties)
+
+    @cached_property
+    def bound(self) -> Array | None:
+        properties, counts = self.setting.properties, np.arange(1, self.setting.steps + 2)
+        first_gap = float(properties.gaps(properties.start))
+        return None if self.obstacle else self._bound(counts, first_gap)
+
+
+class ConstantSteps(Schedule):
+    formula, function_class = "Constant η", "PL"
+    claims: ClassVar = {theory.NOISE_FLOOR: "gap"}
+
+    def _size(self, k: Integers) -> Array:
+        return np.full(len(k), self.setting.constant_size)
+
+    def _unmet(self, properties: FunctionProperties) -> str:
+        size, limit = self.setting.constant_size, 1 / self.assumed.beta.value
+        if reason := _no_sigma(self.setting) or properties.not_smooth or properties.not_pl:
+            return reason
+        if size > limit * (1 + 1e-6):
+            return f"The step {format_number(size)} exceeds 1/β = {format_number(limit)}."
+        return ""
+
+    def _bound(self, count: Integers, first_gap: float) -> Array:
+        size, mu = self.setting.constant_size, self.assumed.mu.value
+        return theory.constant_step_bound(count, size, mu, first_gap, self.floor)
+
+    @property
+    def assumed(self) -> Constants:
+        return self.setting.properties.constants
+
+    @property
+    def floor(self) -> float:
+        mu, beta = self.assumed.mu.value, self.assumed.beta.value
+        return theory.noise_floor(self.setting.constant_size, mu, beta, self.setting.sigma)
+
+
+class InverseSqrtSteps(Schedule):
+    formula, function_class = "1/(β√(k+1))", "smooth"
+    claims: ClassVar = {
+        theory.SMOOTH: "mean_gradient_sq",
+        theory.BEST: "best_gradient_sq",
+        theory.DRAWN: "drawn_gradient_sq",
+    }
+
+    def _size(self, k: Integers) -> Array:
+        return 1 / (self.assumed.beta.value * np.sqrt(k))
+
+    def _unmet(self, properties: FunctionProperties) -> str:
+        return _no_sigma(self.setting) or properties.not_smooth
+
+    def _bound(self, count: Integers, first_gap: float) -> Array:
+        return theory.smooth_bound(count, self.assumed.beta.value, first_gap, self.setting.sigma)
+
+    @property
+    def assumed(self) -> Constants:
+        return self.setting.properties.smoothness
+
+
+class DiameterSteps(Schedule):
+    """This and the next need no smoothness: β serves only to bound G between the samples."""
+
+    formula, function_class = "D/(G√k)", "convex"
+    claims: ClassVar = {theory.CONVEX: "averaged_gap"}
+
+    def _size(self, k: Integers) -> Array:
+        return self.setting.diameter / (self.setting.gradient_bound * np.sqrt(k))
+
+    def _unmet(self, properties: FunctionProperties) -> str:
+        return _no_gradient(properties) or properties.not_convex
+
+    def _bound(self, count: Integers, first_gap: float) -> Array:
+        return theory.convex_bound(count, self.setting.diameter, self.setting.gradient_bound)
+
+    @property
+    def assumed(self) -> Constants:
+        properties = self.setting.properties
+        return Constants(Constant(0.0, properties.convexity.origin), properties.own.beta)
+
+
+class InverseSteps(Schedule):
+    formula, function_class = "1/(μk)", "strongly convex"
+    claims: ClassVar = {theory.STRONG: "averaged_gap"}
+
+    def _size(self, k: Integers) -> Array:
+        if self.setting.mu == 0:
+            raise FieldError(
+                "schedule", "steps of 1/(μk) need μ > 0, and here μ = 0. Choose another schedule."
+            )
+        return 1 / (self.setting.mu * k)
+
+    def _unmet(self, properties: FunctionProperties) -> str:
+        if reason := _no_gradient(properties) or properties.not_strongly_convex:
+            return reason
+        return "" if properties.bounded else "This bound needs a bounded domain, to have a G."
+
+    def _bound(self, count: Integers, first_gap: float) -> Array:
+        return theory.strong_bound(count, self.setting.mu, self.setting.gradient_bound)
+
+    @property
+    def assumed(self) -> Constants:
+        strong = self.setting.properties.strong_constants
+        faults = tuple(fault for fault in strong.faults if "convexity" in fault)
+        return replace(strong, beta=self.setting.properties.own.beta, faults=faults)
+
+
+def _no_sigma(setting: SgdSetting) -> str:
+    if not setting.properties.unconstrained:
+        return "This bound is for the whole space. Choose that domain, or another schedule."
+    if setting.sigma == np.inf:
+        return "The noise grows with θ, so no σ bounds it on the whole space."
+    return ""
+
+
+def _no_gradient(properties: FunctionProperties) -> str:
+    defined = np.isfinite(properties.objective.gradient(properties.placement.samples)).all()
+    return "" if defined else "The gradient is undefined on part of the domain."
+
+
+ScheduleName = Literal["constant", "inverse_sqrt", "diameter", "inverse"]
+
+SCHEDULES: dict[ScheduleName, type[Schedule]] = {
+    "constant": ConstantSteps,
+    "inverse_sqrt": InverseSqrtSteps,
+    "diameter": DiameterSteps,
+    "inverse": InverseSteps,
+}
