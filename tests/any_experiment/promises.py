@@ -14,6 +14,7 @@ from pltool._experiment.files import to_toml
 from pltool._experiment.links import link_to
 from pltool._labs import outcome_of
 from pltool._render.wire import encode
+from tests.any_experiment import recounts
 
 NAN = re.compile(r"\bnan\b", re.IGNORECASE)
 UNDEFINED_FIGURE = re.compile(r"(gap \w+|from|objective|of) undefined")  # how NaN is written
@@ -26,8 +27,11 @@ class _TooLongError(Exception):
     pass
 
 
-def examine(data, *, picture=True, seconds=np.inf):
-    """How the experiment ended. Raises if that was neither a sound result nor a refusal."""
+def examine(data, *, seconds=np.inf, verdicts=None):
+    """How the experiment ended. Raises if that was neither a sound result nor a refusal.
+
+    `verdicts` is a Counter of those that its checks gave.
+    """
     due = time.process_time() + seconds
 
     def progress(share):
@@ -50,23 +54,25 @@ def examine(data, *, picture=True, seconds=np.inf):
     outcome = pickle.loads(pickle.dumps(outcome))  # as it comes from the app's workers
     result = pltool.Result(experiment, outcome)
     json.dumps(result.summary, allow_nan=False)
-    assert result.trace is not None
+    result.trace.to_csv()
     report = outcome.report
     for sentence in (report.message, *report.warnings, *(each.reason for each in report.checks)):
         assert not NAN.search(sentence), f"NaN in: {sentence}"
     if report.status == "completed":
         assert not UNDEFINED_FIGURE.search(report.message), report.message
     for check in report.checks:
+        if verdicts is not None:
+            verdicts[check.verdict] += 1
         assert check.verdict != "violated" or BLAME.search(check.reason), (
             f"{check.name} is violated: {check.reason}"
         )
     with np.errstate(all="ignore"):
         if report.status == "completed":
             assert not (places := list(_nans(outcome.details()))), f"NaN at {places[0]}"
-        if picture:
-            for note in outcome.notes():
-                assert not NAN.search(note.markdown), f"NaN in the note {note.title}"
-            encode(outcome.scene(experiment))
+            getattr(recounts, experiment.lab)(result.summary, result.trace, experiment, outcome)
+        for note in outcome.notes():
+            assert not NAN.search(note.markdown), f"NaN in the note {note.title}"
+        encode(outcome.scene(experiment))
     return report.status
 
 
