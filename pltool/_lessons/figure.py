@@ -1,4 +1,4 @@
-"""A lab's scene as a lesson shows it: offering only the step's controls, and keeping its secret."""
+"""A lab's scene as a lesson shows it: with only the step's controls, or before a prediction."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,10 @@ import numpy as np
 
 from pltool._scene import Axis, Handle, Line, Mark, Moving, Point, Scene, Trail, View
 
-_INVITATION = re.compile(r"^(Drag|Click)\b[^.]*\.? ?")
+_DRAG_HINT = re.compile(r"^(Drag|Click)\b[^.]*\.? ?")
 
 
-def offering(scene: Scene, controls: Sequence[str]) -> Scene:
+def with_controls(scene: Scene, controls: Sequence[str]) -> Scene:
     """Nothing else can be dragged or clicked, so a challenge cannot be met by moving its goal."""
 
     def offered(path: str) -> bool:
@@ -28,7 +28,7 @@ def offering(scene: Scene, controls: Sequence[str]) -> Scene:
         kept = list(marks(view))
         click = view.click if view.click and offered(view.click.path) else None
         moves = click or any(isinstance(mark, Handle) for mark in kept)
-        title = view.title if moves else _INVITATION.sub("", view.title) or view.name or "The plane"
+        title = view.title if moves else _DRAG_HINT.sub("", view.title) or view.name or "The plane"
         actions = [action for action in view.actions if all(map(offered, action.edits))]
         return replace(view, title=title, marks=kept, click=click, actions=actions)
 
@@ -47,27 +47,27 @@ def movable(scene: Scene) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Offering:
-    """`offering` with its controls, in a form that a cache can compare."""
+class WithControls:
+    """`with_controls` with its controls, in a form that a cache can compare."""
 
     controls: tuple[str, ...]
 
     def __call__(self, scene: Scene) -> Scene:
-        return offering(scene, self.controls)
+        return with_controls(scene, self.controls)
 
 
-def awaiting_guess(scene: Scene) -> Scene:
-    """The first panel sets the stage. The titles, axes and labels of the others would tell."""
-    (first, (stage, *_)), *others = offering(scene, ()).panels.items()
+def before_prediction(scene: Scene) -> Scene:
+    """Only the first panel shows. The titles, axes and labels of the others would give it away."""
+    (first, (view, *_)), *others = with_controls(scene, ()).panels.items()
     marks = [
         # On a chart, a label stands where its curve will end.
-        replace(mark, label="") if isinstance(mark, Trail) and not stage.equal else mark
-        for mark in stage.marks
+        replace(mark, label="") if isinstance(mark, Trail) and not view.equal else mark
+        for mark in view.marks
         if not _is_whole_path(mark)
     ]
     notice = Point(np.array([0.5, 0.5]), "muted", "Predict first", "none", 0, "above")
     blank = View("", [notice], Axis(), Axis(), bare=True)
-    panels = {first: [replace(stage, marks=marks)]} | {key: [blank] for key, _ in others}
+    panels = {first: [replace(view, marks=marks)]} | {key: [blank] for key, _ in others}
     return replace(scene, panels=panels)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pltool._engine.core.errors import PltoolError
 from pltool._experiment.edits import edited, locate
-from pltool._lessons.figure import movable, offering
+from pltool._lessons.figure import movable, with_controls
 from pltool._lessons.lesson import Challenge, Lesson, Prose, Step
 from pltool._lessons.pictures import picture_file
 from pltool._lessons.proof import run_step
@@ -47,7 +47,7 @@ def _out_of_reach(step: Step, challenge: Challenge) -> Iterator[str]:
         if path.endswith(".kind") and _within(path, controls):
             continue
         if not _within(path, lists) and not _within(
-            path, movable(offering(run_step(step).scene, controls))
+            path, movable(with_controls(run_step(step).scene, controls))
         ):
             yield path
 

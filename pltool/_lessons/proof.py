@@ -15,7 +15,7 @@ from pltool._labs.common.lab import Experiment
 from pltool._lessons.lesson import Challenge, Lesson, Step
 from pltool._lessons.quantities import Quantities
 from pltool._scene import Scene
-from pltool._scene.staging import showing
+from pltool._scene.variants import with_panels
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def run_step(step: Step, settings: Mapping[str, Any] | None = None) -> StepRun:
         outcome = outcome_of(experiment)
         with np.errstate(all="ignore"):
             scene = outcome.scene(experiment)
-        scene = showing(scene, display.panels) if display.panels else scene
+        scene = with_panels(scene, display.panels) if display.panels else scene
     except PltoolError as error:
         raise step.place.error(error) from None
     return StepRun(scene, display, Quantities(experiment, outcome, strict=True))

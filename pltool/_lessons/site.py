@@ -6,14 +6,14 @@ from urllib.parse import quote
 
 from pltool._engine.core.progress import Progress
 from pltool._experiment.paths import format_value
-from pltool._lessons.figure import awaiting_guess, offering
+from pltool._lessons.figure import before_prediction, with_controls
 from pltool._lessons.lesson import Challenge, Lesson, Prediction, Step
 from pltool._lessons.pictures import embedded
 from pltool._lessons.proof import run_step
 from pltool._lessons.typesetting import Typesetter
 from pltool._render.document import document, player_html
 from pltool._render.wire import Cue, encode
-from pltool._scene.staging import showing
+from pltool._scene.variants import with_panels
 
 _FIXED = (
     "In this copy every figure is one finished run. It plays, scrubs, zooms and shows values under "
@@ -56,14 +56,15 @@ def _step_html(step: Step) -> str:
     # A goal may quote a number that only a run which meets it has.
     words = Typesetter(embedded, run.quantities.lenient())
     opening = words.opening(step)
-    figure = player_html(encode(offering(run.scene, ())), Cue(round=run.display.round))
+    figure = player_html(encode(with_controls(run.scene, ())), Cue(round=run.display.round))
     if isinstance(question, Prediction):
         options = [words.line(option) for option in question.options]
         asked = words.question(question) + _list("ol", options)
         answer = f"<p><strong>{options[question.answer]}</strong></p>"
         answer += words.paragraphs(step.closing)
         stage = player_html(
-            encode(awaiting_guess(showing(run.scene, [*run.scene.panels][:1]))), Cue(held=True)
+            encode(before_prediction(with_panels(run.scene, [*run.scene.panels][:1]))),
+            Cue(held=True),
         )
         return (
             f"{opening}{stage}<aside>{asked}</aside>{_folded('Show what happens', answer + figure)}"
@@ -76,7 +77,7 @@ def _step_html(step: Step) -> str:
         )
         answer = f"<p>{escape(settings)}</p>"
         answer += Typesetter(embedded, solved.quantities).paragraphs(step.closing)
-        answer += player_html(encode(offering(solved.scene, ())), Cue())
+        answer += player_html(encode(with_controls(solved.scene, ())), Cue())
         return f"{opening}<aside>{goals}</aside>{figure}{_folded('Show a solution', answer)}"
     return opening + figure
 

@@ -22,11 +22,11 @@ class Cue:
 
     editable: bool = False
     """Whether clicks and drags can change the experiment."""
-    take: int = 0
-    """A new take starts over. Otherwise a new run keeps the playhead, zoom and play state."""
+    playthrough: int = 0
+    """A new one starts over. Otherwise a new run keeps the playhead, zoom and play state."""
     present: bool = False
     round: int | None = None
-    """Where a take opens, paused."""
+    """Where a playthrough opens, paused."""
     held: bool = False
     """Stays on the first tick and hides what is to come, while a student predicts it."""
 

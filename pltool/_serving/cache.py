@@ -35,24 +35,24 @@ class Cache:
         """A cache with a visitor's `own_sample` is for that visitor alone."""
         self._most_runs, self._most_bytes, self._own_sample = most_runs, most_bytes, own_sample
         self._runs: OrderedDict[Request, Shown] = OrderedDict()
-        self._errands: WeakValueDictionary[Request, _PendingRun] = WeakValueDictionary()
+        self._pending: WeakValueDictionary[Request, _PendingRun] = WeakValueDictionary()
         self._lock = threading.Lock()
 
     def get(self, request: Request, progress: Progress) -> Shown:
         with self._lock:
-            errand = self._errands.setdefault(request, _PendingRun())
+            pending = self._pending.setdefault(request, _PendingRun())
 
         def report(share: float) -> None:
-            errand.share = share
+            pending.share = share
             progress(share)
 
-        while not errand.taken.acquire(timeout=POLL_SECONDS):
-            progress(errand.share)
+        while not pending.taken.acquire(timeout=POLL_SECONDS):
+            progress(pending.share)
         try:
             shown = self._runs.get(request) or self._fetch(request, report)
             self._keep(request, shown)
         finally:
-            errand.taken.release()
+            pending.taken.release()
         return shown
 
     def _fetch(self, request: Request, progress: Progress) -> Shown:

@@ -1,4 +1,4 @@
-"""The worker processes, and the line in which tasks wait for them."""
+"""The worker processes, and the queue in which tasks wait for them."""
 
 import itertools
 import os
@@ -22,14 +22,14 @@ TURN_SECONDS = 0.5
 """A task has a worker to itself for this long. After that it gets the time that others leave."""
 POLL_SECONDS = 0.05
 GRACE_SECONDS = 2.0
-"""A task that is called off has this long to stop. Then its worker is ended, if otherwise idle."""
+"""A task that is cancelled has this long to stop. Then its worker is ended, if otherwise idle."""
 
-_THRIFT = {"OMP_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
+_LOW_MEMORY_SETTINGS = {"OMP_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 _LOST = "The run was stopped, most likely for want of memory. Use fewer rounds, runs or rows."
 
 
 @dataclass(frozen=True)
-class Ending:
+class Reply:
     answer: Any = None
     error: Exception | None = None
 
@@ -40,7 +40,7 @@ class _Job:
     worker: "_Worker | None" = None
     turn_ends: float = 0.0
     share: float = 0.0
-    ending: Ending = Ending()
+    reply: Reply = Reply()
     placed: threading.Event = field(default_factory=threading.Event)
     over: threading.Event = field(default_factory=threading.Event)
 
@@ -54,20 +54,20 @@ class _Worker:
             [sys.executable, "-P", "-m", "pltool._serving.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _THRIFT | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | _LOW_MEMORY_SETTINGS | {"PYTHONPATH": os.pathsep.join(sys.path)},
             # Ctrl-C is for the server, on POSIX and on Windows. A worker ends with its input.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.ready = False
         self.jobs: dict[int, _Job] = {}
-        self.called_off: set[int] = set()
+        self.cancelled: set[int] = set()
         """Jobs that nobody waits for, but that have not yet stopped."""
         self._sending = threading.Lock()
 
     @property
     def load(self) -> int:
-        return len(self.jobs) + len(self.called_off)
+        return len(self.jobs) + len(self.cancelled)
 
     @property
     def free(self) -> bool:
@@ -80,7 +80,7 @@ class _Worker:
             pickle.dump((number, task), requests)
             requests.flush()
 
-    def receive(self) -> tuple[int, float | Ending]:
+    def receive(self) -> tuple[int, float | Reply]:
         return pickle.load(cast(IO[bytes], self.process.stdout))
 
 
@@ -90,7 +90,7 @@ class Pool:
     def __init__(self, most: int) -> None:
         self._most = most
         self._workers: list[_Worker] = []
-        self._line: deque[_Job] = deque()
+        self._queue: deque[_Job] = deque()
         self._numbers = itertools.count(1)
         self._lock = threading.Lock()
 
@@ -100,19 +100,19 @@ class Pool:
                 self._start_worker()
 
     def run(self, task: Callable[[Progress], Answer], progress: Progress) -> Answer:
-        """`task` is pickled. If `progress` raises, the task is called off."""
+        """`task` is pickled. If `progress` raises, the task is cancelled."""
         packed, job = pickle.dumps(task), _Job(next(self._numbers))
         with self._lock:
-            self._line.append(job)
+            self._queue.append(job)
         try:
             self._wait_for_worker(job, progress).send(job.number, packed)
             while not job.over.wait(POLL_SECONDS):
                 progress(job.share)
         finally:
-            self._leave(job)
-        if job.ending.error:
-            raise job.ending.error
-        return job.ending.answer
+            self._withdraw(job)
+        if job.reply.error:
+            raise job.reply.error
+        return job.reply.answer
 
     def _wait_for_worker(self, job: _Job, progress: Progress) -> _Worker:
         while True:
@@ -123,14 +123,14 @@ class Pool:
                 return cast(_Worker, job.worker)
             progress(0.0)
 
-    def _leave(self, job: _Job) -> None:
+    def _withdraw(self, job: _Job) -> None:
         with self._lock:
             if job.worker is None:
-                self._line.remove(job)
+                self._queue.remove(job)
                 return
             unfinished = job.worker.jobs.pop(job.number, None)
             if unfinished:
-                job.worker.called_off.add(job.number)
+                job.worker.cancelled.add(job.number)
             self._advance()
         if unfinished:
             job.worker.send(job.number, None)
@@ -139,10 +139,10 @@ class Pool:
         """Ends a worker whose only work is unwanted, and does not stop when it is asked to."""
         while worker.process.poll() is None:
             with self._lock:
-                asked = set(worker.called_off) if worker.ready else set()
+                asked = set(worker.cancelled) if worker.ready else set()
             time.sleep(GRACE_SECONDS)
             with self._lock:
-                if asked & worker.called_off and not worker.jobs and worker in self._workers:
+                if asked & worker.cancelled and not worker.jobs and worker in self._workers:
                     self._workers.remove(worker)
                     worker.process.kill()
                     if not self._workers:
@@ -150,7 +150,7 @@ class Pool:
 
     def _advance(self) -> None:
         """Call it with the lock held."""
-        while self._line:
+        while self._queue:
             # One that is still starting is used only if all are, so a failure to start is told.
             usable = [worker for worker in self._workers if worker.ready] or self._workers
             # Jobs do not move, so none is piled on a worker while another will soon have room.
@@ -161,47 +161,47 @@ class Pool:
                 continue
             if not free:
                 return
-            job, worker = self._line.popleft(), min(free, key=lambda worker: worker.load)
+            job, worker = self._queue.popleft(), min(free, key=lambda worker: worker.load)
             job.worker, job.turn_ends = worker, time.monotonic() + TURN_SECONDS
             worker.jobs[job.number] = job
             job.placed.set()
 
     def _start_worker(self) -> None:
         self._workers.append(worker := _Worker())
-        for duty in (self._listen, self._watch):
-            threading.Thread(target=duty, args=(worker,), daemon=True).start()
+        for target in (self._listen, self._watch):
+            threading.Thread(target=target, args=(worker,), daemon=True).start()
 
     def _listen(self, worker: _Worker) -> None:
         try:
             while True:
-                self._hear(worker, *worker.receive())
+                self._handle(worker, *worker.receive())
         except (EOFError, pickle.UnpicklingError):
-            self._dismiss(worker, PltoolError(_LOST))
+            self._discard(worker, PltoolError(_LOST))
         except Exception as fault:  # The rest of its answers can no longer be read.
-            self._dismiss(worker, fault)
+            self._discard(worker, fault)
 
-    def _dismiss(self, worker: _Worker, error: Exception) -> None:
+    def _discard(self, worker: _Worker, error: Exception) -> None:
         with self._lock:
             if worker in self._workers:
                 self._workers.remove(worker)
             for job in worker.jobs.values():
-                job.ending = Ending(error=error)
+                job.reply = Reply(error=error)
                 job.over.set()
         worker.process.kill()
         worker.process.wait()
 
-    def _hear(self, worker: _Worker, number: int, news: float | Ending) -> None:
+    def _handle(self, worker: _Worker, number: int, update: float | Reply) -> None:
         with self._lock:
             worker.ready = True
-            if isinstance(news, Ending):
-                worker.called_off.discard(number)
+            if isinstance(update, Reply):
+                worker.cancelled.discard(number)
             if job := worker.jobs.get(number):
-                if isinstance(news, Ending):
-                    job.ending = news
+                if isinstance(update, Reply):
+                    job.reply = update
                     del worker.jobs[number]
                     job.over.set()
                 else:
-                    job.share = news
+                    job.share = update
             self._advance()
 
 

@@ -15,7 +15,7 @@ from pltool._labs.common.lab import Experiment, Note, Outcome, Report
 from pltool._labs.fairness.experiment import Fairness
 from pltool._render.wire import encode
 from pltool._scene import Scene
-from pltool._scene.staging import showing, with_pinned_run
+from pltool._scene.variants import with_panels, with_pinned_run
 
 if TYPE_CHECKING:
     from pltool._data.samples import Sample
@@ -27,7 +27,7 @@ class Request:
     panels: tuple[str, ...] | None = None
     pinned: Experiment | None = None
     """A run to draw behind this one."""
-    staging: Callable[[Scene], Scene] | None = None
+    adjust_scene: Callable[[Scene], Scene] | None = None
     """A last change to the scene. Like the rest, it is compared and pickled."""
 
     @cached_property
@@ -48,7 +48,7 @@ class Shown:
     notes: list[Note]
     scene: bytes
     panel_titles: dict[str, str]
-    ghost_report: Report | None
+    pinned_report: Report | None
     packed_outcome: bytes
     """Few pages need the outcome itself, and bytes can be counted."""
 
@@ -79,8 +79,8 @@ def _picture(
     scene = outcome.scene(request.experiment)
     titles = {key: views[0].title for key, views in scene.panels.items()}
     scene = with_pinned_run(scene, pinned.scene(request.pinned)) if pinned else scene
-    scene = showing(scene, request.panels) if request.panels else scene
-    return encode(request.staging(scene) if request.staging else scene), titles
+    scene = with_panels(scene, request.panels) if request.panels else scene
+    return encode(request.adjust_scene(scene) if request.adjust_scene else scene), titles
 
 
 def _outcome(

@@ -1,7 +1,7 @@
 """A worker process. It reads tasks from standard input, and answers on standard output.
 
-In comes (number, pickled task), or (number, None) to call one off. Out goes (number, share done)
-now and then, and at last (number, Ending). The first message, (0, 0.0), says that it is ready.
+In comes (number, pickled task), or (number, None) to cancel one. Out goes (number, share done)
+now and then, and at last (number, Reply). The first message, (0, 0.0), says that it is ready.
 """
 
 import os
@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.interruption import WATCHER
-from pltool._serving.pool import TURN_SECONDS, Ending
+from pltool._serving.pool import TURN_SECONDS, Reply
 from pltool._serving.tuning import return_free_memory, tune_process
 
 # The game's page, which most visitors open first, sets SciPy's answer beside ours.
@@ -24,7 +24,7 @@ _PRELOADED = "pltool._serving.showing", "scipy.optimize"
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
-class _CalledOffError(Exception):
+class _CancelledError(Exception):
     pass
 
 
@@ -37,7 +37,7 @@ class _Job:
 
 
 class _Worker:
-    """Each job has a thread. The older ones rest while the newest has its turn."""
+    """Each job has a thread. The older ones wait while the newest has its turn."""
 
     def __init__(self, answers: BinaryIO) -> None:
         self._answers, self._sending = answers, threading.Lock()
@@ -55,8 +55,8 @@ class _Worker:
             threading.Thread(target=self._work, args=(number, task)).start()
         elif job := self._jobs.get(number):
             job.wanted = False
-        else:  # called off before it was sent
-            self._send(number, Ending())
+        else:  # cancelled before it was sent
+            self._send(number, Reply())
 
     def _work(self, number: int, task: bytes) -> None:
         job, report_due = self._jobs[number], time.monotonic() + _SECONDS_BETWEEN_REPORTS
@@ -65,7 +65,7 @@ class _Worker:
             nonlocal report_due
             job.share = share
             if not job.wanted:
-                raise _CalledOffError
+                raise _CancelledError
             if (newest := self._newest) is not job and not newest.over.is_set():
                 newest.over.wait(max(newest.turn_ends - time.monotonic(), 0))
             if time.monotonic() >= report_due:
@@ -76,17 +76,17 @@ class _Worker:
 
         WATCHER.set(lambda: progress(job.share))
         try:
-            self._send(number, Ending(pickle.loads(task)(progress)))
+            self._send(number, Reply(pickle.loads(task)(progress)))
         except PltoolError as refusal:
-            self._send(number, Ending(error=PltoolError(str(refusal))))
+            self._send(number, Reply(error=PltoolError(str(refusal))))
         except Exception:
-            self._send(number, Ending(error=RuntimeError(traceback.format_exc())))
+            self._send(number, Reply(error=RuntimeError(traceback.format_exc())))
         del self._jobs[number], task
         job.over.set()
         return_free_memory()
 
-    def _send(self, number: int, news: float | Ending) -> None:
-        message = pickle.dumps((number, news))  # whole, so that a failure leaves no half behind
+    def _send(self, number: int, update: float | Reply) -> None:
+        message = pickle.dumps((number, update))  # whole, so that a failure leaves no half behind
         with self._sending, suppress(BrokenPipeError):
             self._answers.write(message)
             self._answers.flush()

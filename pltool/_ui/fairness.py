@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 import streamlit as st
 
 from pltool._engine.core.errors import PltoolError
-from pltool._experiment.edits import with_kind
-from pltool._experiment.schema import Table, keys_of
+from pltool._experiment.schema import keys_of
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import literal
 from pltool._labs.fairness.experiment import Fairness
@@ -47,14 +46,6 @@ class _Bench(Workbench):
 
     upload: "Menus | None" = None
     workbook: _Workbook | None = None
-    last_data: dict[str, Table] = field(default_factory=dict)
-    """What was last chosen for each source of data."""
-
-    def choose_source(self, kind: str) -> None:
-        if kind in self.last_data:
-            self.change(lambda draft: draft | {"data": self.last_data[kind]})
-        else:
-            self.change(lambda draft: with_kind(draft, {"data": kind}))
 
     def run(self, experiment: Experiment, bar: Any) -> str:
         data = cast(Fairness, experiment).data
@@ -129,22 +120,13 @@ def fairness_page(*, title: str, look_for: str) -> None:
         _LAB,
         title=title,
         look_for=look_for,
-        controls=lambda _: _data_controls(bench),
+        controls={"data": lambda: _data_controls(bench)},
         findings=lambda _: _downloads(bench),
     )
 
 
 def _data_controls(bench: _Bench) -> None:
     kind = bench.draft["data"]["kind"]
-    bench.last_data[kind] = bench.draft["data"]
-    st.selectbox(
-        "Data",
-        list(_SOURCES),
-        format_func=lambda each: _SOURCES[each].title,
-        help="The table to learn from.",
-        filter_mode=None,
-        **bound(f"{_LAB}:source", kind, bench.choose_source),
-    )
     if kind == Upload.kind:
         _file_controls(bench)
         if bench.upload:

@@ -1,6 +1,6 @@
 """The sidebar's controls, generated from the experiment's classes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -57,8 +57,15 @@ def sliders_of(experiment: Experiment) -> list[Slider]:
     ]
 
 
-def show_form(bench: Workbench, experiment: Experiment | None) -> None:
-    """The keys that `experiment` does not use are disabled with their reason, or else hidden."""
+def show_form(
+    bench: Workbench,
+    experiment: Experiment | None,
+    additions: Mapping[str, Callable[[], None]] | None = None,
+) -> None:
+    """The keys that `experiment` does not use are disabled with their reason, or else hidden.
+
+    `additions` draw a page's own controls, each under the control of its path.
+    """
     unused = experiment.unused() if experiment else {}
     groups: dict[str, list[_Entry]] = {}
     for entry in _entries(LABS[bench.lab], bench.draft):
@@ -66,6 +73,8 @@ def show_form(bench: Workbench, experiment: Experiment | None) -> None:
             continue
         if entry.control.first:
             _show(bench, entry, experiment)
+            if additions and entry.path in additions:
+                additions[entry.path]()
         else:
             groups.setdefault(entry.group, []).append(entry)
     for title in sorted(groups, key=lambda title: title == _OTHER_GROUP):

@@ -1,7 +1,7 @@
 """The page that every lab shares: controls, the player, and the findings."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import streamlit as st
 import tomli_w
@@ -12,7 +12,7 @@ from pltool._labs.common.prose import literal
 from pltool._ui.form import folder_of, show_controls, show_form
 from pltool._ui.navigation import begin_page
 from pltool._ui.player import show_player
-from pltool._ui.presenting import show_comparison, stage_buttons
+from pltool._ui.presenting import presentation_buttons, show_comparison
 from pltool._ui.sweeping import show_sweep
 from pltool._ui.verdicts import show_findings, show_messages
 from pltool._ui.widgets import bound
@@ -33,10 +33,10 @@ def lab_page(
     *,
     title: str,
     look_for: str,
-    controls: Addition = _nothing,
+    controls: Mapping[str, Callable[[], None]] | None = None,
     findings: Addition = _nothing,
 ) -> None:
-    """A lab may add its own `controls` to the sidebar, and its own `findings` under the player."""
+    """A lab may add `controls` under the sidebar's, by path, and `findings` under the player."""
     begin_page()
     bench = Workbench.of(lab)
     bench.follow_address()
@@ -45,8 +45,7 @@ def lab_page(
     if display.controls is None and not display.present:
         with st.sidebar.container(key="settings"):
             _preset_menu(bench)
-            controls(bench)
-            show_form(bench, experiment or bench.experiment)
+            show_form(bench, experiment or bench.experiment, controls)
             _text_editor(bench)
 
     bar = st.container(key="progress").empty()
@@ -55,7 +54,7 @@ def lab_page(
         heading = st.container(horizontal=True)
         heading.markdown(f"# {title}\n{sentence}", anchors=False, width="stretch")
         with heading:
-            stage_buttons(bench)
+            presentation_buttons(bench)
         if display.controls:
             show_controls(bench, display.controls, st.columns(len(display.controls), gap="medium"))
     before = bench.shown

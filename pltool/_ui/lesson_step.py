@@ -12,7 +12,7 @@ from pltool._experiment.links import query_of
 from pltool._experiment.schema import Table, dump
 from pltool._labs.common.lab import Experiment, Report
 from pltool._labs.common.prose import verdict_table
-from pltool._lessons.figure import Offering, awaiting_guess
+from pltool._lessons.figure import WithControls, before_prediction
 from pltool._lessons.lesson import Challenge, Prediction, Step
 from pltool._lessons.proof import data_of, marks, prove_step
 from pltool._lessons.quantities import Quantities
@@ -47,7 +47,7 @@ class _Visit:
 def _visit(data: Table, work: StepWork) -> _Visit:
     key = f"lesson:{zlib.crc32(work.name.encode())}"
     if key not in st.session_state:
-        bench = Workbench(data["lab"], key, {}, take=zlib.crc32(key.encode()))
+        bench = Workbench(data["lab"], key, {}, playthrough=zlib.crc32(key.encode()))
         bench.open(lambda: data, _SOURCE)
         st.session_state[key] = _Visit(bench)
     visit: _Visit = st.session_state[key]
@@ -75,7 +75,9 @@ def show_step(step: Step, work: StepWork) -> None:
     visit = _visit(step.data, work)
     bench, question = visit.bench, step.question
     guessing = isinstance(question, Prediction) and work.guess is None
-    bench.staging = awaiting_guess if guessing else Offering(bench.display.controls or ())
+    bench.adjust_scene = (
+        before_prediction if guessing else WithControls(bench.display.controls or ())
+    )
     experiment, mistake = bench.check()
     if experiment is not None:
         mistake = bench.run(experiment, bar)

@@ -14,7 +14,7 @@ from pltool._ui.verdicts import report_of
 from pltool._ui.workbench import Workbench
 
 
-def stage_buttons(bench: Workbench) -> None:
+def presentation_buttons(bench: Workbench) -> None:
     display = bench.display
 
     def pin(wanted: bool) -> None:
@@ -48,7 +48,7 @@ def stage_buttons(bench: Workbench) -> None:
 
 
 def show_comparison(bench: Workbench) -> None:
-    if bench.shown is None or bench.shown.ghost_report is None:
+    if bench.shown is None or bench.shown.pinned_report is None:
         return
     experiments = [dump(each) for each in (bench.pinned, bench.experiment)]
     runs = [
@@ -60,7 +60,7 @@ def show_comparison(bench: Workbench) -> None:
         for path in runs[0] | runs[1]
         if runs[0].get(path) != runs[1].get(path)
     ]
-    reports = bench.shown.ghost_report, bench.shown.report
+    reports = bench.shown.pinned_report, bench.shown.report
     rows.append(["Result", *(report_of(bench, report).message for report in reports)])
     comparison = table(("", "Pinned", "Now"), ([*map(literal, row)] for row in rows))
     st.markdown(f"### Against the pinned run\n{comparison}", anchors=False)

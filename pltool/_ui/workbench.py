@@ -49,7 +49,7 @@ class Workbench:
     display: Display = field(default_factory=Display)
     pinned: Experiment | None = None
     """A pinned run, drawn behind the present one."""
-    staging: Callable[[Scene], Scene] | None = None
+    adjust_scene: Callable[[Scene], Scene] | None = None
     """A lesson's own changes to the picture."""
     shown_for: Request | None = None
     cache: Cache = SHARED
@@ -60,7 +60,7 @@ class Workbench:
     own_settings: Choices = field(default_factory=Choices)
     item_folders: dict[str, list[ItemFolder]] = field(default_factory=dict)
     """By the path of their list."""
-    take: int = 0
+    playthrough: int = 0
     """Counts the experiments opened, as opposed to adjusted."""
     address: Mapping[str, str] | None = None
     """The query as the address bar last had it."""
@@ -92,7 +92,7 @@ class Workbench:
             reason = str(error) if as_keys else with_titles(str(error), data)
             self.refusal = f"{source} was not opened. {reason}"
             return
-        self.draft, self.refusal, self.take = dump(experiment), "", self.take + 1
+        self.draft, self.refusal, self.playthrough = dump(experiment), "", self.playthrough + 1
         self.display, self.notice = display, ""
         matches = (each for each in presets_of(self.lab) if each.experiment == experiment)
         self.preset = next(matches, None)
@@ -163,7 +163,7 @@ class Workbench:
 
     def run(self, experiment: Experiment, bar: Any) -> str:
         """Bring `shown` up to date, or else give the reason."""
-        wanted = Request(experiment, self.display.panels, self.pinned, self.staging)
+        wanted = Request(experiment, self.display.panels, self.pinned, self.adjust_scene)
         if wanted != self.shown_for:
             try:
                 with waiting(bar) as progress:
@@ -177,7 +177,7 @@ class Workbench:
     def cue(self) -> Cue:
         controls = self.display.controls
         editable = controls is None or any(path.split(".")[-1] in _DRAGGED for path in controls)
-        return Cue(editable, self.take, self.display.present, self.display.round)
+        return Cue(editable, self.playthrough, self.display.present, self.display.round)
 
     def publish_address(self) -> None:
         if (

@@ -7,7 +7,7 @@ import pytest
 
 from pltool._experiment.edits import locate
 from pltool._lessons import lesson_files
-from pltool._lessons.figure import awaiting_guess, offering
+from pltool._lessons.figure import before_prediction, with_controls
 from pltool._lessons.flaws import flaws
 from pltool._lessons.lesson import Challenge, Prediction
 from pltool._lessons.proof import marks, run_step
@@ -217,8 +217,8 @@ def test_only_a_steps_own_controls_can_be_dragged():
         }
 
     assert draggable(scene) == {"point", "domain.radius"}
-    assert draggable(offering(scene, ["point"])) == {"point"}
-    (fixed,) = offering(scene, []).panels["set"]
+    assert draggable(with_controls(scene, ["point"])) == {"point"}
+    (fixed,) = with_controls(scene, []).panels["set"]
     assert (fixed.title, fixed.click) == ("The witness w tours the set", None)
 
 
@@ -232,4 +232,4 @@ def test_a_figure_keeps_its_ending_until_the_student_has_guessed():
         return drawn, scene.panels["gap"][0].title
 
     assert tells(run.scene) == (True, "The gap")
-    assert tells(awaiting_guess(run.scene)) == (False, "")
+    assert tells(before_prediction(run.scene)) == (False, "")

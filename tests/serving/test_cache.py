@@ -48,7 +48,7 @@ def test_a_large_run_is_kept_while_it_is_the_newest_and_then_goes_first(computed
     assert [run.rounds for run in computed] == [1, 1000, 2, 1000]
 
 
-def test_a_view_or_a_ghost_is_drawn_without_computing_again(computed):
+def test_a_view_or_a_pinned_run_is_drawn_without_computing_again(computed):
     cache, plain = Cache(most_runs=8), load("monotone-regression", ["rounds=5"])
     turned = load("monotone-regression", ["rounds=5", "axes=[3, 1]"])
     requests = [

@@ -66,9 +66,8 @@ class Fairness(Experiment):
     evaluation: Evaluation = parameter(Evaluation(), "Evaluation", "How the result is tested.")
 
     def unused(self) -> Mapping[str, str]:
-        # The page draws the menu of tables itself, above the menus of their columns.
         official = {"evaluation.holdout": "Adult comes with its own test rows."}
-        return {"data": ""} | (official if isinstance(self.data, Adult) else {})
+        return official if isinstance(self.data, Adult) else {}
 
     def compute(self, progress: Progress) -> Trained:
         if not isinstance(self.data, Synthetic):

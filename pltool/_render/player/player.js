@@ -23,7 +23,7 @@ export class Player {
   /** @type {Scene | null} */
   scene = null;
   /** @type {Cue} */
-  cue = { editable: false, take: NaN, present: false, round: null, held: false };
+  cue = { editable: false, playthrough: NaN, present: false, round: null, held: false };
   /** @type {Map<string, Panel>} */
   panels = new Map();
   /** @type {Axis} */
@@ -68,7 +68,7 @@ export class Player {
   }
 
   /**
-   * Shows a run at the same tick as the last, keeping zoom and play state, unless it is a new take.
+   * Shows a run at the same tick as the last, keeping zoom and play state, unless it starts over.
    *
    * @param {Scene} scene
    * @param {Cue} cue
@@ -82,7 +82,7 @@ export class Player {
     this.#outdated = false;
     const { clock } = this;
     let tick = this.scene?.clock.data[clock.frame] ?? 0;
-    if (cue.take !== this.cue.take || cue.held !== this.cue.held) {
+    if (cue.playthrough !== this.cue.playthrough || cue.held !== this.cue.held) {
       if (this.cue.held) clock.playing = !prefersReducedMotion();
       if (cue.held || cue.round !== null) clock.playing = false;
       tick = clock.playing || cue.held ? -Infinity : (cue.round ?? Infinity);

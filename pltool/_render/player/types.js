@@ -43,7 +43,7 @@
 /**
  * @typedef {object} Cue How to show a scene; see `pltool/_render/wire.py`.
  * @property {boolean} editable
- * @property {number} take
+ * @property {number} playthrough
  * @property {boolean} present
  * @property {number | null} round
  * @property {boolean} held

@@ -10,7 +10,7 @@ import pytest
 
 from pltool._cli import experiments
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 def complaint_of(*arguments, program=("-m", "pltool"), **options):

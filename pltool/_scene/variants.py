@@ -10,7 +10,7 @@ from pltool._scene.layout import Axis, Scene, View
 from pltool._scene.marks import Line, Mark, Trail
 
 
-def showing(scene: Scene, keys: Sequence[str]) -> Scene:
+def with_panels(scene: Scene, keys: Sequence[str]) -> Scene:
     """Only these panels: the first on the left, and the rest stacked beside it."""
     for key in keys:
         if key not in scene.panels:
@@ -28,35 +28,42 @@ def with_pinned_run(scene: Scene, pinned: Scene) -> Scene:
     """The scene, with the pinned run's curves faintly behind those of each matching view."""
     panels = {}
     for key, views in scene.panels.items():
-        twins = {view.name: view for view in pinned.panels.get(key, ())}
+        pinned_views = {view.name: view for view in pinned.panels.get(key, ())}
         panels[key] = [
-            _with_pinned_view(view, twins[view.name], scene, pinned) if view.name in twins else view
+            _with_pinned_view(view, pinned_views[view.name], scene, pinned)
+            if view.name in pinned_views
+            else view
             for view in views
         ]
     return replace(scene, panels=panels)
 
 
-def _with_pinned_view(view: View, twin: View, scene: Scene, pinned: Scene) -> View:
-    if (view.x and view.x.label, view.y.label) != (twin.x and twin.x.label, twin.y.label):
+def _with_pinned_view(view: View, pinned_view: View, scene: Scene, pinned: Scene) -> View:
+    if (view.x and view.x.label, view.y.label) != (
+        pinned_view.x and pinned_view.x.label,
+        pinned_view.y.label,
+    ):
         return view
     ticks = pinned.clock.rows
     in_step = np.array_equal(ticks, scene.clock.rows)
-    trails = [mark for mark in twin.marks if isinstance(mark, Trail)]
+    trails = [mark for mark in pinned_view.marks if isinstance(mark, Trail)]
     named = next(
         (trail for trail in trails if trail.color == "theta"), trails[-1] if trails else None
     )
-    ghosts: list[Mark] = []
+    pinned_marks: list[Mark] = []
     for trail in trails:
         label = "pinned" if trail is named else ""
         if in_step:
-            ghosts.append(replace(trail, label=label, preview=False, opacity=0.4))
+            pinned_marks.append(replace(trail, label=label, preview=False, opacity=0.4))
         else:
             points = np.c_[ticks if trail.x is None else trail.x, trail.y][
                 :: len(ticks) // 2000 + 1
             ]
-            ghosts.append(Line(points, trail.color, label, trail.dash, trail.width, opacity=0.4))
-    wider = view.y if view.equal or not ghosts else _covering(view.y, twin.y)
-    return replace(view, marks=[*view.marks, *ghosts], y=wider)
+            pinned_marks.append(
+                Line(points, trail.color, label, trail.dash, trail.width, opacity=0.4)
+            )
+    wider = view.y if view.equal or not pinned_marks else _covering(view.y, pinned_view.y)
+    return replace(view, marks=[*view.marks, *pinned_marks], y=wider)
 
 
 def _covering(axis: Axis, other: Axis) -> Axis:
