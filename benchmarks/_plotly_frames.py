@@ -21,17 +21,17 @@ _PLAY = """async () => {
 
 def plotly_frame_rate(browser):
     analysis = outcome_of(load("lens")).analysis
-    play, nodes = analysis.play, lattice(analysis.problem.window, 81)
+    history, nodes = analysis.history, lattice(analysis.problem.window, 81)
     grids = analysis.problem.functions.values(nodes)
     axes = {"x": nodes[0, :, 0], "y": nodes[:, 0, 1]}
 
     def traces(t):
-        weights, counts = play.weights[: t + 1], analysis.counts.values()
+        weights, counts = history.weights[: t + 1], analysis.counts.values()
         return [
             go.Contour(z=grids @ weights[-1], showscale=False, **axes),
-            go.Scatter(x=play.points[: t + 1, 0], y=play.points[: t + 1, 1]),
+            go.Scatter(x=history.points[: t + 1, 0], y=history.points[: t + 1, 1]),
             go.Scatter(x=weights[:, 2] + weights[:, 0] / 2, y=weights[:, 0]),
-            go.Heatmap(z=play.matrices[t], texttemplate="%{z:.2f}", showscale=False),
+            go.Heatmap(z=history.matrices[t], texttemplate="%{z:.2f}", showscale=False),
             *(go.Scatter(y=np.cumsum(series[: t + 1])) for series in counts),
         ]
 

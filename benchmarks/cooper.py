@@ -15,7 +15,7 @@ import torch
 
 from benchmarks import cpu_seconds, report
 from pltool._engine.core.oracle import Oracle
-from pltool._engine.game.loop import play, rounds
+from pltool._engine.game.loop import rounds, run_game
 from pltool._experiment import load
 
 ROUNDS, START, STEP, DUAL_STEP, PENALTY = 500, [2.0, 2.0], 0.02, 0.1, 1.5
@@ -79,7 +79,7 @@ def theirs(player, order):
     return np.array(points), (time.process_time() - began) / ROUNDS
 
 
-def match_of(player, order):
+def game_of(player, order):
     problem = {"minimize": "(x - 2)^2 + (y - 1)^2", "subject_to": ["x + y <= 2", "x^2 <= y"]}
     return load(
         {
@@ -91,26 +91,26 @@ def match_of(player, order):
             "theta_player": {"kind": "gradient_step", "step": STEP},
             "lambda_player": player,
         }
-    ).match
+    ).game
 
 
 def ours(player, order):
-    match = match_of(player, order)
-    game = partial(play, match.setup, match.theta_player, match.lambda_player)
-    points, seconds = game().points, cpu_seconds(game, repeats=1)
+    game = game_of(player, order)
+    run = partial(run_game, *game)
+    points, seconds = run().points, cpu_seconds(run, repeats=1)
     # Simultaneous play records the start as round 1.
     return points[1:] if order == "simultaneous" else points[:-1], seconds / ROUNDS
 
 
 def batched(player):
     """The same loop from many starts at once: where the first ends, and seconds a run and round."""
-    match = match_of(player, "alternating")
+    game = game_of(player, "alternating")
     starts = START + np.linspace(0, 1, RUNS)[:, None] * [-3, -2]
-    setup = replace(match.setup, problem=replace(match.setup.problem, start=starts))
+    setup = replace(game.setup, problem=replace(game.setup.problem, start=starts))
 
     def last_points():
-        game = rounds(setup, match.theta_player, match.lambda_player, Oracle())
-        return deque(islice(game, ROUNDS), maxlen=1)[0][0]
+        played = rounds(setup, game.theta_player, game.lambda_player, Oracle())
+        return deque(islice(played, ROUNDS), maxlen=1)[0][0]
 
     return last_points()[0], cpu_seconds(last_points) / ROUNDS / RUNS
 

@@ -14,14 +14,14 @@ _HOMES = {
     "FairClassifier": "_classifier",
     "Result": "_result",
     "run": "_result",
-    "solve": "_solve",
+    "solve": "_solve.solve",
     "sweep": "_sweep",
 }
 
 if _TYPE_CHECKING:
     from pltool._classifier import FairClassifier
     from pltool._result import Result, run
-    from pltool._solve import solve
+    from pltool._solve.solve import solve
     from pltool._sweep import sweep
 else:
 

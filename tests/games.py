@@ -3,7 +3,7 @@
 import numpy as np
 
 import pltool
-from pltool._engine.game.loop import play
+from pltool._engine.game.loop import run_game
 from pltool._experiment import load
 
 HS22 = "(x - 2)^2 + (y - 1)^2", ["x + y <= 2", "x^2 <= y"]
@@ -27,9 +27,9 @@ def typed(minimize, subject_to=(), box=None, *, theta=None, dual=None, proxies=(
 
 
 def played(experiment):
-    match = load(experiment).match
+    game = load(experiment).game
     with np.errstate(all="ignore"):
-        return play(match.setup, match.theta_player, match.lambda_player)
+        return run_game(*game)
 
 
 def summary(*problem, **keys):

@@ -28,7 +28,7 @@ def test_the_standard_lens_reaches_its_optimum_and_multipliers():
 @pytest.mark.parametrize("source", [LENS, "lens", "disc-and-wall"], ids=str)
 def test_each_round_keeps_its_promises_on_a_dense_grid(source):
     experiment, trace = load(source, ["rounds=40"]), run(source, "rounds=40").trace
-    problem = experiment.match.setup.problem
+    problem = experiment.game.setup.problem
     weights, values = block(trace, "lambda"), block(trace, "g")
     losses = weights @ problem.functions.values(dense(problem.domain)).T
     assert values == pytest.approx(problem.functions.values(block(trace, "theta")))
@@ -38,7 +38,7 @@ def test_each_round_keeps_its_promises_on_a_dense_grid(source):
 
 
 def test_the_spread_is_rounded_up_but_not_by_much():
-    problem = load("lens").match.setup.problem
+    problem = load("lens").game.setup.problem
     values = problem.functions.values(dense(problem.domain, 401))
     widest, payoff = np.ptp(values, axis=1).max(), np.ptp(values * [0, 1, 1], axis=1).max()
     assert widest <= problem.spread.seen <= 1.01 * widest
@@ -141,7 +141,7 @@ def test_the_range_of_linear_functions_in_many_variables_is_exact(domain):
         "theta_player": {"kind": "gradient_step", "step": 50},
     }
     most = 20 if domain["kind"] == "box" else 10 + 3 * 20**0.5
-    spread = load(experiment).match.setup.problem.spread
+    spread = load(experiment).game.setup.problem.spread
     assert (spread.payoff, spread.seen, spread.floors[0]) == pytest.approx((most, 2 * most, -most))
     assert verdicts(run(experiment))["swap regret"] == "holds"
 
@@ -150,7 +150,7 @@ def test_the_range_of_curved_functions_in_many_variables_covers_every_corner():
     typed = {"minimize": "(x1 + x2 + x3 + x4 + x5 + x6)^2", "subject_to": ["x1*x2 + x6^2 <= 4"]}
     box = {"kind": "box", "lower": [-1] * 6, "upper": [2] * 6}
     experiment = load({"lab": "game", "domain": box, "problem": {"kind": "typed", **typed}})
-    problem = experiment.match.setup.problem
+    problem = experiment.game.setup.problem
     values = problem.functions.values(np.array(list(product([-1, 0, 2], repeat=6)), float))
     assert problem.spread.seen >= np.ptp(values, axis=1).max()
     assert problem.spread.payoff >= np.abs(values[:, 1]).max()

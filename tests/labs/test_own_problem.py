@@ -93,10 +93,10 @@ def test_the_table_says_which_side_of_a_chain_is_active():
 def test_a_race_is_won_by_the_fewest_calls_to_arrive():
     result = run("four-families")
     costs = {}
-    for name, lane in result.trace.groupby("player"):
-        miss = np.maximum((lane.g_0 - 0.625).abs(), lane[["g_1", "g_2"]].max(axis=1)).to_numpy()
+    for name, rows in result.trace.groupby("player"):
+        miss = np.maximum((rows.g_0 - 0.625).abs(), rows[["g_1", "g_2"]].max(axis=1)).to_numpy()
         first = np.flatnonzero(miss > 1e-3)[-1] + 1
-        costs[name] = {"calls": lane.calls.iloc[: first + 1].sum(), "round": first + 1}
+        costs[name] = {"calls": rows.calls.iloc[: first + 1].sum(), "round": first + 1}
     assert {each["name"]: each["arrival"] for each in result.summary["players"]} == costs
     winner = min(costs, key=lambda name: costs[name]["calls"])
     assert result.summary["winner"] == winner

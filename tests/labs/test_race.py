@@ -12,14 +12,14 @@ def finals(preset):
     return {each["name"]: each["solutions"]["last"] for each in run(preset).summary["players"]}
 
 
-def test_each_lane_is_the_game_that_its_players_would_play_alone():
+def test_each_entrant_is_the_game_that_its_players_would_play_alone():
     race, trace = dump(load("four-families")), run("four-families").trace
     common = {name: race[name] for name in ("problem", "domain", "start", "rounds")}
-    for entrant, (_, lane) in zip(
+    for entrant, (_, rows) in zip(
         race["players"], trace.groupby("player", sort=False), strict=True
     ):
         alone = run({"lab": "game", **common, **entrant}).trace
-        assert np.array_equal(block(lane, "theta"), block(alone, "theta"))
+        assert np.array_equal(block(rows, "theta"), block(alone, "theta"))
 
 
 def test_ascent_orbits_while_the_others_spiral_in():

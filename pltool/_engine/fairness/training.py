@@ -16,7 +16,7 @@ from pltool._engine.fairness.losses import Losses, Preconditioner, true_values
 from pltool._engine.fairness.models import Mixture, Model, ModelKind, decisions
 from pltool._engine.fairness.rules import Constraints, Rule
 from pltool._engine.game import GameSetup, GradientStep, SwapRegret
-from pltool._engine.game.loop import GameHistory, most_rounds, play
+from pltool._engine.game.loop import GameHistory, most_rounds, run_game
 from pltool._engine.problems import Problem
 from pltool._engine.solution.shrinking import Blend, best_index, shrink
 
@@ -191,7 +191,7 @@ class Trainer:
         losses = Losses(self._design, self._counter, self._preconditioner, constraints)
         setup = GameSetup(Problem(losses, WholeSpace(), start), rounds)
         players = GradientStep(step=step), SwapRegret(objective_share=_OBJECTIVE_SHARE)
-        played = play(setup, *players, progress)
+        played = run_game(setup, *players, progress)
         return played, np.array([*map(losses.tally, played.points)])
 
     def _keep(self, points: Array, tallies: Array) -> None:

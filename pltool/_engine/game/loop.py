@@ -1,36 +1,22 @@
-"""The one loop that owns the order of play. Round t records the pair (θ_t, λ_t).
-
-alternating     θ_t answers λ_t, and λ_{t+1} answers θ_t
-simultaneous    θ_{t+1} answers λ_t, and λ_{t+1} answers θ_t; θ_1 is the start
-looking ahead   the same, but each answers the trial move that the other has just made
-"""
+"""Running a game: its rounds, their record, and the stop at a point that cannot be played."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.ending import HUGE, Status, decide_ending, is_overflow
 from pltool._engine.core.oracle import Oracle
 from pltool._engine.core.progress import Progress, silent
 from pltool._engine.core.records import InnerPaths, Rows
-from pltool._engine.game.protocol import (
-    GameSetup,
-    Lagrangian,
-    LambdaMove,
-    LambdaPlayer,
-    SearchMove,
-    ThetaPlayer,
-    on_simplex,
-)
+from pltool._engine.game.orders import Round, alternating, looking_ahead, simultaneous
+from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
+from pltool._engine.game.protocol import GameSetup, LambdaMove, on_simplex
 from pltool._engine.problems import Problem
-from pltool._engine.tracking.tracker import ThetaMove
-
-Ending = Literal["completed", "diverged", "undefined"]
 
 MAX_MATRIX_ENTRIES = 20_000_000
-_FAR = 1e30
+_ORDERS = {"alternating": alternating, "simultaneous": simultaneous}
 
 
 def most_rounds(count: int) -> int:
@@ -47,8 +33,10 @@ class GameHistory:
     """λ on the simplex."""
     effective_weights: Array
     """The weights in θ's gradient at θ_t, on the simplex. Only a penalty parts them from λ."""
-    offers: LambdaMove
+    lambda_moves: LambdaMove
     """What θ was to minimize, with a row for each round."""
+    first_weights: Array
+    """Of λ's first move, even if that round failed."""
     values: Array
     """The true g_0, …, g_m."""
     matrices: Array | None
@@ -56,108 +44,89 @@ class GameHistory:
     calls: Integers
     budgets: Array
     gap_bounds: Array
-    ending: Ending
+    ending: Status
     last_tried: Array
     """The point at which a failed run stopped."""
 
     @property
-    def exerted(self) -> Array:
-        """λ or, under a plain penalty that has none, the weights that the penalty exerts."""
+    def shown_weights(self) -> Array:
+        """λ or, under a plain penalty that has none, its effective weights."""
         return self.weights if self.weights[:, 1:].any() else self.effective_weights
-
-
-Round = tuple[Array, LambdaMove, Array, ThetaMove]
-"""θ_t, λ_t, the true values at θ_t, and the steps that θ took in the round."""
 
 
 def rounds(
     setup: GameSetup, theta_player: ThetaPlayer, lambda_player: LambdaPlayer, oracle: Oracle
 ) -> Iterator[Round]:
-    """Rounds without end."""
-    functions, point = setup.problem.functions, setup.problem.start
+    order = looking_ahead if lambda_player.looks_ahead else _ORDERS[setup.order]
     respond, state = theta_player.begin(setup), lambda_player.begin(setup)
-    looks_ahead = lambda_player.looks_ahead
-    alternating = setup.order == "alternating" and not looks_ahead
-    while True:
-        offer = state.offer()
-        answer = respond(
-            point, Lagrangian(functions, offer, oracle, point if looks_ahead else None)
-        )
-        played = answer.path[-1] if alternating else point
-        found = functions.values(played)
-        violations = found[..., 1:]
-        if looks_ahead:
-            ahead, reply = answer.path[-1], state.after(violations).offer()
-            answer = respond(point, Lagrangian(functions, reply, oracle, ahead))
-            violations = functions.values(ahead)[..., 1:]
-        yield played, offer, found, answer
-        point = answer.path[-1]
-        if isinstance(answer, SearchMove):
-            state = state.after_search(violations, answer.units)
-        else:
-            state = state.after(violations)
+    return order(setup.problem.functions, setup.problem.start, respond, state, oracle)
 
 
-def _lost(problem: Problem, point: Array, values: Array) -> bool:
-    """Huge values mean nothing on a bounded domain, or if the start's were larger still."""
-    if not (np.isfinite(values).all() and np.abs(point).max() < _FAR):
-        return True
-    opening = np.abs(problem.functions.values(problem.start)).max()
-    return not (problem.bounded or np.abs(values).max() <= 2 * opening)
-
-
-def play(
+def run_game(
     setup: GameSetup,
     theta_player: ThetaPlayer,
     lambda_player: LambdaPlayer,
     progress: Progress = silent,
     until: Callable[[Round], bool] | None = None,
 ) -> GameHistory:
-    """Play the arena's rounds, or stop after the first that `until` accepts."""
+    """Play the setup's rounds, or stop after the first that `until` accepts."""
     problem = setup.problem
     oracle = Oracle(lambda: progress(t / setup.rounds))
     paths = InnerPaths(setup.rounds, problem.dimension)
     count, proxied = problem.count, problem.proxied
-    points, values, ledger = Rows(problem.dimension), Rows(count), Rows(3)
-    offers, matrices, penalties = Rows(count), Rows(count, count), Rows(count - 1)
-    point = problem.start
-    ending: Ending = "completed"
+    points, values, costs = Rows(problem.dimension), Rows(count), Rows(3)
+    weights, matrices, penalties = Rows(count), Rows(count, count), Rows(count - 1)
+    last_point, failed = problem.start, False
     game = rounds(setup, theta_player, lambda_player, oracle)
     for t in range(setup.rounds):
         progress(t / setup.rounds)
-        played, offer, found, answer = latest = next(game)
-        size = float(found.dot(found)) + float(played.dot(played))
-        blind = proxied and np.isnan(problem.functions.proxy_values(played)).any()
-        if blind or (not size < _FAR**2 and _lost(problem, played, found)):
-            trail = [played, *answer.path[::-1], point]
-            point = next(at for at in trail if np.isfinite(at).all())
-            huge = not problem.bounded and (np.abs(point).max() > 1e10 or found.max() > _FAR)
-            ending = "diverged" if huge and point is not problem.start else "undefined"
+        point, lambda_move, found, theta_move = latest = next(game)
+        if t == 0:
+            first_weights = lambda_move.weights
+        if failed := _cannot_go_on(problem, point, found, proxied):
+            trail = [point, *theta_move.path[::-1], last_point]
+            last_point = next(at for at in trail if np.isfinite(at).all())
             break
-        points.add(point := played)
+        points.add(last_point := point)
         values.add(found)
-        offers.add(offer.weights)
-        if offer.matrix is not None:
-            matrices.add(offer.matrix)
-        if offer.penalty is not None:
-            penalties.add(offer.penalty)
-        paths.add(answer.path)
-        ledger.add((oracle.calls, answer.budget, answer.gap_bound))
+        weights.add(lambda_move.weights)
+        if lambda_move.matrix is not None:
+            matrices.add(lambda_move.matrix)
+        if lambda_move.penalty is not None:
+            penalties.add(lambda_move.penalty)
+        paths.add(theta_move.path)
+        costs.add((oracle.calls, theta_move.budget, theta_move.gap_bound))
         if until and until(latest):
             break
-    calls, budgets, gap_bounds = ledger.array().T
-    together = LambdaMove(offers.array(), penalty=penalties.array() if penalties else None)
+    overflowed = failed and is_overflow(
+        problem.functions.values, problem.start, last_point, problem.bounded
+    )
+    calls, budgets, gap_bounds = costs.array().T
+    moves = LambdaMove(weights.array(), penalty=penalties.array() if penalties else None)
     return GameHistory(
         points=points.array(),
-        weights=together.simplex,
-        effective_weights=on_simplex(together.effective_weights(values.array())),
-        offers=together,
+        weights=moves.simplex,
+        effective_weights=on_simplex(moves.effective_weights(values.array())),
+        lambda_moves=moves,
+        first_weights=first_weights,
         values=values.array(),
         matrices=matrices.array() if matrices else None,
         paths=paths.array(),
         calls=np.diff(calls, prepend=0).astype(int),
         budgets=budgets,
         gap_bounds=gap_bounds,
-        ending=ending,
-        last_tried=point,
+        ending=decide_ending(undefined=failed and not overflowed, overflowed=overflowed).status,
+        last_tried=last_point,
     )
+
+
+def _cannot_go_on(problem: Problem, point: Array, values: Array, proxied: bool) -> bool:
+    if proxied and np.isnan(problem.functions.proxy_values(point)).any():
+        return True
+    if float(values.dot(values)) + float(point.dot(point)) < HUGE**2:
+        return False
+    if not (np.isfinite(values).all() and np.abs(point).max() < HUGE):
+        return True
+    # Huge values mean nothing on a bounded domain, or if the start's were larger still.
+    at_start = np.abs(problem.functions.values(problem.start)).max()
+    return not (problem.bounded or np.abs(values).max() <= 2 * at_start)

@@ -1,104 +1,92 @@
-"""Which players go together."""
+"""Which players there are, and which go together."""
+
+from functools import reduce
+from operator import or_
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
 
 from pltool._engine.core.errors import FieldError
-from pltool._engine.game.lambda_players.ascent import Ascent, AscentPlayer
-from pltool._engine.game.lambda_players.augmented import Augmented
-from pltool._engine.game.lambda_players.extragradient import Extragradient
-from pltool._engine.game.lambda_players.hedge import Hedge
-from pltool._engine.game.lambda_players.nupi import NuPI
-from pltool._engine.game.lambda_players.optimistic import Optimistic
-from pltool._engine.game.lambda_players.penalty import Penalty
 from pltool._engine.game.lambda_players.self_scaling import SelfScaling
 from pltool._engine.game.lambda_players.swap_regret import SwapRegret
+from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
 from pltool._engine.game.protocol import GameSetup
 from pltool._engine.game.theta_players.backtracking import Backtracking
-from pltool._engine.game.theta_players.best_response import MOST_VARIABLES, BestResponse
 from pltool._engine.game.theta_players.gradient_step import GradientStep
 from pltool._engine.game.theta_players.quasi_newton import QuasiNewton
-from pltool._engine.game.theta_players.sgd_step import SgdStep
 from pltool._engine.game.theta_players.warm_start import WarmStart
 
-Penalizer = Augmented | SelfScaling | Penalty
-Stepper = GradientStep | SgdStep
-AnyLambdaPlayer = SwapRegret | Hedge | Ascent | Optimistic | NuPI | Extragradient | Penalizer
-AnyThetaPlayer = WarmStart | Stepper | Backtracking | QuasiNewton | BestResponse
+# As file:class, in the order of the menus. A table with no kind means the first.
+_LAMBDA_PLAYERS = (
+    "swap_regret:SwapRegret",
+    "hedge:Hedge",
+    "ascent:Ascent",
+    "optimistic:Optimistic",
+    "nupi:NuPI",
+    "extragradient:Extragradient",
+    "augmented:Augmented",
+    "self_scaling:SelfScaling",
+    "penalty:Penalty",
+)
+_THETA_PLAYERS = (
+    "warm_start:WarmStart",
+    "gradient_step:GradientStep",
+    "sgd_step:SgdStep",
+    "backtracking:Backtracking",
+    "quasi_newton:QuasiNewton",
+    "best_response:BestResponse",
+)
+
+
+def _union(folder: str, players: tuple[str, ...]) -> object:
+    return reduce(or_, (resolve_name(f"{__package__}.{folder}.{each}") for each in players))
+
+
+if TYPE_CHECKING:
+    AnyLambdaPlayer = LambdaPlayer
+    AnyThetaPlayer = ThetaPlayer
+else:  # validation and the menus read the kinds from these unions
+    AnyLambdaPlayer = _union("lambda_players", _LAMBDA_PLAYERS)
+    AnyThetaPlayer = _union("theta_players", _THETA_PLAYERS)
+
+
+class Game(NamedTuple):
+    setup: GameSetup
+    theta_player: ThetaPlayer
+    lambda_player: LambdaPlayer
 
 
 def pair(
     setup: GameSetup,
-    typed: bool,
-    theta_player: AnyThetaPlayer | None,
-    lambda_player: AnyLambdaPlayer | None,
-) -> tuple[AnyThetaPlayer, AnyLambdaPlayer]:
+    own_problem: bool,
+    theta_player: ThetaPlayer | None,
+    lambda_player: LambdaPlayer | None,
+) -> Game:
     """The named players, and for each that is missing one that suits the problem and the other."""
     if lambda_player is None:
-        solving = isinstance(theta_player, QuasiNewton) or (typed and theta_player is None)
+        solving = theta_player.prefers_penalty if theta_player else own_problem
         plain = solving and setup.order == "alternating" and not setup.problem.proxied
         lambda_player = SelfScaling() if plain else SwapRegret()
-    theta_player = theta_player or _partner(setup, typed, lambda_player)
-    _check_theta_player(setup, theta_player, lambda_player)
-    _check_lambda_player(setup, theta_player, lambda_player)
-    return theta_player, lambda_player
-
-
-def _partner(setup: GameSetup, typed: bool, lambda_player: AnyLambdaPlayer) -> AnyThetaPlayer:
-    if isinstance(lambda_player, AscentPlayer) or setup.order == "simultaneous":
-        return GradientStep()
-    if isinstance(lambda_player, Penalizer):
-        return QuasiNewton()
-    return WarmStart() if setup.problem.bounded and not typed else Backtracking()
-
-
-def _check_theta_player(setup: GameSetup, player: AnyThetaPlayer, rival: AnyLambdaPlayer) -> None:
-    problem = setup.problem
-    if isinstance(player, WarmStart | BestResponse) and not problem.bounded:
+    theta_player = theta_player or _partner(setup, own_problem, lambda_player)
+    if lambda_player.looks_ahead and not theta_player.takes_one_step:
         raise FieldError(
             "theta_player",
-            f"{player.kind} needs a bounded domain. Choose a box or a ball, or backtracking.",
+            f"{lambda_player.kind} has both players look one gradient step ahead, which "
+            f"{theta_player.kind} does not take. Choose gradient_step or sgd_step.",
         )
-    if isinstance(player, BestResponse) and problem.dimension > MOST_VARIABLES:
-        raise FieldError(
-            "theta_player",
-            f"best_response searches the whole domain, which it can do in {MOST_VARIABLES} "
-            f"variables, not {problem.dimension}. Choose quasi_newton.",
-        )
-    if isinstance(player, WarmStart) and isinstance(rival, Penalizer):
-        raise FieldError(
-            "theta_player",
-            f"warm_start needs the Lagrangian's μ and β, and {rival.kind} adds a penalty that "
-            "changes them. Choose quasi_newton, backtracking or gradient_step.",
-        )
-    if rival.looks_ahead and not isinstance(player, Stepper):
-        raise FieldError(
-            "theta_player",
-            f"extragradient has both players look one gradient step ahead, which {player.kind} "
-            "does not take. Choose gradient_step or sgd_step.",
-        )
-    if isinstance(player, WarmStart) and setup.order == "simultaneous":
-        raise FieldError(
-            "order",
-            "warm_start promises to end each round within ε for that round's λ, so it must see λ "
-            "first. Choose alternating, or another θ-player.",
-        )
-
-
-def _check_lambda_player(setup: GameSetup, rival: AnyThetaPlayer, player: AnyLambdaPlayer) -> None:
-    if isinstance(player, SwapRegret) and player.drift and not setup.problem.bounded:
-        raise FieldError(
-            "lambda_player.drift",
-            "on an unbounded domain any move of λ changes the Lagrangian without limit. "
-            "Choose a box or a ball, or give step instead.",
-        )
-    if isinstance(player, Penalizer) and setup.problem.proxied:
+    theta_player.check(setup, lambda_player)
+    if lambda_player.penalizes and setup.problem.proxied:
         raise FieldError(
             "lambda_player",
-            f"{player.kind} makes θ enforce the proxies themselves, whatever λ sees of the truth. "
-            "Choose swap_regret, or leave out the proxies.",
+            f"{lambda_player.kind} makes θ enforce the proxies themselves, whatever λ sees of the "
+            "truth. Choose swap_regret, or leave out the proxies.",
         )
-    searching = isinstance(rival, Backtracking | QuasiNewton | BestResponse)
-    if isinstance(player, Augmented | SelfScaling) and searching and setup.order == "simultaneous":
-        raise FieldError(
-            "order",
-            f"{player.kind} moves λ by the violations at θ's answer, so it must wait for "
-            f"{rival.kind}. Choose alternating, or gradient_step.",
-        )
+    lambda_player.check(setup, theta_player)
+    return Game(setup, theta_player, lambda_player)
+
+
+def _partner(setup: GameSetup, own_problem: bool, lambda_player: LambdaPlayer) -> ThetaPlayer:
+    if lambda_player.zero_sum or lambda_player.looks_ahead or setup.order == "simultaneous":
+        return GradientStep()
+    if lambda_player.penalizes:
+        return QuasiNewton()
+    return WarmStart() if setup.problem.bounded and not own_problem else Backtracking()

@@ -1,9 +1,10 @@
-"""What the two players tell each other. Settings are components; state lives in what they start."""
+"""What the two players tell each other in a round."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from pltool._engine.core.arrays import Array, dot
 from pltool._engine.core.constants import Constants, Given
 from pltool._engine.core.oracle import Oracle
 from pltool._engine.problems import Functions, Problem
-from pltool._engine.tracking.tracker import ThetaMove
 
 Order = Literal["alternating", "simultaneous"]
 
@@ -66,67 +66,64 @@ class Lagrangian(NamedTuple):
     """One round's loss as the θ-player meets it. The oracle counts every gradient."""
 
     functions: Functions
-    offer: LambdaMove
+    lambda_move: LambdaMove
     oracle: Oracle
     ahead: Array | None = None
     """Where to take the gradient, in a game whose players look ahead."""
 
     def value(self, points: Array) -> Array:
-        return self.offer.loss(self.functions.proxy_values(points))
+        return self.lambda_move.loss(self.functions.proxy_values(points))
 
     def effective_weights(self, points: Array) -> Array:
-        offer = self.offer
-        plain = offer.penalty is None
-        return (
-            offer.weights if plain else offer.effective_weights(self.functions.proxy_values(points))
-        )
+        if self.lambda_move.penalty is None:
+            return self.lambda_move.weights
+        return self.lambda_move.effective_weights(self.functions.proxy_values(points))
 
     def gradient(self, points: Array) -> Array:
         self.oracle.count()
         return self.functions.gradient(points, self.effective_weights(points))
 
 
-@dataclass(slots=True)
-class SearchMove(ThetaMove):
-    """The answer of a θ-player that can tell whether it has reached a minimum of the loss."""
-
-    units: Array | None = None
-    """The size of each function at that minimum. None while θ is still descending."""
-
-
 class LambdaState(ABC):
-    """Where a λ-player stands. It never sees θ, and never changes in place."""
+    """Where a λ-player stands. It never sees θ."""
 
     @abstractmethod
-    def offer(self) -> LambdaMove: ...
+    def move(self) -> LambdaMove: ...
 
     @abstractmethod
     def after(self, violations: Array) -> "LambdaState":
-        """The next state, on seeing the true g_1, …, g_m."""
+        """The next state, on seeing the true g_1, …, g_m. To look ahead, this one must last."""
 
     def after_search(self, violations: Array, units: Array | None) -> "LambdaState":
-        """The same, on also hearing how the θ-player's `Search` ended."""
+        """The same, on also hearing the `units` of a `SearchMove`."""
         return self.after(violations)
 
 
-class LambdaPlayer(ABC):
-    title: ClassVar[str]
-    looks_ahead: ClassVar[bool] = False
-    """Whether both players make a trial move before each real one."""
+@dataclass(slots=True)
+class ThetaMove:
+    """The θ-player's move. NaN marks what it cannot know."""
 
-    @abstractmethod
-    def begin(self, setup: GameSetup) -> LambdaState: ...
+    path: list[Array]
+    """The point that it started from, then every inner step."""
+    budget: float = math.nan
+    gap_bound: float = math.nan
+    units: Array | None = None
+    """The size of each function at θ, if θ is known to be a minimum of the loss."""
+
+    def update(self, state: LambdaState, violations: Array) -> LambdaState:
+        return state.after(violations)
+
+
+@dataclass(slots=True)
+class SearchMove(ThetaMove):
+    """Of a player that can tell a minimum, so that no `units` means that it is still descending."""
+
+    def update(self, state: LambdaState, violations: Array) -> LambdaState:
+        return state.after_search(violations, self.units)
 
 
 Respond = Callable[[Array, Lagrangian], ThetaMove]
 """From the last point and this round's loss to this round's steps."""
-
-
-class ThetaPlayer(ABC):
-    title: ClassVar[str]
-
-    @abstractmethod
-    def begin(self, setup: GameSetup) -> Respond: ...
 
 
 def payoffs(violations: Array) -> Array:

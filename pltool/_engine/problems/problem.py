@@ -11,6 +11,7 @@ from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Bounds, Domain
 from pltool._engine.numerics.search import samples, window
 from pltool._engine.problems.functions import Curvature, Functions
+from pltool._engine.problems.scale import Scale
 from pltool._engine.problems.spread import Spread, spread_of
 
 _LEAST_SMOOTHNESS = 1e-12
@@ -137,6 +138,10 @@ class Problem:
         mu = min(float(dot(weights, curvature.convexity)), beta)
         usable = mu if mu > 1e-6 * beta else 0.0
         return Constants(Constant(usable, curvature.origin), Constant(beta, curvature.origin))
+
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale.of(self)
 
     @cached_property
     def spread(self) -> Spread:

@@ -14,6 +14,8 @@ from pltool._engine.problems.shapes import AnyShape, Shapes
 
 class Statement(ABC):
     title: ClassVar[str]
+    users_own: ClassVar[bool] = False
+    """Whether the user wrote it, and so gets default players that need no tuning."""
     shapes: tuple[AnyShape, ...]
 
     @property

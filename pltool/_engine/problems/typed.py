@@ -34,6 +34,7 @@ Chain = tuple[Relation, ...]
 @component
 class TypedProblem(Statement):
     title: ClassVar[str] = "Type a problem…"
+    users_own: ClassVar[bool] = True
     kind: Literal["typed"] = "typed"
     minimize: str | None = parameter(
         None, "Minimize", _OBJECTIVE_HELP, first=True, excludes=("maximize",)

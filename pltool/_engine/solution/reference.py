@@ -40,17 +40,17 @@ class Reference:
         return self.point or self.mixture
 
 
-def find_reference(problem: Problem, hints: Array) -> Reference:
-    """`hints` are points worth starting from, such as the game's own answers, the best first."""
+def find_reference(problem: Problem, starts: Array, hints: Array) -> Reference:
+    """It searches from all of `starts`, and from the best of `hints` and the samples."""
     if problem.optimum is not None:
         return Reference(_at(problem, problem.optimum))
-    points, values = _defined(problem, np.concatenate([hints, problem.samples]))
+    points, values = _defined(problem, np.concatenate([starts, hints, problem.samples]))
     if len(points) == 0:
         return Reference(None)
     units = problem.units(points[0])
     promising = points[best_index(values, units)]
     found = _best_point(
-        problem, np.vstack([problem.start, points[0], promising, problem.other_starts])
+        problem, np.vstack([problem.start, starts, promising, problem.other_starts])
     )
     if found.point or found.unbounded_below:
         return found

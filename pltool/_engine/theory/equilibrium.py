@@ -68,7 +68,9 @@ class Saddle:
 
     @cached_property
     def _least_loss(self) -> Array:
-        return (self._mean_weights @ self.rivals.T).min(axis=1)
+        # Some round's point does as well as their mixture, even if the search found none.
+        mixture = dot(self._mean_weights, self.expectations)
+        return np.minimum((self._mean_weights @ self.rivals.T).min(axis=1), mixture)
 
     @cached_property
     def gap(self) -> Array:
@@ -80,11 +82,16 @@ class Saddle:
         room = self.radius - self._mean_weights[:, 1:].sum(axis=1)
         return self.gap / np.where(room > 0, room, np.nan)
 
-    def ascent_gap_bound(self, steps: Array) -> Array:
-        """θ's measured regret, plus the bound on that of projected ascent from λ = 0."""
-        theta_regret = running_mean(dot(self.weights, self.values)) - self._least_loss
-        travel = self.radius**2 / (2 * steps.min() * np.arange(1, len(self.values) + 1))
-        return theta_regret + travel + running_mean(self.values[:, 1:] ** 2 @ steps) / 2
+    @property
+    def theta_regret(self) -> Array:
+        """The gap is at most this plus λ's regret."""
+        return running_mean(dot(self.weights, self.values)) - self._least_loss
+
+
+def ascent_regret_bound(violations: Array, steps: Array, radius: float) -> Array:
+    """R²/(2ηT) + (η/2) mean ‖g‖², for projected ascent from λ = 0."""
+    travel = radius**2 / (2 * steps.min() * np.arange(1, len(violations) + 1))
+    return travel + running_mean(violations**2 @ steps) / 2
 
 
 def adaptive_swap_bound(weights: Array, violations: Array, floor: float) -> Array:

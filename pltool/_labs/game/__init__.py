@@ -1,5 +1,5 @@
 """The two-player game."""
 
-from pltool._labs.game.experiment import Game
+from pltool._labs.game.experiment import GameExperiment
 
-EXPERIMENT = Game
+EXPERIMENT = GameExperiment

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pltool._labs.game.analysis import Analysis
+from pltool._engine.game.analysis import Analysis
 from pltool._scene import Caption, Moving, indexed
 
 _REACTIONS = (".", ", so λ shifts towards {}.", ", and λ is at rest.")
@@ -11,11 +11,11 @@ _STILL = 1e-9
 
 
 def game_caption(analysis: Analysis) -> Caption:
-    play = analysis.play
+    history = analysis.history
     effort = "θ answers λ with {calls:gradient call}"
     if analysis.certified:
         effort += " of a budget of {budget}"
-    values = {"calls": Moving(play.calls), "budget": Moving(play.budgets)}
+    values = {"calls": Moving(history.calls), "budget": Moving(history.budgets)}
     if analysis.problem.count == 1:
         return Caption([f"{effort}. With no constraints, the game is plain descent."], None, values)
 
@@ -27,8 +27,10 @@ def game_caption(analysis: Analysis) -> Caption:
         for favoured, finding in findings.items()
         for reaction in _REACTIONS
     ]
-    beyond_rounding = play.values[:, 1:] > 1e-12 * analysis.units[1:]
-    violations = np.c_[np.zeros(analysis.rounds), np.where(beyond_rounding, play.values[:, 1:], 0)]
+    beyond_rounding = history.values[:, 1:] > 1e-12 * analysis.iterates.units[1:]
+    violations = np.c_[
+        np.zeros(analysis.rounds), np.where(beyond_rounding, history.values[:, 1:], 0)
+    ]
     worst = violations.argmax(axis=1)
     choice = len(_REACTIONS) * worst + _reactions(analysis, worst)
     return Caption(templates, Moving(choice), values | {"worst": Moving(violations.max(axis=1))})
@@ -36,7 +38,7 @@ def game_caption(analysis: Analysis) -> Caption:
 
 def _reactions(analysis: Analysis, worst: NDArray[np.intp]) -> NDArray[np.intp]:
     """What λ really does next, since momentum, a radius or a rival constraint can hold it back."""
-    weights = analysis.play.weights
+    weights = analysis.history.weights
     if len(weights) == 1 or not weights[:, 1:].any():  # a plain penalty has no λ to speak of
         return np.zeros_like(worst)
     moves = np.diff(weights, axis=0)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
+from pltool._engine.game.analysis import Analysis
 from pltool._labs.common.plane import Plane
-from pltool._labs.game.analysis import Analysis
 from pltool._scene import Arrow, Line, Mark, Moving, indexed
 
 _ARROW_SHARE = 0.15
@@ -20,7 +20,7 @@ def cone_marks(analysis: Analysis, plane: Plane) -> list[Mark]:
 
     A constraint is drawn as active while θ is beyond its boundary or within a dot's width of it.
     """
-    problem, points = analysis.problem, analysis.play.points
+    problem, points = analysis.problem, analysis.history.points
     if problem.count == 1 or points.size * problem.count > _MOST_NUMBERS:
         return []
     values, jacobians = problem.functions.linearized(points)

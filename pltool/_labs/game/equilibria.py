@@ -1,55 +1,30 @@
 """The verdicts on how near a game came to an equilibrium."""
 
-import numpy as np
-
-from pltool._engine.core.arrays import Array
-from pltool._engine.game import SwapRegret
-from pltool._engine.game.lambda_players.ascent import Ascent
-from pltool._engine.game.lambda_players.swap_regret import ADAPTIVE_FLOOR
-from pltool._engine.game.scale import dual_steps
-from pltool._engine.game.theta_players.best_response import BestResponse
+from pltool._engine.game.analysis import Analysis
 from pltool._engine.theory import equilibrium
 from pltool._engine.theory.check import Check
 from pltool._engine.theory.equilibrium import Saddle
-from pltool._labs.game.analysis import Analysis
 from pltool._scene import format_number
 
 
-def equilibrium_checks(analysis: Analysis, rounding: float) -> list[Check]:
-    correlated = _correlated(analysis, rounding)
+def equilibrium_checks(analysis: Analysis) -> list[Check]:
+    correlated = _correlated(analysis)
     if (saddle := analysis.saddle) is None:
         claims = equilibrium.NASH_GAP, equilibrium.NEAR_OPTIMALITY, equilibrium.NEAR_FEASIBILITY
         reason = "It is a claim about the λ-players that ascend, with constraints and no proxies."
         return [correlated, *(claim.not_applicable(reason) for claim in claims)]
-    rounding *= 1 + saddle.radius
-    judges = _nash_gap, _near_optimality, _near_feasibility
-    return [correlated, *(judge(analysis, saddle, rounding) for judge in judges)]
+    rounding = analysis.rounding * (1 + saddle.radius)
+    checks = _nash_gap, _near_optimality, _near_feasibility
+    return [correlated, *(check(analysis, saddle, rounding) for check in checks)]
 
 
-def _promised_by_theta(analysis: Analysis) -> Array | None:
-    if analysis.certified:
-        return analysis.assured_regret
-    exact = isinstance(analysis.match.theta_player, BestResponse)
-    answers = analysis.match.setup.order == "alternating"
-    return np.full(analysis.rounds, 1e-7 * analysis.units.max()) if exact and answers else None
-
-
-def _promised_by_lambda(analysis: Analysis) -> Array | None:
-    if not isinstance(analysis.match.lambda_player, SwapRegret):
-        return None
-    if analysis.step is not None:
-        return analysis.swap_regret_bound if analysis.bounded else None
-    play = analysis.play
-    return equilibrium.adaptive_swap_bound(play.weights, play.values[:, 1:], ADAPTIVE_FLOOR)
-
-
-def _correlated(analysis: Analysis, rounding: float) -> Check:
-    claim = equilibrium.CORRELATED
+def _correlated(analysis: Analysis) -> Check:
+    claim, rounding = equilibrium.CORRELATED, analysis.rounding
     if analysis.problem.count == 1:
         return claim.not_applicable("There are no constraints, so there is only one player.")
     theta, swap = analysis.external_regret, analysis.guarantee.regrets.swap
     measured = f"(e, ρ) ended at ({format_number(theta[-1], 3)}, {format_number(swap[-1], 3)})."
-    theta_bound, swap_bound = _promised_by_theta(analysis), _promised_by_lambda(analysis)
+    theta_bound, swap_bound = analysis.promised_theta_regret, analysis.promised_swap_regret
     if theta_bound is None or swap_bound is None:
         player = "θ" if theta_bound is None else "λ"
         return claim.not_applicable(f"{measured} The {player}-player promises no bound here.")
@@ -68,13 +43,11 @@ def _correlated(analysis: Analysis, rounding: float) -> Check:
 
 
 def _nash_gap(analysis: Analysis, saddle: Saddle, rounding: float) -> Check:
-    player = analysis.match.lambda_player
-    if not isinstance(player, Ascent):
+    if (bound := analysis.promised_nash_gap) is None:
         return equilibrium.NASH_GAP.not_applicable(
             f"The gap ended at {format_number(saddle.gap[-1], 3)}. The bound is that of plain "
             "ascent."
         )
-    bound = saddle.ascent_gap_bound(dual_steps(player.step, analysis.problem))
     return equilibrium.NASH_GAP.compare(saddle.gap, bound, rounding=rounding)
 
 

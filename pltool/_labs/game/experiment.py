@@ -3,11 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar, Literal
 
-import numpy as np
-
 from pltool._engine.core.arrays import Vector
 from pltool._engine.core.constants import Given
-from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
@@ -15,31 +12,28 @@ from pltool._engine.domains import AnyDomain
 from pltool._engine.game import (
     AnyLambdaPlayer,
     AnyThetaPlayer,
+    Game,
     GameSetup,
     Order,
-    WarmStart,
     pair,
 )
-from pltool._engine.game.loop import most_rounds
-from pltool._engine.problems import AnyProblem, Lens, TypedProblem
-from pltool._labs.common.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
+from pltool._engine.game.analysis import analyse
+from pltool._engine.game.loop import run_game
+from pltool._engine.problems import AnyProblem, Lens
+from pltool._labs.common.lab import Outcome, epsilon_parameter, rounds_parameter
 from pltool._labs.common.space import (
     axes_parameter,
-    check_axes,
     domain_parameter,
     given_parameter,
-    settle_space,
-    start_notices,
     start_parameter,
     unused_axes,
 )
-from pltool._labs.common.statement import problem_lines
-from pltool._labs.game.match import Match
-from pltool._labs.game.outcome import run_game
+from pltool._labs.game.outcome import game_outcome
+from pltool._labs.game.posing import ProblemExperiment
 
 
 @component
-class Game(Experiment):
+class GameExperiment(ProblemExperiment):
     title: ClassVar[str] = "Game"
     about: ClassVar[str] = "θ descends, λ weighs the constraints, and their mixture is the answer."
     place: ClassVar[int] = 1
@@ -61,11 +55,11 @@ class Game(Experiment):
     epsilon: float = epsilon_parameter()
     rounds: int = rounds_parameter(300)
     axes: tuple[int, int] = axes_parameter()
-    theta_player: AnyThetaPlayer | None = parameter(None, "θ-player", "How θ answers each λ.")
+    theta_player: AnyThetaPlayer | None = parameter(None, "θ-player", "How θ responds to each λ.")
     order: Order = parameter(
         "alternating",
         "Order of play",
-        "Whether λ sees θ's answer before it moves, or both move at once.",
+        "Whether λ sees θ's move before it moves, or both move at once.",
         labels={"alternating": "θ, then λ", "simultaneous": "both at once"},
     )
     start: Vector | None = start_parameter()
@@ -73,38 +67,21 @@ class Game(Experiment):
     given: Given = given_parameter()
 
     def __post_init__(self) -> None:
-        match = self.match
-        problem = match.setup.problem
-        check_axes(self.axes, problem.dimension)
-        if self.rounds > (most := most_rounds(problem.count)):
-            raise FieldError(
-                "rounds", f"the limit with this many constraints is {most:,}. Lower it."
-            )
-        self._settle(theta_player=match.theta_player, lambda_player=match.lambda_player)
+        self._settle(theta_player=self.game.theta_player, lambda_player=self.game.lambda_player)
 
     @cached_property
-    def match(self) -> Match:
-        statement = self.problem
-        domain, start = settle_space(
-            self.domain, self.start, statement.natural_dimension, statement.default_domain
-        )
-        self._settle(domain=domain, start=start)
-        problem = statement.on(domain, domain.project(np.array(start, dtype=float)))
-        typed = isinstance(statement, TypedProblem)
-        setup = GameSetup(problem, self.rounds, self.epsilon, self.seed, self.given, self.order)
-        players = pair(setup, typed, self.theta_player, self.lambda_player)
-        return Match(setup, *players, notices=tuple(start_notices(domain, start)))
+    def game(self) -> Game:
+        setup = GameSetup(self.posed, self.rounds, self.epsilon, self.seed, self.given, self.order)
+        return pair(setup, self.problem.users_own, self.theta_player, self.lambda_player)
 
     def unused(self) -> Mapping[str, str]:
-        unused = unused_axes(self.match.setup.problem.dimension)
-        if not isinstance(self.theta_player, WarmStart):
+        unused = unused_axes(self.posed.dimension)
+        if not self.game.theta_player.certifies:
             unused["epsilon"] = ""
-        if self.match.lambda_player.looks_ahead:
-            unused["order"] = "With extragradient, both players always move at once."
+        if (player := self.game.lambda_player).looks_ahead:
+            unused["order"] = f"With {player.kind}, both players always move at once."
         return unused
 
-    def statement(self) -> list[str]:
-        return problem_lines(self.match.setup.problem)
-
     def compute(self, progress: Progress) -> Outcome:
-        return run_game(self.match, progress)
+        (analysis,) = analyse([self.game], [run_game(*self.game, progress)])
+        return game_outcome(analysis, self.notices)

@@ -1,6 +1,7 @@
 """The problem as it was read, and the game's answers to it."""
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.game.analysis import Analysis
 from pltool._engine.problems import Constraint
 from pltool._engine.solution.second_opinion import has_scipy
 from pltool._engine.solution.solutions import Solution
@@ -8,7 +9,6 @@ from pltool._labs.common.lab import Note
 from pltool._labs.common.prose import constants_sentence, math, table
 from pltool._labs.common.space import format_point
 from pltool._labs.common.statement import goal_markdown
-from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.diagnosis import mixture_gain
 from pltool._scene import format_number, indexed
 
@@ -61,26 +61,29 @@ def _constraints(analysis: Analysis) -> str:
             for each in problem.constraints
         ]
     # A multiplier whose pull on θ is lost in rounding is shown as the 0 that it stands for.
-    effective_weights = analysis.multipliers * analysis.units[1:] > 1e-9 * analysis.units[0]
-    if analysis.play.ending == "completed":
-        multipliers = problem.per_constraint(analysis.multipliers * effective_weights)
+    significant = (
+        analysis.iterates.multipliers * analysis.iterates.units[1:]
+        > 1e-9 * analysis.iterates.units[0]
+    )
+    if analysis.history.ending == "completed":
+        multipliers = problem.per_constraint(analysis.iterates.multipliers * significant)
         columns["Multiplier"] = list(map(format_number, multipliers))
     columns["At the last iterate"] = [
-        _standing(analysis, rows) + _which_link(analysis, rows, each)
+        _state(analysis, rows) + _which_link(analysis, rows, each)
         for rows, each in zip(problem.rows(), problem.constraints, strict=True)
     ]
     return table(list(columns), zip(*columns.values(), strict=True))
 
 
-def _standing(analysis: Analysis, rows: slice) -> str:
+def _state(analysis: Analysis, rows: slice) -> str:
     """Of the last iterate, against one constraint as it was written."""
-    if analysis.violated[rows].any():
+    if analysis.iterates.violated[rows].any():
         return "violated"
-    return "active" if analysis.active[rows].any() else "slack"
+    return "active" if analysis.iterates.active[rows].any() else "slack"
 
 
 def _which_link(analysis: Analysis, rows: slice, constraint: Constraint) -> str:
-    concerned = (analysis.violated | analysis.active)[rows]
+    concerned = (analysis.iterates.violated | analysis.iterates.active)[rows]
     if constraint.signs != (1, 1) or concerned.sum() != 1:
         return ""
     return ", on the left" if concerned[0] else ", on the right"
@@ -88,7 +91,7 @@ def _which_link(analysis: Analysis, rows: slice, constraint: Constraint) -> str:
 
 def _answers(analysis: Analysis) -> str:
     named = {_TITLES[name]: solution for name, solution in analysis.solutions.named().items()}
-    optimum, slsqp = analysis.reference.optimum, analysis.slsqp
+    optimum, slsqp = analysis.reference.optimum, analysis.references.slsqp
     if slsqp:
         named["SciPy's SLSQP" + (", on the proxies" if analysis.problem.proxied else "")] = slsqp
     if optimum:
@@ -103,7 +106,7 @@ def _answers(analysis: Analysis) -> str:
         )
         for title, each in named.items()
     ]
-    kkt = analysis.kkt
+    kkt = analysis.iterates.kkt
     residual = (
         f"The last iterate's KKT residual is {format_number(kkt.residual, 2)}: stationarity "
         f"{format_number(kkt.stationarity, 2)}, violation {format_number(kkt.violation, 2)} and "

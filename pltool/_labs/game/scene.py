@@ -3,13 +3,13 @@
 import numpy as np
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.game.analysis import Analysis
 from pltool._engine.problems.shapes import AnyShape
 from pltool._labs.common.calls import calls_views
 from pltool._labs.common.simplex import band_view, colors, triangle_trail, triangle_view
-from pltool._labs.game.analysis import Analysis
-from pltool._labs.game.board import board_views
 from pltool._labs.game.caption import game_caption
-from pltool._labs.game.cloud import cloud_views
+from pltool._labs.game.shrinking_panel import shrinking_views
+from pltool._labs.game.theta_panel import theta_views
 from pltool._scene import Axis, Matrix, Moving, Scene, Trail, View, indexed
 
 
@@ -18,7 +18,7 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
     constraints = promise.expectations[:, 1:]
     worst = constraints.max(axis=1) if constraints.size else promise.violation
     panels = {
-        "theta": board_views(analysis, shapes, axes),
+        "theta": theta_views(analysis, shapes, axes),
         "lambda": _weight_views(analysis),
         "matrix": _matrix_views(analysis),
         "calls": calls_views(analysis.counts),
@@ -32,7 +32,7 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
         cap = np.full(analysis.rounds, analysis.drift_cap)
         panels["drift"] = _bounded("Drift Cₜ", np.r_[np.nan, analysis.drifts[1:]], cap, "cap")
     if analysis.problem.count > 1:
-        panels["shrinking"] = cloud_views(analysis)
+        panels["shrinking"] = shrinking_views(analysis)
     no_bound = np.full(analysis.rounds, np.nan)
     panels["theta_regret"] = _bounded("θ's regret e", analysis.external_regret, no_bound)
     if analysis.saddle:
@@ -47,7 +47,7 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
 
 
 def _weight_views(analysis: Analysis) -> list[View]:
-    weights = analysis.play.exerted
+    weights = analysis.history.shown_weights
     labels = [indexed("λ", index) for index in range(analysis.problem.count)]
     band = band_view("Weights λ", labels, weights)
     if len(labels) != 3:
@@ -57,7 +57,7 @@ def _weight_views(analysis: Analysis) -> list[View]:
 
 
 def _matrix_views(analysis: Analysis) -> list[View]:
-    count, weights = analysis.problem.count, Moving(analysis.play.weights)
+    count, weights = analysis.problem.count, Moving(analysis.history.weights)
     labels = [indexed("g", index) for index in range(count)]
 
     def view(title: str, name: str, values: Array, signed: bool) -> View:
@@ -68,10 +68,10 @@ def _matrix_views(analysis: Analysis) -> list[View]:
     # Rounding error would fill the cells with powers of ten, and be ringed as the best swap.
     rounding = 1e-9 * np.abs(regrets).max(axis=(1, 2), keepdims=True)
     regrets = np.where(np.abs(regrets) < rounding, 0, regrets)
-    if analysis.play.matrices is None:
+    if analysis.history.matrices is None:
         return [view("Regrets Sᵢⱼ − Sⱼⱼ", "Regrets", regrets, True)]
     return [
-        view("Swap matrix M", "M", analysis.play.matrices, False),
+        view("Swap matrix M", "M", analysis.history.matrices, False),
         view("Sᵢⱼ − Sⱼⱼ", "Regrets", regrets, True),
     ]
 

@@ -1,22 +1,33 @@
 """The race experiment: one game for each entrant, on the same problem."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import ClassVar, Literal
 
 from pltool._engine.core.arrays import Vector
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter, same_parameter
-from pltool._engine.core.progress import Progress
+from pltool._engine.core.progress import Progress, stage
 from pltool._engine.domains import AnyDomain
-from pltool._engine.game import AnyLambdaPlayer, AnyThetaPlayer, Order, SwapRegret, WarmStart
+from pltool._engine.game import (
+    AnyLambdaPlayer,
+    AnyThetaPlayer,
+    Game,
+    GameSetup,
+    Order,
+    SwapRegret,
+    pair,
+)
+from pltool._engine.game.analysis import analyse
 from pltool._engine.game.lambda_players.ascent import Ascent
+from pltool._engine.game.loop import run_game
 from pltool._engine.problems import AnyProblem, Lens
-from pltool._labs.common.lab import Experiment, Outcome, epsilon_parameter, rounds_parameter
+from pltool._labs.common.lab import Outcome, epsilon_parameter, rounds_parameter
 from pltool._labs.common.space import axes_parameter, domain_parameter, start_parameter, unused_axes
-from pltool._labs.common.statement import problem_lines
-from pltool._labs.game.experiment import Game
-from pltool._labs.race.outcome import race
+from pltool._labs.game.experiment import GameExperiment
+from pltool._labs.game.posing import ProblemExperiment
+from pltool._labs.race.outcome import race_outcome
 
 MAX_ENTRANTS = 4
 
@@ -24,13 +35,13 @@ MAX_ENTRANTS = 4
 @component
 class Entrant:
     title: ClassVar[str] = "Player"
-    lambda_player: AnyLambdaPlayer | None = same_parameter(Game, "lambda_player")
-    theta_player: AnyThetaPlayer | None = same_parameter(Game, "theta_player")
-    order: Order = same_parameter(Game, "order")
+    lambda_player: AnyLambdaPlayer | None = same_parameter(GameExperiment, "lambda_player")
+    theta_player: AnyThetaPlayer | None = same_parameter(GameExperiment, "theta_player")
+    order: Order = same_parameter(GameExperiment, "order")
 
 
 @component
-class Race(Experiment):
+class Race(ProblemExperiment):
     title: ClassVar[str] = "Race"
     about: ClassVar[str] = (
         "Up to four rules for λ on one problem: which oscillate, and which settle."
@@ -75,34 +86,39 @@ class Race(Experiment):
     def __post_init__(self) -> None:
         if not self.players:
             raise FieldError("players", "a race needs at least one player. Add one.")
-        games = self.games
         entrants = tuple(
-            Entrant(
-                lambda_player=game.lambda_player, theta_player=game.theta_player, order=game.order
-            )
-            for game in games
+            Entrant(lambda_player=lambda_player, theta_player=theta_player, order=setup.order)
+            for setup, theta_player, lambda_player in self.games
         )
-        self._settle(players=entrants, domain=games[0].domain, start=games[0].start)
+        self._settle(players=entrants)
 
     @cached_property
     def games(self) -> list[Game]:
-        names = "seed", "problem", "epsilon", "rounds", "axes", "start", "domain"
-        common = {name: getattr(self, name) for name in names}
         games = []
         for index, entrant in enumerate(self.players):
-            try:
-                games.append(Game(**common, **vars(entrant)))
-            except FieldError as error:
-                own = error.field.partition(".")[0] in vars(entrant)
-                raise FieldError(f"players.{index}." * own + error.field, error.problem) from None
+            setup = GameSetup(self.posed, self.rounds, self.epsilon, self.seed, order=entrant.order)
+            with _blamed_on_entrant(index):
+                players = entrant.theta_player, entrant.lambda_player
+                games.append(pair(setup, self.problem.users_own, *players))
         return games
 
     def unused(self) -> Mapping[str, str]:
-        warm = any(isinstance(entrant.theta_player, WarmStart) for entrant in self.players)
-        return unused_axes(len(self.start or ())) | ({} if warm else {"epsilon": ""})
-
-    def statement(self) -> list[str]:
-        return problem_lines(self.games[0].match.setup.problem)
+        certifies = any(game.theta_player.certifies for game in self.games)
+        return unused_axes(self.posed.dimension) | ({} if certifies else {"epsilon": ""})
 
     def compute(self, progress: Progress) -> Outcome:
-        return race([game.match for game in self.games], progress)
+        histories = []
+        for index, game in enumerate(self.games):
+            with _blamed_on_entrant(index):
+                histories.append(run_game(*game, stage(progress, index, len(self.games))))
+        return race_outcome(analyse(self.games, histories), self.notices)
+
+
+@contextmanager
+def _blamed_on_entrant(index: int) -> Iterator[None]:
+    try:
+        yield
+    except FieldError as error:
+        if error.field.partition(".")[0] not in vars(Entrant()):
+            raise
+        raise FieldError(f"players.{index}.{error.field}", error.problem) from error.__cause__

@@ -6,17 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.core.progress import Progress, stage
-from pltool._engine.solution.reference import merit
-from pltool._labs.common.lab import Note, Outcome, Report, Status
+from pltool._engine.core.ending import Status
+from pltool._engine.game.analysis import Analysis
+from pltool._engine.game.analysis.convergence import RACE_ACCURACY, arrival
+from pltool._labs.common.lab import Note, Outcome, Report
 from pltool._labs.common.prose import literal, math, table
 from pltool._labs.common.statement import goal_markdown
-from pltool._labs.game.analysis import Analysis
-from pltool._labs.game.match import Match
-from pltool._labs.game.outcome import GameOutcome, run_game
-from pltool._labs.race.lanes import Lane, names_of
+from pltool._labs.game.outcome import GameOutcome, game_outcome
+from pltool._labs.race.entrants import EntrantRun, names_of
 from pltool._labs.race.scene import race_scene
-from pltool._labs.race.standings import ACCURACY, Standings
+from pltool._labs.race.standings import Standings
 from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
@@ -27,13 +26,13 @@ class RaceOutcome(Outcome):
     standings: Standings
 
     @property
-    def lanes(self) -> Sequence[Lane]:
-        return self.standings.lanes
+    def entrants(self) -> Sequence[EntrantRun]:
+        return self.standings.entrants
 
     def trace(self) -> dict[str, Numbers]:
         traces = [
-            {"player": np.full(lane.outcome.analysis.rounds, lane.name), **lane.outcome.trace()}
-            for lane in self.lanes
+            {"player": np.full(entrant.analysis.rounds, entrant.name), **entrant.outcome.trace()}
+            for entrant in self.entrants
         ]
         shared = [name for name in traces[0] if all(name in trace for trace in traces)]
         return {name: np.concatenate([trace[name] for trace in traces]) for name in shared}
@@ -42,15 +41,15 @@ class RaceOutcome(Outcome):
         standings = self.standings
         players = [
             {
-                "name": lane.name,
-                "status": lane.outcome.report.status,
-                "message": lane.outcome.report.message,
-                "arrival": arrival._asdict() if (arrival := standings.arrival(lane)) else None,
-                **lane.outcome.details(),
+                "name": entrant.name,
+                "status": entrant.outcome.report.status,
+                "message": entrant.outcome.report.message,
+                "arrival": cost._asdict() if (cost := arrival(entrant.analysis)) else None,
+                **entrant.outcome.details(),
             }
-            for lane in self.lanes
+            for entrant in self.entrants
         ]
-        optimum = standings.judge.problem.goal.sign * standings.optimum + 0.0
+        optimum = standings.shown.problem.goal.sign * standings.optimum + 0.0
         return {
             "optimum": None if np.isnan(optimum) else optimum,
             "winner": standings.winner.name if standings.winner else None,
@@ -63,52 +62,49 @@ class RaceOutcome(Outcome):
     def notes(self) -> list[Note]:
         header = ["Player", "Arrives in round", "Calls to arrive", "Last gap", "Last violation"]
         header += ["Shrunk gap", "Shrunk violation", "Multipliers", "Swap regret", "All calls"]
-        problem = self.standings.judge.problem
+        problem = self.standings.shown.problem
         statement = goal_markdown(problem)
         if problem.constraints:
             constraints = ", ".join(math(each.latex) for each in problem.constraints)
             statement += f", subject to {constraints}"
         terms = (
             "A gap is how far the objective falls short of the optimum. A player has arrived once "
-            f"its gap and violation stay under {ACCURACY:g}, scaled for a function in very large "
-            "or small units. The winner needs the fewest gradient calls to arrive."
+            f"its gap and violation stay under {RACE_ACCURACY:g}, scaled for a function in very "
+            "large or small units. The winner needs the fewest gradient calls to arrive."
         )
-        figures = table(header, map(self._row, self.lanes))
+        figures = table(header, map(self._row, self.entrants))
         return [Note("Final figures", f"{statement}.\n\n{figures}\n\n{terms}")]
 
-    def _row(self, lane: Lane) -> list[str]:
-        analysis, optimum = lane.outcome.analysis, self.standings.optimum
-        row = [f"**{literal(lane.name)}** with {analysis.match.theta_player.title.lower()}"]
-        arrival = self.standings.arrival(lane)
-        row += [f"{arrival.round:,}", f"{arrival.calls:,}"] if arrival else ["not yet", ""]
+    def _row(self, entrant: EntrantRun) -> list[str]:
+        analysis, optimum = entrant.analysis, self.standings.optimum
+        row = [f"**{literal(entrant.name)}** with {literal(analysis.game.theta_player.name)}"]
+        cost = arrival(analysis)
+        row += [f"{cost.round:,}", f"{cost.calls:,}"] if cost else ["not yet", ""]
         for solution in (analysis.solutions.last, analysis.solutions.shrunk):
             row += [
                 format_number(solution.objective - optimum, 2),
                 format_number(solution.max_violation, 2),
             ]
-        multipliers = analysis.problem.per_constraint(analysis.multipliers)
+        multipliers = analysis.problem.per_constraint(analysis.iterates.multipliers)
         return [
             *row,
             ", ".join(format_number(multiplier, 3) for multiplier in multipliers),
             format_number(analysis.guarantee.regrets.swap[-1], 2),
-            f"{analysis.play.calls.sum():,}",
+            f"{analysis.history.calls.sum():,}",
         ]
 
 
-def race(matches: Sequence[Match], progress: Progress) -> Outcome:
-    outcomes = [
-        run_game(match, stage(progress, index, len(matches))) for index, match in enumerate(matches)
-    ]
-    named = list(zip(names_of(matches), outcomes, strict=True))
-    lanes = [
-        Lane(name, f"player{index}", outcome)
+def race_outcome(analyses: Sequence[Analysis], notices: Sequence[str]) -> Outcome:
+    outcomes = [game_outcome(analysis, notices) for analysis in analyses]
+    named = list(zip(names_of([each.game for each in analyses]), outcomes, strict=True))
+    entrants = [
+        EntrantRun(name, f"player{index}", outcome)
         for index, (name, outcome) in enumerate(named)
         if isinstance(outcome, GameOutcome)
     ]
-    if not lanes:
+    if not entrants:
         return outcomes[0]
-    judge = min((lane.outcome.analysis for lane in lanes), key=_reference_merit)
-    standings = Standings(lanes, judge)
+    standings = Standings(entrants)
     checks = [
         replace(check, name=f"{name}: {check.name}", claim=f"{name}: {check.claim}")
         for name, outcome in named
@@ -128,10 +124,3 @@ def race(matches: Sequence[Match], progress: Progress) -> Outcome:
     else:
         message = outcomes[0].report.message
     return RaceOutcome(Report(status, message, warnings, checks), standings)
-
-
-def _reference_merit(analysis: Analysis) -> float:
-    if analysis.reference.unbounded_below:
-        return -np.inf
-    optimum = analysis.reference.optimum
-    return merit(analysis.problem, optimum) if optimum else np.inf

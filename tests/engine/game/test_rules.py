@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from pltool._engine.domains import WholeSpace
 from pltool._engine.game import GameSetup, GradientStep, SwapRegret
 from pltool._engine.game.lambda_players.ascent import AscentState
-from pltool._engine.game.loop import play
+from pltool._engine.game.loop import run_game
 from pltool._engine.problems import Functions, Problem
 from tests.games import played, player, typed
 
@@ -82,7 +82,7 @@ def test_swap_regret_pays_each_column_its_share():
     assert_allclose(found.weights[1], [1 / 4, 3 / 4])
 
 
-def test_theta_feels_a_penalty_that_lambda_does_not_play():
+def test_a_penalty_has_effective_weights_though_lambda_stays_zero():
     found = game(player("penalty", penalty=4), "quasi_newton", rounds=9)
     assert_allclose(found.points[-1], 0.8)
     assert_allclose(found.effective_weights[-1] / found.effective_weights[-1, 0], [1, 0.8])
@@ -141,6 +141,6 @@ def test_a_given_step_needs_only_values_and_gradients():
             raise AssertionError("a Jacobian is too dear")
 
     setup = GameSetup(Problem(Costly(), WholeSpace(), np.ones(500)), rounds=7)
-    found = play(setup, GradientStep(step=0.1), SwapRegret(objective_share=0.9))
+    found = run_game(setup, GradientStep(step=0.1), SwapRegret(objective_share=0.9))
     assert calls == ["gradient", "values"] * 7
     assert_allclose(found.weights[0], [0.9, 0.05, 0.05])

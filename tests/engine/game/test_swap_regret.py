@@ -32,8 +32,8 @@ def test_updates_match_the_algorithm_written_plainly():
     state, matrix = SwapState.uniform(3, 0.7), np.full((3, 3), 1 / 3)
     for violations in np.random.default_rng(0).normal(size=(30, 2)):
         weights = np.linalg.matrix_power(matrix, 4096)[:, 0]
-        assert state.offer().weights == pytest.approx(weights)
-        assert state.offer().matrix == pytest.approx(matrix)
+        assert state.move().weights == pytest.approx(weights)
+        assert state.move().matrix == pytest.approx(matrix)
         matrix = matrix * np.exp(0.7 * np.outer([0, *violations], weights))
         matrix /= matrix.sum(axis=0)
         state = state.after(violations)

@@ -56,7 +56,7 @@ def test_the_optimum_is_reached_and_slsqp_agrees(name):
 @pytest.mark.parametrize(("index", "name"), one_in(3, enumerate(PROBLEMS)))
 def test_units_do_not_matter(index, name):
     scales = SCALES[index % len(SCALES)]
-    found, problem = played(scaled := experiment(name, *scales)), load(scaled).match.setup.problem
+    found, problem = played(scaled := experiment(name, *scales)), load(scaled).game.setup.problem
     units = problem.units(found.points[-1])
     solutions = Solutions.of(found.points, found.values, found.weights[:, 0], units)
     for solution in (solutions.last, solutions.best):

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from pltool._engine.game.analysis import analyse
 from pltool._experiment import load
-from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.equilibria import equilibrium_checks
 from tests.games import HS22, MIXTURE_ONLY, check, played, player, summary, typed
 
@@ -17,19 +17,21 @@ NAMES = "correlated equilibrium", "Nash gap", "near-optimality", "near-feasibili
 
 def stuck(experiment, point=None, weights=None):
     """The analysis of a run in which one player, or each, never moved."""
-    match, play = load(experiment).match, played(experiment)
+    game, history = load(experiment).game, played(experiment)
     if point is not None:
-        points = np.tile(point, (len(play.points), 1))
-        play = replace(play, points=points, values=match.setup.problem.functions.values(points))
+        points = np.tile(point, (len(history.points), 1))
+        history = replace(
+            history, points=points, values=game.setup.problem.functions.values(points)
+        )
     if weights is not None:
-        rows = np.tile(weights, (len(play.points), 1))
-        play = replace(play, weights=rows, effective_weights=rows)
-    return Analysis(match, play)
+        rows = np.tile(weights, (len(history.points), 1))
+        history = replace(history, weights=rows, effective_weights=rows)
+    return analyse([game], [history])[0]
 
 
 def verdicts(analysis):
     with np.errstate(all="ignore"):
-        return {each.name: each.verdict for each in equilibrium_checks(analysis, 1e-9)}
+        return {each.name: each.verdict for each in equilibrium_checks(analysis)}
 
 
 def test_honest_players_pass():

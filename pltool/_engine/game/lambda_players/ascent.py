@@ -15,14 +15,41 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component, parameter
-from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaPlayer, LambdaState, prepend
-from pltool._engine.game.scale import dual_steps, step_parameter
+from pltool._engine.game.players import LambdaPlayer
+from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, prepend
+from pltool._engine.game.steps import dual_steps, step_parameter
+from pltool._engine.theory.equilibrium import ascent_regret_bound
+
+
+@dataclass(slots=True)
+class AscentState(LambdaState):
+    multipliers: Array
+    steps: Array
+    radius: float | None
+
+    def move(self) -> LambdaMove:
+        return LambdaMove(prepend(1, self.multipliers), reaction=self.steps)
+
+    def after(self, violations: Array) -> "AscentState":
+        multipliers = np.maximum(self.multipliers + self.steps * violations, 0)
+        if self.radius is not None and (multipliers.sum(axis=-1) > self.radius).any():
+            multipliers = _within(multipliers, self.steps, self.radius)
+        return AscentState(multipliers, self.steps, self.radius)
+
+
+def _within(multipliers: Array, steps: Array, radius: float) -> Array:
+    """Lower each λ_i by ν η_i, but not below 0, with the least ν ≥ 0 that brings the sum to R."""
+    order = np.argsort(-multipliers / steps, axis=-1)
+    excess = np.take_along_axis(multipliers, order, axis=-1).cumsum(axis=-1) - radius
+    level = (excess / steps[order].cumsum(axis=-1)).max(axis=-1, keepdims=True, initial=0)
+    return np.maximum(multipliers - level * steps, 0)
 
 
 @component
 class AscentPlayer(LambdaPlayer):
     """What the players that take projected steps in λ share."""
 
+    zero_sum: ClassVar[bool] = True
     step: float | None = step_parameter(
         "How far λ moves for a unit of violation. Left out, each constraint gets one to suit it."
     )
@@ -39,9 +66,13 @@ class AscentPlayer(LambdaPlayer):
     def begin(self, setup: GameSetup) -> LambdaState:
         return self.ascent(setup)
 
-    def ascent(self, setup: GameSetup) -> "AscentState":
+    def ascent(self, setup: GameSetup) -> AscentState:
         steps = dual_steps(self.step, setup.problem)
         return AscentState(np.zeros_like(steps), steps, self.radius)
+
+    @property
+    def largest_sum(self) -> float | None:
+        return self.radius
 
 
 @component
@@ -49,26 +80,5 @@ class Ascent(AscentPlayer):
     title: ClassVar[str] = "Projected ascent"
     kind: Literal["ascent"] = "ascent"
 
-
-@dataclass(slots=True)
-class AscentState(LambdaState):
-    multipliers: Array
-    steps: Array
-    radius: float | None
-
-    def offer(self) -> LambdaMove:
-        return LambdaMove(prepend(1, self.multipliers), reaction=self.steps)
-
-    def after(self, violations: Array) -> "AscentState":
-        multipliers = np.maximum(self.multipliers + self.steps * violations, 0)
-        if self.radius is not None and (multipliers.sum(axis=-1) > self.radius).any():
-            multipliers = _within(multipliers, self.steps, self.radius)
-        return AscentState(multipliers, self.steps, self.radius)
-
-
-def _within(multipliers: Array, steps: Array, radius: float) -> Array:
-    """Lower each λ_i by ν η_i, but not below 0, with the least ν ≥ 0 that brings the sum to R."""
-    order = np.argsort(-multipliers / steps, axis=-1)
-    excess = np.take_along_axis(multipliers, order, axis=-1).cumsum(axis=-1) - radius
-    level = (excess / steps[order].cumsum(axis=-1)).max(axis=-1, keepdims=True, initial=0)
-    return np.maximum(multipliers - level * steps, 0)
+    def regret_bound(self, setup: GameSetup, values: Array, radius: float) -> Array:
+        return ascent_regret_bound(values[:, 1:], dual_steps(self.step, setup.problem), radius)

@@ -12,13 +12,42 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
-from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaPlayer, LambdaState, prepend
-from pltool._engine.game.scale import dual_steps
+from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
+from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, prepend
+from pltool._engine.game.steps import dual_steps
+
+
+@dataclass(frozen=True)
+class AugmentedState(LambdaState):
+    multipliers: Array
+    penalty: Array
+
+    def move(self) -> LambdaMove:
+        return LambdaMove(prepend(1, self.multipliers), penalty=self.penalty, reaction=self.penalty)
+
+    def after(self, violations: Array) -> "AugmentedState":
+        multipliers = np.maximum(self.multipliers + self.penalty * violations, 0)
+        return AugmentedState(multipliers, self.penalty)
+
+
+class AugmentedPlayer(LambdaPlayer):
+    """What the methods of multipliers share."""
+
+    penalizes: ClassVar[bool] = True
+
+    def check(self, setup: GameSetup, rival: ThetaPlayer) -> None:
+        if rival.searches and setup.order == "simultaneous":
+            raise FieldError(
+                "order",
+                f"{self.kind} moves λ by the violations where θ ends its round, so it must wait "
+                f"for {rival.kind}. Choose alternating, or gradient_step.",
+            )
 
 
 @component
-class Augmented(LambdaPlayer):
+class Augmented(AugmentedPlayer):
     title: ClassVar[str] = "Augmented Lagrangian"
     kind: Literal["augmented"] = "augmented"
     penalty: float | None = parameter(
@@ -34,16 +63,3 @@ class Augmented(LambdaPlayer):
         # The penalty itself keeps λ stable, so it can be well above the step of plain ascent.
         penalty = dual_steps(self.penalty, setup.problem) * (1 if self.penalty else 4)
         return AugmentedState(np.zeros_like(penalty), penalty)
-
-
-@dataclass(frozen=True)
-class AugmentedState(LambdaState):
-    multipliers: Array
-    penalty: Array
-
-    def offer(self) -> LambdaMove:
-        return LambdaMove(prepend(1, self.multipliers), penalty=self.penalty, reaction=self.penalty)
-
-    def after(self, violations: Array) -> "AugmentedState":
-        multipliers = np.maximum(self.multipliers + self.penalty * violations, 0)
-        return AugmentedState(multipliers, self.penalty)

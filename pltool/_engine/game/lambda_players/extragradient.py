@@ -3,7 +3,7 @@
     θ′ = Π(θ − η_θ ∇L(θ, λ))         λ′ = Π(λ + η g(θ))
     θ  ← Π(θ − η_θ ∇L(θ′, λ′))       λ  ← Π(λ + η g(θ′))
 
-Each move of λ is that of projected ascent. The game's loop makes the two passes.
+Each move of λ is that of projected ascent. `orders.looking_ahead` makes the two passes.
 Source: Korpelevich, "The Extragradient Method for Finding Saddle Points and Other Problems".
 """
 

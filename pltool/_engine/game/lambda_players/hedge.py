@@ -2,7 +2,6 @@
 
     λ_i ← λ_i · exp(η Δ_i), and λ is divided by its sum
 
-Given no step, it takes η = 1/√(Σ_t max_i λ_i Δ_i²).
 Guarantee: external regret only. Its swap regret need not vanish.
 Source: Freund and Schapire, "A Decision-Theoretic Generalization of On-Line Learning and an
 Application to Boosting".
@@ -15,9 +14,50 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component
-from pltool._engine.game.lambda_players.swap_regret import ADAPTIVE_FLOOR
-from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaPlayer, LambdaState, payoffs
-from pltool._engine.game.scale import step_parameter
+from pltool._engine.game.lambda_players.log_weights import ADAPTIVE_FLOOR, normalized
+from pltool._engine.game.players import LambdaPlayer
+from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, payoffs
+from pltool._engine.game.steps import step_parameter
+
+
+@dataclass(frozen=True)
+class HedgeState(LambdaState):
+    log_weights: Array
+    step: float
+
+    @classmethod
+    def uniform(cls, count: int, step: float) -> "HedgeState":
+        return cls(np.full(count, -np.log(count)), step)
+
+    @property
+    def weights(self) -> Array:
+        return np.exp(self.log_weights)
+
+    def move(self) -> LambdaMove:
+        return LambdaMove(self.weights)
+
+    def after(self, violations: Array) -> "HedgeState":
+        return self.paid(payoffs(violations))
+
+    def paid(self, payoff: Array) -> "HedgeState":
+        return HedgeState(normalized(self.log_weights + self.step * payoff, axis=-1), self.step)
+
+
+@dataclass(frozen=True)
+class AdaptiveHedgeState(LambdaState):
+    """A variant that needs no tuning: η = 1/√(Σ_t max_i λ_i Δ_i²)."""
+
+    log_weights: Array
+    squares: Array
+
+    def move(self) -> LambdaMove:
+        return LambdaMove(np.exp(self.log_weights))
+
+    def after(self, violations: Array) -> "AdaptiveHedgeState":
+        payoff = payoffs(violations)
+        squares = self.squares + (np.exp(self.log_weights) * payoff**2).max(axis=-1, keepdims=True)
+        log_weights = self.log_weights + payoff / np.sqrt(squares + 1e-300)
+        return AdaptiveHedgeState(normalized(log_weights, -1, ADAPTIVE_FLOOR), squares)
 
 
 @component
@@ -26,38 +66,8 @@ class Hedge(LambdaPlayer):
     kind: Literal["hedge"] = "hedge"
     step: float | None = step_parameter("A constant step. Left out, the step adapts.")
 
-    def begin(self, setup: GameSetup) -> "HedgeState":
-        return HedgeState.uniform(setup.problem.count, self.step)
-
-
-@dataclass(frozen=True)
-class HedgeState(LambdaState):
-    log_weights: Array
-    step: float | None
-    squares: Array
-
-    @classmethod
-    def uniform(cls, count: int, step: float | None) -> "HedgeState":
-        return cls(np.full(count, -np.log(count)), step, np.zeros(1))
-
-    @property
-    def weights(self) -> Array:
-        return np.exp(self.log_weights)
-
-    def offer(self) -> LambdaMove:
-        return LambdaMove(self.weights)
-
-    def after(self, violations: Array) -> "HedgeState":
-        return self.paid(payoffs(violations))
-
-    def paid(self, payoff: Array) -> "HedgeState":
-        squares = self.squares
+    def begin(self, setup: GameSetup) -> LambdaState:
+        count = setup.problem.count
         if self.step is None:
-            squares = squares + (self.weights * payoff**2).max(axis=-1, keepdims=True)
-            logs = self.log_weights + payoff / np.sqrt(squares + 1e-300)
-            logs = np.maximum(logs - logs.max(axis=-1, keepdims=True), -ADAPTIVE_FLOOR)
-        else:
-            logs = self.log_weights + self.step * payoff
-            logs -= logs.max(axis=-1, keepdims=True)
-        logs -= np.logaddexp.reduce(logs, axis=-1, keepdims=True)
-        return HedgeState(logs, self.step, squares)
+            return AdaptiveHedgeState(np.full(count, -np.log(count)), np.zeros(1))
+        return HedgeState.uniform(count, self.step)

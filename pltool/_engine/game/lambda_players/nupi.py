@@ -17,6 +17,23 @@ from pltool._engine.game.lambda_players.ascent import AscentPlayer, AscentState
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState
 
 
+@dataclass(slots=True)
+class NuPIState(LambdaState):
+    gains: "NuPI"
+    ascent: AscentState
+    average: Array | None = None
+
+    def move(self) -> LambdaMove:
+        return self.ascent.move()
+
+    def after(self, violations: Array) -> LambdaState:
+        gains = self.gains
+        before = violations if self.average is None else self.average
+        average = gains.nu * before + (1 - gains.nu) * violations
+        push = gains.integral * violations + gains.proportional * (average - before)
+        return NuPIState(gains, self.ascent.after(push), average)
+
+
 @component
 class NuPI(AscentPlayer):
     title: ClassVar[str] = "νPI control"
@@ -49,21 +66,8 @@ class NuPI(AscentPlayer):
     )
 
     def begin(self, setup: GameSetup) -> LambdaState:
-        return _Controller(self, self.ascent(setup))
+        return NuPIState(self, self.ascent(setup))
 
-
-@dataclass(slots=True)
-class _Controller(LambdaState):
-    gains: NuPI
-    ascent: AscentState
-    average: Array | None = None
-
-    def offer(self) -> LambdaMove:
-        return self.ascent.offer()
-
-    def after(self, violations: Array) -> LambdaState:
-        gains = self.gains
-        before = violations if self.average is None else self.average
-        average = gains.nu * before + (1 - gains.nu) * violations
-        push = gains.integral * violations + gains.proportional * (average - before)
-        return _Controller(gains, self.ascent.after(push), average)
+    @property
+    def name(self) -> str:
+        return "νPI"

@@ -14,23 +14,23 @@ from pltool._engine.game.lambda_players.ascent import AscentPlayer, AscentState
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState
 
 
+@dataclass(slots=True)
+class OptimisticState(LambdaState):
+    ascent: AscentState
+    previous: Array | None = None
+
+    def move(self) -> LambdaMove:
+        return self.ascent.move()
+
+    def after(self, violations: Array) -> LambdaState:
+        previous = violations if self.previous is None else self.previous
+        return OptimisticState(self.ascent.after(2 * violations - previous), violations)
+
+
 @component
 class Optimistic(AscentPlayer):
     title: ClassVar[str] = "Optimistic ascent"
     kind: Literal["optimistic"] = "optimistic"
 
     def begin(self, setup: GameSetup) -> LambdaState:
-        return _Optimist(self.ascent(setup))
-
-
-@dataclass(slots=True)
-class _Optimist(LambdaState):
-    ascent: AscentState
-    previous: Array | None = None
-
-    def offer(self) -> LambdaMove:
-        return self.ascent.offer()
-
-    def after(self, violations: Array) -> LambdaState:
-        previous = violations if self.previous is None else self.previous
-        return _Optimist(self.ascent.after(2 * violations - previous), violations)
+        return OptimisticState(self.ascent(setup))

@@ -2,7 +2,7 @@
 
     θ minimizes g_0 + (c/2) Σ max(0, g_i)²
 
-θ feels the weight c·g_i, so it must violate an active constraint by about λ*_i/c.
+Constraint i has the effective weight c·g_i, so θ must violate an active constraint by about λ*_i/c.
 """
 
 from dataclasses import dataclass
@@ -13,12 +13,23 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.game.lambda_players.augmented import AugmentedState
-from pltool._engine.game.protocol import GameSetup, LambdaPlayer, LambdaState
+from pltool._engine.game.players import LambdaPlayer
+from pltool._engine.game.protocol import GameSetup, LambdaState
+
+
+@dataclass(frozen=True)
+class PenaltyState(AugmentedState):
+    def after(self, violations: Array) -> AugmentedState:
+        return self
 
 
 @component
 class Penalty(LambdaPlayer):
     title: ClassVar[str] = "Quadratic penalty"
+    penalizes: ClassVar[bool] = True
+    remedy: ClassVar[str] = (
+        "A penalty always leaves a violation of order 1/c. Raise it, or choose augmented."
+    )
     kind: Literal["penalty"] = "penalty"
     penalty: float = parameter(
         10.0,
@@ -31,10 +42,4 @@ class Penalty(LambdaPlayer):
 
     def begin(self, setup: GameSetup) -> LambdaState:
         count = setup.problem.count - 1
-        return _Unmoved(np.zeros(count), np.full(count, self.penalty))
-
-
-@dataclass(frozen=True)
-class _Unmoved(AugmentedState):
-    def after(self, violations: Array) -> AugmentedState:
-        return self
+        return PenaltyState(np.zeros(count), np.full(count, self.penalty))

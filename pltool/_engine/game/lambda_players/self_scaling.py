@@ -6,7 +6,7 @@ Constraint i starts with c_i ∝ ‖∇g_0‖/‖∇g_i‖², measured round the
     θ has settled:           λ ← max(0, λ + c g), and raise c_i if g_i's error has not fallen enough
 
 If θ settles where the objective is a million times smaller, everything is measured afresh there.
-If θ is slow to settle, λ moves anyway; if it never has, the constraints that it hugs are softened.
+If θ is slow to settle, λ moves anyway; if it never has, the constraints near it are softened.
 If the penalties reach their ceiling, the constraints probably conflict. They are then shared out
 by Lawson's rule, c_i ← c_i · √(g_i/max g), which leads θ to the least largest violation.
 A θ-player that cannot tell when it has settled gets the plain method of multipliers.
@@ -22,8 +22,8 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.parameters import component
-from pltool._engine.game.lambda_players.augmented import AugmentedState
-from pltool._engine.game.protocol import GameSetup, LambdaPlayer, LambdaState, prepend
+from pltool._engine.game.lambda_players.augmented import AugmentedPlayer, AugmentedState
+from pltool._engine.game.protocol import GameSetup, LambdaState, prepend
 
 _FIRST_PENALTY, _LAST_PENALTY = 30.0, 1e13
 _GROWTH = 4.0
@@ -36,24 +36,14 @@ _MOST_STALLS = 5
 _CONFLICT, _ROUNDING, _EXACT = 1e-6, 1e-13, 1e-15
 
 
-@component
-class SelfScaling(LambdaPlayer):
-    title: ClassVar[str] = "Augmented Lagrangian, self-scaling"
-    kind: Literal["self_scaling"] = "self_scaling"
-
-    def begin(self, setup: GameSetup) -> LambdaState:
-        problem = setup.problem
-        units = problem.slopes * (1 + norm(problem.start))
-        return _Scaling.measured(units, problem.functions.values(problem.start)[1:])
-
-
 @dataclass(frozen=True)
 class _Scaling(AugmentedState):
     units: Array
-    """The size of each function where θ last settled. Errors and the leash are shares of them."""
+    """The size of each function where θ last settled. Errors are shares of them."""
     objective_size: float
     """Where the penalties were measured."""
-    leash: float
+    error_limit: float
+    """Past this, a θ that is still descending is running away from the constraints."""
     error: float = math.inf
     waited: int = 0
     has_settled: bool = False
@@ -65,8 +55,8 @@ class _Scaling(AugmentedState):
     def measured(cls, units: Array, violations: Array) -> "_Scaling":
         """With no multipliers yet, and penalties that suit functions of these sizes."""
         penalty = _FIRST_PENALTY * units[0] / units[1:] ** 2
-        leash = 2 * float(np.nan_to_num(violations / units[1:]).max(initial=0)) + 0.1
-        return cls(np.zeros_like(penalty), penalty, units, float(units[0]), leash)
+        error_limit = 2 * float(np.nan_to_num(violations / units[1:]).max(initial=0)) + 0.1
+        return cls(np.zeros_like(penalty), penalty, units, float(units[0]), error_limit)
 
     def after_search(self, violations: Array, units: Array | None) -> LambdaState:
         settled = units is not None
@@ -89,7 +79,7 @@ class _Scaling(AugmentedState):
                 return self
         raised = np.clip(ceiling, self.penalty, _GROWTH * self.penalty)
         if not settled and self.waited < _MOST_ROUNDS_WAITED:
-            penalty = raised if error > self.leash else self.penalty
+            penalty = raised if error > self.error_limit else self.penalty
             return replace(self, penalty=penalty, waited=self.waited + 1)
         if error > _CONFLICT and np.any(self.penalty >= ceiling / _GROWTH):
             return self._shared_out(violations, ceiling)
@@ -117,3 +107,14 @@ class _Scaling(AugmentedState):
         if np.allclose(penalty, self.penalty, rtol=1e-7, atol=0):
             penalty = self.penalty
         return replace(self, multipliers=0 * self.multipliers, penalty=penalty, waited=0)
+
+
+@component
+class SelfScaling(AugmentedPlayer):
+    title: ClassVar[str] = "Augmented Lagrangian, self-scaling"
+    kind: Literal["self_scaling"] = "self_scaling"
+
+    def begin(self, setup: GameSetup) -> LambdaState:
+        problem = setup.problem
+        units = problem.slopes * (1 + norm(problem.start))
+        return _Scaling.measured(units, problem.functions.values(problem.start)[1:])

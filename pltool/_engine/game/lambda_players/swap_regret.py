@@ -20,12 +20,61 @@ from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.game.lambda_players.log_weights import ADAPTIVE_FLOOR, normalized
 from pltool._engine.game.lambda_players.stationary import stationary
-from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaPlayer, LambdaState, payoffs
-from pltool._engine.theory.guarantee import step_for_drift
+from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
+from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, payoffs
+from pltool._engine.theory.equilibrium import adaptive_swap_bound
+from pltool._engine.theory.guarantee import drift_cap, step_for_drift
+from pltool._engine.theory.regret import swap_regret_bound
 
-ADAPTIVE_FLOOR = 30.0
-"""How far below the largest a logarithm may fall, so that it can come back in a few rounds."""
+
+@dataclass(frozen=True)
+class SwapState(LambdaState):
+    """λ's half of Algorithm 1, with its line numbers."""
+
+    log_matrix: Array
+    step: float
+
+    @classmethod
+    def uniform(cls, count: int, step: float) -> "SwapState":
+        return cls(np.full((count, count), -np.log(count)), step)  # 1: M_ij = 1/(m + 1)
+
+    @cached_property
+    def weights(self) -> Array:
+        return stationary(self.log_matrix)  # 3: λ = fix M
+
+    def move(self) -> LambdaMove:
+        return LambdaMove(self.weights, matrix=np.exp(self.log_matrix))
+
+    def after(self, violations: Array) -> "SwapState":
+        return self.paid(payoffs(violations))  # 5: Δ
+
+    def paid(self, payoff: Array) -> "SwapState":
+        gains = payoff[..., :, None] * self.weights[..., None, :]
+        log_matrix = self.log_matrix + self.step * gains  # 7: M ⊙ exp(η Δ λᵀ)
+        return SwapState(normalized(log_matrix, axis=-2), self.step)  # 8: columns sum to 1
+
+
+@dataclass(frozen=True)
+class AdaptiveSwapState(LambdaState):
+    """A variant that needs no tuning: column j takes the step 1/√(Σ_t max_i (Δ_i λ_j)²)."""
+
+    log_matrix: Array
+    squares: Array
+
+    @cached_property
+    def weights(self) -> Array:
+        return stationary(self.log_matrix)
+
+    def move(self) -> LambdaMove:
+        return LambdaMove(self.weights, matrix=np.exp(self.log_matrix))
+
+    def after(self, violations: Array) -> "AdaptiveSwapState":
+        gains = payoffs(violations)[..., :, None] * self.weights[..., None, :]
+        squares = self.squares + (gains**2).max(axis=-2)
+        log_matrix = self.log_matrix + gains / np.sqrt(squares + 1e-300)[..., None, :]
+        return AdaptiveSwapState(normalized(log_matrix, -2, ADAPTIVE_FLOOR), squares)
 
 
 @component
@@ -75,51 +124,42 @@ class SwapRegret(LambdaPlayer):
                 "Leave out objective_share, or else step and drift.",
             )
 
+    def begin(self, setup: GameSetup) -> LambdaState:
+        count, share = setup.problem.count, self.objective_share
+        if (step := self.constant_step(setup)) is not None:
+            return SwapState.uniform(count, step)
+        column = np.full(count, -np.log(count))
+        if share is not None and count > 1:
+            column = np.log([share, *[(1 - share) / (count - 1)] * (count - 1)])
+        return AdaptiveSwapState(np.tile(column[:, None], count), np.zeros(count))
+
+    def check(self, setup: GameSetup, rival: ThetaPlayer) -> None:
+        if self.drift and not setup.problem.bounded:
+            raise FieldError(
+                "lambda_player.drift",
+                "on an unbounded domain any move of λ changes the Lagrangian without limit. "
+                "Choose a box or a ball, or give step instead.",
+            )
+
+    @property
+    def requested_drift(self) -> float | None:
+        return self.drift
+
     def constant_step(self, setup: GameSetup) -> float | None:
         if self.drift is None:
             return self.step
         spread = setup.problem.spread
         return step_for_drift(self.drift, spread.seen, spread.payoff)
 
-    def begin(self, setup: GameSetup) -> "SwapState":
-        count, share = setup.problem.count, self.objective_share
-        if share is None or count == 1:
-            return SwapState.uniform(count, self.constant_step(setup))
-        column = np.log([share, *[(1 - share) / (count - 1)] * (count - 1)])
-        return SwapState(np.tile(column[:, None], count), None, np.zeros(count))
+    def drift_cap(self, setup: GameSetup) -> float | None:
+        if (step := self.constant_step(setup)) is None or not setup.problem.bounded:
+            return None
+        return drift_cap(step, setup.problem.spread.seen, setup.problem.spread.payoff)
 
-
-@dataclass(frozen=True)
-class SwapState(LambdaState):
-    log_matrix: Array
-    step: float | None
-    """None gives column j the step 1/√(Σ_t max_i (Δ_i λ_j)²)."""
-    squares: Array
-
-    @classmethod
-    def uniform(cls, count: int, step: float | None) -> "SwapState":
-        return cls(np.full((count, count), -np.log(count)), step, np.zeros(count))
-
-    @cached_property
-    def weights(self) -> Array:
-        return stationary(self.log_matrix)
-
-    def offer(self) -> LambdaMove:
-        return LambdaMove(self.weights, matrix=np.exp(self.log_matrix))
-
-    def after(self, violations: Array) -> "SwapState":
-        return self.paid(payoffs(violations))
-
-    def paid(self, payoff: Array) -> "SwapState":
-        gains = payoff[..., :, None] * self.weights[..., None, :]
-        squares = self.squares
-        if self.step is None:
-            squares = squares + (gains**2).max(axis=-2)
-            log_matrix = self.log_matrix + gains / np.sqrt(squares + 1e-300)[..., None, :]
-        else:
-            log_matrix = self.log_matrix + self.step * gains
-        log_matrix -= log_matrix.max(axis=-2, keepdims=True)
-        if self.step is None:
-            log_matrix = np.maximum(log_matrix, -ADAPTIVE_FLOOR)
-        log_matrix -= np.logaddexp.reduce(log_matrix, axis=-2, keepdims=True)
-        return SwapState(log_matrix, self.step, squares)
+    def swap_regret_bound(self, setup: GameSetup, weights: Array, values: Array) -> Array | None:
+        problem = setup.problem
+        if (step := self.constant_step(setup)) is None:
+            return adaptive_swap_bound(weights, values[:, 1:], ADAPTIVE_FLOOR)
+        if not problem.bounded:
+            return None
+        return swap_regret_bound(problem.count, step, problem.spread.payoff, len(weights))

@@ -11,22 +11,10 @@ import numpy as np
 from pltool._engine.core.arrays import Array, dot
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Domain
-from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaPlayer
-from pltool._engine.tracking.tracker import ThetaMove
+from pltool._engine.game.players import ThetaPlayer
+from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaMove
 
 _MOST_HALVINGS = 60
-
-
-@component
-class Backtracking(ThetaPlayer):
-    title: ClassVar[str] = "Backtracking"
-    kind: Literal["backtracking"] = "backtracking"
-    steps: int = parameter(
-        5, "Steps a round", "Each finds its own size.", least=1, most=1000, slider=(1, 50)
-    )
-
-    def begin(self, setup: GameSetup) -> Respond:
-        return _LineSearch(setup.problem.domain, self.steps)
 
 
 class _LineSearch:
@@ -48,3 +36,16 @@ class _LineSearch:
             point, value, self._size = trial, trial_value, size
             path.append(point)
         return ThetaMove(path)
+
+
+@component
+class Backtracking(ThetaPlayer):
+    title: ClassVar[str] = "Backtracking"
+    searches: ClassVar[bool] = True
+    kind: Literal["backtracking"] = "backtracking"
+    steps: int = parameter(
+        5, "Steps a round", "Each finds its own size.", least=1, most=1000, slider=(1, 50)
+    )
+
+    def begin(self, setup: GameSetup) -> Respond:
+        return _LineSearch(setup.problem.domain, self.steps)

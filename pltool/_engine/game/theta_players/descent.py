@@ -21,9 +21,13 @@ class Descent:
         self._rest: tuple[LambdaMove, SearchMove] | None = None
 
     def __call__(self, point: Array, lagrangian: Lagrangian) -> SearchMove:
-        if self._rest and self._rest[1].path[0] is point and _same(self._rest[0], lagrangian.offer):
+        if (
+            self._rest
+            and self._rest[1].path[0] is point
+            and _same(self._rest[0], lagrangian.lambda_move)
+        ):
             return self._rest[1]
-        if self._rest and _softer(lagrangian.offer, self._rest[0]):
+        if self._rest and _softer(lagrangian.lambda_move, self._rest[0]):
             self._memory.forget()  # or its steps would be too short to register
             self._rest = None
         path, here = [point], probe(lagrangian, point)
@@ -34,7 +38,7 @@ class Descent:
             there = self._step(here, lagrangian)
             if there is None:
                 units = self._problem.units(here.point)
-                self._rest = lagrangian.offer, SearchMove([here.point], units=units)
+                self._rest = lagrangian.lambda_move, SearchMove([here.point], units=units)
                 return SearchMove(path, units=units)
             self._memory.learn(there.point - here.point, there.slope - here.slope)
             path.append(there.point)

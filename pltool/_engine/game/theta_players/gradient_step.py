@@ -15,25 +15,20 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, dot
 from pltool._engine.core.parameters import component
-from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaPlayer
-from pltool._engine.game.scale import Scale, step_parameter
-from pltool._engine.tracking.tracker import ThetaMove
+from pltool._engine.game.players import ThetaPlayer
+from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaMove
+from pltool._engine.game.steps import step_parameter
 
 
-@component
-class GradientStep(ThetaPlayer):
-    title: ClassVar[str] = "One gradient step"
-    kind: Literal["gradient_step"] = "gradient_step"
-    step: float | None = step_parameter("Past 2/β it diverges. Left out, it is at most 1/β.")
+def gradient_step(setup: GameSetup, step: float | None) -> Respond:
+    """θ's half of Algorithm 1, with its line numbers."""
+    project, measure = setup.problem.domain.project, slope_and_step(setup, step)
 
-    def begin(self, setup: GameSetup) -> Respond:
-        project, measure = setup.problem.domain.project, slope_and_step(setup, self.step)
+    def respond(point: Array, lagrangian: Lagrangian) -> ThetaMove:
+        slope, size = measure(point, lagrangian)  # 4: Δ_θ
+        return ThetaMove([point, project(point - size * slope)])  # 6: Π(θ − η Δ_θ)
 
-        def respond(point: Array, lagrangian: Lagrangian) -> ThetaMove:
-            slope, size = measure(point, lagrangian)
-            return ThetaMove([point, project(point - size * slope)])
-
-        return respond
+    return respond
 
 
 def slope_and_step(
@@ -48,16 +43,31 @@ def slope_and_step(
     smoothness = setup.problem.curvature.smoothness
     if setup.given.beta is not None:
         smoothness = np.full_like(smoothness, setup.given.beta)
-    least_bend = Scale.of(setup.problem).least_bend
+    least_bend = setup.problem.scale.least_bend
 
     def measure(point: Array, loss: Lagrangian) -> tuple[Array, Array]:
         loss.oracle.count()
         values, jacobian = loss.functions.linearized(point if loss.ahead is None else loss.ahead)
-        weights = loss.offer.effective_weights(values)
+        weights = loss.lambda_move.effective_weights(values)
         bend = np.maximum(dot(weights, smoothness), least_bend * weights[..., 0])
-        if loss.offer.reaction is not None:
-            bend = bend + dot(loss.offer.reaction, dot(jacobian, jacobian)[..., 1:])
+        if loss.lambda_move.reaction is not None:
+            bend = bend + dot(loss.lambda_move.reaction, dot(jacobian, jacobian)[..., 1:])
         share = 1 if loss.ahead is None else 0.5  # a full step ahead finds no slope left to follow
         return np.vecmat(weights, jacobian), share / bend[..., None]
 
     return measure
+
+
+@component
+class GradientStep(ThetaPlayer):
+    title: ClassVar[str] = "One gradient step"
+    takes_one_step: ClassVar[bool] = True
+    kind: Literal["gradient_step"] = "gradient_step"
+    step: float | None = step_parameter("Past 2/β it diverges. Left out, it is at most 1/β.")
+
+    def begin(self, setup: GameSetup) -> Respond:
+        return gradient_step(setup, self.step)
+
+    @property
+    def constant_step(self) -> float | None:
+        return self.step

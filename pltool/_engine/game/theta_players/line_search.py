@@ -22,13 +22,13 @@ class Probe(NamedTuple):
 def probe(loss: Lagrangian, point: Array) -> Probe:
     loss.oracle.count()
     values, jacobian = loss.functions.linearized(point)
-    weights = loss.offer.effective_weights(values)
+    weights = loss.lambda_move.effective_weights(values)
     slope = weights @ jacobian
     if not math.isfinite(slope.sum()) and isinstance(jacobian, np.ndarray):
         # A root has a value at 0, though its slope there is infinite.
         steep = 1e3 * np.abs(jacobian[np.isfinite(jacobian)]).max(initial=1)
         slope = weights @ jacobian.clip(-steep, steep)
-    return Probe(point, float(loss.offer.loss(values)), slope)
+    return Probe(point, float(loss.lambda_move.loss(values)), slope)
 
 
 def wolfe_step(loss: Lagrangian, domain: Domain, here: Probe, direction: Array) -> Probe | None:

@@ -13,15 +13,31 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component, parameter
-from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaPlayer
-from pltool._engine.game.scale import step_parameter
+from pltool._engine.game.players import ThetaPlayer
+from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaMove
+from pltool._engine.game.steps import step_parameter
 from pltool._engine.game.theta_players.gradient_step import slope_and_step
-from pltool._engine.tracking.tracker import ThetaMove
+
+
+def sgd_step(setup: GameSetup, step: float | None, noise: float) -> Respond:
+    project, measure = setup.problem.domain.project, slope_and_step(setup, step)
+    generator, clock = np.random.default_rng(setup.seed), count()
+    spread = noise / math.sqrt(setup.problem.dimension)
+
+    def respond(point: Array, lagrangian: Lagrangian) -> ThetaMove:
+        slope, size = measure(point, lagrangian)
+        if step is None:
+            size = size / math.sqrt(1 + next(clock) / 10)
+        noisy = slope + generator.normal(0, spread, slope.shape)
+        return ThetaMove([point, project(point - size * noisy)])
+
+    return respond
 
 
 @component
 class SgdStep(ThetaPlayer):
     title: ClassVar[str] = "One SGD step"
+    takes_one_step: ClassVar[bool] = True
     kind: Literal["sgd_step"] = "sgd_step"
     step: float | None = step_parameter("A constant step. Left out, it falls from 1/β like 1/√t.")
     noise: float = parameter(
@@ -35,15 +51,8 @@ class SgdStep(ThetaPlayer):
     )
 
     def begin(self, setup: GameSetup) -> Respond:
-        project, measure = setup.problem.domain.project, slope_and_step(setup, self.step)
-        generator, clock = np.random.default_rng(setup.seed), count()
-        spread = self.noise / math.sqrt(setup.problem.dimension)
+        return sgd_step(setup, self.step, self.noise)
 
-        def respond(point: Array, lagrangian: Lagrangian) -> ThetaMove:
-            slope, size = measure(point, lagrangian)
-            if self.step is None:
-                size = size / math.sqrt(1 + next(clock) / 10)
-            noisy = slope + generator.normal(0, spread, slope.shape)
-            return ThetaMove([point, project(point - size * noisy)])
-
-        return respond
+    @property
+    def constant_step(self) -> float | None:
+        return self.step

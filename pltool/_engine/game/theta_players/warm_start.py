@@ -11,37 +11,33 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component
-from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaPlayer
+from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
+from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaMove
+from pltool._engine.theory.budget import closed_form
 from pltool._engine.tracking.stopping import STOPPING_RULES, Stop, stop_parameter
-from pltool._engine.tracking.tracker import Loss, ThetaMove, track
+from pltool._engine.tracking.tracker import Loss, track
 
 
-@component
-class WarmStart(ThetaPlayer):
-    title: ClassVar[str] = "Warm start"
-    kind: Literal["warm_start"] = "warm_start"
-    stop: Stop = stop_parameter()
+def warm_start(setup: GameSetup, stop: Stop) -> Respond:
+    problem, revealed = setup.problem, list[Lagrangian]()
+    # λ_t depends on θ_{t−1}, so the tracker is handed each loss only as its round begins.
+    losses = _losses(setup, iter(revealed.pop, None))
+    moves = track(losses, problem.domain, problem.start, setup.epsilon, STOPPING_RULES[stop])
 
-    def begin(self, setup: GameSetup) -> Respond:
-        problem, revealed = setup.problem, list[Lagrangian]()
-        # λ_t depends on θ_{t−1}, so the tracker is handed each loss only as its round begins.
-        losses = _losses(setup, iter(revealed.pop, None))
-        moves = track(
-            losses, problem.domain, problem.start, setup.epsilon, STOPPING_RULES[self.stop]
-        )
+    def respond(point: Array, lagrangian: Lagrangian) -> ThetaMove:
+        revealed.append(lagrangian)
+        move = next(moves)
+        return ThetaMove(move.path, move.budget, move.gap_bound)
 
-        def respond(point: Array, lagrangian: Lagrangian) -> ThetaMove:
-            revealed.append(lagrangian)
-            return next(moves)
-
-        return respond
+    return respond
 
 
 def _losses(setup: GameSetup, lagrangians: Iterable[Lagrangian]) -> Iterator[Loss]:
     last = None
     for lagrangian in lagrangians:
-        weights = lagrangian.offer.simplex
+        weights = lagrangian.lambda_move.simplex
         moved = 0.0 if last is None else float(np.abs(weights - last).sum())
         constants, last = setup.constants(weights), weights
         yield Loss(
@@ -57,3 +53,37 @@ def first_gap_bound(setup: GameSetup, point: Array, simplex: Array) -> float:
     """M: the loss cannot fall below the weighted floors of its parts."""
     problem = setup.problem
     return float(dot(simplex, problem.functions.proxy_values(point) - problem.spread.floors))
+
+
+@component
+class WarmStart(ThetaPlayer):
+    title: ClassVar[str] = "Warm start"
+    certifies: ClassVar[bool] = True
+    kind: Literal["warm_start"] = "warm_start"
+    stop: Stop = stop_parameter()
+
+    def begin(self, setup: GameSetup) -> Respond:
+        return warm_start(setup, self.stop)
+
+    def check(self, setup: GameSetup, rival: LambdaPlayer) -> None:
+        self._require_bounded(setup)
+        if rival.penalizes:
+            raise FieldError(
+                "theta_player",
+                f"warm_start needs the Lagrangian's μ and β, and {rival.kind} adds a penalty that "
+                "changes them. Choose quasi_newton, backtracking or gradient_step.",
+            )
+        if setup.order == "simultaneous":
+            raise FieldError(
+                "order",
+                "warm_start promises to end each round within ε for that round's λ, so it must "
+                "see λ first. Choose alternating, or another θ-player.",
+            )
+
+    def call_bound(self, setup: GameSetup, weights: Array, drift: float) -> Array:
+        if setup.problem.uniform_constants is None:
+            kappas = np.array([setup.constants(row).kappa for row in weights])
+        else:
+            kappas = np.full(len(weights), setup.constants(weights[0]).kappa)
+        first_gap = first_gap_bound(setup, setup.problem.start, weights[0])
+        return closed_form(kappas, first_gap, drift, setup.epsilon)

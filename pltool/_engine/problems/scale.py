@@ -1,17 +1,15 @@
-"""Steps for players that were given none, read off the problem's slopes and curvature."""
+"""A problem's slopes and curvature, as steps for players that were given none."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
-from pltool._engine.core.parameters import parameter
 from pltool._engine.numerics.search import lowest_without_gradient
-from pltool._engine.problems import Problem
 
-
-def step_parameter(help: str) -> float | None:
-    return parameter(None, "Step η", help, above=0, most=1e12, slider=(0.001, 10))
+if TYPE_CHECKING:
+    from pltool._engine.problems.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Scale:
     """η_i = μ/(2‖J‖²) for constraints scaled to unit slope, which keeps dual ascent stable."""
 
     @classmethod
-    def of(cls, problem: Problem) -> "Scale":
+    def of(cls, problem: "Problem") -> "Scale":
         curvature = problem.curvature
         values, jacobian = map(np.nan_to_num, problem.functions.linearized(_guess(problem)))
         # Inside a bowl-shaped constraint, this is the slope at its boundary.
@@ -41,11 +39,7 @@ class Scale:
         return cls(least_bend, bend / (2 * overlap * slopes[1:] ** 2))
 
 
-def dual_steps(step: float | None, problem: Problem) -> Array:
-    return Scale.of(problem).dual_steps if step is None else np.full(problem.count - 1, step)
-
-
-def _guess(problem: Problem) -> Array:
+def _guess(problem: "Problem") -> Array:
     """The least of an exact penalty, to the accuracy of a short pattern search."""
     functions, samples = problem.functions, problem.samples
     slopes = np.nan_to_num(norm(functions.linearized(samples[::7])[1]), posinf=0).mean(axis=0)

@@ -1,13 +1,12 @@
-"""Whether a round's answer is a solution, judged from fresh evaluations at and round it."""
+"""Whether a round's point is a solution, decided from fresh evaluations at and round it."""
 
 from collections.abc import Callable, Iterator
-from enum import IntEnum
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
-from pltool._engine.game.loop import Round
-from pltool._engine.game.protocol import LambdaMove, SearchMove, prepend
+from pltool._engine.game.orders import Round
+from pltool._engine.game.protocol import LambdaMove, prepend
 from pltool._engine.problems import Problem
 from pltool._engine.solution.kkt import Kkt
 from pltool._engine.solution.shrinking import ROUNDING, allowances
@@ -16,15 +15,7 @@ _REACHES = 10.0 ** -np.arange(2, 31, 2)
 _ROUNDS_IN_CONFLICT = 30
 
 
-class Status(IntEnum):
-    CONVERGED = 0
-    UNFINISHED = 1
-    INFEASIBLE = 2
-    DIVERGED = 3
-    UNDEFINED = 4
-
-
-class Referee:
+class StoppingRule:
     """Ends the game once it has converged, come to rest, or found the constraints in conflict."""
 
     def __init__(self, problem: Problem, aim: float, watch: Callable[[Array, float], None]) -> None:
@@ -40,31 +31,31 @@ class Referee:
         self.conflict = self.stopped = False
 
     def __call__(self, latest: Round) -> bool:
-        point, offer, values, answer = latest
-        resting = self.latest is not None and answer is self.latest[3]
-        self.latest, effective_weights = latest, offer.effective_weights(values)
-        self.kkt = Kkt(self._problem, point, values, effective_weights[1:])
+        point, lambda_move, values, theta_move = latest
+        resting = self.latest is not None and theta_move is self.latest.theta_move
+        self.latest, weights = latest, lambda_move.effective_weights(values)
+        self.kkt = Kkt(self._problem, point, values, weights[1:])
         try:
             self._watch(point, float(values[0]))
         except StopIteration:
             self.stopped = True
             return True
-        if not isinstance(answer, SearchMove) or (units := answer.units) is None:
+        if (units := theta_move.units) is None:
             return False
         if np.all(values[1:] <= allowances(units)):
             return resting or self.kkt.within(self._aim)
-        pressed = self._cannot_be_met(offer, values, point)
-        self._rounds_in_conflict = (self._rounds_in_conflict + 1) * pressed
+        unmeetable = self._cannot_be_met(lambda_move, values, point)
+        self._rounds_in_conflict = self._rounds_in_conflict + 1 if unmeetable else 0
         # The constraints outweigh the objective beyond measure, and are still not met.
-        outweighed = effective_weights[1:] @ values[1:] > 1e6 * units[0] and pressed
+        outweighed = weights[1:] @ values[1:] > 1e6 * units[0] and unmeetable
         lasting = self._rounds_in_conflict >= (1 if resting else _ROUNDS_IN_CONFLICT)
         self.conflict = outweighed or lasting
         return resting or self.conflict
 
-    def _cannot_be_met(self, offer: LambdaMove, values: Array, point: Array) -> bool:
+    def _cannot_be_met(self, lambda_move: LambdaMove, values: Array, point: Array) -> bool:
         """Whether a weighted sum of the constraints is above 0, and all but level there."""
-        assert offer.penalty is not None
-        pushes = offer.penalty * np.maximum(values[1:], 0)
+        assert lambda_move.penalty is not None
+        pushes = lambda_move.penalty * np.maximum(values[1:], 0)
         weights = prepend(0, pushes / pushes.max())
         slope = self._problem.functions.gradient(point, weights)
         reach = 1 + float(norm(point))
@@ -77,18 +68,18 @@ class Referee:
 
 
 def lower_point(
-    kkt: Kkt, offer: LambdaMove, tolerance: float, by_differences: bool
+    kkt: Kkt, lambda_move: LambdaMove, tolerance: float, by_differences: bool
 ) -> Array | None:
     """A point nearby at which θ's loss is lower than the derivatives said that it could be.
 
     They mislead where they are wrong, or were taken by differences at the wrong scale.
     """
-    problem, here = kkt.problem, float(offer.loss(kkt.values))
+    problem, here = kkt.problem, float(lambda_move.loss(kkt.values))
     margin = tolerance * kkt.objective_size + ROUNDING * abs(here)
     for direction in _directions(kkt, by_differences):
         for reach in _REACHES:
             trial = problem.domain.project(kkt.point + reach * direction)
-            change = offer.loss(problem.functions.values(trial)) - here
+            change = lambda_move.loss(problem.functions.values(trial)) - here
             if change < -margin:
                 return trial
             if change <= margin:  # shorter moves would change it less still

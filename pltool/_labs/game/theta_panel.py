@@ -6,25 +6,25 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.formula import postfix
+from pltool._engine.game.analysis import Analysis
 from pltool._engine.problems import Problem
 from pltool._engine.problems.shapes import AnyShape
 from pltool._engine.problems.typed_functions import TypedFunctions
 from pltool._labs.common.plane import Plane, frame_around
 from pltool._labs.common.simplex import colors
-from pltool._labs.game.analysis import Analysis
 from pltool._labs.game.cone import cone_marks
 from pltool._labs.game.handles import shape_actions, shape_handles
 from pltool._scene import Field, Line, Mark, Moving, Point, Region, Slices, Surface, View, indexed
 
 
-def board_views(
+def theta_views(
     analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]
 ) -> list[View]:
-    problem, play = analysis.problem, analysis.play
-    plane = plane_of(analysis, play.points, axes)
+    problem, history = analysis.problem, analysis.history
+    plane = plane_of(analysis, history.points, axes)
     if plane.dimension == 1:
         return [_curve_view(analysis, plane)]
-    surface = surface_of(problem, plane, play.points)
+    surface = surface_of(problem, plane, history.points)
     # L is made of what θ sees, while the region is the true one.
     seen = _grids(problem.functions.proxy_values, problem, plane) if problem.proxied else surface
     marks: list[Mark] = [
@@ -32,9 +32,9 @@ def board_views(
         region_of(problem, plane, surface),
         first_steps(analysis, plane),
         *optimum_marks(analysis, plane),
-        Line(Moving(plane.flat(play.paths)), "theta", width=1, dots=2.2, opacity=0.8),
+        Line(Moving(plane.flat(history.paths)), "theta", width=1, dots=2.2, opacity=0.8),
         *cone_marks(analysis, plane),
-        plane.trail(play.points),
+        plane.trail(history.points),
         *shape_handles(shapes, problem, plane),
     ]
     title = _title(analysis)
@@ -42,24 +42,24 @@ def board_views(
         title += ", sliced through " + ("θₜ" if isinstance(surface, Slices) else "the last θ")
     return [
         plane.view(
-            title, marks, problem.start, shape_actions(shapes, problem, plane, play.points[-1])
+            title, marks, problem.start, shape_actions(shapes, problem, plane, history.points[-1])
         )
     ]
 
 
 def _loss_field(analysis: Analysis, surface: Surface, plane: Plane) -> Field:
-    offers = analysis.play.offers
-    if offers.penalty is None or analysis.problem.count == 1:
-        return Field(surface, "L", Moving(analysis.play.weights), clip=plane.clip)
-    weights, penalties = Moving(offers.weights), Moving(offers.penalty)
+    moves = analysis.history.lambda_moves
+    if moves.penalty is None or analysis.problem.count == 1:
+        return Field(surface, "L", Moving(analysis.history.weights), clip=plane.clip)
+    weights, penalties = Moving(moves.weights), Moving(moves.penalty)
     return Field(surface, "L", weights, clip=plane.clip, penalties=penalties)
 
 
 def first_steps(analysis: Analysis, plane: Plane, color: str = "theta") -> Line:
     """From the start to the trail's first point, so that the two stay joined."""
-    play = analysis.play
-    simultaneous = np.array_equal(play.points[0], analysis.problem.start)
-    steps = play.paths[0, :0] if simultaneous else play.paths[0]
+    history = analysis.history
+    simultaneous = np.array_equal(history.points[0], analysis.problem.start)
+    steps = history.paths[0, :0] if simultaneous else history.paths[0]
     return Line(plane.flat(steps), color, width=1.2, dash="dotted")
 
 
@@ -69,7 +69,7 @@ def plane_of(analysis: Analysis, visited: Array, axes: tuple[int, int]) -> Plane
     # A brief wild excursion, or a run that diverges, should not shrink everything else to a dot.
     reach = 3 * max(float(np.ptp(landmarks, axis=0).max()), 3)
     near = visited[np.abs(visited - problem.start).max(axis=1) <= reach]
-    final = visited[-1:] if analysis.play.ending == "completed" else near[-1:]
+    final = visited[-1:] if analysis.history.ending == "completed" else near[-1:]
     bounds = frame_around(problem.domain, np.vstack([landmarks, near, final]))
     return Plane(problem.domain, bounds, visited[-1], axes)
 
@@ -111,7 +111,7 @@ def _optimum_name(analysis: Analysis) -> str:
 
 
 def _curve_view(analysis: Analysis, plane: Plane) -> View:
-    problem, play = analysis.problem, analysis.play
+    problem, history = analysis.problem, analysis.history
     nodes = plane.curve_nodes
     values = problem.as_written(problem.functions.values(nodes))
     marks: list[Mark] = [
@@ -123,16 +123,18 @@ def _curve_view(analysis: Analysis, plane: Plane) -> View:
     if (optimum := analysis.reference.point) is not None:
         place = np.r_[optimum.points[0], problem.goal.sign * optimum.objective]
         marks.append(Point(place, "ink", _optimum_name(analysis), "star", 8))
-    losses = play.offers.loss(analysis.proxy_values)
-    marks.append(Point(Moving(np.c_[play.points, losses]), "theta", "θ", size=6))
-    heights = play.offers.loss(problem.functions.proxy_values(nodes)[:, None]).T
+    losses = history.lambda_moves.loss(analysis.proxy_values)
+    marks.append(Point(Moving(np.c_[history.points, losses]), "theta", "θ", size=6))
+    heights = history.lambda_moves.loss(problem.functions.proxy_values(nodes)[:, None]).T
     # A stiff penalty soars outside the constraints, and would flatten everything else.
-    shown = heights if play.offers.penalty is None else np.r_[losses[-1], heights[-1].min()]
+    shown = (
+        heights if history.lambda_moves.penalty is None else np.r_[losses[-1], heights[-1].min()]
+    )
     return plane.curve_view(_title(analysis), heights, marks, problem.start, values, shown)
 
 
 def _title(analysis: Analysis) -> str:
-    offers = analysis.play.offers
-    if offers.penalty is None or analysis.problem.count == 1:
+    moves = analysis.history.lambda_moves
+    if moves.penalty is None or analysis.problem.count == 1:
         return "θ on L(·, λₜ)"
-    return "θ on the augmented L" if offers.weights[:, 1:].any() else "θ on the penalized objective"
+    return "θ on the augmented L" if moves.weights[:, 1:].any() else "θ on the penalized objective"

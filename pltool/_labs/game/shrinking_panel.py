@@ -2,24 +2,24 @@
 
 import numpy as np
 
+from pltool._engine.game.analysis import Analysis
 from pltool._engine.numerics.hull import hull_indices
-from pltool._labs.game.analysis import Analysis
 from pltool._scene import Axis, Line, Mark, Moving, Point, View, indexed
 
 _MOST_DOTS = 800
 _MOST_VIEWS = 3
 
 
-def cloud_views(analysis: Analysis) -> list[View]:
+def shrinking_views(analysis: Analysis) -> list[View]:
     """One view for each of the constraints that carry the most weight."""
-    heaviest = np.argsort(-analysis.play.weights[:, 1:].mean(axis=0))[:_MOST_VIEWS]
-    return [_cloud_view(analysis, row + 1) for row in sorted(heaviest.tolist())]
+    heaviest = np.argsort(-analysis.history.weights[:, 1:].mean(axis=0))[:_MOST_VIEWS]
+    return [_hull_view(analysis, row + 1) for row in sorted(heaviest.tolist())]
 
 
-def _cloud_view(analysis: Analysis, row: int) -> View:
+def _hull_view(analysis: Analysis, row: int) -> View:
     solutions, name = analysis.solutions, indexed("g", row)
     as_written = analysis.problem.as_written
-    cloud = as_written(analysis.play.values)[:, [row, 0]]
+    cloud = as_written(analysis.history.values)[:, [row, 0]]
     kept = cloud[solutions.kept_rounds]
     x, y = Axis.around(name, 0, cloud[:, 0], margin=0.1), Axis.around("g₀", cloud[:, 1], margin=0.1)
     allowed = np.array([[x.low, y.low], [0, y.low], [0, y.high], [x.low, y.high]])

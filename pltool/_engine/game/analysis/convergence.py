@@ -1,0 +1,118 @@
+"""How a game ended, and how near it came to the reference."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, norm, padded
+from pltool._engine.core.ending import Ending, decide_ending
+from pltool._engine.game.analysis.quantities import Analysis
+from pltool._engine.problems import Problem
+from pltool._engine.solution.solutions import Solution
+
+RACE_ACCURACY = 1e-3
+_CLOSE = 1e-4
+
+
+def ending_of(analysis: Analysis) -> Ending:
+    iterates, played = analysis.iterates, analysis.rounds > 0
+    if analysis.history.ending != "completed":
+        overflowed = analysis.history.ending == "diverged"
+        return decide_ending(
+            undefined=not overflowed,
+            overflowed=overflowed,
+            step_too_long=overflowed and _step_too_long(analysis),
+            falls_for_ever=played and analysis.reference.unbounded_below,
+        )
+    kkt, values = iterates.kkt, analysis.problem.functions.values
+    return decide_ending(
+        growing=iterates.overshoots,
+        step_too_long=iterates.overshoots and _step_too_long(analysis),
+        falls_for_ever=iterates.ran_away,
+        infeasible=analysis.reference.least_violation > 0 and not analysis.solutions.feasible,
+        blocked=kkt.relative > _CLOSE and not np.isfinite(values(kkt.descent)).all(),
+    )
+
+
+def largest_beta(analysis: Analysis) -> float:
+    """Of the first loss that θ met and, if it got that far, the last."""
+    history = analysis.history
+    weights = [history.first_weights]
+    if history.ending == "completed":
+        last = history.effective_weights[-1]
+        weights.append(last / last[0] if history.first_weights[0] == 1 else last)
+    return float((np.array(weights) @ analysis.problem.curvature.smoothness).max())
+
+
+def _step_too_long(analysis: Analysis) -> bool:
+    step = analysis.game.theta_player.constant_step
+    return step is not None and step * largest_beta(analysis) > 2 * (1 + 1e-6)
+
+
+def margin(analysis: Analysis, optimum: float) -> float:
+    """The difference from an optimal value that is too small to speak of."""
+    return _CLOSE * max(abs(optimum), analysis.iterates.objective_size)
+
+
+def has_converged_to(analysis: Analysis, optimum: float) -> bool:
+    """Whether the last iterate is close to feasible, and its objective to the optimum."""
+    last = analysis.solutions.last
+    feasible = np.all(last.values[1:] <= _CLOSE * analysis.iterates.units[1:])
+    return bool(feasible and abs(last.objective - optimum) <= margin(analysis, optimum))
+
+
+def limit_point(analysis: Analysis, best: Solution) -> Array:
+    """The reference may have more true digits, but among several optima it may be another one."""
+    last = analysis.history.points[-1]
+    same = norm(best.points[0] - last) <= 1e-2 * (1 + norm(last))
+    return best.points[0] if same and not analysis.iterates.kkt.within(1e-9) else last
+
+
+def mixing_gains(analysis: Analysis, margins: float) -> bool:
+    """Whether the shrunk mixture beats every point known by so many margins."""
+    best, shrunk = analysis.reference.point, analysis.solutions.shrunk
+    if best is None or analysis.problem.proxied or not analysis.solutions.feasible:
+        return False
+    return shrunk.objective < best.objective - margins * margin(analysis, best.objective)
+
+
+class Arrival(NamedTuple):
+    calls: int
+    round: int
+
+
+def race_units(problem: Problem, optimum: Solution) -> Array:
+    """1 for each function, unless its units are so large or small that 1 would mean nothing."""
+    units = problem.units(optimum.points[0])
+    return np.clip(1, 1e-2 * units, 10 * units)
+
+
+def _errors(analysis: Analysis) -> Array:
+    """|g_0 − p*|, g_1, …, g_m in each round, with NaN for no optimum and after a failure."""
+    errors, optimum = (
+        padded(analysis.history.values, analysis.game.setup.rounds),
+        analysis.reference.optimum,
+    )
+    errors[:, 0] = np.abs(errors[:, 0] - (optimum.objective if optimum else np.nan))
+    return errors
+
+
+def misses(analysis: Analysis) -> Array:
+    """The larger of the violation and the gap, which is left out if no optimum is known."""
+    errors = _errors(analysis)
+    played = np.arange(len(errors)) < analysis.rounds
+    return np.where(played, np.fmax.reduce(errors, axis=1, initial=0), np.nan)
+
+
+def arrival(analysis: Analysis) -> Arrival | None:
+    """When θ came within `RACE_ACCURACY` of feasible and optimal, to stay there."""
+    if (optimum := analysis.reference.optimum) is None:
+        return None
+    near = np.all(
+        _errors(analysis) <= RACE_ACCURACY * race_units(analysis.problem, optimum), axis=1
+    )
+    first = int(np.flatnonzero(~near).max(initial=-1)) + 1
+    # A swing passes through the optimum too, so the very last rounds alone prove nothing.
+    if first >= len(near) - min(len(near) // 20, 10):
+        return None
+    return Arrival(int(analysis.history.calls[: first + 1].sum()), first + 1)

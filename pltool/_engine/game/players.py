@@ -1,0 +1,106 @@
+"""What a player declares: its needs, and its guarantees. By default it has none of either."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.errors import FieldError
+from pltool._engine.game.protocol import GameSetup, LambdaState, Respond
+
+
+class Player(ABC):
+    """Its fields are settings. What changes during a run lives in what `begin` returns."""
+
+    title: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def kind(self) -> str: ...
+
+    def settings(self) -> dict[str, Any]:
+        return vars(self)
+
+
+class LambdaPlayer(Player):
+    zero_sum: ClassVar[bool] = False
+    """Whether it plays classical multipliers, to maximize g_0 + Σ λ_i g_i."""
+    penalizes: ClassVar[bool] = False
+    """Whether its moves add a penalty to the Lagrangian."""
+    looks_ahead: ClassVar[bool] = False
+    """Whether both players make a trial move before each real one."""
+    remedy: ClassVar[str] = ""
+    """What to tell a user whose run has not converged, if the rule itself is the cause."""
+
+    @abstractmethod
+    def begin(self, setup: GameSetup) -> LambdaState: ...
+
+    @property
+    def name(self) -> str:
+        return self.kind.replace("_", " ")
+
+    @property
+    def largest_sum(self) -> float | None:
+        """R, if it keeps ‖λ‖₁ ≤ R."""
+        return None
+
+    @property
+    def requested_drift(self) -> float | None:
+        """The cap on C_t that it was asked to keep."""
+        return None
+
+    def check(self, setup: GameSetup, rival: "ThetaPlayer") -> None:
+        """Raise a `FieldError` if it cannot play this game."""
+
+    def constant_step(self, setup: GameSetup) -> float | None:
+        """η, if it plays Algorithm 1."""
+        return None
+
+    def drift_cap(self, setup: GameSetup) -> float | None:
+        """The most that one move changes the Lagrangian."""
+        return None
+
+    def swap_regret_bound(self, setup: GameSetup, weights: Array, values: Array) -> Array | None:
+        """After each of these rounds."""
+        return None
+
+    def regret_bound(self, setup: GameSetup, values: Array, radius: float) -> Array | None:
+        """On its regret against any fixed λ with ‖λ‖₁ ≤ R, after each of these rounds."""
+        return None
+
+
+class ThetaPlayer(Player):
+    takes_one_step: ClassVar[bool] = False
+    """Whether a move is one gradient step, which it can take from a gradient found ahead."""
+    searches: ClassVar[bool] = False
+    """Whether it finds its own steps, and so may go all the way to a minimum in one round."""
+    minimizes_globally: ClassVar[bool] = False
+    prefers_penalty: ClassVar[bool] = False
+    """Whether, named alone, it should meet an augmented Lagrangian."""
+    certifies: ClassVar[bool] = False
+    """Whether it ends a round within ε of the minimum, given a Lagrangian that is PL."""
+
+    @abstractmethod
+    def begin(self, setup: GameSetup) -> Respond: ...
+
+    @property
+    def name(self) -> str:
+        return self.title.lower()
+
+    @property
+    def constant_step(self) -> float | None:
+        """η, if it is plain gradient descent, which diverges past 2/β."""
+        return None
+
+    def check(self, setup: GameSetup, rival: LambdaPlayer) -> None:
+        """Raise a `FieldError` if it cannot play this game."""
+
+    def call_bound(self, setup: GameSetup, weights: Array, drift: float) -> Array | None:
+        """On its gradient calls in each of these rounds, if no C_t exceeds `drift`."""
+        return None
+
+    def _require_bounded(self, setup: GameSetup) -> None:
+        if not setup.problem.bounded:
+            raise FieldError(
+                "theta_player",
+                f"{self.kind} needs a bounded domain. Choose a box or a ball, or backtracking.",
+            )
