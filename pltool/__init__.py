@@ -7,11 +7,21 @@ from pltool._engine.core.errors import PltoolError
 
 __version__ = "0.2.0"
 
-__all__ = ["FairClassifier", "PltoolError", "Result", "__version__", "run", "solve", "sweep"]
+__all__ = [
+    "FairClassifier",
+    "PltoolError",
+    "Problem",
+    "Result",
+    "__version__",
+    "run",
+    "solve",
+    "sweep",
+]
 
 # Loaded on first use, so that the command is ready for Ctrl-C before the slow imports begin.
 _HOMES = {
     "FairClassifier": "_classifier",
+    "Problem": "_solve.problem",
     "Result": "_result",
     "run": "_result",
     "solve": "_solve.solve",
@@ -21,6 +31,7 @@ _HOMES = {
 if _TYPE_CHECKING:
     from pltool._classifier import FairClassifier
     from pltool._result import Result, run
+    from pltool._solve.problem import Problem
     from pltool._solve.solve import solve
     from pltool._sweep import sweep
 else:

@@ -10,6 +10,7 @@ import numpy as np
 from pltool._engine.core.lazy import cached_property
 from pltool._experiment import Source, load
 from pltool._experiment.files import to_toml
+from pltool._experiment.schema import holds_python
 from pltool._labs import outcome_of
 from pltool._labs.common.lab import Experiment, Outcome
 
@@ -46,7 +47,8 @@ class Result:
         """A whole page with the player and the verdicts, which works with no server."""
         from pltool._render.export import run_page  # its typesetter is slow to import
 
-        return run_page(self._experiment, self._outcome, to_toml(self._experiment))
+        experiment = self._experiment
+        return run_page(experiment, self._outcome, to_toml(experiment), holds_python(experiment))
 
     def _repr_html_(self) -> str:
         """The player in a notebook. A frame keeps its styles and modules to itself."""

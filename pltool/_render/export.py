@@ -14,9 +14,10 @@ _FIXED = (
     "This page holds one finished run. You can play, scrub, zoom and read it; "
     "changing a setting needs pltool."
 )
+_FROM_PYTHON = "Its Python objects are only named here, so it runs again only from their script."
 
 
-def run_page(experiment: Experiment, outcome: Outcome, toml: str) -> str:
+def run_page(experiment: Experiment, outcome: Outcome, toml: str, from_python: bool = False) -> str:
     report = outcome.report
     with np.errstate(all="ignore"):
         scene, notes = encode(outcome.scene(experiment)), outcome.notes()
@@ -27,5 +28,6 @@ def run_page(experiment: Experiment, outcome: Outcome, toml: str) -> str:
         parts.append(figure_html(note.figure) if note.figure else "")
     if report.checks:
         parts.append(to_html(f"## Verdicts\n{verdict_table(report.checks, '**{}**'.format)}"))
-    parts.append(to_html(f"## The experiment\n{_FIXED}") + f"<pre>{escape(toml)}</pre>")
+    about = f"{_FIXED} {_FROM_PYTHON}" if from_python else _FIXED
+    parts.append(to_html(f"## The experiment\n{about}") + f"<pre>{escape(toml)}</pre>")
     return document(f"{experiment.title} · pltool", "\n".join(parts))

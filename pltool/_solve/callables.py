@@ -1,11 +1,10 @@
-"""SciPy's ways of writing a problem, read into the engine's."""
+"""SciPy's ways of writing a problem, read into the engine's. SciPy need not be installed."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import optimize, sparse
 
 from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.core.errors import FieldError, suggest
@@ -25,6 +24,10 @@ def numbers(field: str, value: Any) -> Array:
         raise FieldError(field, f"expected numbers, not {type(value).__name__}.") from None
 
 
+def _is_sparse(matrix: Any) -> bool:
+    return hasattr(matrix, "tocsr")
+
+
 def _limits(field: str, lower: Any, upper: Any, count: int) -> Bounds:
     pair = numbers(field, lower), numbers(field, upper)
     if any(side.shape not in ((1,), (count,)) for side in pair):
@@ -37,8 +40,8 @@ def _limits(field: str, lower: Any, upper: Any, count: int) -> Bounds:
 
 def read_bounds(bounds: Any, dimension: int) -> Limits:
     if bounds is None:
-        bounds = optimize.Bounds()
-    if isinstance(bounds, optimize.Bounds):
+        bounds = [(None, None)]
+    if hasattr(bounds, "lb"):
         return Limits(*_limits("bounds", bounds.lb, bounds.ub, dimension))
     try:
         lower = [-np.inf if low is None else low for low, _ in bounds]
@@ -96,7 +99,7 @@ class Block:
         else:
             values, slopes = self.values(point), self._differences(point)
         shape = len(values), len(point)
-        slopes = slopes if sparse.issparse(slopes) else numbers(self._field, slopes)
+        slopes = slopes if _is_sparse(slopes) else numbers(self._field, slopes)
         if slopes.shape != shape and (1 not in shape or np.prod(slopes.shape) != max(shape)):
             raise FieldError(self._field, f"its derivative has shape {slopes.shape}, not {shape}.")
         return values, slopes.reshape(shape)
@@ -125,14 +128,12 @@ def _read_constraint(field: str, written: Any, limits: Limits) -> tuple[Block, A
         )
     if getattr(written, "finite_diff_rel_step", None) is not None:
         raise FieldError(field, "finite_diff_rel_step is not supported. Leave it out, or give jac.")
-    if isinstance(written, optimize.LinearConstraint):
-        matrix = (
-            sparse.csr_array(written.A) if sparse.issparse(written.A) else np.asarray(written.A)
-        )
+    if hasattr(written, "A") and hasattr(written, "lb"):
+        matrix = written.A.tocsr() if _is_sparse(written.A) else np.asarray(written.A)
         if matrix.shape[1] != len(limits.lower):
             raise FieldError(field, f"A needs {len(limits.lower)} columns, not {matrix.shape[1]}.")
         return block(matrix.dot, lambda _: matrix, ()), written.lb, written.ub
-    if isinstance(written, optimize.NonlinearConstraint):
+    if hasattr(written, "fun") and hasattr(written, "lb"):
         return block(written.fun, written.jac, ()), written.lb, written.ub
     if not isinstance(written, Mapping):
         raise FieldError(field, "give a dict, a LinearConstraint or a NonlinearConstraint.")
@@ -163,7 +164,9 @@ class Callables(Functions):
         self._rows: Integers = np.r_[capped, floored]
         self._signs = np.r_[np.ones(len(capped)), -np.ones(len(floored))]
         self._levels = np.r_[upper[capped], lower[floored]]
+        self.lower, self.upper = lower, upper
         self._two_sided = np.isfinite(upper - lower)
+        self.objective, self.limits = objective, limits
         self.by_differences = any(block.by_differences for block in self._blocks)
         self.count = len(self._rows)
 
@@ -176,7 +179,9 @@ class Callables(Functions):
     def linearized(self, points: Array) -> tuple[Array, Any]:
         """The Jacobian is sparse if any of the user's is."""
         values, slopes = zip(*(block.linearized(points) for block in self._blocks), strict=True)
-        if any(map(sparse.issparse, slopes)):
+        if any(map(_is_sparse, slopes)):
+            from scipy import sparse
+
             jacobian = sparse.vstack(list(map(sparse.csr_array, slopes)), format="csr")[self._rows]
             jacobian.data = jacobian.data * np.repeat(self._signs, np.diff(jacobian.indptr))
         else:
@@ -189,7 +194,26 @@ class Callables(Functions):
     def steepness(self, point: Array, widths: Array | float = 1.0) -> Array:
         return np.sqrt(self.linearized(point)[1] ** 2 @ (np.ones_like(point) * widths**2))
 
+    def row_of(self, value: int, sign: int) -> int:
+        """The inequality for one value's upper limit, or with a sign of −1 its lower."""
+        return int(np.flatnonzero((self._rows == value) & (self._signs == sign))[0])
+
     def per_value(self, multipliers: Array) -> Array:
         """One for each value of the user's constraints. With two sides, the lower counts as < 0."""
         signed = np.r_[0, multipliers] * np.where(self._two_sided[self._rows], self._signs, 1)
         return np.bincount(self._rows, signed, len(self._two_sided))[1:].astype(float)
+
+
+def read_problem(
+    objective: Any, x0: Any, args: Any, gradient: Any, jac: Any, constraints: Any, bounds: Any
+) -> tuple[Callables, Array]:
+    """The functions, and x0."""
+    start = numbers("x0", x0)
+    if start.ndim != 1 or not start.size or not np.isfinite(start).all():
+        raise FieldError("x0", "give a flat list of finite numbers.")
+    if gradient is not None and jac is not None:
+        raise FieldError("jac", "it is another name for gradient. Give only one of them.")
+    limits, args = read_bounds(bounds, len(start)), args if isinstance(args, tuple) else (args,)
+    goal = Block("objective", objective, jac if gradient is None else gradient, args, limits)
+    with np.errstate(all="ignore"):
+        return Callables(goal, constraints, limits, limits.project(start)), start

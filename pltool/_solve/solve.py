@@ -9,14 +9,13 @@ from scipy.optimize import OptimizeResult
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.ending import decide_ending
-from pltool._engine.core.errors import FieldError
 from pltool._engine.game import GameSetup
 from pltool._engine.game.lambda_players.self_scaling import SelfScaling
 from pltool._engine.game.loop import GameHistory, run_game
 from pltool._engine.game.theta_players.quasi_newton import QuasiNewton
 from pltool._engine.problems import Problem
 from pltool._engine.solution.solutions import Solutions
-from pltool._solve.callables import Block, Callables, numbers, read_bounds
+from pltool._solve.callables import read_problem
 from pltool._solve.options import Options, read_callback, refuse_unsupported
 from pltool._solve.stopping import StoppingRule, lower_point
 
@@ -62,21 +61,14 @@ def solve(
     """
     refuse_unsupported(unsupported)
     settings, watch = Options.read(tol, options), read_callback(callback)
-    start = numbers("x0", x0)
-    if start.ndim != 1 or not start.size or not np.isfinite(start).all():
-        raise FieldError("x0", "give a flat list of finite numbers.")
-    if gradient is not None and jac is not None:
-        raise FieldError("jac", "it is another name for gradient. Give only one of them.")
-    limits = read_bounds(bounds, len(start))
-    start, args = limits.project(start), args if isinstance(args, tuple) else (args,)
-    goal = Block("objective", objective, jac if gradient is None else gradient, args, limits)
+    functions, start = read_problem(objective, x0, args, gradient, jac, constraints, bounds)
+    start = functions.limits.project(start)
     with np.errstate(all="ignore"):
-        functions = Callables(goal, constraints, limits, start)
         games: list[GameHistory] = []
         rounds = settings.rounds
         # Each further attempt measures the problem afresh, where the last one ended.
         for _ in range(_MOST_ATTEMPTS):
-            problem = Problem(functions, limits, start)
+            problem = Problem(functions, functions.limits, start)
             rule = StoppingRule(problem, settings.aim, watch)
             players = QuasiNewton(steps=10, restart=False), SelfScaling()
             games.append(run_game(GameSetup(problem, rounds), *players, until=rule))
@@ -85,7 +77,9 @@ def solve(
             if status != _UNFINISHED or rounds == 0 or rule.stopped:
                 break
         result = _result(games, rule, status)
-    result.update(multipliers=functions.per_value(result.multipliers), nfev=goal.evaluations)
+    result.update(
+        multipliers=functions.per_value(result.multipliers), nfev=functions.objective.evaluations
+    )
     if settings.display:
         print(_report(result))
     return result

@@ -38,7 +38,8 @@ def require_generator_function(source: Any, *parameters: str) -> None:
     if isinstance(source, Generator):
         raise PltoolError(f"give the function {name_of(source)} itself, and do not call it.")
     if not callable(source):
-        raise PltoolError(f"give a table with a kind, or a generator function, not {source!r}.")
+        shown = reprlib.repr(source)
+        raise PltoolError(f"{shown} is not a table with a kind, nor a generator function.")
     try:
         inspect.signature(source).bind(*parameters)
     except (TypeError, ValueError) as error:
@@ -46,8 +47,10 @@ def require_generator_function(source: Any, *parameters: str) -> None:
 
 
 def raised(field: str, subject: str, when: str, error: Exception) -> FieldError:
-    """For an error just caught from the user's code. The catching frame is left out."""
-    frames = error.__traceback__ and error.__traceback__.tb_next
+    """For an error just caught from the user's code. The frames that led to it are left out."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("pltool."):
+        frames = frames.tb_next
     trace = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
     return FieldError(field, f"{subject} raised {type(error).__name__} {when}.\n{trace}")
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.domains.base import Bounds, Domain
@@ -20,12 +21,20 @@ class Limits(Domain):
     def project(self, points: Array) -> Array:
         return np.minimum(np.maximum(points, self.lower), self.upper)
 
+    @property
+    def description(self) -> str:
+        return "the given bounds" if self._sides.any() else "the whole space"
+
+    @property
+    def _sides(self) -> NDArray[np.bool_]:
+        return np.isfinite(np.r_[self.lower, self.upper])
+
     def inequalities(self, point: Array) -> Array:
-        return np.concatenate([self.lower - point, point - self.upper])
+        return np.concatenate([self.lower - point, point - self.upper])[self._sides]
 
     def linearized(self, point: Array) -> tuple[Array, Array]:
-        walls, axes = self.inequalities(point), np.eye(len(point))
-        return walls[np.isfinite(walls)], np.vstack([-axes, axes])[np.isfinite(walls)]
+        axes = np.eye(len(point))
+        return self.inequalities(point), np.vstack([-axes, axes])[self._sides]
 
     def bounds(self, dimension: int) -> Bounds | None:
         return (self.lower, self.upper) if np.isfinite(self.upper - self.lower).all() else None

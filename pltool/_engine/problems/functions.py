@@ -21,11 +21,18 @@ class Curvature:
     smoothness: Array
     origin: Origin
 
+    @classmethod
+    def estimated(cls, convexity: Array, smoothness: Array) -> "Curvature":
+        rounding = np.abs(convexity) < 1e-7 * smoothness
+        return cls(np.where(rounding, 0, convexity), smoothness, "estimated")
+
 
 class Functions(ABC):
     """The λ-player sees `values`. The θ-player sees `linearized`: the same, or smooth proxies."""
 
     count: int
+    batched: bool = True
+    """Whether many points cost little more than one. If not, searches try far fewer."""
 
     @abstractmethod
     def values(self, points: Array) -> Array:
@@ -54,10 +61,9 @@ class Functions(ABC):
     def curvature(self, domain: Domain, samples: Array) -> Curvature:
         samples = samples[:: max(1, samples.shape[-1] ** 2 // 16)]  # Hessians are dear
         eigenvalues = np.linalg.eigvalsh(hessians(lambda at: self.linearized(at)[1], samples))
-        smoothness = np.abs(eigenvalues).max(axis=(0, 2))
-        convexity = eigenvalues.min(axis=(0, 2))
-        rounding = np.abs(convexity) < 1e-7 * smoothness
-        return Curvature(np.where(rounding, 0, convexity), smoothness, "estimated")
+        return Curvature.estimated(
+            eigenvalues.min(axis=(0, 2)), np.abs(eigenvalues).max(axis=(0, 2))
+        )
 
     def uniform_constants(self, domain: Domain, dimension: int) -> Constants | None:
         """μ and β that hold for every weighted mean of the functions, if such are known."""

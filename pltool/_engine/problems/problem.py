@@ -87,7 +87,7 @@ class Problem:
 
     @cached_property
     def samples(self) -> Array:
-        return samples(self.domain, self.window)
+        return samples(self.domain, self.window, 41 if self.functions.batched else 13)
 
     @cached_property
     def slopes(self) -> Array:

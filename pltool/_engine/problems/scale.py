@@ -7,6 +7,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.numerics.search import lowest_without_gradient
+from pltool._engine.problems.augmented_descent import augmented_descent
 
 if TYPE_CHECKING:
     from pltool._engine.problems.problem import Problem
@@ -40,7 +41,7 @@ class Scale:
 
 
 def _guess(problem: "Problem") -> Array:
-    """The least of an exact penalty, to the accuracy of a short pattern search."""
+    """The least of an exact penalty, to the accuracy of a short search."""
     functions, samples = problem.functions, problem.samples
     slopes = np.nan_to_num(norm(functions.linearized(samples[::7])[1]), posinf=0).mean(axis=0)
     slopes = np.where(slopes > 0, slopes, 1)
@@ -49,4 +50,6 @@ def _guess(problem: "Problem") -> Array:
         values = functions.proxy_values(points) / slopes
         return values[..., 0] + 100 * values[..., 1:].max(axis=-1, initial=0)
 
+    if not functions.batched:
+        return augmented_descent(functions, problem.domain, problem.start, slopes, 3, 12)
     return lowest_without_gradient(merit, problem.domain, samples)[0]

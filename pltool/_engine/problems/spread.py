@@ -9,8 +9,6 @@ from pltool._engine.domains import Domain
 from pltool._engine.numerics.search import lattice
 from pltool._engine.problems.functions import Curvature, Functions
 
-_LATTICE_SIDE = 49
-
 
 @dataclass(frozen=True)
 class Spread:
@@ -28,8 +26,9 @@ def spread_of(functions: Functions, domain: Domain, curvature: Curvature, sample
     lower, upper = domain.require_bounds(dimension)
     if dimension <= 2:
         # A lattice and the smoothness pin every value.
-        diagonal = norm(upper - lower) / (_LATTICE_SIDE - 1)
-        nodes = lattice((lower, upper), _LATTICE_SIDE).reshape(-1, dimension)
+        side = 49 if functions.batched else 13
+        diagonal = norm(upper - lower) / (side - 1)
+        nodes = lattice((lower, upper), side).reshape(-1, dimension)
         nodes = nodes[norm(domain.project(nodes) - nodes) <= diagonal]
         return _at_nodes(functions, nodes, curvature.smoothness * diagonal**2 / 8)
     # The samples still count where a function has a jump, or is undefined in the middle.

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import ClassVar
 
-from pltool._engine.core.arrays import Array
+from pltool._engine.core.arrays import Array, Vector
 from pltool._engine.core.errors import FieldError
 from pltool._engine.domains import AnyDomain, Box, Domain
 from pltool._engine.problems.functions import Stack
@@ -25,6 +25,12 @@ class Statement(ABC):
 
     def default_domain(self, dimension: int) -> AnyDomain:
         return Box.centred(3.0, dimension)
+
+    def own_space(
+        self, domain: AnyDomain | None, start: Vector | None
+    ) -> tuple[Domain, Vector] | None:
+        """The domain and start to use, if the problem brings its own."""
+        return None
 
     @abstractmethod
     def _without_shapes(self, domain: Domain, start: Array) -> Problem: ...

@@ -156,7 +156,8 @@ class Kkt:
 def domain_binds(problem: Problem, point: Array) -> bool:
     """Whether an optimum would move if the domain were the whole space."""
     reach = 1e-6 * (1 + np.abs(point))
-    if problem.domain.contains(point + np.vstack([np.diag(reach), -np.diag(reach)])):
+    nudges = (reach * np.eye(1, len(point), axis) for axis in range(len(point)))
+    if all(problem.domain.contains(point + np.vstack([each, -each])) for each in nudges):
         return False
     values, jacobian = map(np.nan_to_num, problem.functions.linearized(point))
     jacobian, units = jacobian.clip(-_LARGEST, _LARGEST), problem.units(point)

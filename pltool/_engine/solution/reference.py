@@ -7,15 +7,19 @@ from itertools import islice
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, as_vector
-from pltool._engine.domains import Box, Domain
-from pltool._engine.numerics.search import lowest
+from pltool._engine.core.arrays import Array
+from pltool._engine.domains import Domain
+from pltool._engine.domains.limits import Limits
+from pltool._engine.numerics.search import lowest, promising
 from pltool._engine.problems import Problem
+from pltool._engine.problems.augmented_descent import augmented_descent
 from pltool._engine.solution.runaway import falls_for_ever
 from pltool._engine.solution.shrinking import allowances, best_index, shrink
 from pltool._engine.solution.solutions import Solution
 from pltool._engine.solution.sqp import sqp_iterates
 
+MOST_DENSE = 100
+"""The most variables for a method that keeps a matrix of that size."""
 _MOST_ITERATIONS = 100
 _MOST_COLUMNS_ADDED = 25
 _ZOOMS = (10.0, 1e2, 1e4, 1e6)
@@ -48,10 +52,9 @@ def find_reference(problem: Problem, starts: Array, hints: Array) -> Reference:
     if len(points) == 0:
         return Reference(None)
     units = problem.units(points[0])
-    promising = points[best_index(values, units)]
-    found = _best_point(
-        problem, np.vstack([problem.start, starts, promising, problem.other_starts])
-    )
+    best = points[best_index(values, units)]
+    others = problem.other_starts if problem.functions.batched else problem.other_starts[:1]
+    found = _best_point(problem, np.vstack([problem.start, starts, best, others]))
     if found.point or found.unbounded_below:
         return found
     mixed = _best_mixture(problem, points, units, np.ones(problem.count))
@@ -110,9 +113,22 @@ def _best_point(problem: Problem, starts: Array) -> Reference:
 
 
 def local_optimum(problem: Problem, start: Array) -> Solution | None:
-    """Where SQP ends, if that meets the constraints as θ sees them."""
+    """Where a local search ends, if that meets the constraints as θ sees them."""
+    if problem.dimension > MOST_DENSE:
+        slopes = problem.slopes_near(start)
+        end = augmented_descent(problem.functions, problem.domain, start, slopes, 16, 60)
+        return if_feasible(problem, end)
     last = deque(islice(sqp_iterates(problem, start), _MOST_ITERATIONS), maxlen=1)
     return if_feasible(problem, last[0].point) if last else None
+
+
+@dataclass(frozen=True)
+class _Cropped(Limits):
+    domain: Domain
+
+    def project(self, points: Array) -> Array:
+        """Not the nearest point, but one of the domain that is no farther out than the limits."""
+        return self.domain.project(super().project(points))
 
 
 def _far_and_wide(problem: Problem, points: Array) -> tuple[Domain, Array]:
@@ -121,9 +137,9 @@ def _far_and_wide(problem: Problem, points: Array) -> tuple[Domain, Array]:
         return problem.domain, points
     middle = (problem.window[0] + problem.window[1]) / 2
     rings = [middle + zoom * (problem.samples[::5] - middle) for zoom in _ZOOMS]
-    points = np.vstack([points, *rings])
+    points = np.vstack([points, *map(problem.domain.project, rings)])
     reach = np.full(problem.dimension, np.abs(points).max())
-    return Box(lower=as_vector(-reach), upper=as_vector(reach)), points
+    return _Cropped(-reach, reach, problem.domain), points
 
 
 def _nothing_beyond(problem: Problem, point: Array, values: Array, prices: Array) -> bool:
@@ -148,7 +164,7 @@ def _best_mixture(problem: Problem, points: Array, units: Array, scales: Array) 
             lambda at: functions.values(at) @ prices,  # noqa: B023
             partial(functions.gradient, weights=prices),
             domain,
-            points,
+            points if functions.batched else promising(points, values @ prices, 2),
         )
         if blend.feasible:
             found = Reference(None, mixture)

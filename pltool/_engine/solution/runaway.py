@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.parameters import MAX_DIMENSION
 from pltool._engine.problems import Problem
 
 _DISTANCES = np.geomspace(1e3, 1e30, 10)
@@ -24,8 +25,8 @@ def falls_for_ever(problem: Problem, origin: Array) -> bool:
     walls = np.nan_to_num(
         slopes[1:][(values > -1e-6 * problem.units(origin))[1:]], posinf=0, neginf=0
     )
-    axes = np.eye(problem.dimension)
-    along_walls = axes - np.linalg.pinv(walls) @ walls
+    axes = np.eye(min(problem.dimension, MAX_DIMENSION), problem.dimension)
+    along_walls = axes - axes @ np.linalg.pinv(walls) @ walls
     directions = np.vstack([axes, -axes, along_walls, -along_walls, origin, np.sign(origin)])
     directions = directions[norm(directions) > 0]
     directions /= norm(directions)[:, None]

@@ -7,18 +7,19 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.domains import Box
+from pltool._engine.domains.limits import Limits
 from pltool._engine.problems import Problem
-from pltool._engine.solution.reference import best_of, if_feasible
+from pltool._engine.solution.reference import MOST_DENSE, best_of, if_feasible
 from pltool._engine.solution.solutions import Solution
 
 
-def has_scipy() -> bool:
-    return find_spec("scipy") is not None
+def slsqp_can_run(problem: Problem) -> bool:
+    return problem.dimension <= MOST_DENSE and find_spec("scipy") is not None
 
 
 def slsqp(problem: Problem, starts: Array) -> Solution | None:
     """The best point at which it ends that meets the constraints as θ sees them."""
-    if not has_scipy():
+    if not slsqp_can_run(problem):
         return None
     return best_of(problem, [_slsqp(problem, start) for start in np.unique(starts, axis=0)])
 
@@ -48,7 +49,9 @@ def _slsqp(problem: Problem, start: Array) -> Solution | None:
         if len(rows)
     ]
     bounds = domain.bounds(problem.dimension)
-    if bounds is not None and not isinstance(domain, Box):
+    if isinstance(domain, Limits):
+        bounds = domain.lower, domain.upper
+    elif bounds is not None and not isinstance(domain, Box):
         constraints.append({"type": "eq", "fun": domain.equalities})
         constraints.append({"type": "ineq", "fun": lambda point: -domain.inequalities(point)})
     result = minimize(

@@ -7,7 +7,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array, Vector, as_vector
 from pltool._engine.core.constants import Given
 from pltool._engine.core.errors import FieldError
-from pltool._engine.core.parameters import LARGEST_COORDINATE, parameter
+from pltool._engine.core.parameters import LARGEST_COORDINATE, MAX_DIMENSION, parameter
 from pltool._engine.domains import AnyDomain, Box, Domain
 from pltool._engine.domains.base import require_coordinates
 from pltool._scene import format_number
@@ -91,4 +91,6 @@ def format_point(point: Array, digits: int = 4, origin: Array | float = 0.0) -> 
     """
     rounding = max(1e-9 * np.abs(point).max(), 1e-13 * np.abs(origin).max())
     clean = np.where(np.abs(point) < rounding, 0, point)
-    return "(" + ", ".join(format_number(coordinate, digits) for coordinate in clean) + ")"
+    shown = clean if len(clean) <= MAX_DIMENSION else clean[:4]
+    rest = "" if shown is clean else f", … {len(clean):,} in all"
+    return "(" + ", ".join(format_number(coordinate, digits) for coordinate in shown) + f"{rest})"

@@ -12,7 +12,7 @@ _STILL = 1e-9
 
 def game_caption(analysis: Analysis) -> Caption:
     history = analysis.history
-    effort = "θ answers λ with {calls:gradient call}"
+    effort = "θ responds to λ with {calls:gradient call}"
     if analysis.certified:
         effort += " of a budget of {budget}"
     values = {"calls": Moving(history.calls), "budget": Moving(history.budgets)}

@@ -1,7 +1,6 @@
 """How a game ended, in plain words."""
 
 from pltool._engine.core.ending import Ending, Status
-from pltool._engine.domains import WholeSpace
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.convergence import (
     ending_of,
@@ -89,7 +88,9 @@ def _completed(analysis: Analysis) -> str:
 def _infeasible(analysis: Analysis) -> str:
     domain, least = analysis.problem.domain, format_number(analysis.reference.least_violation)
     violates = f"every point and every mixture violates one by at least {least}"
-    if isinstance(domain, WholeSpace):
+    if not analysis.problem.functions.batched:
+        violates += ", as far as a search can tell"
+    if not len(domain.inequalities(analysis.problem.start)):
         return f"The constraints contradict each other: {violates}. Loosen or remove a constraint."
     return (
         f"The constraints cannot be met within the domain, {domain.description}: there {violates}. "

@@ -19,7 +19,9 @@ from pltool._engine.game import (
 )
 from pltool._engine.game.analysis import analyse
 from pltool._engine.game.loop import run_game
+from pltool._engine.game.user_players import UserLambdaPlayer, UserThetaPlayer
 from pltool._engine.problems import AnyProblem, Lens
+from pltool._engine.problems.user_problem import UserProblem
 from pltool._labs.common.lab import Outcome, epsilon_parameter, rounds_parameter
 from pltool._labs.common.space import (
     axes_parameter,
@@ -45,17 +47,21 @@ class GameExperiment(ProblemExperiment):
         "What to minimize, and under which constraints.",
         first=True,
         resets=("domain", "start", "axes", "theta_player", "lambda_player"),
+        from_python=UserProblem.of,
     )
     lambda_player: AnyLambdaPlayer | None = parameter(
         None,
         "λ-player",
         "How the weights on the constraints are learned.",
         resets=("theta_player",),
+        from_python=UserLambdaPlayer.of,
     )
     epsilon: float = epsilon_parameter()
     rounds: int = rounds_parameter(300)
     axes: tuple[int, int] = axes_parameter()
-    theta_player: AnyThetaPlayer | None = parameter(None, "θ-player", "How θ responds to each λ.")
+    theta_player: AnyThetaPlayer | None = parameter(
+        None, "θ-player", "How θ responds to each λ.", from_python=UserThetaPlayer.of
+    )
     order: Order = parameter(
         "alternating",
         "Order of play",

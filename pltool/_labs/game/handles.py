@@ -30,14 +30,14 @@ def shape_handles(shapes: tuple[AnyShape, ...], problem: Problem, plane: Plane) 
 
 
 def shape_actions(
-    shapes: tuple[AnyShape, ...], problem: Problem, plane: Plane, answer: Array
+    shapes: tuple[AnyShape, ...], problem: Problem, plane: Plane, solution: Array
 ) -> list[Action]:
-    """A new shape just excludes the present answer, so that the run has something to do."""
-    if plane.dimension != 2 or len(shapes) >= MAX_SHAPES:
+    """A new shape just excludes the present solution, so that the run has something to do."""
+    if plane.dimension != 2 or len(shapes) >= MAX_SHAPES or not problem.functions.batched:
         return []
     width, path = _width(plane), f"{_PATH}.{len(shapes)}"
-    answer = np.clip(answer, plane.bounds[0], plane.bounds[1])
-    inwards = _inwards(problem, plane, answer)
+    solution = np.clip(solution, plane.bounds[0], plane.bounds[1])
+    inwards = _inwards(problem, plane, solution)
     digits = 2 - int(np.floor(np.log10(width)))
 
     def rounded(value: Array | float) -> list[float] | float:
@@ -45,22 +45,22 @@ def shape_actions(
 
     half_plane = {
         "kind": "half_plane",
-        "point": rounded(answer + 0.04 * width * inwards),
+        "point": rounded(solution + 0.04 * width * inwards),
         "normal": np.round(-inwards, 2).tolist(),
     }
     disc = {
         "kind": "disc",
-        "center": rounded(answer + 0.22 * width * inwards),
+        "center": rounded(solution + 0.22 * width * inwards),
         "radius": rounded(0.18 * width),
     }
     return [Action("+ Half-plane", {path: half_plane}), Action("+ Disc", {path: disc})]
 
 
-def _inwards(problem: Problem, plane: Plane, answer: Array) -> Array:
+def _inwards(problem: Problem, plane: Plane, solution: Array) -> Array:
     """Towards the middle of the feasible region, so that a new shape leaves some of it."""
     nodes = problem.domain.project(plane.nodes(25).reshape(-1, 2))
     feasible = nodes[np.all(problem.functions.values(nodes)[:, 1:] <= 0, axis=1)]
-    return _towards(feasible.mean(axis=0) if len(feasible) else _middle(plane), answer)
+    return _towards(feasible.mean(axis=0) if len(feasible) else _middle(plane), solution)
 
 
 def _middle(plane: Plane) -> Array:

@@ -3,7 +3,7 @@
 from pltool._engine.core.arrays import Array
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.problems import Constraint
-from pltool._engine.solution.second_opinion import has_scipy
+from pltool._engine.solution.second_opinion import slsqp_can_run
 from pltool._engine.solution.solutions import Solution
 from pltool._labs.common.lab import Note
 from pltool._labs.common.prose import constants_sentence, math, table
@@ -18,6 +18,10 @@ _TITLES = {
     "mixture": "Mixture, weighted by λ₀",
     "shrunk": "Shrunk mixture",
 }
+ESTIMATES = (
+    "The functions are known only by their values, so μ, β and the steps that follow from them are "
+    "estimates unless you gave them, and the reference is the best that a local search found."
+)
 _REGRETS = (
     r"In the panel of regrets, $S_{ij}$ is the mean of $\lambda_j g_i$ over the rounds so far, "
     r"with 0 for $g_0$. So $S_{ij} - S_{jj}$ is what λ would have gained by moving j's weight to i."
@@ -35,6 +39,8 @@ def _problem(analysis: Analysis) -> str:
         parts[0] += (
             " Call it g₀. The players minimize −g₀, so read that for g₀ in L and the bounds."
         )
+    if not problem.functions.batched:
+        parts[0] += f" {ESTIMATES}"
     if problem.constraints:
         parts.append(_constraints(analysis))
         parts.append(_REGRETS)
@@ -112,7 +118,9 @@ def _answers(analysis: Analysis) -> str:
         f"{format_number(kkt.stationarity, 2)}, violation {format_number(kkt.violation, 2)} and "
         f"complementary slackness {format_number(kkt.slackness, 2)}."
     )
-    missing = "" if slsqp or not has_scipy() else " SciPy's SLSQP found no solution."
+    missing = (
+        "" if slsqp or not slsqp_can_run(analysis.problem) else " SciPy's SLSQP found no solution."
+    )
     answers = table(("", "Objective", "Violation", "Where"), rows)
     return "\n\n".join(filter(None, [answers, mixture_gain(analysis, 0.01), residual + missing]))
 

@@ -26,6 +26,8 @@ class ProblemExperiment(Experiment):
     @cached_property
     def _space(self) -> tuple[Domain, Vector]:
         statement = self.problem
+        if own := statement.own_space(self.domain, self.start):
+            return own
         domain, start = settle_space(
             self.domain, self.start, statement.natural_dimension, statement.default_domain
         )

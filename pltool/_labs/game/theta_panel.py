@@ -84,6 +84,8 @@ def surface_of(problem: Problem, plane: Plane, through: Array | None) -> Surface
 
 
 def _grids(values: Callable[[Array], Array], problem: Problem, plane: Plane) -> Surface:
+    if not problem.functions.batched:
+        return plane.grids(values, 33)
     return plane.grids(values, 81 if problem.count <= 4 else 65 if problem.count <= 9 else 41)
 
 

@@ -23,6 +23,7 @@ from pltool._engine.game.analysis import analyse
 from pltool._engine.game.lambda_players.ascent import Ascent
 from pltool._engine.game.loop import run_game
 from pltool._engine.problems import AnyProblem, Lens
+from pltool._engine.problems.user_problem import UserProblem
 from pltool._labs.common.lab import Outcome, epsilon_parameter, rounds_parameter
 from pltool._labs.common.space import axes_parameter, domain_parameter, start_parameter, unused_axes
 from pltool._labs.game.experiment import GameExperiment
@@ -77,6 +78,7 @@ class Race(ProblemExperiment):
         "What to minimize, and under which constraints.",
         first=True,
         resets=("domain", "start", "axes"),
+        from_python=UserProblem.of,
     )
     epsilon: float = epsilon_parameter()
     axes: tuple[int, int] = axes_parameter()

@@ -12,6 +12,7 @@ from pltool._engine.game.analysis.convergence import RACE_ACCURACY, arrival
 from pltool._labs.common.lab import Note, Outcome, Report
 from pltool._labs.common.prose import literal, math, table
 from pltool._labs.common.statement import goal_markdown
+from pltool._labs.game.notes import ESTIMATES
 from pltool._labs.game.outcome import GameOutcome, game_outcome
 from pltool._labs.race.entrants import EntrantRun, names_of
 from pltool._labs.race.scene import race_scene
@@ -72,6 +73,8 @@ class RaceOutcome(Outcome):
             f"its gap and violation stay under {RACE_ACCURACY:g}, scaled for a function in very "
             "large or small units. The winner needs the fewest gradient calls to arrive."
         )
+        if not problem.functions.batched:
+            terms += f" {ESTIMATES}"
         figures = table(header, map(self._row, self.entrants))
         return [Note("Final figures", f"{statement}.\n\n{figures}\n\n{terms}")]
 

@@ -22,8 +22,6 @@ from pltool._engine.solution.solutions import Solutions
 from pltool._engine.theory.equilibrium import Saddle
 from pltool._engine.theory.guarantee import Guarantee
 
-_MOST_ROUNDS_SEARCHED = 400
-
 
 @dataclass(frozen=True)
 class Analysis:
@@ -136,7 +134,8 @@ class Analysis:
     @cached_property
     def theta_gaps(self) -> Array:
         """L(θ_t, λ_t) less the least value that a search finds; NaN in rounds that it skips."""
-        searched = np.arange(0, self.rounds, -(-self.rounds // _MOST_ROUNDS_SEARCHED))
+        most = 400 if self.problem.functions.batched else 12
+        searched = np.arange(0, self.rounds, -(-self.rounds // most))
         weights = self.history.weights[searched]
         _, least = self._least_losses(weights, self.history.points[searched])
         gaps = np.full(self.rounds, np.nan)
@@ -145,7 +144,8 @@ class Analysis:
 
     def _rivals(self, weights: Array) -> Array:
         """What θ sees at the best fixed points found for the running means of some weights."""
-        checkpoints = np.unique(np.geomspace(1, self.rounds, 24).round().astype(int)) - 1
+        most = 24 if self.problem.functions.batched else 6
+        checkpoints = np.unique(np.geomspace(1, self.rounds, most).round().astype(int)) - 1
         rivals, _ = self._least_losses(
             running_mean(weights)[checkpoints], self.history.points[checkpoints]
         )
