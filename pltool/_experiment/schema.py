@@ -6,7 +6,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from pltool._engine.core.parameters import Control
-from pltool._engine.core.user_code import PLACEHOLDER, FromPython
+from pltool._engine.core.user_code import PLACEHOLDER, FromPython, name_of
 
 Table = dict[str, Any]
 """An experiment, or a part of one, as plain data."""
@@ -71,7 +71,7 @@ def keys_of(cls: type) -> dict[str, Key]:
 def dump(value: Any) -> Any:
     """Every value spelled out. TOML has no null, so an unset key is left out."""
     if isinstance(value, FromPython):
-        return PLACEHOLDER + value.name
+        return PLACEHOLDER + name_of(value.source)
     if is_dataclass(value):
         pairs = ((field.name, getattr(value, field.name)) for field in fields(value))
         return {name: dump(item) for name, item in pairs if item is not None}

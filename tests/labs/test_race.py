@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from pltool import PltoolError
+from pltool._engine.game.analysis import references
 from pltool._experiment import load
 from pltool._experiment.schema import dump
 from pltool._labs import outcome_of
@@ -20,6 +21,13 @@ def test_each_entrant_is_the_game_that_its_players_would_play_alone():
     ):
         alone = run({"lab": "game", **common, **entrant}).trace
         assert np.array_equal(block(rows, "theta"), block(alone, "theta"))
+
+
+def test_the_reference_is_searched_for_once(monkeypatch):
+    searches, search = [], references.find_reference
+    monkeypatch.setattr(references, "find_reference", lambda *a: searches.append(a) or search(*a))
+    assert len(run("four-families", "rounds=20").summary["players"]) == 4
+    assert len(searches) == 1
 
 
 def test_ascent_orbits_while_the_others_spiral_in():

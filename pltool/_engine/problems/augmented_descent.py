@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array
+from pltool._engine.core.arrays import Array, norm
 from pltool._engine.domains import Domain
 from pltool._engine.numerics.search import polish
 from pltool._engine.problems.functions import Functions
@@ -12,7 +12,8 @@ def augmented_descent(
     functions: Functions, domain: Domain, point: Array, slopes: Array, stages: int, steps: int
 ) -> Array:
     """The method of multipliers over spectral gradient steps, on functions of unit slope."""
-    multipliers, penalty = np.zeros(functions.count - 1), 10 / (1 + np.linalg.norm(point))
+    multipliers: Array = np.zeros(functions.count - 1)
+    penalty = 10 / (1 + norm(point))
 
     def pushes(at: Array) -> Array:
         return np.maximum(multipliers + penalty * (functions.proxy_values(at) / slopes)[1:], 0)

@@ -147,6 +147,19 @@ class Problem:
     def spread(self) -> Spread:
         return spread_of(self.functions, self.domain, self.curvature, self.samples)
 
+    def wrong_gradients(self) -> list[int]:
+        """The functions whose slope disagrees with their values on both of two short chords."""
+        draws = np.random.default_rng(0).normal(size=(2, 2, self.dimension))
+        middles = self.start + 0.1 * (1 + np.abs(self.start)) * draws[0]
+        reach = 1e-4 * (1 + np.abs(self.start)) * draws[1]
+        ends = self.domain.project(np.stack([middles - reach, middles + reach]))
+        values, jacobians = self.functions.linearized(ends)
+        rises, predicted = values[1] - values[0], np.matvec(jacobians, ends[1] - ends[0])
+        # The mean value theorem puts a rise between the two ends' predictions, on so short a chord.
+        slack = 0.05 * np.abs(predicted).max(axis=0) + 1e-6 * np.abs(values).max(axis=0)
+        misses = (rises < predicted.min(axis=0) - slack) | (rises > predicted.max(axis=0) + slack)
+        return np.flatnonzero(misses.all(axis=0)).tolist()
+
     def as_written(self, values: Array) -> Array:
         """Values of g_0, …, g_m, with the objective's in the user's own sense."""
         return values * np.r_[self.goal.sign, np.ones(self.count - 1)] + 0.0

@@ -14,7 +14,7 @@ from pltool._engine.game.theta_players.best_response import MOST_VARIABLES
 from pltool._engine.solution.kkt import TOLERANCE
 from pltool._engine.solution.solutions import Solution
 from pltool._labs.common.space import format_point
-from pltool._scene import format_number
+from pltool._scene import format_number, indexed
 
 _AVOID = "Move the start, or choose a domain that leaves that part out."
 _NO_POINT = "No single point is feasible, as far as a search of the domain can tell."
@@ -220,6 +220,11 @@ def warnings(analysis: Analysis) -> list[str]:
                 f"No step of λ can drift by more than W = {format_number(widest)} here, so the "
                 f"cap of {format_number(cap)} counts as just under W."
             )
+    if not analysis.problem.functions.batched and (rows := analysis.problem.wrong_gradients()):
+        found.append(
+            f"Near the start, the gradient of {', '.join(indexed('g', row) for row in rows)} "
+            "disagrees with the function's values. Check it, since the verdicts rely on it."
+        )
     if not analysis.game.theta_player.minimizes_globally:
         found += [
             f"Constraint {number} has steps in it, and no gradient shows θ where they are. "

@@ -30,6 +30,38 @@ def check_solve():
     assert np.allclose([seen[-1], *result.multipliers], [16, -8])
 
 
+def ascent(m):
+    multipliers = np.zeros(m)
+    while True:
+        violations = yield multipliers
+        multipliers = np.maximum(0, multipliers + 0.5 * violations)
+
+
+def descend(x, oracle):
+    while True:
+        if oracle.value(x) < np.inf:
+            x = oracle.project(x - 0.25 * oracle.gradient(x))
+        yield x
+
+
+def check_own_algorithms():
+    problem = pltool.Problem(
+        objective=lambda x, centre: (x[0] - centre) ** 2,
+        x0=[0],
+        args=(-5,),
+        gradient=lambda x, centre: 2 * (x - centre),
+        jac=None,
+        constraints={"type": "ineq", "fun": lambda x: x + 1},
+        bounds=[(-9, None)],
+    )
+    players = {"lambda_player": ascent, "theta_player": descend}
+    game = pltool.run({"lab": "game", "problem": problem, **players}).summary
+    assert np.allclose([game["solutions"]["last"]["objective"], *game["multipliers"]], [16, 8])
+    assert game["calls"]["observed"] == 300
+    race = pltool.run({"lab": "race", "problem": problem, "players": [players]})
+    assert np.isclose(race.summary["optimum"], 16)
+
+
 def check_classifier():
     people = pd.read_csv(PEOPLE).dropna(ignore_index=True)
     features, hired = people[["score", "years", "sex"]], people["hired"] == "yes"
@@ -57,5 +89,6 @@ def check_workbooks():
 
 if __name__ == "__main__":
     check_solve()
+    check_own_algorithms()
     check_classifier()
     check_workbooks()
