@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import pltool
+from pltool._engine.core.oracle import Oracle
 from pltool._engine.domains import Ball
 from pltool._engine.methods import gradient_descent as claims
 from pltool._engine.methods import nesterov
@@ -118,6 +119,29 @@ def test_only_the_bounds_of_the_functions_class_hold(keys, holding):
     found = verdicts(run("descent", **keys))
     assert {name for name, verdict in found.items() if verdict == "holds"} == holding
     assert "violated" not in found.values()
+
+
+@pytest.mark.parametrize(
+    ("objective", "momentum"),
+    [(quadratic(0.5), "auto"), (quadratic(0.5), "rising"), ({"kind": "power"}, "auto")],
+)
+def test_a_run_that_never_moves_violates_every_bound_that_applies(objective, momentum, monkeypatch):
+    keys = {"objective": objective, "method": {"kind": "nesterov", "momentum": momentum}}
+    holding = {key for key, held in verdicts(run("descent", **keys)).items() if held == "holds"}
+    monkeypatch.setattr(Oracle, "counting", lambda self, gradient: np.zeros_like)
+    broken = {key for key, held in verdicts(run("descent", **keys)).items() if held == "violated"}
+    assert len(holding) >= 5
+    assert broken == holding
+
+
+@pytest.mark.parametrize(
+    ("lab", "keys"), [("descent", {"method": {"step": 0.8}}), ("sgd", {"step": 0.8, "runs": 3})]
+)
+@pytest.mark.parametrize(("formula", "words"), [("exp(x^2)", "2/β"), ("-exp(x)", "no minimum")])
+def test_an_overflow_close_to_the_start_is_divergence(lab, keys, formula, words):
+    summary = run(lab, objective=typed(formula), start=[1.8], **keys).summary
+    assert summary["status"] == "diverged"
+    assert words in summary["message"]
 
 
 def test_momentum_that_leaves_the_convex_part_has_no_guarantee():

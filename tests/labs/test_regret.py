@@ -3,6 +3,7 @@ import pytest
 from scipy.special import softmax
 
 from pltool import PltoolError
+from pltool._engine.experts import learners
 from tests.support import block, run, verdicts
 
 
@@ -49,6 +50,19 @@ def test_an_adversary_makes_hedges_bound_nearly_tight():
     settings = "payoffs.against=hedge", "payoffs.stocks=2", "payoffs.hold=1", "step=0.2"
     hedge = run("adversary", *settings).summary["players"]["hedge"]
     assert 0.9 < hedge["external"] / hedge["bound"] <= 1
+
+
+def test_one_good_stock_makes_the_swap_bound_nearly_tight():
+    settings = "payoffs.rows=[[1, 0]]", "rounds=600", "step=0.02"
+    swap = run("three-phases", *settings).summary["players"]["swap_regret"]
+    assert 0.9 < swap["swap"] / swap["bound"] <= 1
+
+
+def test_players_that_never_learn_violate_their_bounds(monkeypatch):
+    for state in (learners.HedgeState, learners.SwapState):
+        monkeypatch.setattr(state, "paid", lambda self, payoff: self)
+    found = verdicts(run("three-phases", "payoffs.rows=[[1, 0]]", "rounds=200"))
+    assert found["external regret"] == found["swap regret"] == "violated"
 
 
 def test_a_ragged_table_is_refused_by_row():

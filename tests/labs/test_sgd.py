@@ -8,6 +8,7 @@ import pltool
 from pltool._engine.domains import Ball, Simplex
 from pltool._engine.objectives import Quadratic
 from pltool._engine.objectives.finite_sums import LeastSquares, Logistic
+from pltool._engine.objectives.leaky import Leaky
 from pltool._engine.sgd import runs as sgd_runs
 from pltool._engine.sgd import samplers
 from pltool._engine.sgd.samplers import GaussianNoise, Minibatch, streams_of
@@ -36,19 +37,110 @@ CLAIMS = {
 BALL = {"kind": "ball"}
 
 
-@pytest.mark.parametrize("objective", one_in(2, OBJECTIVES, first=1), ids=name)
-def test_no_bound_is_violated_under_any_schedule(objective):
-    for schedule in CLAIMS:
+# The schedules whose assumptions each function meets, on the whole space or on the ball.
+PROMISED = {
+    "quadratic": "constant inverse_sqrt diameter inverse",
+    "shoulder": "constant inverse_sqrt",
+    "star": "constant inverse_sqrt",
+    "ripple": "constant inverse_sqrt",
+    "sine_valley": "",
+    "rosenbrock": "",
+    "rank_deficient": "constant inverse_sqrt diameter",
+    "leaky_relu": "constant inverse_sqrt diameter inverse",
+    "least_squares": "diameter inverse",
+    "logistic": "inverse_sqrt diameter inverse",
+    "power": "diameter",
+    "double_well": "",
+    "two_valleys": "inverse_sqrt",
+    "typed": "constant inverse_sqrt",
+}
+# A target makes a kink, which is concave above 0 and convex below it.
+KINKED = {Leaky(target=1.0): "", Leaky(target=-1.0): "diameter inverse"}
+
+
+@pytest.mark.parametrize("objective", one_in(2, OBJECTIVES), ids=name)
+def test_a_bound_holds_exactly_where_its_assumptions_do(objective):
+    for schedule, claim in CLAIMS.items():
         domain = BALL if schedule in ("diameter", "inverse") else WHOLE_SPACE
-        keys = {"objective": objective, "domain": domain, "runs": 30, "steps": 40}
-        try:
-            result = run("sgd", **keys, schedule=schedule)
-        except pltool.PltoolError as error:
-            refusal = str(error)
-            assert refusal.startswith("schedule: steps of 1/(μk) need μ > 0")
-            assert objective.kind in ("power", "double_well", "two_valleys")
-        else:
-            assert "violated" not in verdicts(result).values(), schedule
+        keys = {"objective": objective, "domain": domain, "runs": 100, "steps": 40}
+        if schedule == "inverse" and objective.kind in ("power", "double_well", "two_valleys"):
+            with pytest.raises(pltool.PltoolError, match="need μ > 0"):
+                run("sgd", **keys, schedule=schedule)
+            continue
+        found = verdicts(run("sgd", **keys, schedule=schedule))
+        promised = schedule in KINKED.get(objective, PROMISED[objective.kind]).split()
+        assert found[claim] == ("holds" if promised else "not applicable"), schedule
+        assert {found[other] for other in CLAIMS.values() if other != claim} == {"not applicable"}
+
+
+UNIT = {"kind": "quadratic", "mu": 1, "beta": 1}
+SLOW = {"kind": "quadratic", "mu": 1 / 3, "beta": 1}
+EXACT = {"noise": 0, "steps": 1, "start": [3, 0]}
+UNIT_INTERVAL = {"kind": "box", "lower": [0], "upper": [1]}
+
+
+@pytest.mark.parametrize(
+    ("claim", "series", "keys", "share"),
+    [
+        # The stationary gap is ησ²/(2(2 − η)), against a floor of ησ²/2.
+        ("PL rate", "gap", {"objective": UNIT, "step": 0.9, "steps": 20}, 1 / 1.1),
+        # One step reaches the minimum, so half of ‖∇f₀‖² is left in the mean, against 1/√2.
+        ("smooth rate", "mean_gradient_sq", {"objective": UNIT, **EXACT}, 0.5**0.5),
+        ("drawn iterate", "drawn_gradient_sq", {"objective": UNIT, **EXACT}, 0.5**0.5),
+        # On a curvature c it is √2·c(1 − c)², which is largest at ⅓.
+        ("best iterate", "best_gradient_sq", {"objective": SLOW, **EXACT}, 2**0.5 * 4 / 27),
+        # One step crosses the interval, so the average is its middle, and D = G = 1.
+        (
+            "convex rate",
+            "averaged_gap",
+            {**EXACT, "objective": typed("x"), "domain": UNIT_INTERVAL, "start": [1]},
+            0.5 / (1.5 / 2**0.5),
+        ),
+        # The average is half way to the minimizer, and G is the start's distance.
+        (
+            "strongly convex rate",
+            "averaged_gap",
+            {"objective": UNIT, "domain": {"kind": "ball", "radius": 3}, **EXACT},
+            (1 / 8) / ((1 + np.log(2)) / 4),
+        ),
+    ],
+)
+def test_a_hard_case_uses_the_share_of_its_bound_worked_by_hand(claim, series, keys, share):
+    schedule = {held: key for key, held in CLAIMS.items()}.get(claim, "inverse_sqrt")
+    outcome = outcome_of(load({"lab": "sgd", "schedule": schedule, "runs": 10_000, **keys}))
+    assert {check.name: check.verdict for check in outcome.report.checks}[claim] == "holds"
+    observed = getattr(outcome.ensemble, series).value
+    assert observed[-1] / outcome.schedule.bound[-1] == pytest.approx(share, rel=0.03)
+
+
+def test_each_bound_is_the_lectures_formula():
+    keys = {"objective": {**UNIT, "beta": 4}, "start": [1, 1], "noise": 2, "runs": 2, "steps": 9}
+    count, gap, steepest = np.arange(1, 11), 2.5, np.hypot(4 * 3, 2)
+    formulas = {
+        "constant": 0.75 ** (count - 1) * gap + 2**2 / 2,
+        "inverse_sqrt": (2 * 4 * gap + 2**2 * (1 + np.log(count))) / np.sqrt(count),
+        "diameter": 3 * 6 * steepest / (2 * np.sqrt(count)),
+        "inverse": steepest**2 * (1 + np.log(count)) / (2 * count),
+    }
+    for schedule, bound in formulas.items():
+        domain = {**BALL, "radius": 3} if schedule in ("diameter", "inverse") else WHOLE_SPACE
+        trace = run("sgd", **keys, schedule=schedule, domain=domain).trace
+        assert trace.bound.to_numpy() == pytest.approx(bound), schedule
+
+
+@pytest.mark.parametrize("schedule", CLAIMS)
+def test_runs_that_never_move_violate_every_bound_of_their_schedule(schedule, monkeypatch):
+    monkeypatch.setattr(GaussianNoise, "gradient", lambda self, points, draws: 0 * points)
+    found = verdicts(run("sgd", objective=UNIT, schedule=schedule, runs=20, steps=400))
+    others = {"best iterate", "drawn iterate"} if schedule == "inverse_sqrt" else set()
+    assert {key for key in found if found[key] == "violated"} == {CLAIMS[schedule], *others}
+
+
+def test_the_cost_in_rows_is_what_the_oracle_counted():
+    experiment = load({"lab": "sgd", "objective": {"kind": "logistic"}, "batch": 3, "steps": 7})
+    outcome = outcome_of(experiment)
+    assert outcome.comparison.calls == 7
+    assert "| 21 |" in outcome.notes()[1].markdown
 
 
 @pytest.mark.parametrize("domain", [each for each in DOMAINS if each.bounds(2)], ids=name)

@@ -5,6 +5,11 @@ import pytest
 
 from pltool import PltoolError
 from pltool._engine.objectives import Quadratic
+from pltool._engine.theory.budget import steps_to_reach
+from pltool._engine.tracking import tracker
+from pltool._engine.tracking.drifts.moving import MovingFunction
+from pltool._experiment import load
+from pltool._labs import outcome_of
 from tests.support import block, run, verdicts
 
 CIRCLE = {"lab": "tracking", "rounds": 60, "start": [2.5, -2.0]}
@@ -93,6 +98,29 @@ def test_an_overstated_mu_breaks_the_bound_and_is_blamed():
     )
     assert check["verdict"] == "violated"
     assert "PL assumption fails" in check["reason"]
+
+
+def test_on_the_flip_the_lemmas_are_nearly_tight():
+    outcome = outcome_of(load("flip", ["objective.beta=50", "rounds=4"]))
+    assert {check.verdict for check in outcome.report.checks} == {"holds"}
+    tracked = outcome.run
+    assert tracked.gaps.max() / tracked.settings.epsilon > 0.97
+    # The gap opens by Cₜ, where the lemma allows for the minimum to fall by as much again.
+    assert tracked.opening_gaps[1:].max() / (2 * tracked.settings.drift) > 0.45
+
+
+def test_a_tracker_that_never_moves_violates_the_lemmas(monkeypatch):
+    monkeypatch.setattr(MovingFunction, "gradient", lambda self, points, t: 0 * points)
+    found = verdicts(run(CIRCLE, "stop=budget", "rounds=5"))
+    assert [found[name] for name in ("warm start", "accuracy", "envelope")] == ["violated"] * 3
+
+
+def test_a_budget_that_is_too_generous_violates_the_closed_form(monkeypatch):
+    settings = "stop=budget", "start=[1.8, 0]"
+    summary = run(CIRCLE, *settings).summary
+    assert summary["calls"]["observed"] / (summary["calls"]["closed_form"] + 60) > 0.95
+    monkeypatch.setattr(tracker, "steps_to_reach", lambda *given: steps_to_reach(*given) + 3)
+    assert verdicts(run(CIRCLE, *settings))["calls"] == "violated"
 
 
 def test_a_function_that_is_not_pl_has_no_budget():

@@ -58,12 +58,13 @@ class DescentRun(DescentHistory):
             overflowed = growing and huge and bool(properties.own.faults)
         else:  # with no step to blame, only the growth itself can tell
             overflowed = not confined and self._grows_geometrically()
+        falls = bool(properties.no_minimum and self.values[-1] < self.values[0])
         return decide_ending(
             undefined=failed_at is not None and not overflowed,
             overflowed=overflowed,
-            step_too_long=self.exceeded_limit is not None,
+            step_too_long=self.exceeded_limit is not None and not falls,
             growing=growing,
-            falls_for_ever=bool(properties.no_minimum and self.values[-1] < self.values[0]),
+            falls_for_ever=falls,
         )
 
     def _is_growing(self) -> bool:

@@ -68,10 +68,11 @@ def ending_of(schedule: Schedule, ensemble: Ensemble) -> Ending:
     overflowed = failed_at is not None and is_overflow(
         properties.objective.value, properties.start, failed_at, properties.bounded
     )
+    too_long = schedule.sizes[-1] * properties.own.beta.value > 2 * (1 + 1e-6)
     return decide_ending(
         undefined=failed_at is not None and not overflowed,
         overflowed=overflowed,
-        step_too_long=schedule.sizes[-1] * properties.own.beta.value > 2 * (1 + 1e-6),
+        step_too_long=too_long and not properties.no_minimum,
         growing=not properties.bounded and gaps[-1] > 4 * gaps[: len(gaps) // 2 + 1].max(),
         falls_for_ever=bool(properties.no_minimum),
     )
