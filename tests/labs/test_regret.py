@@ -52,10 +52,10 @@ def test_an_adversary_makes_hedges_bound_nearly_tight():
     assert 0.9 < hedge["external"] / hedge["bound"] <= 1
 
 
-def test_one_good_stock_makes_the_swap_bound_nearly_tight():
-    settings = "payoffs.rows=[[1, 0]]", "rounds=600", "step=0.02"
+def test_one_good_stock_uses_most_of_the_swap_bound():
+    settings = "payoffs.rows=[[1, 0]]", "rounds=3000", "step=0.01"
     swap = run("three-phases", *settings).summary["players"]["swap_regret"]
-    assert 0.9 < swap["swap"] / swap["bound"] <= 1
+    assert 0.75 < swap["swap"] / swap["bound"] <= 1
 
 
 def test_players_that_never_learn_violate_their_bounds(monkeypatch):

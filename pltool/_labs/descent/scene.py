@@ -17,7 +17,7 @@ from pltool._scene.marks import Dash
 Runs = Sequence[DescentRun]
 """The one to follow, then its rivals."""
 
-_COLORS = "theta", "other", "g3", "g1"
+_COLORS = "theta", "other", "g1", "g3"
 _CLASS_DASHES: dict[str, Dash] = {"convex": "dashed", "smooth": "dotted", "PL": "dotted"}
 
 
@@ -33,10 +33,13 @@ def descent_scene(runs: Runs, sweep: StepSweep, axes: tuple[int, int]) -> Scene:
         "size": [_sweep_view(run, sweep, colors.get(GradientDescent.title, "muted"))],
         "flat": [View("The least ‖∇f‖² or D so far", flat, _log_axis(flat))],
         "distance": [View("Distance to the minimizer", distance, _log_axis(distance))],
-        "calls": [_calls_view(runs)],
     }
-    second = "size" if run.exceeded_limit or run.method.step is not None else "rates"
-    layout = ["theta gap", f"theta {second if run.guarantees else 'calls'}"]
+    second = "rates" if run.guarantees else "distance"
+    if any(np.any(each.calls + each.value_calls != 1) for each in runs):
+        panels["calls"], second = [_calls_view(runs)], "calls"
+    if run.exceeded_limit or run.method.step is not None:
+        second = "size"
+    layout = ["theta gap", f"theta {second}"]
     seconds = float(np.clip(ticks / 3, 6, 20))
     return Scene(
         panels, layout, [1, 1.05], Moving(np.arange(ticks)), _caption(run), "Step", seconds

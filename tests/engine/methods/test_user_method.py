@@ -5,6 +5,8 @@ import pytest
 
 import pltool
 from pltool._engine.core import oracle as oracles
+from pltool._experiment import load
+from pltool._labs import outcome_of
 from tests.catalogue import WHOLE_SPACE, reason, typed
 from tests.support import block, verdicts
 
@@ -77,6 +79,9 @@ def test_calls_are_counted_in_the_step_that_made_them():
     assert result.trace.calls.tolist() == [0, 0, 1, 2, 3]
     assert result.trace.value_calls.tolist() == [0, 1, 1, 1, 1]
     assert result.summary["calls"] == {"observed": 6, "value": 4}
+    experiment = load({"lab": "descent", "method": costly, "steps": 4})
+    (by_calls,) = outcome_of(experiment).scene(experiment).panels["calls"]
+    assert by_calls.marks[-1].x.tolist() == [0, 1, 3, 6, 10]
     assert result.summary["rivals"][0]["calls"] == {"observed": 4, "value": 0}
 
 
