@@ -7,6 +7,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from pltool._engine.core.parameters import Control
+from pltool._engine.core.text import format_number
 from pltool._engine.problems.typed import SENSES
 from pltool._experiment.edits import PAIRED_LISTS
 from pltool._experiment.reshaping import refitted
@@ -15,7 +16,6 @@ from pltool._experiment.titles import title_of
 from pltool._labs import LABS
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import literal
-from pltool._scene.text import format_number
 from pltool._ui.widgets import axes_widget, bound, lines_widget, stops_of, value_widget
 from pltool._ui.workbench import ItemFolder, Workbench
 

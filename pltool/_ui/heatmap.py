@@ -8,8 +8,8 @@ import numpy as np
 import streamlit as st
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.core.text import format_number
 from pltool._paths import ASSETS
-from pltool._scene.text import format_number
 from pltool._sweep.rows import Row
 
 Axis = tuple[str, Sequence[float]]

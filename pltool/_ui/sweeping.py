@@ -4,12 +4,12 @@ import numpy as np
 import streamlit as st
 
 from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.text import format_number
 from pltool._experiment.edits import with_values
 from pltool._experiment.schema import dump
 from pltool._experiment.titles import with_titles
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import literal
-from pltool._scene.text import format_number
 from pltool._serving.sweep import MAX_RUN_SECONDS, MAX_SWEEP_SECONDS, TOO_LONG, Sweep
 from pltool._sweep.grid import Grid
 from pltool._sweep.rows import Row

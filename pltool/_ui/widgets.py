@@ -9,8 +9,9 @@ from typing import Any, get_origin
 import streamlit as st
 
 from pltool._engine.core.parameters import Control
+from pltool._engine.core.text import format_number
 from pltool._experiment.schema import Key
-from pltool._scene.text import coordinate_name, format_number
+from pltool._scene.text import coordinate_name
 from pltool._ui.grid import grid_widget
 
 Report = Callable[[Any], None]
