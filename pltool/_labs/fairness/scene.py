@@ -212,7 +212,7 @@ def _caption(study: Study) -> Caption:
         # The joiner keeps a name such as {error} from being filled in.
         whose = whose.replace("{", "{\N{WORD JOINER}")
         templates.append(
-            f"Error {{error}}%. {whose} is {{miss}} points too {limit.side}, so λ shifts towards it."
+            f"Error {{error}}%. {whose} is {{miss}} points too {limit.side}, so its weight rises."
         )
     violations = np.c_[np.zeros(len(values)), values[:, 1:]]
     series = {"error": 100 * values[:, 0], "miss": np.ceil(1e4 * violations.max(axis=1)) / 100}
