@@ -39,7 +39,9 @@ class Oracle:
 
     def counting(self, gradient: Gradient) -> Gradient:
         def counted(points: Array) -> Array:
-            self.count()
+            self.calls += 1  # as `count` does, which would cost a call in every inner step
+            if self.calls % _CALLS_BETWEEN_PULSES == 0:
+                self._pause(self.calls)
             return gradient(points)
 
         return counted

@@ -19,7 +19,12 @@ from pltool._engine.core.parameters import component
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.projected_descent import Step, descend
 from pltool._engine.methods.protocol import Guarantee
-from pltool._engine.methods.short_step import ShortStepMethod, short_step_obstacle, step_parameter
+from pltool._engine.methods.short_step import (
+    ShortStepMethod,
+    short_step_guarantee,
+    short_step_obstacle,
+    step_parameter,
+)
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory.check import Claim
 
@@ -100,15 +105,9 @@ def smooth_rate(run: DescentHistory) -> Guarantee:
 
 
 def convex_rate(run: DescentHistory) -> Guarantee:
-    return Guarantee(
-        CONVEX,
-        run.gaps,
-        np.r_[np.nan, run.distances[0] ** 2 / (2 * run.size * run.k[1:])],
-        run.properties.convex_constants,
-        run.properties.rounding,
-        short_step_obstacle(run) or run.properties.not_convex,
-        ("gap", "1/k bound"),
-    )
+    bound = np.r_[np.nan, run.distances[0] ** 2 / (2 * run.size * run.k[1:])]
+    f = run.properties
+    return short_step_guarantee(run, CONVEX, bound, f.convex_constants, f.not_convex, "1/k bound")
 
 
 def strong_rate(run: DescentHistory) -> Guarantee:
@@ -124,29 +123,16 @@ def strong_rate(run: DescentHistory) -> Guarantee:
 
 
 def pl_rate(run: DescentHistory) -> Guarantee:
-    return Guarantee(
-        PL,
-        run.gaps,
-        max(1 - run.properties.constants.mu.value * run.size, 0.0) ** run.k * run.gaps[0],
-        run.properties.constants,
-        run.properties.rounding,
-        short_step_obstacle(run) or run.properties.not_pl,
-        ("gap", "PL bound"),
-    )
+    f = run.properties
+    bound = max(1 - f.constants.mu.value * run.size, 0.0) ** run.k * run.gaps[0]
+    return short_step_guarantee(run, PL, bound, f.constants, f.not_pl, "PL bound")
 
 
 def power_rate(run: DescentHistory, p: float) -> Guarantee:
     # In this form it stays accurate as p nears 2, where the exponent is enormous.
     growth = run.k * p * (p - 2) * run.size * run.gaps[0] ** ((p - 2) / p)
-    return Guarantee(
-        POWER,
-        run.gaps,
-        run.gaps[0] * np.exp(-p / (p - 2) * np.log1p(growth)),
-        run.properties.smoothness,
-        run.properties.rounding,
-        short_step_obstacle(run),
-        ("gap", "KŁ bound"),
-    )
+    bound = run.gaps[0] * np.exp(-p / (p - 2) * np.log1p(growth))
+    return short_step_guarantee(run, POWER, bound, run.properties.smoothness, "", "KŁ bound")
 
 
 def _minimizer_error(properties: FunctionProperties) -> float:

@@ -19,7 +19,7 @@ from pltool._engine.core.parameters import component, parameter
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.projected_descent import Step, descend
 from pltool._engine.methods.protocol import Guarantee
-from pltool._engine.methods.short_step import ShortStepMethod, short_step_obstacle, step_parameter
+from pltool._engine.methods.short_step import ShortStepMethod, short_step_guarantee, step_parameter
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory.check import Claim
 
@@ -91,33 +91,20 @@ STRONG = Claim(
 
 
 def convex_rate(run: DescentHistory, constant: bool) -> Guarantee:
-    return Guarantee(
-        CONVEX,
-        run.gaps,
-        np.r_[np.nan, 2 * run.distances[0] ** 2 / (run.size * (run.k[1:] + 1) ** 2)],
-        run.properties.convex_constants,
-        run.properties.rounding,
-        short_step_obstacle(run)
-        or run.properties.not_convex
-        or ("The momentum is constant." if constant else _fault_outside(run, 0.0)),
-        ("gap", "1/k² bound"),
-    )
+    f = run.properties
+    bound = np.r_[np.nan, 2 * run.distances[0] ** 2 / (run.size * (run.k[1:] + 1) ** 2)]
+    unmet = f.not_convex or ("The momentum is constant." if constant else _fault_outside(run, 0.0))
+    return short_step_guarantee(run, CONVEX, bound, f.convex_constants, unmet, "1/k² bound")
 
 
 def strong_rate(run: DescentHistory, constant: bool) -> Guarantee:
-    mu, curvature = run.properties.strong_convexity, run.properties.convexity.value
+    f, mu = run.properties, run.properties.strong_convexity
     factor = max(1 - (mu * run.size) ** 0.5, 0.0)
-    return Guarantee(
-        STRONG,
-        run.gaps,
-        factor**run.k * (run.gaps[0] + mu * run.distances[0] ** 2 / 2),
-        run.properties.strong_constants,
-        run.properties.rounding,
-        short_step_obstacle(run)
-        or run.properties.not_strongly_convex
-        or (_fault_outside(run, curvature) if constant else "The momentum is the rising one."),
-        ("gap", "√κ bound"),
+    bound = factor**run.k * (run.gaps[0] + mu * run.distances[0] ** 2 / 2)
+    unmet = f.not_strongly_convex or (
+        _fault_outside(run, f.convexity.value) if constant else "The momentum is the rising one."
     )
+    return short_step_guarantee(run, STRONG, bound, f.strong_constants, unmet, "√κ bound")
 
 
 def _fault_outside(run: DescentHistory, convexity: float) -> str:

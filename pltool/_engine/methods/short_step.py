@@ -3,11 +3,14 @@
 A β-smooth function is also (1/η)-smooth for any such η, so their bounds are written in η.
 """
 
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.constants import Constants
 from pltool._engine.core.parameters import parameter
 from pltool._engine.core.text import format_number
 from pltool._engine.methods.history import DescentHistory
-from pltool._engine.methods.protocol import Method
+from pltool._engine.methods.protocol import Guarantee, Method
 from pltool._engine.objectives.properties import FunctionProperties
+from pltool._engine.theory.check import Claim
 
 
 class ShortStepMethod(Method):
@@ -26,6 +29,14 @@ def step_parameter() -> float | None:
         unset="1/β",
         first=True,
     )
+
+
+def short_step_guarantee(
+    run: DescentHistory, claim: Claim, bound: Array, assuming: Constants, unmet: str, label: str
+) -> Guarantee:
+    """A bound on the gap. `unmet` is a further assumption that fails."""
+    obstacle, rounding = short_step_obstacle(run) or unmet, run.properties.rounding
+    return Guarantee(claim, run.gaps, bound, assuming, rounding, obstacle, ("gap", label))
 
 
 def short_step_obstacle(run: DescentHistory) -> str:

@@ -77,7 +77,7 @@ class ConstantSteps(Schedule):
 
     def _bound(self, count: Integers, first_gap: float) -> Array:
         size, mu = self.setting.constant_size, self.assumed.mu.value
-        return theory.constant_step_bound(count, size, mu, first_gap, self.floor)
+        return max(1 - size * mu, 0.0) ** (count - 1) * first_gap + self.floor
 
     @property
     def assumed(self) -> Constants:
@@ -86,7 +86,7 @@ class ConstantSteps(Schedule):
     @property
     def floor(self) -> float:
         mu, beta = self.assumed.mu.value, self.assumed.beta.value
-        return theory.noise_floor(self.setting.constant_size, mu, beta, self.setting.sigma)
+        return self.setting.constant_size * beta * self.setting.sigma**2 / (2 * mu)
 
 
 class InverseSqrtSteps(Schedule):
@@ -104,7 +104,8 @@ class InverseSqrtSteps(Schedule):
         return _no_sigma(self.setting) or properties.not_smooth
 
     def _bound(self, count: Integers, first_gap: float) -> Array:
-        return theory.smooth_bound(count, self.assumed.beta.value, first_gap, self.setting.sigma)
+        noise = self.setting.sigma**2 * (1 + np.log(count))
+        return (2 * self.assumed.beta.value * first_gap + noise) / np.sqrt(count)
 
     @property
     def assumed(self) -> Constants:
@@ -124,7 +125,7 @@ class DiameterSteps(Schedule):
         return _no_gradient(properties) or properties.not_convex
 
     def _bound(self, count: Integers, first_gap: float) -> Array:
-        return theory.convex_bound(count, self.setting.diameter, self.setting.gradient_bound)
+        return 1.5 * self.setting.diameter * self.setting.gradient_bound / np.sqrt(count)
 
     @property
     def assumed(self) -> Constants:
@@ -149,7 +150,7 @@ class InverseSteps(Schedule):
         return "" if properties.bounded else "This bound needs a bounded domain, to have a G."
 
     def _bound(self, count: Integers, first_gap: float) -> Array:
-        return theory.strong_bound(count, self.setting.mu, self.setting.gradient_bound)
+        return self.setting.gradient_bound**2 * (1 + np.log(count)) / (2 * self.setting.mu * count)
 
     @property
     def assumed(self) -> Constants:

@@ -1,4 +1,4 @@
-"""The lecture's four bounds on SGD. They are on expectations, so a mean over runs judges them.
+"""The lecture's claims on SGD. They are on expectations, so a mean over runs judges them.
 
 T counts the points so far, the start among them.
 """
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.arrays import Array
 from pltool._engine.core.constants import Constants
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.numerics.student import t_quantile
@@ -53,28 +53,6 @@ BATCH = Claim(
 _FALSE_ALARMS = 1e-4
 # Fewer may all fall the same way, as when each draws the start, and then show no spread at all.
 _FEWEST_RUNS_TO_CONVICT = 20
-
-
-def smooth_bound(count: Integers, beta: float, first_gap: float, sigma: float) -> Array:
-    return (2 * beta * first_gap + sigma**2 * (1 + np.log(count))) / np.sqrt(count)
-
-
-def noise_floor(size: float, mu: float, beta: float, sigma: float) -> float:
-    return size * beta * sigma**2 / (2 * mu)
-
-
-def constant_step_bound(
-    count: Integers, size: float, mu: float, first_gap: float, floor: float
-) -> Array:
-    return max(1 - size * mu, 0.0) ** (count - 1) * first_gap + floor
-
-
-def convex_bound(count: Integers, diameter: float, gradient_bound: float) -> Array:
-    return 1.5 * diameter * gradient_bound / np.sqrt(count)
-
-
-def strong_bound(count: Integers, mu: float, gradient_bound: float) -> Array:
-    return gradient_bound**2 * (1 + np.log(count)) / (2 * mu * count)
 
 
 @dataclass(frozen=True)

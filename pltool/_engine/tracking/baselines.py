@@ -35,7 +35,8 @@ def cold_start_calls(problem: TrackingProblem, progress: Progress) -> Integers |
     settings, moving, constants = problem.settings, problem.moving, problem.settings.constants
     rounds, epsilon = np.arange(settings.rounds), settings.epsilon
     gaps = np.nan_to_num(moving.value(settings.start, rounds) - problem.minima, posinf=0)
-    calls = np.array([steps_to_reach(constants.kappa, gap, epsilon) for gap in gaps])
+    kappa = constants.kappa
+    calls = np.array([steps_to_reach(kappa, gap, epsilon) for gap in gaps.tolist()])
     if settings.stop == "budget":
         return calls
     mu, beta = constants.mu.value, constants.beta.value

@@ -17,7 +17,7 @@ def at_certificate(move: ThetaMove, steps: Iterator[Step], loss: Loss, epsilon: 
         move.path.append(step.landing)
         certified = float(certificate(step, mu, beta))
         gap_bound = min(certified, gap_bound * (1 - mu / beta))
-        if math.isnan(certified) or certified <= epsilon:
+        if not certified > epsilon:  # NaN ends the round too
             break
     move.gap_bound = max(gap_bound, 0.0)
     return move
