@@ -8,6 +8,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array, as_vector
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Bounds, Domain
+from pltool._engine.domains.limits import Limits
 from pltool._engine.numerics.search import lattice
 from pltool._scene import (
     Action,
@@ -26,10 +27,10 @@ from pltool._scene.text import coordinate_name
 _CURVE_POINTS = 97
 
 
-def frame_around(domain: Domain, landmarks: Array) -> Bounds:
+def frame_around(domain: Domain, landmarks: Array, least: float = 2) -> Bounds:
     """All of the domain, unless it is unbounded or flat, or the landmarks are lost in it."""
     landmarks = landmarks[np.all(np.abs(landmarks) < 1e30, axis=1)]
-    lower, upper = _rounded_square(landmarks, share=0.75, least=2, sizes=2, places=4)
+    lower, upper = _rounded_square(landmarks, share=0.75, least=least, sizes=2, places=4)
     bounds = domain.bounds(landmarks.shape[1])
     if bounds is None:
         return lower, upper
@@ -104,11 +105,25 @@ class Plane:
         return Grids(np.moveaxis(values, -1, 0), extent)
 
     @cached_property
+    def _limits(self) -> Limits | None:
+        """Of the two axes, since every slice of such a domain is the same."""
+        if not isinstance(self.domain, Limits) or self.dimension == 1:
+            return None
+        lower, upper = self.flat(self.domain.lower), self.flat(self.domain.upper)
+        return Limits(lower, upper) if np.all(lower < upper) else None
+
+    @property
+    def within_limits(self) -> Bounds:
+        lower, upper = self._window
+        cut = self._limits
+        return (cut.project(lower), cut.project(upper)) if cut else (lower, upper)
+
+    @cached_property
     def outline(self) -> Array | None:
         """Of the domain, where it has one in this picture."""
-        if self.dimension != 2 or self.domain.contains(self.nodes(2)):
+        if (self.dimension != 2 and not self._limits) or self.domain.contains(self.nodes(2)):
             return None
-        return self.domain.outline(*self._window)
+        return (self._limits or self.domain).outline(*self._window)
 
     @cached_property
     def clip(self) -> Array | None:

@@ -70,7 +70,11 @@ def plane_of(analysis: Analysis, visited: Array, axes: tuple[int, int]) -> Plane
     reach = 3 * max(float(np.ptp(landmarks, axis=0).max()), 3)
     near = visited[np.abs(visited - problem.start).max(axis=1) <= reach]
     final = visited[-1:] if analysis.history.ending == "completed" else near[-1:]
-    bounds = frame_around(problem.domain, np.vstack([landmarks, near, final]))
+    shown, least = np.vstack([landmarks, near, final]), 2.0
+    if not problem.functions.batched:  # of many variables, the two drawn may move only a little
+        shown = np.where(np.isin(np.arange(1, problem.dimension + 1), axes), shown, visited[-1])
+        least = min(float(np.ptp(shown, axis=0).max()), least) or least
+    bounds = frame_around(problem.domain, shown, least)
     return Plane(problem.domain, bounds, visited[-1], axes)
 
 
@@ -84,9 +88,9 @@ def surface_of(problem: Problem, plane: Plane, through: Array | None) -> Surface
 
 
 def _grids(values: Callable[[Array], Array], problem: Problem, plane: Plane) -> Surface:
-    if not problem.functions.batched:
-        return plane.grids(values, 33)
-    return plane.grids(values, 81 if problem.count <= 4 else 65 if problem.count <= 9 else 41)
+    if problem.functions.batched:
+        return plane.grids(values, 81 if problem.count <= 4 else 65 if problem.count <= 9 else 41)
+    return plane.grids(values, 33, plane.within_limits)  # nothing is known beyond them
 
 
 def region_of(problem: Problem, plane: Plane, surface: Surface) -> Region:

@@ -110,6 +110,10 @@ def _paths_view(entrants: Sequence[EntrantRun], shown: Analysis, experiment: Any
     visited = np.vstack(
         [*(entrant.analysis.history.points for entrant in entrants), shown.history.points]
     )
+    if problem.dimension > 2:
+        best = shown.reference.point
+        visited = np.vstack([visited, best.points]) if best else visited
+        title += ", sliced through " + ("the optimum" if best else "a last θ")
     plane = plane_of(shown, visited, experiment.axes)
     if plane.dimension == 1:
         sign = problem.goal.sign

@@ -29,7 +29,7 @@ class Iterates:
 
     @cached_property
     def units(self) -> Array:
-        """The size of each function near the best round, by which to judge what is small."""
+        """The size of each function near the best round, which says what is small."""
         points, rough = self.history.points, self.problem.units(self.problem.start)
         return self.problem.units(points[best_index(self.history.values, np.minimum(rough, 1))])
 
