@@ -110,7 +110,7 @@ def test_on_the_flip_the_lemmas_are_nearly_tight():
 
 
 def test_a_tracker_that_never_moves_violates_the_lemmas(monkeypatch):
-    monkeypatch.setattr(MovingFunction, "gradient", lambda self, points, t: 0 * points)
+    monkeypatch.setattr(MovingFunction, "gradient_of", lambda self, t: np.zeros_like)
     found = verdicts(run(CIRCLE, "stop=budget", "rounds=5"))
     assert [found[name] for name in ("warm start", "accuracy", "envelope")] == ["violated"] * 3
 

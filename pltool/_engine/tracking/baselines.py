@@ -1,7 +1,6 @@
 """The gradient calls of two other runs, to set beside the tracker's."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -41,7 +40,7 @@ def cold_start_calls(problem: TrackingProblem, progress: Progress) -> Integers |
         return calls
     mu, beta = constants.mu.value, constants.beta.value
     starts = np.tile(settings.start, (len(rounds), 1))
-    steps = descend(partial(moving.gradient, t=rounds), moving.domain.project, starts, 1 / beta)
+    steps = descend(moving.gradient_of(rounds), moving.domain.project, starts, 1 / beta)
     taken = 0
     while taken < calls.max():
         if taken * (len(rounds) + _OVERHEAD_IN_ROWS) > _MOST_COLD_ROWS:

@@ -74,7 +74,7 @@ class TrackingProblem:
         def losses() -> Iterator[Loss]:
             nonlocal t
             for t in range(settings.rounds):
-                gradient = oracle.counting(partial(moving.gradient, t=t))
+                gradient = oracle.counting(moving.gradient_of(t))
                 yield Loss(gradient, mu, beta, settings.drift, partial(self.gap, t))
 
         for move in track(losses(), moving.domain, settings.start, settings.epsilon, take):

@@ -8,6 +8,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, Integers, dot, rotated
 from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.oracle import Gradient
 from pltool._engine.domains import Domain
 from pltool._engine.numerics.search import lowest_from, samples, worst_if_undefined
 from pltool._engine.objectives import Objective, Quadratic
@@ -53,6 +54,13 @@ class MovingFunction:
     def gradient(self, points: Array, t: Rounds) -> Array:
         slopes = self.objective.gradient(self._local(points, t))
         return rotated(slopes, self.angles[t]) if self.turns else slopes
+
+    def gradient_of(self, t: Rounds) -> Gradient:
+        """For many steps in the same round, whose shift is then looked up only once."""
+        if self.turns:
+            return partial(self.gradient, t=t)
+        origin, gradient = self._origins[t], self.objective.gradient
+        return lambda points: gradient(points - origin)
 
     def minima(self) -> tuple[Array, Array]:
         """Each round's minimizer and least value."""
