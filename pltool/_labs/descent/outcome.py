@@ -72,7 +72,7 @@ class DescentOutcome(Outcome):
             "rates": rates,
             "calls": _calls(self.run),
             "rivals": [
-                {"name": each.method.name, "gap": each.gaps[-1], "calls": _calls(each)}
+                {"name": each.method.name, "gap": _last_gap(each), "calls": _calls(each)}
                 for each in self.rivals
             ],
         }
@@ -113,6 +113,10 @@ class DescentOutcome(Outcome):
             "ε measures ‖∇f‖², the gap or the squared distance, as the class's bound does."
         )
         return [function_note(run.properties, step), Note("The table of rates, measured", rates)]
+
+
+def _last_gap(run: DescentRun) -> float | None:
+    return None if np.isnan(run.gaps[-1]) else float(run.gaps[-1])
 
 
 def _calls(run: DescentRun) -> dict[str, int]:
