@@ -142,10 +142,11 @@ def _far_and_wide(problem: Problem, points: Array) -> tuple[Domain, Array]:
     return _Cropped(-reach, reach, problem.domain), points
 
 
-def _nothing_beyond(problem: Problem, point: Array, values: Array, prices: Array) -> bool:
+def _nothing_beyond(problem: Problem, point: Array, candidates: Array, prices: Array) -> bool:
     """False if the violation still falls past the search's edge, or plateaus hide the way down."""
-    here, beyond = problem.functions.values(np.array([point, 2 * point])) @ prices
-    priced = values[:, prices > 0]
+    here, beyond = problem.functions.values(problem.domain.project(point * [[1], [2]])) @ prices
+    # Projection piles candidates up on the domain's boundary, which is no plateau.
+    priced = problem.functions.values(np.unique(candidates, axis=0))[:, prices > 0]
     plateaus = (priced == np.median(priced, axis=0)).mean(axis=0) > 0.5
     return not (beyond < 0.999 * here or plateaus.any())
 
@@ -170,7 +171,7 @@ def _best_mixture(problem: Problem, points: Array, units: Array, scales: Array) 
             found = Reference(None, mixture)
         elif least > max(found.least_violation, 1e-8 * units @ prices):
             # The prices weight the constraints alone, and no point brings their mean below this.
-            trusted = problem.bounded or _nothing_beyond(problem, point, values, prices)
+            trusted = problem.bounded or _nothing_beyond(problem, point, points, prices)
             found = Reference(None, least_violation=least) if trusted else found
         settled = least >= mixture.values @ prices - 1e-6 * (np.abs(mixture.values) @ prices)
         added = functions.values(point)

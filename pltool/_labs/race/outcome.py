@@ -1,4 +1,4 @@
-"""Playing every entrant's game, and setting their figures side by side."""
+"""The entrants' games, with their figures side by side."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,13 +27,13 @@ class RaceOutcome(Outcome):
     standings: Standings
 
     @property
-    def entrants(self) -> Sequence[EntrantRun]:
-        return self.standings.entrants
+    def runs(self) -> Sequence[EntrantRun]:
+        return self.standings.runs
 
     def trace(self) -> dict[str, Numbers]:
         traces = [
-            {"player": np.full(entrant.analysis.rounds, entrant.name), **entrant.outcome.trace()}
-            for entrant in self.entrants
+            {"player": np.full(run.analysis.rounds, run.name), **run.outcome.trace()}
+            for run in self.runs
         ]
         shared = [name for name in traces[0] if all(name in trace for trace in traces)]
         return {name: np.concatenate([trace[name] for trace in traces]) for name in shared}
@@ -42,13 +42,13 @@ class RaceOutcome(Outcome):
         standings = self.standings
         players = [
             {
-                "name": entrant.name,
-                "status": entrant.outcome.report.status,
-                "message": entrant.outcome.report.message,
-                "arrival": cost._asdict() if (cost := arrival(entrant.analysis)) else None,
-                **entrant.outcome.details(),
+                "name": run.name,
+                "status": run.outcome.report.status,
+                "message": run.outcome.report.message,
+                "arrival": cost._asdict() if (cost := arrival(run.analysis)) else None,
+                **run.outcome.details(),
             }
-            for entrant in self.entrants
+            for run in self.runs
         ]
         optimum = standings.shown.problem.goal.sign * standings.optimum + 0.0
         return {
@@ -75,12 +75,12 @@ class RaceOutcome(Outcome):
         )
         if not problem.functions.batched:
             terms += f" {ESTIMATES}"
-        figures = table(header, map(self._row, self.entrants))
+        figures = table(header, map(self._row, self.runs))
         return [Note("Final figures", f"{statement}.\n\n{figures}\n\n{terms}")]
 
-    def _row(self, entrant: EntrantRun) -> list[str]:
-        analysis, optimum = entrant.analysis, self.standings.optimum
-        row = [f"**{literal(entrant.name)}** with {literal(analysis.game.theta_player.name)}"]
+    def _row(self, run: EntrantRun) -> list[str]:
+        analysis, optimum = run.analysis, self.standings.optimum
+        row = [f"**{literal(run.name)}** with {literal(analysis.game.theta_player.name)}"]
         cost = arrival(analysis)
         row += [f"{cost.round:,}", f"{cost.calls:,}"] if cost else ["not yet", ""]
         for solution in (analysis.solutions.last, analysis.solutions.shrunk):
@@ -100,14 +100,14 @@ class RaceOutcome(Outcome):
 def race_outcome(analyses: Sequence[Analysis], notices: Sequence[str]) -> Outcome:
     outcomes = [game_outcome(analysis, notices) for analysis in analyses]
     named = list(zip(names_of([each.game for each in analyses]), outcomes, strict=True))
-    entrants = [
+    runs = [
         EntrantRun(name, f"player{index}", outcome)
         for index, (name, outcome) in enumerate(named)
         if isinstance(outcome, GameOutcome)
     ]
-    if not entrants:
+    if not runs:
         return outcomes[0]
-    standings = Standings(entrants)
+    standings = Standings(runs)
     checks = [
         replace(check, name=f"{name}: {check.name}", claim=f"{name}: {check.claim}")
         for name, outcome in named

@@ -38,61 +38,44 @@ _ROUNDING = 1e-14
 
 
 def race_scene(standings: Standings, experiment: Any) -> Scene:
-    entrants, shown, optimum = standings.entrants, standings.shown, standings.optimum
+    runs, shown, optimum = standings.runs, standings.shown, standings.optimum
 
     def chart(title: str, series: Sequence[Array], log: bool = False, name: str = "") -> View:
         by_calls = experiment.against == "calls"
         marks = [
-            Trail(values, entrant.color, entrant.name, x=entrant.calls if by_calls else None)
-            for entrant, values in zip(entrants, series, strict=True)
+            Trail(values, run.color, run.name, x=run.calls if by_calls else None)
+            for run, values in zip(runs, series, strict=True)
         ]
-        x = (
-            Axis.around("calls", 0, *(entrant.calls for entrant in entrants), margin=0)
-            if by_calls
-            else None
-        )
-        return View(title, marks, _axis(entrants, series, log), x, name)
+        x = Axis.around("calls", 0, *(run.calls for run in runs), margin=0) if by_calls else None
+        return View(title, marks, _axis(runs, series, log), x, name)
 
     if np.isnan(optimum):
-        gap = chart(
-            "Objective g₀(θₜ)",
-            [shown.problem.goal.sign * entrant.objective for entrant in entrants],
-        )
+        gap = chart("Objective g₀(θₜ)", [shown.problem.goal.sign * run.objective for run in runs])
     else:
-        gap = chart(
-            "Gap |g₀(θₜ) − p*|", [np.abs(entrant.objective - optimum) for entrant in entrants], True
-        )
+        gap = chart("Gap |g₀(θₜ) − p*|", [np.abs(run.objective - optimum) for run in runs], True)
     rows = np.sort(
         np.argsort(-shown.history.effective_weights[:, 1:].mean(axis=0))[:_MOST_MULTIPLIER_VIEWS]
     )
     multipliers = [
-        chart(
-            "Multiplier",
-            [entrant.multipliers[:, row] for entrant in entrants],
-            name=indexed("λ", row + 1),
-        )
+        chart("Multiplier", [run.multipliers[:, row] for run in runs], name=indexed("λ", row + 1))
         for row in rows.tolist()
     ]
-    panels = {"theta": [_paths_view(entrants, shown, experiment)]}
+    panels = {"theta": [_paths_view(runs, shown, experiment)]}
     if multipliers and experiment.picture == "phase":
-        panels["theta"] = [_phase_view(entrants, row + 1) for row in rows.tolist()]
+        panels["theta"] = [_phase_view(runs, row + 1) for row in rows.tolist()]
     if multipliers:
         panels["multipliers"] = multipliers
-        panels["violation"] = [
-            chart("Violation of θₜ", [entrant.violation for entrant in entrants], True)
-        ]
+        panels["violation"] = [chart("Violation of θₜ", [run.violation for run in runs], True)]
     panels["gap"] = [gap]
     layout = [f"theta {key}" for key in panels if key != "theta"]
     clock = Moving(np.arange(1, experiment.rounds + 1))
     return Scene(panels, layout, [1, 1.05], clock, _caption(standings))
 
 
-def _axis(entrants: Sequence[EntrantRun], series: Sequence[Array], log: bool) -> Axis:
+def _axis(runs: Sequence[EntrantRun], series: Sequence[Array], log: bool) -> Axis:
     """A run that diverges leaves the picture, and does not flatten the others."""
-    pairs = zip(entrants, series, strict=True)
-    shown = [
-        each for entrant, each in pairs if entrant.outcome.report.status != "diverged"
-    ] or series
+    pairs = zip(runs, series, strict=True)
+    shown = [each for run, each in pairs if run.outcome.report.status != "diverged"] or series
     positive = [np.where(each > _ROUNDING, each, np.nan) for each in shown]
     if log and np.isfinite(positive).any():
         # A value of 0 is drawn on the floor, which must therefore stand for next to nothing.
@@ -105,11 +88,9 @@ def _axis(entrants: Sequence[EntrantRun], series: Sequence[Array], log: bool) ->
     return Axis.around("", 0, *shown)
 
 
-def _paths_view(entrants: Sequence[EntrantRun], shown: Analysis, experiment: Any) -> View:
+def _paths_view(runs: Sequence[EntrantRun], shown: Analysis, experiment: Any) -> View:
     problem, title = shown.problem, "Paths on the objective g₀"
-    visited = np.vstack(
-        [*(entrant.analysis.history.points for entrant in entrants), shown.history.points]
-    )
+    visited = np.vstack([*(run.analysis.history.points for run in runs), shown.history.points])
     if problem.dimension > 2:
         best = shown.reference.point
         visited = np.vstack([visited, best.points]) if best else visited
@@ -118,10 +99,8 @@ def _paths_view(entrants: Sequence[EntrantRun], shown: Analysis, experiment: Any
     if plane.dimension == 1:
         sign = problem.goal.sign
         points = [
-            Point(
-                Moving(np.c_[entrant.points, sign * entrant.objective]), entrant.color, entrant.name
-            )
-            for entrant in entrants
+            Point(Moving(np.c_[run.points, sign * run.objective]), run.color, run.name)
+            for run in runs
         ]
         heights = sign * problem.functions.values(plane.curve_nodes)[:, 0]
         return plane.curve_view(title, heights, points, problem.start)
@@ -134,47 +113,47 @@ def _paths_view(entrants: Sequence[EntrantRun], shown: Analysis, experiment: Any
             clip=plane.clip,
         ),
         region_of(problem, plane, surface),
-        *(first_steps(entrant.analysis, plane, entrant.color) for entrant in entrants),
+        *(first_steps(run.analysis, plane, run.color) for run in runs),
         *optimum_marks(shown, plane),
-        *(plane.trail(entrant.points, entrant.color, entrant.name) for entrant in entrants),
+        *(plane.trail(run.points, run.color, run.name) for run in runs),
         *shape_handles(experiment.problem.shapes, problem, plane),
     ]
     return plane.view(title, marks, problem.start)
 
 
-def _phase_view(entrants: Sequence[EntrantRun], row: int) -> View:
-    values = [entrant.padded(entrant.analysis.history.values[:, row]) for entrant in entrants]
-    multipliers = [entrant.multipliers[:, row - 1] for entrant in entrants]
+def _phase_view(runs: Sequence[EntrantRun], row: int) -> View:
+    values = [run.padded(run.analysis.history.values[:, row]) for run in runs]
+    multipliers = [run.multipliers[:, row - 1] for run in runs]
     constraint, multiplier = indexed("g", row), indexed("λ", row)
-    x = replace(_axis(entrants, values, False), label=constraint)
-    y = replace(_axis(entrants, multipliers, False), label=multiplier)
+    x = replace(_axis(runs, values, False), label=constraint)
+    y = replace(_axis(runs, multipliers, False), label=multiplier)
     marks: list[Mark] = [Line(np.array([[0, y.low], [0, y.high]]), f"g{row}", width=1.5)]
     marks += [
-        Trail(up, entrant.color, entrant.name, x=across, head=5, preview=False)
-        for entrant, across, up in zip(entrants, values, multipliers, strict=True)
+        Trail(up, run.color, run.name, x=across, head=5, preview=False)
+        for run, across, up in zip(runs, values, multipliers, strict=True)
     ]
     return View(f"{multiplier} against {constraint}(θₜ)", marks, y, x, multiplier)
 
 
 def _caption(standings: Standings) -> Caption:
     """Who is nearest, until someone arrives. After that, nearness is a matter of rounding."""
-    entrants = standings.entrants
-    errors = np.array([misses(entrant.analysis) for entrant in entrants])
+    runs = standings.runs
+    errors = np.array([misses(run.analysis) for run in runs])
     stopped = np.isnan(errors)
     goal = "feasible" if np.isnan(standings.optimum) else "feasible and optimal"
-    farthest = " The farthest is off by {worst}." if len(entrants) > 1 else ""
+    farthest = " The farthest is off by {worst}." if len(runs) > 1 else ""
     templates = [
-        f"Nearest now is {entrant.name}, within {{miss}} of {goal}.{rest}"
+        f"Nearest now is {run.name}, within {{miss}} of {goal}.{rest}"
         for rest in (farthest, " Not every player got this far.")
-        for entrant in entrants
+        for run in runs
     ]
-    nearest = np.where(stopped, np.inf, errors).argmin(axis=0) + len(entrants) * stopped.any(axis=0)
+    nearest = np.where(stopped, np.inf, errors).argmin(axis=0) + len(runs) * stopped.any(axis=0)
     choice = np.where(stopped.all(axis=0), len(templates), nearest)
     templates.append("No player got this far.")
     for round_number in sorted(arrival.round for _, arrival in standings.arrivals):
         arrived = [
-            f"{entrant.name} ({arrival.calls:,} calls)"
-            for entrant, arrival in standings.arrivals
+            f"{run.name} ({arrival.calls:,} calls)"
+            for run, arrival in standings.arrivals
             if arrival.round <= round_number
         ]
         choice[round_number - 1 :] = len(templates)

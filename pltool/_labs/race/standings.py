@@ -16,14 +16,12 @@ from pltool._scene import format_number
 
 @dataclass(frozen=True)
 class Standings:
-    entrants: Sequence[EntrantRun]
+    runs: Sequence[EntrantRun]
 
     @cached_property
     def shown(self) -> Analysis:
         """The game that frames the picture. All have the same problem and reference."""
-        return min(
-            self.entrants, key=lambda each: each.outcome.report.status != "completed"
-        ).analysis
+        return min(self.runs, key=lambda each: each.outcome.report.status != "completed").analysis
 
     @property
     def optimum(self) -> float:
@@ -34,20 +32,20 @@ class Standings:
     @cached_property
     def arrivals(self) -> list[tuple[EntrantRun, Arrival]]:
         """The cheapest first."""
-        found = [(each, cost) for each in self.entrants if (cost := arrival(each.analysis))]
+        found = [(each, cost) for each in self.runs if (cost := arrival(each.analysis))]
         return sorted(found, key=lambda each: each[1])
 
     @property
     def winner(self) -> EntrantRun | None:
         """None if no one arrived, or if the first two tied."""
-        best = [entrant for entrant, cost in self.arrivals if cost == self.arrivals[0][1]]
+        best = [run for run, cost in self.arrivals if cost == self.arrivals[0][1]]
         return best[0] if len(best) == 1 else None
 
     def message(self) -> str:
-        arrived = [entrant.name for entrant, _ in self.arrivals]
-        others = [entrant for entrant in self.entrants if entrant.name not in arrived]
+        arrived = [run.name for run, _ in self.arrivals]
+        others = [run for run in self.runs if run.name not in arrived]
         sentences = [self._optimum_sentence(), self._ranking()]
-        sentences += [f"“{entrant.name}” {self.shortfall(entrant)}." for entrant in others]
+        sentences += [f"“{run.name}” {self.shortfall(run)}." for run in others]
         return " ".join(filter(None, [*sentences, binding(self.shown)]))
 
     def _optimum_sentence(self) -> str:
@@ -65,15 +63,15 @@ class Standings:
         if not self.arrivals:
             return "" if np.isnan(self.optimum) else "No player has arrived there."
         (first, cost), *rest = self.arrivals
-        verb = "wins" if self.winner and len(self.entrants) > 1 else "arrives"
+        verb = "wins" if self.winner and len(self.runs) > 1 else "arrives"
         ranking = f"“{first.name}” {verb}, after {_effort(cost)}."
         if rest:
-            followers = [f"“{entrant.name}” after {_effort(later)}" for entrant, later in rest]
+            followers = [f"“{run.name}” after {_effort(later)}" for run, later in rest]
             ranking += f" {'Then come' if self.winner else 'So do'} {'; '.join(followers)}."
         return ranking
 
-    def shortfall(self, entrant: EntrantRun) -> str:
-        analysis, status = entrant.analysis, entrant.outcome.report.status
+    def shortfall(self, run: EntrantRun) -> str:
+        analysis, status = run.analysis, run.outcome.report.status
         if status != "completed":
             return f"ended as {status}"
         miss = format_number(misses(analysis)[analysis.rounds - 1], 2)
