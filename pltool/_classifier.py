@@ -9,7 +9,7 @@ from typing import Any, Self, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pltool._data.encoded_classes import classes_are_encoded, encoded_classes
+from pltool._data.encoded_classes import encoded_classes
 from pltool._engine.core.errors import FieldError, PltoolError, suggest
 from pltool._engine.core.progress import silent
 from pltool._engine.fairness.models import ModelKind
@@ -141,24 +141,30 @@ class FairClassifier:
 
     # The rest serve scikit-learn alone, so it is there to import.
 
+    def _renamed_classes(self) -> list[Any] | None:
+        found = encoded_classes()
+        return found if self._encoded_classes is None else self._encoded_classes
+
     def _class_names(self) -> list[Any] | None:
-        names = self._encoded_classes or encoded_classes()
-        if names is None and classes_are_encoded() and self.pos_label is not True:
+        names = self._renamed_classes()
+        if names is None or len(names) == 2:
+            return names
+        if self.pos_label is not True:
             raise FieldError(
                 "pos_label",
-                "cross_val_predict has renamed the classes 0 and 1, so the favourable one is not "
+                "scikit-learn has renamed the classes 0 and 1, so the favourable one is not "
                 "known. Give y as True and False, with pos_label=True.",
             )
-        return names
+        return None
 
     def __sklearn_clone__(self) -> Self:
-        """A fold's clone is made in the caller's process, and takes the classes' names along."""
+        """It takes the classes' names along, since it may be fitted in another process."""
         from sklearn import base  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
         clone = type(self)(**{k: base.clone(v, safe=False) for k, v in self.get_params().items()})
         if hasattr(self, "_metadata_request"):
             clone._metadata_request = self.get_metadata_routing()
-        if names := self._encoded_classes or encoded_classes():
+        if (names := self._renamed_classes()) is not None:
             clone._encoded_classes = names
         return clone
 

@@ -1,39 +1,68 @@
-"""The names of classes that scikit-learn's `cross_val_predict` has replaced with 0 and 1.
+"""The names of classes that a scikit-learn wrapper has replaced with 0 and 1.
 
-It does that for probabilities, and has no way to tell an estimator. Only its own label encoder
-knows which number `pos_label` has become, so that is read from the call stack.
+The wrappers have no way to tell an estimator. Only they know which number `pos_label` has
+become, so that is read from the call stack.
 """
 
 import sys
+from collections.abc import Iterator
 from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
-_CALLER, _FOLD = "cross_val_predict", "_fit_and_predict"
+from pltool._engine.core.errors import FieldError
+
+_ENCODERS = {
+    "cross_val_predict": "le",
+    "_BaseVoting.fit": "self",
+    "_BaseStacking.fit": "self",
+    "_parallel_build_estimators": "ensemble",
+    "CalibratedClassifierCV.fit": "self",
+    "OneVsRestClassifier.fit": "self",
+    "OneVsOneClassifier.fit": "self",
+}
+"""Each function that renames the classes, and its variable whose `classes_` has the names."""
+_TASKS = "_fit_and_predict", "_fit_single_estimator", "_fit_binary"
+"""What those functions hand to other threads and processes, where the names are out of reach."""
 
 
 def encoded_classes() -> list[Any] | None:
-    """In the process of the `cross_val_predict` that made this call, if one did."""
-    # With n_jobs, another thread may advance its generator of folds. They have the same y.
-    labels = [each.f_locals.get("y") for each in _frames(_CALLER, sys._getframe())]
-    for top in sys._current_frames().values() if labels else ():
-        for frame in _frames(_CALLER, top):
-            for value in frame.f_locals.values() if frame.f_locals.get("y") is labels[0] else ():
-                if type(value).__name__ == "LabelEncoder" and len(value.classes_) == 2:
-                    return value.classes_.tolist()
+    """None if no caller has renamed them, and empty if one has and their names are not known."""
+    frames = list(_frames(sys._getframe()))
+    for frame in frames:
+        if _function(frame) == "_fit_binary" and frame.f_locals.get("classes") is None:
+            raise FieldError(
+                "pos_label",
+                "OutputCodeClassifier gives the classes random codes, so none of them is the "
+                "favourable one. Use the FairClassifier without it.",
+            )
+    # The outermost has the user's own names.
+    for frame in reversed(frames):
+        function = _function(frame)
+        if function in _TASKS and frame.f_locals.get("method") != "predict":
+            return []
+        for owner in _owners(frame) if function in _ENCODERS else ():
+            if hasattr(encoder := owner.f_locals.get(_ENCODERS[function]), "classes_"):
+                return encoder.classes_.tolist()
     return None
 
 
-def classes_are_encoded() -> bool:
-    """Whether this call is part of a fold that asks for probabilities, in any process."""
-    return any(each.f_locals.get("method") != "predict" for each in _frames(_FOLD, sys._getframe()))
+def _owners(frame: FrameType) -> Iterator[FrameType]:
+    """With n_jobs, another thread may advance a function's generator. They have the same y."""
+    yield frame
+    for top in sys._current_frames().values():
+        for other in _frames(top):
+            is_same = _function(other) == _function(frame)
+            if is_same and other.f_locals.get("y") is frame.f_locals.get("y"):
+                yield other
 
 
-def _frames(function: str, top: FrameType) -> list[FrameType]:
-    """Those of scikit-learn's function, and of the generators inside it."""
-    return [
-        frame
-        for frame, _ in walk_stack(top)
-        if frame.f_code.co_qualname.partition(".")[0] == function
-        and frame.f_globals.get("__name__", "").startswith("sklearn.")
-    ]
+def _function(frame: FrameType) -> str:
+    """A generator counts as the function that it is in."""
+    return frame.f_code.co_qualname.partition(".<locals>")[0]
+
+
+def _frames(top: FrameType | None) -> Iterator[FrameType]:
+    for frame, _ in walk_stack(top):
+        if frame.f_globals.get("__name__", "").startswith("sklearn."):
+            yield frame

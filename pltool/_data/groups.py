@@ -24,15 +24,6 @@ def group_codes(grouping: Grouping, column: pd.Series) -> Integers:
     return levels.per_row(positions.get(key, UNSEEN) for key in levels.keys)
 
 
-def is_restated_by(grouping: Grouping, column: pd.Series, codes: Integers) -> bool:
-    """Whether another column has one value for each group, as 0 and 1 may for F and M."""
-    count = len(grouping.names)
-    if len(levels_of(column.iloc[:1000]).keys) > count:  # Most columns fail this quickly.
-        return False
-    levels = levels_of(column)
-    return len(levels.keys) == count == len(pd.unique(levels.codes * count + codes))
-
-
 def parse_group(frame: pd.DataFrame, request: str) -> tuple[str, tuple[float, ...]]:
     """The column and the cuts in `sex` or `age:30,50`."""
     name, colon, tail = request.rpartition(":")

@@ -13,10 +13,10 @@ from pltool._data.groups import (
     blank_rows,
     fit_grouping,
     group_codes,
-    is_restated_by,
     parse_group,
 )
 from pltool._data.labels import Positive, fit_label, outcome_codes
+from pltool._data.restatements import restates
 from pltool._data.schema import Grouping, Label, Schema
 from pltool._data.table import Table, find_column
 from pltool._data.wording import counted, listed, quoted
@@ -113,15 +113,18 @@ def _restatements(
     codes: Integers,
     warnings: list[str],
 ) -> set[str]:
-    """The columns that are a group column under another name."""
-    found = {
-        str(name): grouping.column
-        for name, column in inputs.items()
-        for grouping, own in zip(groupings, codes.T, strict=True)
-        if name not in known and is_restated_by(grouping, column, own)
-    }
+    """The columns that follow from one group column, or from all of them together."""
+    sources = {quoted(each.column): own for each, own in zip(groupings, codes.T, strict=True)}
+    if len(groupings) > 1:
+        crossed = pd.DataFrame(codes).groupby(list(range(len(groupings)))).ngroup()
+        sources[" and ".join(sources)] = crossed.to_numpy()
+    found: dict[str, str] = {}
+    for name, column in inputs.items():
+        for source, groups in sources.items():
+            if name not in known and name not in found and restates(column, groups):
+                found[str(name)] = source
     warnings += [
-        f"{quoted(name)} is left out: it only restates the groups of {quoted(source)}."
+        f"{quoted(name)} is left out: it only restates the groups of {source}."
         for name, source in found.items()
     ]
     return set(found)

@@ -10,9 +10,12 @@ import sklearn
 from joblib import parallel_config
 from scipy.optimize import linprog
 from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import BaggingClassifier, StackingClassifier, VotingClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_validate
+from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier, OutputCodeClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -118,6 +121,7 @@ def test_any_two_labels_give_one_model(no, yes, table, fitted):
     np.testing.assert_array_equal(other.predict_proba(X)[:, column], fitted.predict_proba(X)[:, 1])
 
 
+@pytest.mark.filterwarnings("ignore:.*only restates")
 def test_it_works_in_a_pipeline_and_a_search(table, violation):
     X, y, team = table
     steps = (StandardScaler(), ["skill", "luck"]), (OneHotEncoder(), ["team", "town"])
@@ -242,6 +246,78 @@ def test_renamed_classes_whose_names_cannot_reach_the_worker_are_refused(table):
     with pytest.raises(PltoolError, match="renamed the classes"):
         chances(MadeInTheWorker(1), y=np.where(y == "yes", 1, 2))
     assert chances(MadeInTheWorker(True), y=y == "yes").shape == (len(X), 2)
+
+
+WRAPPERS = {
+    "voting": lambda fair, **jobs: VotingClassifier([(n, fair) for n in "abcde"], **jobs),
+    "stacking": lambda fair, **jobs: StackingClassifier([("a", fair)], fair, cv=2, **jobs),
+    "bagging": lambda fair, **jobs: BaggingClassifier(fair, 2, bootstrap=False, **jobs),
+    "one against the rest": OneVsRestClassifier,
+    "one against one": OneVsOneClassifier,
+    "nested": lambda fair, **jobs: OneVsRestClassifier(VotingClassifier([("a", fair)]), **jobs),
+}
+
+
+def fit_wrapped(wrap, table, labels, n_jobs=None, **settings):
+    """The wrapper's first member, and the rows that it decides on."""
+    X = table[0].select_dtypes("number").to_numpy()
+    with sklearn.config_context(enable_metadata_routing=True):
+        wrapper = wrap(FairClassifier(rounds=20, **settings), n_jobs=n_jobs)
+        wrapper.fit(X, labels, sensitive_features=table[2].to_numpy())
+    features = getattr(wrapper, "estimators_features_", [slice(None)])[0]
+    return wrapper.estimators_[0], X[:, features]
+
+
+@pytest.mark.filterwarnings("ignore:No decisions were found")  # By the stack's last classifier.
+@pytest.mark.parametrize(
+    ("name", "n_jobs"),
+    [*((name, None) for name in WRAPPERS), ("voting", 2), ("stacking", 2), ("bagging", 2)],
+)
+def test_a_wrapper_that_renames_the_classes_protects_the_named_one(name, n_jobs, table):
+    labels = np.where(table[1] == "yes", "approved", "denied")
+    member, X = fit_wrapped(WRAPPERS[name], table, labels, n_jobs, pos_label="approved")
+    rates = pd.Series(member.predict(X) == 0).groupby(table[2].to_numpy()).mean()
+    assert rates.min() >= 0.8 * rates.max() - 1e-12 > 0
+    with pytest.raises(PltoolError, match="say which"):
+        fit_wrapped(WRAPPERS[name], table, labels, n_jobs)
+
+
+@pytest.mark.parametrize("name", ["one against the rest", "one against one", "nested"])
+def test_a_wrapper_that_hides_the_names_is_refused(name, table):
+    labels = np.where(table[1] == "yes", 1, 2)
+    with pytest.raises(PltoolError, match="renamed the classes"):
+        fit_wrapped(WRAPPERS[name], table, labels, n_jobs=2, pos_label=1)
+    with pytest.raises(PltoolError, match="renamed the classes"):
+        fit_wrapped(WRAPPERS[name], table, np.arange(len(labels)) % 3, pos_label=1)
+
+
+def test_calibration_keeps_the_named_class(table):
+    X, y, team = table
+    fair = FairClassifier(rounds=20, pos_label="approved")
+    calibrated = CalibratedClassifierCV(fair, method="temperature", cv=[(X.index, X.index)])
+    calibrated.fit(X, np.where(y == "yes", "approved", "denied"), sensitive_features=team)
+    (member,) = calibrated.calibrated_classifiers_
+    rates = pd.Series(member.estimator.predict(X) == 0).groupby(team).mean()
+    assert rates.min() >= 0.8 * rates.max() - 1e-12 > 0
+
+
+def test_random_codes_for_the_classes_are_refused(table):
+    coded = partial(OutputCodeClassifier, code_size=4, random_state=0)
+    with pytest.raises(PltoolError, match="random codes"):
+        fit_wrapped(coded, table, table[1] == "yes", pos_label=True)
+
+
+@pytest.mark.parametrize("crossed", [False, True])
+def test_decisions_do_not_depend_on_dummies_or_parts_of_the_groups(crossed, table):
+    X, y, team = table
+    groups, parts = (team + X["sex"], ["team", "sex"]) if crossed else (team, ["team"])
+    X = X if crossed else pd.get_dummies(X, columns=parts)
+    restating = [name for name in X if name.startswith(tuple(parts))]
+    with pytest.warns(UserWarning, match="only restates") as caught:
+        classifier = FairClassifier(rounds=20).fit(X, y, sensitive_features=groups)
+    assert all(any(f"“{name}”" in str(each.message) for each in caught) for name in restating)
+    moved = X.assign(**{name: np.roll(X[name], 1) for name in restating})
+    np.testing.assert_array_equal(classifier.predict(moved), classifier.predict(X))
 
 
 @pytest.mark.parametrize("name", ["y", "sensitive_features", "sample_weight"])

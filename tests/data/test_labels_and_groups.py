@@ -148,3 +148,29 @@ def test_the_split_is_seeded_and_keeps_every_kind_of_row_in_training():
     assert (held != split(strata, 0.25, seed=2)).any()
     assert np.bincount(strata[:, 0], held) == pytest.approx(np.array(sizes) / 4, abs=1)
     assert set(strata[~split(strata, 0.9, seed=1), 0]) == set(range(6))
+
+
+def left_out(data):
+    return {each.split("”")[0][1:] for each in data.warnings if "only restates" in each}
+
+
+def test_columns_that_follow_from_the_groups_are_left_out_and_named(people):
+    people["region"] = ["alone", *["north", "south", "east"] * 39, "north", "north"]
+    made = {
+        **pd.get_dummies(people.region, dtype=int),
+        "ticked": np.where(people.region == "south", "x", ""),
+        "gappy": people.sex.mask(people.index % 7 == 0, ""),
+        "both": people.sex + people.region,
+    }
+    people = people.assign(**made)
+    data = prepared(people, groups=["region", "sex"])
+    assert left_out(data) == set(made)
+    assert not set(made) & {feature.column for feature in data.schema.encoder.features}
+    assert not left_out(prepared(people, groups=["region", "sex"], groups_as_features=True))
+
+
+def test_a_column_that_follows_tiny_groups_by_chance_stays(people):
+    few = people[:12].assign(office=[*"aabcdefghijk"], union=[1, 1, 0, 1, 0, 0] * 2)
+    data = prepared(few.assign(hired=["yes", "no"] * 6), groups=["office"])
+    assert not left_out(data)
+    assert {"union", "age"} <= {feature.column for feature in data.schema.encoder.features}
