@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -52,7 +53,13 @@ def test_a_label_is_neither_mathematics_nor_a_block(text):
     [
         ("$5 for each $x$", "$5 for each x"),
         ("$ 2x $ and $3$", "2x and 3"),
-        (r"2$\pi$ or $2 + x $.", "2π or 2+x."),
+        (r"2$\pi$ or $2 + x$.", "2π or 2+x."),
+        ("It costs $10. We solve $$x^2$$ with $y$.", "It costs $10. We solve x2 with y."),
+        ("cost $5 and $(x+y)$ holds", "cost $5 and (x+y) holds"),
+        ("It costs $10. Then $-x$ is", "It costs $10. Then −x is"),
+        ("$10 ($x$ each), or $3 for $ y $.", "$10 (x each), or $3 for y."),
+        ("in $ and $[x]$, 5$, 6$, 7 $ or 8 $.", "in $ and [x], 5$, 6$, 7 $ or 8 $."),
+        ("$5 on one line,\n$|x|$ on the next", "$5 on one line,\n|x| on the next"),
         (r"$\boldsymbol{\theta} \in \R \mathbb{RE} \mathbf{12}$", "𝜽∈ℝℝ𝔼𝟏𝟐"),
     ],
 )
@@ -86,3 +93,20 @@ def test_tex_makes_no_live_attribute(latex):
     parser.feed(to_html(f"${latex}$").partition("<math")[2].partition(">")[2])
     assert names <= {"mathcolor"}
     assert parsed(to_html(f"${latex}$"))[1].endswith("x")
+
+
+@pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        (r"| $\|x\|$ | $|x|$ |", ["‖x‖", "|x|"]),
+        (r"|$|x|$|$$\|y\|$$|", ["|x|", "‖y‖"]),
+        (r"| $5 | $P(a|b)$ |", ["$5", "P(a|b)"]),
+        (r"|$5|$x$|", ["$5", "x"]),
+        (r"| Cost in $ | Gain in $ |", ["Cost in $", "Gain in $"]),
+        (r"| a \| b | `$a\|b$` |", ["a | b", "$a|b$"]),
+    ],
+)
+def test_a_formulas_bars_do_not_end_a_cell(row, cells):
+    html = to_html(f"{row}\n|---|---|\n{row}")
+    found = re.findall(r"<t[hd]>(.*?)</t[hd]>", html, re.DOTALL)
+    assert [parsed(cell)[1] for cell in found] == cells * 2
