@@ -53,11 +53,12 @@ class Choices:
             if _is_default(data, name):
                 data = edited(data, name, None)
         self._note(path)
-        data = self._with_defaults_following(data, edited(data, path, value))
+        new = self._with_defaults_following(data, edited(data, path, value))
         holder, _, last = path.rpartition(".")
         if value is None and last.isdecimal():
             self._forget_items(holder)
-        return data
+            return new
+        return _without_presets_proxies(data, new)
 
     def with_kind(self, data: Table, kinds: Mapping[str, str]) -> tuple[Table, list[str]]:
         """With a menu's choice of kinds, and a sentence on each setting that had to give way."""
@@ -83,7 +84,8 @@ class Choices:
         """For a formula that is about to replace a preset's, and a sentence if anything went."""
 
         def problem(table: Table) -> list[Any]:
-            return [table.get("domain"), *(table["problem"].get(sense) for sense in SENSES)]
+            formulas = map(table["problem"].get, SENSES)
+            return [table.get("domain"), *filter(None, formulas)]
 
         presets = (dump(preset.experiment) for preset in presets_of(data["lab"]))
         inherited = any(problem(preset) == problem(data) for preset in presets)
@@ -173,6 +175,22 @@ class Choices:
                     "its default stands in until it does."
                 )
         return data, notices
+
+
+def _without_presets_proxies(old: Table, new: Table) -> Table:
+    """A preset's proxy stands for the preset's constraint, and goes when that is replaced."""
+
+    def pairs(data: Table) -> list[tuple[str, str]]:
+        lines = (_value(data, f"problem.{name}") or () for name in ("subject_to", "proxies"))
+        return list(zip(*lines, strict=False))
+
+    gone = set(pairs(old)) - set(pairs(new))
+    if not gone:
+        return new
+    theirs = {pair for each in presets_of(new["lab"]) for pair in pairs(dump(each.experiment))}
+    stale = {proxy for _, proxy in gone & theirs}
+    kept = ["" if proxy in stale else proxy for proxy in new["problem"].get("proxies", ())]
+    return edited(new, "problem.proxies", kept if any(kept) else []) if stale else new
 
 
 def _dependants(data: Table, kinds: Mapping[str, str]) -> list[str]:

@@ -169,3 +169,26 @@ def test_a_sweep_names_its_settings_apart_and_without_keys():
 def test_a_sweep_offers_the_constant_step_only_where_the_run_takes_it():
     assert "step" not in [each.path for each in sliders_of(load("minibatches"))]
     assert "step" in [each.path for each in sliders_of(load("noise-floor"))]
+
+
+@pytest.mark.parametrize("sense", ["minimize", "maximize"])
+def test_a_presets_domain_goes_with_its_formula_whatever_the_sense(sense):
+    bench = opened("orbits")
+    after(bench, {f"problem.{sense}": bench.draft["problem"]["minimize"]})
+    bench.type_objective(sense, "-(x-3)^2-(y-3)^2")
+    assert after(bench)["domain"] == {"kind": "whole_space"}
+
+
+@pytest.mark.parametrize(
+    "edit", [{"problem.subject_to.0": "x + y <= 1"}, {"problem.subject_to": ["x + y <= 1"]}]
+)
+def test_only_a_proxy_that_the_user_wrote_outlives_its_constraint(edit):
+    bench = opened("proxy-for-theta")
+    theirs = bench.draft["problem"]["proxies"]
+    assert after(bench, {"problem.subject_to.1": "x <= 5"})["problem"]["proxies"] == theirs
+    assert after(bench, edit)["problem"]["proxies"] == []
+
+    for bench in (opened("proxy-for-theta"), opened("proxy-for-theta", "rounds=20")):
+        after(bench, {"problem.proxies.0": "x + y <= 0.9"})
+        for each in (bench, opened(bench.draft)):
+            assert after(each, edit)["problem"]["proxies"] == ["x + y <= 0.9"]
