@@ -27,7 +27,8 @@ def run_page(experiment: Experiment, outcome: Outcome, toml: str, from_python: b
         parts.append(to_html(f"## {note.title}\n{note.markdown}"))
         parts.append(figure_html(note.figure) if note.figure else "")
     if report.checks:
-        parts.append(to_html(f"## Verdicts\n{verdict_table(report.checks, '**{}**'.format)}"))
+        verdicts = to_html(f"## Verdicts\n{verdict_table(report.checks, '**{}**'.format)}")
+        parts.append(f'<section class="verdicts">{verdicts}</section>')
     about = f"{_FIXED} {_FROM_PYTHON}" if from_python else _FIXED
     parts.append(to_html(f"## The experiment\n{about}") + f"<pre>{escape(toml)}</pre>")
     return document(f"{experiment.title} · pltool", "\n".join(parts))

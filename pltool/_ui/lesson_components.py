@@ -11,11 +11,13 @@ from streamlit import runtime
 from pltool._lessons.pictures import PICTURE_TYPES
 from pltool._paths import ASSETS
 from pltool._render.document import PLAYER
+from pltool._ui.player import module_import
 
 
 @st.cache_resource(show_spinner=False)
 def component(name: str) -> Callable[..., Any]:
     source = (PLAYER / "lesson" / f"{name}.js").read_text("utf-8")
+    source += f"{module_import('lesson/guard.js')};\n"  # A step may have no player to bring it.
     return st.components.v2.component(f"lesson_{name}", js=source, isolate_styles=False)
 
 

@@ -121,7 +121,7 @@ def show_step(step: Step, work: StepWork) -> None:
 def _show_violations(report: Report) -> None:
     if broken := [check for check in report.checks if check.verdict == "violated"]:
         with st.expander("Verdicts", type="compact"):
-            st.markdown(verdict_table(broken, str))
+            st.container(key="verdicts").markdown(verdict_table(broken, str))
 
 
 def _show_exits(step: Step, bench: Workbench, experiment: Experiment) -> None:

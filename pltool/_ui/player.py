@@ -12,7 +12,7 @@ from pltool._render.document import PLAYER
 from pltool._render.wire import Cue, cued
 
 _LOADER = """
-const player = import(new URL("component/%s/streamlit.js", document.baseURI));
+const player = %s;
 export default (component) => void player.then(({ mount }) => mount(component));
 """
 
@@ -24,14 +24,18 @@ def _fingerprint() -> str:
     return hashlib.sha1(sources).hexdigest()[:10]
 
 
-@st.cache_resource(show_spinner=False)
-def _component() -> Callable[..., Any]:
+def module_import(name: str) -> str:
+    """JavaScript that imports one of the player's modules, all of which a page loads once."""
     # The older component API is used only to serve the folder of modules as it is.
     served = declare_component(_fingerprint(), path=PLAYER)
+    return f'import(new URL("component/{served.name}/{name}", document.baseURI))'
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> Callable[..., Any]:
     css = (PLAYER / "player.css").read_text(encoding="utf-8")
-    return st.components.v2.component(
-        "pltool", js=_LOADER % served.name, css=css, isolate_styles=False
-    )
+    loader = _LOADER % module_import("streamlit.js")
+    return st.components.v2.component("pltool", js=loader, css=css, isolate_styles=False)
 
 
 def show_player(

@@ -188,3 +188,15 @@ def test_a_link_is_copied_without_https_and_escape_closes_the_dialog(visitor):
     box.press("Control+a")
     box.press("Control+v")
     assert load(box.input_value()) == load("flip")
+
+
+@pytest.mark.parametrize("pause_ms", [30, 350])
+def test_a_double_click_takes_one_step_of_a_lesson(visitor, pause_ms):
+    page = visitor.open("/lessons?lesson=projection&step=3").page
+    for name, step in (("Next", 4), ("Back", 3)):
+        visitor.settle()
+        with visitor.new_run():
+            double_click(visitor, middle(page.get_by_role("button", name=name).first), pause_ms)
+        page.wait_for_timeout(500)
+        visitor.settle()
+        expect(page.get_by_text(f"Step {step} of")).to_be_visible()

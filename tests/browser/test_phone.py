@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+import pltool
 from pltool._experiment import load
 from pltool._experiment.links import link_to
 from pltool._labs import LABS
@@ -97,3 +98,23 @@ def test_without_a_full_screen_there_is_no_button_for_it(phone):
     expect(phone.player.get_by_role("button", name="Play")).to_be_visible()
     expect(phone.player.get_by_role("button", name="Full screen")).to_be_hidden()
     phone.page.keyboard.press("f")  # The fixture would report an error.
+
+
+def assert_verdicts_are_paragraphs(page):
+    cells = page.locator("[class*=verdicts] td:not(:has(.katex, math))")
+    expect(cells.first).to_be_visible()
+    assert not cut_off(cells)
+    assert min(cell.bounding_box()["width"] for cell in cells.all()) > 0.7 * WIDTH
+
+
+def test_verdicts_fit_in_a_lesson(phone):
+    page = phone.open("/lessons?lesson=counterexamples&step=1").page
+    with phone.new_run():
+        page.get_by_role("button", name="The steps are too long").tap()
+    page.get_by_text("Verdicts", exact=True).tap()
+    assert_verdicts_are_paragraphs(page)
+
+
+def test_verdicts_fit_in_an_offline_page(phone):
+    phone.page.set_content(pltool.run("flip").to_html())
+    assert_verdicts_are_paragraphs(phone.page)

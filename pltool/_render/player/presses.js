@@ -5,6 +5,8 @@ const REACH = { mouse: 5, finger: 24 };
 
 /** @type {Set<string>} */
 const guarded = new Set();
+/** @type {Set<string>} */
+const single = new Set();
 /** @type {{ click: PointerEvent; control: Element | null; text?: string } | null} */
 let first = null;
 let ignoring = false;
@@ -16,6 +18,16 @@ let ignoring = false;
  */
 export function guardDoubleClicks(selector) {
   guarded.add(selector);
+}
+
+/**
+ * For controls that look the same after a click and then do something else, as Next does.
+ *
+ * @param {string} selector
+ */
+export function countDoubleClicksOnce(selector) {
+  guarded.add(selector);
+  single.add(selector);
 }
 
 /**
@@ -44,11 +56,12 @@ function filter(event) {
   if (event.type === "pointerdown") ignoring = isStrayClick(pointer);
   // A click without a count comes from a key or a script.
   if (event.type === "click" && pointer.detail === 0) return;
-  if (ignoring) {
+  const target = /** @type {Element} */ (event.target);
+  if (ignoring || (pointer.detail === 2 && [...single].some((each) => target.closest(each)))) {
     event.preventDefault();
     event.stopImmediatePropagation();
   } else if (event.type === "pointerup" && guarded.size) {
-    const control = /** @type {Element} */ (event.target).closest([...guarded].join());
+    const control = target.closest([...guarded].join());
     first = control && { click: pointer, control, text: control.textContent ?? "" };
   }
 }
