@@ -12,7 +12,7 @@ from pltool._lessons.pictures import embedded
 from pltool._lessons.proof import run_step
 from pltool._lessons.typesetting import Typesetter
 from pltool._render.document import document, player_html
-from pltool._render.wire import Cue, encode
+from pltool._render.wire import Playback, encode
 from pltool._scene.variants import with_panels
 
 _FIXED = (
@@ -56,7 +56,7 @@ def _step_html(step: Step) -> str:
     # A goal may quote a number that only a run which meets it has.
     words = Typesetter(embedded, run.quantities.lenient())
     opening = words.opening(step)
-    figure = player_html(encode(with_controls(run.scene, ())), Cue(round=run.display.round))
+    figure = player_html(encode(with_controls(run.scene, ())), Playback(round=run.display.round))
     if isinstance(question, Prediction):
         options = [words.line(option) for option in question.options]
         asked = words.question(question) + _list("ol", options)
@@ -64,7 +64,7 @@ def _step_html(step: Step) -> str:
         answer += words.paragraphs(step.closing)
         stage = player_html(
             encode(before_prediction(with_panels(run.scene, [*run.scene.panels][:1]))),
-            Cue(held=True),
+            Playback(held=True),
         )
         return (
             f"{opening}{stage}<aside>{asked}</aside>{_folded('Show what happens', answer + figure)}"
@@ -77,7 +77,7 @@ def _step_html(step: Step) -> str:
         )
         answer = f"<p>{escape(settings)}</p>"
         answer += Typesetter(embedded, solved.quantities).paragraphs(step.closing)
-        answer += player_html(encode(with_controls(solved.scene, ())), Cue())
+        answer += player_html(encode(with_controls(solved.scene, ())), Playback())
         return f"{opening}<aside>{goals}</aside>{figure}{_folded('Show a solution', answer)}"
     return opening + figure
 

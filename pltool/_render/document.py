@@ -10,7 +10,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from pltool._render.wire import Cue, cued
+from pltool._render.wire import Playback, with_playback
 
 PLAYER = Path(__file__).parent / "player"
 
@@ -38,8 +38,8 @@ def _import_map() -> str:
     return _script_json({"imports": imports})
 
 
-def player_html(scene: bytes, cue: Cue) -> str:
-    return f'<div data-scene="{_base64(cued(scene, cue))}"></div>'
+def player_html(scene: bytes, playback: Playback) -> str:
+    return f'<div data-scene="{_base64(with_playback(scene, playback))}"></div>'
 
 
 def figure_html(figure: Mapping[str, Any]) -> str:

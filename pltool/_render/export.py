@@ -8,7 +8,7 @@ from pltool._labs.common.lab import Experiment, Outcome
 from pltool._labs.common.prose import literal, verdict_table
 from pltool._render.document import document, figure_html, player_html
 from pltool._render.markup import to_html
-from pltool._render.wire import Cue, encode
+from pltool._render.wire import Playback, encode
 
 _FIXED = (
     "This page holds one finished run. You can play, scrub, zoom and read it; "
@@ -22,7 +22,7 @@ def run_page(experiment: Experiment, outcome: Outcome, toml: str, from_python: b
     with np.errstate(all="ignore"):
         scene, notes = encode(outcome.scene(experiment)), outcome.notes()
     sentences = " ".join(map(literal, [report.message, *report.warnings]))
-    parts = [to_html(f"# {experiment.title}\n{sentences}"), player_html(scene, Cue())]
+    parts = [to_html(f"# {experiment.title}\n{sentences}"), player_html(scene, Playback())]
     for note in notes:
         parts.append(to_html(f"## {note.title}\n{note.markdown}"))
         parts.append(figure_html(note.figure) if note.figure else "")

@@ -17,7 +17,7 @@ _LARGEST = 1e30
 
 
 @dataclass(frozen=True)
-class Cue:
+class Playback:
     """How the player is to show a scene."""
 
     editable: bool = False
@@ -36,9 +36,9 @@ def _with_length(value: Any) -> bytes:
     return struct.pack("<I", len(text)) + text
 
 
-def cued(scene: bytes, cue: Cue) -> bytes:
-    """What the player takes: a cue, and then an encoded scene."""
-    return _with_length(vars(cue)) + scene
+def with_playback(scene: bytes, playback: Playback) -> bytes:
+    """What the player takes: the playback settings, and then an encoded scene."""
+    return _with_length(vars(playback)) + scene
 
 
 def encode(scene: Scene) -> bytes:

@@ -17,8 +17,8 @@ from pltool._labs.fairness.sources import Upload
 from pltool._serving.cache import SHARED, Cache
 from pltool._serving.downloads import predictions, written
 from pltool._ui.lab import lab_page
+from pltool._ui.lab_state import LabState
 from pltool._ui.widgets import bound
-from pltool._ui.workbench import Workbench
 
 if TYPE_CHECKING:
     from pltool._data.samples import Sample
@@ -41,7 +41,7 @@ class _Workbook:
 
 
 @dataclass
-class _Bench(Workbench):
+class _Bench(LabState):
     """Holds the visitor's table and its results, which never enter the cache that all share."""
 
     upload: "Menus | None" = None
@@ -115,24 +115,24 @@ class _Bench(Workbench):
 
 
 def fairness_page(*, title: str, look_for: str) -> None:
-    bench = cast(_Bench, _Bench.of(_LAB))
+    state = cast(_Bench, _Bench.of(_LAB))
     lab_page(
         _LAB,
         title=title,
         look_for=look_for,
-        controls={"data": lambda: _data_controls(bench)},
-        findings=lambda _: _downloads(bench),
+        controls={"data": lambda: _data_controls(state)},
+        findings=lambda _: _downloads(state),
     )
 
 
-def _data_controls(bench: _Bench) -> None:
-    kind = bench.draft["data"]["kind"]
+def _data_controls(state: _Bench) -> None:
+    kind = state.draft["data"]["kind"]
     if kind == Upload.kind:
-        _file_controls(bench)
-        if bench.upload:
-            _column_menus(bench, bench.upload)
-    elif "label" in bench.draft["data"]:
-        _column_menus(bench, _shipped_menus(kind))
+        _file_controls(state)
+        if state.upload:
+            _column_menus(state, state.upload)
+    elif "label" in state.draft["data"]:
+        _column_menus(state, _shipped_menus(kind))
 
 
 @cache
@@ -142,27 +142,27 @@ def _shipped_menus(kind: str) -> "Menus":
     return Menus(_SOURCES[kind]().sample(0).table)
 
 
-def _file_controls(bench: _Bench) -> None:
-    if bench.upload:
-        st.caption(literal(f"{bench.upload.name}: {len(bench.upload.table.frame):,} rows"))
-    if book := bench.workbook:
+def _file_controls(state: _Bench) -> None:
+    if state.upload:
+        st.caption(literal(f"{state.upload.name}: {len(state.upload.table.frame):,} rows"))
+    if book := state.workbook:
         st.selectbox(
             "Sheet",
             book.sheets,
             **bound(
                 f"{_LAB}:sheet",
-                bench.upload.table.sheet if bench.upload else None,
-                lambda sheet: bench.read(book.name, book.content, sheet or ""),
+                state.upload.table.sheet if state.upload else None,
+                lambda sheet: state.read(book.name, book.content, sheet or ""),
             ),
         )
-    if bench.upload or book:
-        st.button("Forget this table", on_click=bench.forget_file)
+    if state.upload or book:
+        st.button("Forget this table", on_click=state.forget_file)
         return
     key = f"{_LAB}:file"
 
     def take() -> None:
         if file := st.session_state[key]:
-            bench.take_file(file)
+            state.take_file(file)
 
     help = "CSV, TSV or .xlsx, with a row for each person."
     st.file_uploader("Table", key=key, on_change=take, help=help)
@@ -175,14 +175,14 @@ def _preview(menus: "Menus") -> None:
     st.dataframe(menus.table.frame.head(_PREVIEWED_ROWS).astype("string"), hide_index=True)
 
 
-def _column_menus(bench: _Bench, menus: "Menus") -> None:
-    data = bench.draft["data"]
+def _column_menus(state: _Bench, menus: "Menus") -> None:
+    data = state.draft["data"]
     label = data.get("label") if data.get("label") in menus.columns else None
 
     def choose_label(new: str) -> None:
         groups = [each for each in data.get("groups", []) if menus.column_of(each) != new]
         positive = menus.evident_outcome(new) if new else []
-        bench.edit({"data.label": new or "", "data.positive": positive, "data.groups": groups})
+        state.edit({"data.label": new or "", "data.positive": positive, "data.groups": groups})
 
     def several(key: str, title: str, options: list[str], help: str, pick: Any = None) -> None:
         """With `pick`, which settles what may stand together, entries can be typed too."""
@@ -196,7 +196,7 @@ def _column_menus(bench: _Bench, menus: "Menus") -> None:
             **bound(
                 f"{_LAB}:{key}",
                 chosen,
-                lambda new: bench.edit({f"data.{key}": (pick or list)(new)}),
+                lambda new: state.edit({f"data.{key}": (pick or list)(new)}),
             ),
         )
 
@@ -230,13 +230,13 @@ def _column_menus(bench: _Bench, menus: "Menus") -> None:
         **bound(
             f"{_LAB}:groups_as_features",
             data.get("groups_as_features", False),
-            lambda new: bench.edit({"data.groups_as_features": new}),
+            lambda new: state.edit({"data.groups_as_features": new}),
         ),
     )
 
 
-def _downloads(bench: _Bench) -> None:
-    shown, experiment = bench.shown, cast(Fairness, bench.experiment)
+def _downloads(state: _Bench) -> None:
+    shown, experiment = state.shown, cast(Fairness, state.experiment)
     if shown is None:
         return
 
@@ -244,7 +244,7 @@ def _downloads(bench: _Bench) -> None:
         return cast("Trained", shown.outcome())
 
     def sample() -> "Sample":
-        return bench.own_sample(experiment) or experiment.data.sample(experiment.seed)
+        return state.own_sample(experiment) or experiment.data.sample(experiment.seed)
 
     files: dict[str, tuple[str, Callable[[], str]]] = {
         "model.json": ("model", lambda: trained().model.to_json()),

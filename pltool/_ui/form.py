@@ -16,8 +16,8 @@ from pltool._experiment.titles import title_of
 from pltool._labs import LABS
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import literal
+from pltool._ui.lab_state import ItemFolder, LabState
 from pltool._ui.widgets import axes_widget, bound, lines_widget, stops_of, value_widget
-from pltool._ui.workbench import ItemFolder, Workbench
 
 _OTHER_GROUP = "Start and seed"
 _MOST_DIFFERENCES = 2
@@ -58,7 +58,7 @@ def sliders_of(experiment: Experiment) -> list[Slider]:
 
 
 def show_form(
-    bench: Workbench,
+    state: LabState,
     experiment: Experiment | None,
     additions: Mapping[str, Callable[[], None]] | None = None,
 ) -> None:
@@ -68,42 +68,42 @@ def show_form(
     """
     unused = experiment.unused() if experiment else {}
     groups: dict[str, list[_Entry]] = {}
-    for entry in _entries(LABS[bench.lab], bench.draft):
+    for entry in _entries(LABS[state.lab], state.draft):
         if unused.get(entry.path) == "" or entry.key.name == SENSES[1]:  # it shares a box
             continue
         if entry.control.first:
-            _show(bench, entry, experiment)
+            _show(state, entry, experiment)
             if additions and entry.path in additions:
                 additions[entry.path]()
         else:
             groups.setdefault(entry.group, []).append(entry)
     for title in sorted(groups, key=lambda title: title == _OTHER_GROUP):
-        folder = folder_of(bench, title, f"{bench.name}:{title}", "compact")
+        folder = folder_of(state, title, f"{state.name}:{title}", "compact")
         if folder.open:
             with folder:
                 for entry in groups[title]:
-                    _show(bench, entry, experiment)
+                    _show(state, entry, experiment)
 
 
-def control_titles(bench: Workbench) -> dict[str, str]:
-    return _distinct_titles(list(_entries(LABS[bench.lab], bench.draft)), bench.draft)
+def control_titles(state: LabState) -> dict[str, str]:
+    return _distinct_titles(list(_entries(LABS[state.lab], state.draft)), state.draft)
 
 
-def show_controls(bench: Workbench, paths: Sequence[str], places: Sequence[Any]) -> None:
+def show_controls(state: LabState, paths: Sequence[str], places: Sequence[Any]) -> None:
     """Just these controls, each in its place."""
-    entries = {entry.path: entry for entry in _with_lists_opened(LABS[bench.lab], bench.draft)}
-    experiment = bench.check()[0] or bench.experiment
+    entries = {entry.path: entry for entry in _with_lists_opened(LABS[state.lab], state.draft)}
+    experiment = state.check()[0] or state.experiment
     for path, place in zip(paths, places, strict=True):
         if path in entries:
             with place:
-                _show(bench, entries[path], experiment)
+                _show(state, entries[path], experiment)
 
 
 def folder_of(
-    bench: Workbench, title: str, state_key: str, look: Literal["default", "compact"]
+    state: LabState, title: str, state_key: str, look: Literal["default", "compact"]
 ) -> Any:
     """An expander that knows whether it is open. Skipping closed ones keeps a slider move quick."""
-    return st.expander(title, key=f"{state_key}:folder", on_change=bench.touch, type=look)
+    return st.expander(title, key=f"{state_key}:folder", on_change=state.touch, type=look)
 
 
 def _entries(cls: type, table: Table, prefix: str = "", group: str = "") -> Iterator[_Entry]:
@@ -140,28 +140,28 @@ def _distinct_titles(entries: Sequence[_Entry], data: Table) -> dict[str, str]:
     }
 
 
-def _show(bench: Workbench, entry: _Entry, experiment: Experiment | None) -> None:
-    state_key = f"{bench.name}:{entry.path}"
+def _show(state: LabState, entry: _Entry, experiment: Experiment | None) -> None:
+    state_key = f"{state.name}:{entry.path}"
     if entry.key.holds_tables and entry.key.is_list:
-        _table_list(bench, entry, state_key, experiment)
+        _table_list(state, entry, state_key, experiment)
         return
     if entry.key.holds_tables:
-        _kind_menu(bench, entry, state_key)
+        _kind_menu(state, entry, state_key)
         return
     if entry.key.is_list and entry.key.types == (str,):
-        _lines(bench, entry, state_key)
+        _lines(state, entry, state_key)
         return
     if entry.key.name in SENSES:
-        _objective(bench, entry)
+        _objective(state, entry)
         return
 
     def report(value: Any) -> None:
-        bench.edit({entry.path: value})
+        state.edit({entry.path: value})
         if entry.key.types == (str,):
-            bench.change(refitted)
+            state.change(refitted)
 
     if entry.path == "axes":
-        dimension = len(bench.draft.get("start", entry.value))
+        dimension = len(state.draft.get("start", entry.value))
         axes_widget(state_key, entry.control, entry.value, dimension, report)
         return
     reason = experiment.unused().get(entry.path, "") if experiment else ""
@@ -172,26 +172,26 @@ def _show(bench: Workbench, entry: _Entry, experiment: Experiment | None) -> Non
     value_widget(state_key, entry.key, entry.control, entry.value, report, reason)
 
 
-def _objective(bench: Workbench, entry: _Entry) -> None:
+def _objective(state: LabState, entry: _Entry) -> None:
     """One box for the formula, under a switch that says which key holds it."""
     sense = next((name for name in SENSES if name in entry.table), SENSES[0])
-    formula, state_key = entry.table.get(sense, ""), f"{bench.name}:problem"
+    formula, state_key = entry.table.get(sense, ""), f"{state.name}:problem"
     st.segmented_control(
         "Objective",
         SENSES,
         format_func=str.capitalize,
         required=True,
         help=entry.control.help,
-        **bound(f"{state_key}.sense", sense, lambda new: bench.edit({f"problem.{new}": formula})),
+        **bound(f"{state_key}.sense", sense, lambda new: state.edit({f"problem.{new}": formula})),
     )
     st.text_input(
         sense.capitalize(),
         label_visibility="collapsed",
-        **bound(f"{state_key}.formula", formula, lambda new: bench.type_objective(sense, new)),
+        **bound(f"{state_key}.formula", formula, lambda new: state.type_objective(sense, new)),
     )
 
 
-def _lines(bench: Workbench, entry: _Entry, state_key: str) -> None:
+def _lines(state: LabState, entry: _Entry, state_key: str) -> None:
     """A box for each line and one for the next, or for a paired list one for each partner."""
     lines: list[str] = entry.value
     partners = [name for name, paired in PAIRED_LISTS.items() if paired == entry.key.name]
@@ -206,10 +206,10 @@ def _lines(bench: Workbench, entry: _Entry, state_key: str) -> None:
         if partners:
             boxes[index] = text.strip()
             used = max((place + 1 for place, box in enumerate(boxes) if box), default=0)
-            bench.edit({entry.path: boxes[:used]})
+            state.edit({entry.path: boxes[:used]})
         else:
-            bench.edit({f"{entry.path}.{index}": text if text.strip() else None})
-        bench.change(refitted)
+            state.edit({f"{entry.path}.{index}": text if text.strip() else None})
+        state.change(refitted)
 
     lines_widget(state_key, entry.control, boxes, hints, report)
 
@@ -225,7 +225,7 @@ def _menu(key: Key, path: str) -> Iterator[tuple[str, dict[str, str]]]:
                 yield title, {path: kind, **kinds}
 
 
-def _kind_menu(bench: Workbench, entry: _Entry, state_key: str) -> None:
+def _kind_menu(state: LabState, entry: _Entry, state_key: str) -> None:
     menu = dict(_menu(entry.key, entry.path))
 
     def is_current(kinds: dict[str, str]) -> bool:
@@ -236,7 +236,7 @@ def _kind_menu(bench: Workbench, entry: _Entry, state_key: str) -> None:
         ]
 
     def choose(title: str) -> None:
-        bench.choose_kinds(menu[title])
+        state.choose_kinds(menu[title])
 
     current = next((title for title, kinds in menu.items() if is_current(kinds)), None)
     st.selectbox(
@@ -289,19 +289,19 @@ def _setting(entry: _Entry) -> str:
 
 
 def _table_list(
-    bench: Workbench, entry: _Entry, state_key: str, experiment: Experiment | None
+    state: LabState, entry: _Entry, state_key: str, experiment: Experiment | None
 ) -> None:
     tables: list[Table] = entry.value
-    folders = bench.item_folders.setdefault(entry.path, [])
+    folders = state.item_folders.setdefault(entry.path, [])
     folders[:] = [*folders, *(ItemFolder() for _ in tables)][: len(tables)]
 
     def turn(folder: ItemFolder, to_open: bool) -> None:
-        bench.touch()
+        state.touch()
         folder.open = to_open
 
     def remove(folder: ItemFolder) -> None:
         if folder in folders:
-            bench.edit({f"{entry.path}.{folders.index(folder)}": None})
+            state.edit({f"{entry.path}.{folders.index(folder)}": None})
 
     titles = _item_titles(entry.key, tables)
     for index, (table, folder, title) in enumerate(zip(tables, folders, titles, strict=True)):
@@ -318,7 +318,7 @@ def _table_list(
             )
             if folder.open:
                 for each in _entries(entry.key.class_of(table), table, f"{entry.path}.{index}."):
-                    _show(bench, each, experiment)
+                    _show(state, each, experiment)
                 st.button("Remove", f"remove-{folder.serial}", on_click=remove, args=(folder,))
     full = len(tables) >= entry.key.limits.get("max_length", float("inf"))
     with st.container(horizontal=True):
@@ -328,6 +328,6 @@ def _table_list(
                 f"{state_key}:add:{cls.title}",
                 help=entry.control.help,
                 disabled=full,
-                on_click=bench.edit,
+                on_click=state.edit,
                 args=({entry.path: [*tables, dump(cls())]},),
             )

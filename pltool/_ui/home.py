@@ -4,7 +4,7 @@ import streamlit as st
 
 from pltool._experiment.presets import presets
 from pltool._labs import LABS
-from pltool._render.wire import Cue
+from pltool._render.wire import Playback
 from pltool._serving.cache import SHARED
 from pltool._serving.showing import Request
 from pltool._ui.navigation import begin_page, page_file
@@ -22,7 +22,7 @@ def home_page(*, title: str, introduction: str, preset: str) -> None:
     with waiting(bar) as progress:
         shown = SHARED.get(Request(presets()[preset].experiment), progress)
     with st.container(key="hero"):
-        show_player(shown.scene, "home:player", Cue())
+        show_player(shown.scene, "home:player", Playback())
     cards = [("lessons", *_LESSONS), *((name, lab.title, lab.about) for name, lab in LABS.items())]
     with st.container(key="cards"):
         for first in range(0, len(cards), _CARDS_A_ROW):

@@ -20,13 +20,13 @@ from pltool._lessons.reading import is_built_in
 from pltool._lessons.typesetting import Typesetter
 from pltool._serving.lessons import quantities_of
 from pltool._ui.form import show_controls
+from pltool._ui.lab_state import LabState
 from pltool._ui.lesson_components import served, show_html
 from pltool._ui.lesson_work import StepWork
 from pltool._ui.navigation import page_file
 from pltool._ui.player import show_player
 from pltool._ui.verdicts import show_messages
 from pltool._ui.waiting import waiting
-from pltool._ui.workbench import Workbench
 
 _SOURCE = "The step's experiment"
 _PROVED: set[str] = set()
@@ -37,9 +37,9 @@ _PROVED: set[str] = set()
 class _Visit:
     """A step while the student's session lasts."""
 
-    bench: Workbench
+    state: LabState
     settings: Table | None = None
-    """The student's, as the bench last had them. Their browser may yet bring others."""
+    """The student's, as `state` last had them. Their browser may yet bring others."""
     own_run: Quantities | None = None
     """A prediction is about this run, whatever the student sets afterwards."""
 
@@ -47,13 +47,13 @@ class _Visit:
 def _visit(data: Table, work: StepWork) -> _Visit:
     key = f"lesson:{zlib.crc32(work.name.encode())}"
     if key not in st.session_state:
-        bench = Workbench(data["lab"], key, {}, playthrough=zlib.crc32(key.encode()))
-        bench.open(lambda: data, _SOURCE)
-        st.session_state[key] = _Visit(bench)
+        state = LabState(data["lab"], key, {}, playthrough=zlib.crc32(key.encode()))
+        state.open(lambda: data, _SOURCE)
+        st.session_state[key] = _Visit(state)
     visit: _Visit = st.session_state[key]
     if (settings := work.settings) != visit.settings:
         visit.settings = settings
-        visit.bench.open(lambda: (settings or data) | {SHOW: data[SHOW]}, "Your saved run")
+        visit.state.open(lambda: (settings or data) | {SHOW: data[SHOW]}, "Your saved run")
     return visit
 
 
@@ -73,21 +73,21 @@ def show_step(step: Step, work: StepWork) -> None:
     bar = st.container(key="progress").empty()
     _prove(step, bar)
     visit = _visit(step.data, work)
-    bench, question = visit.bench, step.question
+    state, question = visit.state, step.question
     guessing = isinstance(question, Prediction) and work.guess is None
-    bench.adjust_scene = (
-        before_prediction if guessing else WithControls(bench.display.controls or ())
+    state.adjust_scene = (
+        before_prediction if guessing else WithControls(state.display.controls or ())
     )
-    experiment, mistake = bench.check()
+    experiment, mistake = state.check()
     if experiment is not None:
-        mistake = bench.run(experiment, bar)
-    if bench.experiment is None or bench.shown is None:
+        mistake = state.run(experiment, bar)
+    if state.experiment is None or state.shown is None:
         raise step.place.error(mistake)
-    settings = dump(bench.experiment)
+    settings = dump(state.experiment)
     changed = settings | {SHOW: step.data[SHOW]} != step.data
     visit.settings = settings if changed else None
     work.keep(visit.settings)
-    quantities = Quantities(bench.experiment, bench.shown.outcome(), strict=False)
+    quantities = Quantities(state.experiment, state.shown.outcome(), strict=False)
     if isinstance(question, Prediction) and visit.own_run is None:
         with waiting(bar) as progress:
             visit.own_run = quantities_of(step, progress, {}) if changed else quantities
@@ -99,23 +99,23 @@ def show_step(step: Step, work: StepWork) -> None:
         if isinstance(question, Prediction):
             asked = _prediction(question, Typesetter(served, visit.own_run), work.guess, changed)
             closing = "" if guessing else typesetter.paragraphs(step.closing)
-            show_html(asked + closing, f"prediction:{bench.name}", work.choose)
-        paths = () if guessing else bench.display.controls or ()
-        show_controls(bench, paths, [st.container() for _ in paths])
+            show_html(asked + closing, f"prediction:{state.name}", work.choose)
+        paths = () if guessing else state.display.controls or ()
+        show_controls(state, paths, [st.container() for _ in paths])
         if isinstance(question, Challenge):
             met = list(marks(question, quantities).values())
             if all(met):
                 work.finish()
             goals = _challenge(step, question, typesetter, met)
-            show_html(goals, f"challenge:{bench.name}", lambda _: _solve(step, question, bench))
+            show_html(goals, f"challenge:{state.name}", lambda _: _solve(step, question, state))
     with figure:
-        cue = replace(bench.cue, editable=True, held=guessing)
+        playback = replace(state.playback, editable=True, held=guessing)
         # A player for each step, so that a pause in one does not carry over to the next.
-        show_player(bench.shown.scene, f"{bench.name}:player", cue, bench.edit)
+        show_player(state.shown.scene, f"{state.name}:player", playback, state.edit)
         if not guessing:
-            show_messages(bench, mistake)
-            _show_violations(bench.shown.report)
-            _show_exits(step, bench, bench.experiment)
+            show_messages(state, mistake)
+            _show_violations(state.shown.report)
+            _show_exits(step, state, state.experiment)
 
 
 def _show_violations(report: Report) -> None:
@@ -124,15 +124,15 @@ def _show_violations(report: Report) -> None:
             st.container(key="verdicts").markdown(verdict_table(broken, str))
 
 
-def _show_exits(step: Step, bench: Workbench, experiment: Experiment) -> None:
+def _show_exits(step: Step, state: LabState, experiment: Experiment) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        if bench.display.controls:
+        if state.display.controls:
             original = (lambda: step.data, _SOURCE)
             st.button(
-                ":small[Reset this step]", type="tertiary", on_click=bench.open, args=original
+                ":small[Reset this step]", type="tertiary", on_click=state.open, args=original
             )
         label = ":small[Open this run in its lab →]"
-        st.page_link(page_file(bench.lab), label=label, query_params=query_of(experiment))
+        st.page_link(page_file(state.lab), label=label, query_params=query_of(experiment))
 
 
 def _prediction(prediction: Prediction, words: Typesetter, guess: int | None, changed: bool) -> str:
@@ -171,6 +171,6 @@ def _challenge(step: Step, challenge: Challenge, words: Typesetter, met: list[bo
     return f'<aside><p><strong>Goals</strong></p><ul class="goals">{goals}</ul>{ending}</aside>'
 
 
-def _solve(step: Step, challenge: Challenge, bench: Workbench) -> None:
+def _solve(step: Step, challenge: Challenge, state: LabState) -> None:
     """From the step's own settings, as it was proved: the student's others could spoil it."""
-    bench.open(lambda: data_of(step, challenge.solution), "The solution")
+    state.open(lambda: data_of(step, challenge.solution), "The solution")

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 
 from pltool._render.document import PLAYER
-from pltool._render.wire import Cue, cued
+from pltool._render.wire import Playback, with_playback
 
 _LOADER = """
 const player = %s;
@@ -39,11 +39,14 @@ def _component() -> Callable[..., Any]:
 
 
 def show_player(
-    scene: bytes, key: str, cue: Cue, on_edit: Callable[[dict[str, Any]], None] | None = None
+    scene: bytes,
+    key: str,
+    playback: Playback,
+    on_edit: Callable[[dict[str, Any]], None] | None = None,
 ) -> None:
     def deliver() -> None:
         edits = st.session_state[key].get("edit")
         if on_edit and isinstance(edits, dict):
             on_edit(edits)
 
-    _component()(key=key, data=cued(scene, cue), on_edit_change=deliver)
+    _component()(key=key, data=with_playback(scene, playback), on_edit_change=deliver)

@@ -9,35 +9,35 @@ from pltool._experiment.paths import flatten, format_value
 from pltool._experiment.schema import dump
 from pltool._experiment.titles import title_of, value_title
 from pltool._labs.common.prose import literal, table
+from pltool._ui.lab_state import LabState
 from pltool._ui.sharing import share_dialog
 from pltool._ui.verdicts import report_of
-from pltool._ui.workbench import Workbench
 
 
-def presentation_buttons(bench: Workbench) -> None:
-    display = bench.display
+def presentation_buttons(state: LabState) -> None:
+    display = state.display
 
     def pin(wanted: bool) -> None:
-        bench.touch()
-        bench.pinned = bench.experiment if bench.shown and wanted else None
+        state.touch()
+        state.pinned = state.experiment if state.shown and wanted else None
 
     def show(new: Display) -> None:
-        bench.touch()
-        bench.display = new
+        state.touch()
+        state.display = new
 
     st.button(
-        "Unpin" if bench.pinned else "Pin run",
+        "Unpin" if state.pinned else "Pin run",
         "pin",
         help="Keeps this run as a faint ghost, so that you can change a setting and compare.",
         type="tertiary",
         on_click=pin,
-        args=(not bench.pinned,),
+        args=(not state.pinned,),
     )
     if display != Display():
         st.button("All controls", type="tertiary", on_click=show, args=(Display(),))
         return
-    if st.button("Share", type="tertiary", on_click=bench.touch):
-        share_dialog(bench)
+    if st.button("Share", type="tertiary", on_click=state.touch):
+        share_dialog(state)
     st.button(
         "Present",
         help="Large type and no sidebar. A clicker steps through the run; 1 to 9 enlarge a panel.",
@@ -47,10 +47,10 @@ def presentation_buttons(bench: Workbench) -> None:
     )
 
 
-def show_comparison(bench: Workbench) -> None:
-    if bench.shown is None or bench.shown.pinned_report is None:
+def show_comparison(state: LabState) -> None:
+    if state.shown is None or state.shown.pinned_report is None:
         return
-    experiments = [dump(each) for each in (bench.pinned, bench.experiment)]
+    experiments = [dump(each) for each in (state.pinned, state.experiment)]
     runs = [
         {path: format_value(value_title(data, path, value)) for path, value in flatten(data)}
         for data in experiments
@@ -60,7 +60,7 @@ def show_comparison(bench: Workbench) -> None:
         for path in runs[0] | runs[1]
         if runs[0].get(path) != runs[1].get(path)
     ]
-    reports = bench.shown.pinned_report, bench.shown.report
-    rows.append(["Result", *(report_of(bench, report).message for report in reports)])
+    reports = state.shown.pinned_report, state.shown.report
+    rows.append(["Result", *(report_of(state, report).message for report in reports)])
     comparison = table(("", "Pinned", "Now"), ([*map(literal, row)] for row in rows))
     st.markdown(f"### Against the pinned run\n{comparison}", anchors=False)

@@ -12,24 +12,24 @@ from pltool._labs.common.lab import MAX_ROUNDS, Experiment
 from pltool._serving.downloads import offline_page, trace, written
 from pltool._serving.showing import Shown
 from pltool._ui.form import control_titles
+from pltool._ui.lab_state import LabState
 from pltool._ui.scripts import script
-from pltool._ui.workbench import Workbench
 
 
 @st.dialog("Share this run", width="medium")
-def share_dialog(bench: Workbench) -> None:
+def share_dialog(state: LabState) -> None:
     script("dialog")(key="dialog-script")
     files, link, python, opening = st.tabs(["Download", "Link", "Python", "Open a file"])
-    if bench.experiment is not None and bench.shown is not None:
+    if state.experiment is not None and state.shown is not None:
         with files:
-            _downloads(bench.experiment, bench.shown)
+            _downloads(state.experiment, state.shown)
         with link:
-            _link(bench, bench.experiment, bench.shown)
-        python.code(python_for(bench.experiment), "python")
+            _link(state, state.experiment, state.shown)
+        python.code(python_for(state.experiment), "python")
     upload = opening.file_uploader("An experiment file", type="toml", max_upload_size=1)
     if upload is not None:
         content = upload.getvalue()
-        bench.open(lambda: read_toml(decode(content, "It"), "It"), "The file", as_keys=True)
+        state.open(lambda: read_toml(decode(content, "It"), "It"), "The file", as_keys=True)
         st.rerun()
 
 
@@ -75,8 +75,8 @@ def _downloads(experiment: Experiment, shown: Shown) -> None:
     )
 
 
-def _link(bench: Workbench, experiment: Experiment, shown: Shown) -> None:
-    titles = control_titles(bench)
+def _link(state: LabState, experiment: Experiment, shown: Shown) -> None:
+    titles = control_titles(state)
     present = st.toggle("For the projector", help="Large type, and no sidebar.")
     pause = st.number_input(
         "Pause at round", 0, MAX_ROUNDS, None, placeholder="none: play from the start"

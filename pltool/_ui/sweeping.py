@@ -15,8 +15,8 @@ from pltool._sweep.grid import Grid
 from pltool._sweep.rows import Row
 from pltool._ui.form import Slider, folder_of, sliders_of
 from pltool._ui.heatmap import show_heatmap
+from pltool._ui.lab_state import LabState
 from pltool._ui.waiting import waiting
-from pltool._ui.workbench import Workbench
 
 MAX_SIDE = 7
 
@@ -29,17 +29,17 @@ _CURVES = ("batch_variance.", "rates.")
 """A summary's long lists, whose single entries would swamp the menu."""
 
 
-def show_sweep(bench: Workbench) -> None:
-    if bench.experiment is None or bench.display.controls is not None or bench.display.present:
+def show_sweep(state: LabState) -> None:
+    if state.experiment is None or state.display.controls is not None or state.display.present:
         return
-    key = f"{bench.name}:sweep"
-    folder = folder_of(bench, "Sweep two settings", key, "default")
+    key = f"{state.name}:sweep"
+    folder = folder_of(state, "Sweep two settings", key, "default")
     if not folder.open:
         return
     with folder:
         controls, picture = st.columns([1, 2.6], gap="large")
         with controls:
-            _set_up(bench, bench.experiment, key)
+            _set_up(state, state.experiment, key)
         if (sweep := st.session_state.get(key)) is None:
             picture.caption("Each cell will be one run, and a click will open it.")
             return
@@ -48,26 +48,26 @@ def show_sweep(bench: Workbench) -> None:
             with waiting(bar) as progress:
                 sweep.finish(progress)
         with picture:
-            _draw(bench, sweep, key)
+            _draw(state, sweep, key)
 
 
-def _set_up(bench: Workbench, experiment: Experiment, key: str) -> None:
+def _set_up(state: LabState, experiment: Experiment, key: str) -> None:
     sliders = sliders_of(experiment)
     if len(sliders) < 2:
         st.caption("A sweep needs two sliders, and this experiment has fewer.")
         return
-    across, x = _axis(bench, "Across", sliders, key)
-    up, y = _axis(bench, "Up", [each for each in sliders if each is not across], key)
-    if st.button(f"Run {len(x)} × {len(y)}", f"{key}:run", type="primary", on_click=bench.touch):
+    across, x = _axis(state, "Across", sliders, key)
+    up, y = _axis(state, "Up", [each for each in sliders if each is not across], key)
+    if st.button(f"Run {len(x)} × {len(y)}", f"{key}:run", type="primary", on_click=state.touch):
         try:
             grid = Grid(dump(experiment), {up.path: y, across.path: x})
             st.session_state[key] = Sweep(grid, (up.title, across.title))
         except PltoolError as refusal:
-            st.error(literal(with_titles(str(refusal), bench.draft)))
+            st.error(literal(with_titles(str(refusal), state.draft)))
 
 
 def _axis(
-    bench: Workbench, side: str, sliders: list[Slider], key: str
+    state: LabState, side: str, sliders: list[Slider], key: str
 ) -> tuple[Slider, list[float]]:
     by_path = {each.path: each for each in sliders}
     path = st.selectbox(
@@ -76,7 +76,7 @@ def _axis(
         format_func=lambda path: by_path[path].title,
         key=f"{key}:{side}",
         help=f"A setting to try up to {MAX_SIDE} values of, from the range below.",
-        on_change=bench.touch,
+        on_change=state.touch,
     )
     slider = by_path[path]
     stops = slider.stops
@@ -90,17 +90,17 @@ def _axis(
         (stops[first], stops[first + reach]),
         format_func=lambda stop: format_number(stop, 12),
         key=f"{key}:{side}:{path}:{stops[0]}:{stops[-1]}",
-        on_change=bench.touch,
+        on_change=state.touch,
         label_visibility="collapsed",
     )
     places = np.linspace(stops.index(ends[0]), stops.index(ends[1]), MAX_SIDE).round()
     return slider, [stops[int(place)] for place in np.unique(places)]
 
 
-def _draw(bench: Workbench, sweep: Sweep, key: str) -> None:
+def _draw(state: LabState, sweep: Sweep, key: str) -> None:
     def open_run(run: int) -> None:
         if run in range(sweep.grid.size):
-            bench.open(lambda: sweep.data(run), "That run")
+            state.open(lambda: sweep.data(run), "That run")
 
     rows = [{**row, "message": with_titles(row["message"], sweep.grid.base)} for row in sweep.rows]
     measures = _measures(rows)
@@ -112,14 +112,14 @@ def _draw(bench: Workbench, sweep: Sweep, key: str) -> None:
         measures,
         key=f"{key}:measure",
         help="A figure from the run's summary or, after “last.”, from its last round.",
-        on_change=bench.touch,
+        on_change=state.touch,
     )
     runs = range(sweep.grid.size)
-    current = next((run for run in runs if sweep.data(run) == bench.draft), None)
+    current = next((run for run in runs if sweep.data(run) == state.draft), None)
     axes = list(zip(sweep.titles, sweep.grid.axes.values(), strict=True))
     show_heatmap(f"{key}:map", axes, rows, measure, current, open_run)
     notes = ["Click a cell to open its run." + " The ringed one is open." * (current is not None)]
-    if with_values(bench.draft, sweep.grid.settings(0).items()) != sweep.data(0):
+    if with_values(state.draft, sweep.grid.settings(0).items()) != sweep.data(0):
         notes.append("Other settings have changed since this sweep, and a click brings them back.")
     if TOO_LONG in sweep.rows:
         notes.append(

@@ -12,7 +12,7 @@ from pltool._experiment.titles import with_titles
 from pltool._labs.common.lab import Report
 from pltool._labs.common.prose import literal, verdict_table
 from pltool._serving.showing import Shown
-from pltool._ui.workbench import Workbench
+from pltool._ui.lab_state import LabState
 
 _BADGES = {
     "holds": ":green-badge[✓ holds]",
@@ -23,26 +23,26 @@ _BADGES = {
 _STALE = "**The picture and the answers are out of date:** they are of the last run that worked."
 
 
-def show_messages(bench: Workbench, mistake: str, with_alerts: bool = True) -> None:
+def show_messages(state: LabState, mistake: str, with_alerts: bool = True) -> None:
     # One container however many messages, so that the player keeps its place in the page.
     with st.container(key="messages"):
-        if problem := bench.refusal or mistake:
-            after = _STALE if bench.shown else "Or choose a preset."
+        if problem := state.refusal or mistake:
+            after = _STALE if state.shown else "Or choose a preset."
             st.container(key="mistake").error(f"{literal(problem)}  \n{after}")
             return
-        if bench.notice:
-            st.info(literal(bench.notice))
+        if state.notice:
+            st.info(literal(state.notice))
         if (
             with_alerts
-            and bench.shown
-            and (sentences := _alerts(report_of(bench, bench.shown.report)))
+            and state.shown
+            and (sentences := _alerts(report_of(state, state.shown.report)))
         ):
             st.warning("  \n".join(sentences))
 
 
-def report_of(bench: Workbench, report: Report) -> Report:
+def report_of(state: LabState, report: Report) -> Report:
     """With its advice naming controls in place of keys."""
-    reworded = partial(with_titles, data=dump(bench.experiment))
+    reworded = partial(with_titles, data=dump(state.experiment))
     return replace(
         report,
         message=reworded(report.message),
@@ -65,8 +65,8 @@ def _alerts(report: Report) -> list[str]:
     return [*ending, *violations, *map(literal, report.warnings)]
 
 
-def show_findings(bench: Workbench, shown: Shown) -> None:
-    report = report_of(bench, shown.report)
+def show_findings(state: LabState, shown: Shown) -> None:
+    report = report_of(state, shown.report)
     for note in shown.notes:
         if note.figure is not None:
             folder = st.expander(note.title, key=f"figure:{note.title}", on_change="rerun")

@@ -10,27 +10,27 @@ from pltool._experiment.presets import presets, presets_of
 from pltool._experiment.schema import dump
 from pltool._labs import LABS, outcome_of
 from pltool._ui.form import sliders_of
+from pltool._ui.lab_state import LabState
 from pltool._ui.verdicts import report_of
-from pltool._ui.workbench import Workbench
 
 BALL = {"kind": "ball", "center": [0.0, 0.0], "radius": 5.0}
 
 
 def opened(source, *settings):
     experiment = load(source, settings)
-    bench = Workbench(experiment.lab, experiment.lab, {})
-    bench.open(lambda: dump(experiment), "It")
-    return bench
+    state = LabState(experiment.lab, experiment.lab, {})
+    state.open(lambda: dump(experiment), "It")
+    return state
 
 
-def after(bench, edits=(), **kinds):
+def after(state, edits=(), **kinds):
     """The draft as the page next shows it."""
-    bench.edit(dict(edits))
-    bench.check()
+    state.edit(dict(edits))
+    state.check()
     if kinds:
-        bench.choose_kinds({path.replace("__", "."): kind for path, kind in kinds.items()})
-    assert bench.check()[1] == ""
-    return bench.draft
+        state.choose_kinds({path.replace("__", "."): kind for path, kind in kinds.items()})
+    assert state.check()[1] == ""
+    return state.draft
 
 
 @pytest.mark.parametrize(
@@ -47,16 +47,16 @@ def after(bench, edits=(), **kinds):
 )
 @pytest.mark.parametrize("reloaded", [False, True])
 def test_what_the_user_set_outlives_a_new_kind(lab, edits, kinds, reloaded):
-    bench = opened({"lab": lab})
-    draft = after(bench, edits)
+    state = opened({"lab": lab})
+    draft = after(state, edits)
     if reloaded:
         # A link cannot tell a default from the same value set by hand.
-        bench, edits = opened(draft), {k: v for k, v in edits.items() if k != "payoffs.hold"}
-    draft = after(bench, **kinds)
+        state, edits = opened(draft), {k: v for k, v in edits.items() if k != "payoffs.hold"}
+    draft = after(state, **kinds)
     for path, value in edits.items():
         table, _, name = path.rpartition(".")
         assert (draft[table] if table else draft)[name] == value
-    assert bench.notice == ""
+    assert state.notice == ""
 
 
 def test_a_default_follows_the_kind_that_it_depends_on():
@@ -74,11 +74,11 @@ def test_a_default_player_gives_way_before_it_can_cause_an_error():
 def test_a_disabled_control_shows_the_value_in_effect(monkeypatch):
     def page():
         from pltool._ui.form import show_form
-        from pltool._ui.workbench import Workbench
+        from pltool._ui.lab_state import LabState
 
-        bench = Workbench.of("tracking")
-        bench.edit({"theorem_scaling": True})
-        show_form(bench, bench.check()[0])
+        state = LabState.of("tracking")
+        state.edit({"theorem_scaling": True})
+        show_form(state, state.check()[0])
 
     monkeypatch.setattr(LABS["tracking"], "in_effect", lambda _: {"epsilon": 200**-0.5})
     slider = AppTest.from_function(page).run(timeout=30).select_slider("tracking:epsilon")
@@ -86,8 +86,8 @@ def test_a_disabled_control_shows_the_value_in_effect(monkeypatch):
 
 
 def test_a_level_that_means_something_else_is_not_carried_over():
-    bench = opened({"lab": "fairness", "rule": {"kind": "ratio"}})
-    assert after(bench, {"rule.level": 0.9}, rule="parity")["rule"]["level"] == 0.02
+    state = opened({"lab": "fairness", "rule": {"kind": "ratio"}})
+    assert after(state, {"rule.level": 0.9}, rule="parity")["rule"]["level"] == 0.02
 
 
 @pytest.mark.parametrize("lab", ["game", "race", "descent", "sgd", "landscape"])
@@ -98,28 +98,28 @@ def test_a_typed_function_never_keeps_a_presets_domain(lab):
         if data[key]["kind"] != "typed":
             fresh = {"lab": lab, key: {"kind": "typed"}, "schedule": data.get("schedule")}
             expected = dump(load({k: v for k, v in fresh.items() if v}))["domain"]
-            for bench in (opened(preset.name), opened(preset.name, "seed=5")):
-                bench.choose_kinds({key: "typed"})
-                assert dump(load(bench.draft))["domain"] == expected, preset.name
+            for state in (opened(preset.name), opened(preset.name, "seed=5")):
+                state.choose_kinds({key: "typed"})
+                assert dump(load(state.draft))["domain"] == expected, preset.name
 
 
 def test_a_setting_that_cannot_be_used_is_named_and_comes_back():
-    bench = opened({"lab": "game", "problem": {"kind": "typed"}})
-    assert after(bench, {"domain": BALL}, problem="lens")["domain"]["kind"] == "box"
-    assert "Domain Θ" in bench.notice
-    assert after(bench, problem="typed")["domain"] == BALL
-    assert bench.notice == ""
+    state = opened({"lab": "game", "problem": {"kind": "typed"}})
+    assert after(state, {"domain": BALL}, problem="lens")["domain"]["kind"] == "box"
+    assert "Domain Θ" in state.notice
+    assert after(state, problem="typed")["domain"] == BALL
+    assert state.notice == ""
 
 
 def test_a_look_at_another_kind_loses_nothing():
-    bench = opened({"lab": "game", "problem": {"kind": "typed"}})
-    typed = after(bench, {"problem.minimize": "x^4 + y^2", "problem.subject_to": ["x >= 1"]})
-    after(bench, problem="catalogue", problem__objective="star")
-    assert after(bench, problem="typed") == typed
+    state = opened({"lab": "game", "problem": {"kind": "typed"}})
+    typed = after(state, {"problem.minimize": "x^4 + y^2", "problem.subject_to": ["x >= 1"]})
+    after(state, problem="catalogue", problem__objective="star")
+    assert after(state, problem="typed") == typed
 
-    bench = opened({"lab": "descent"})
-    after(bench, {"objective.beta": 20, "objective.mu": 10}, objective="ripple")
-    assert after(bench, objective="shoulder")["objective"] == {
+    state = opened({"lab": "descent"})
+    after(state, {"objective.beta": 20, "objective.mu": 10}, objective="ripple")
+    assert after(state, objective="shoulder")["objective"] == {
         "kind": "shoulder",
         "mu": 10,
         "beta": 20,
@@ -140,23 +140,23 @@ def test_a_look_at_another_kind_loses_nothing():
     ],
 )
 def test_an_error_names_the_control(lab, edits, message):
-    bench = opened({"lab": lab})
-    bench.edit(edits)
-    assert bench.check()[1].startswith(message)
+    state = opened({"lab": lab})
+    state.edit(edits)
+    assert state.check()[1].startswith(message)
 
 
 def test_advice_in_a_result_names_the_control():
-    bench = opened({"lab": "descent", "method": {"step": 4}, "steps": 400})
-    bench.experiment = load(bench.draft)
-    report = outcome_of(bench.experiment).report
+    state = opened({"lab": "descent", "method": {"step": 4}, "steps": 400})
+    state.experiment = load(state.draft)
+    report = outcome_of(state.experiment).report
     assert "method.step" in report.message
-    assert report_of(bench, report).message == report.message.replace("method.step", "“Step η”")
+    assert report_of(state, report).message == report.message.replace("method.step", "“Step η”")
 
 
 def test_an_error_in_a_file_keeps_its_key():
-    bench = opened("lens")
-    bench.open(lambda: {"lab": "game", "problem": {"mu": 9}}, "The file", as_keys=True)
-    assert "problem.mu: " in bench.refusal
+    state = opened("lens")
+    state.open(lambda: {"lab": "game", "problem": {"mu": 9}}, "The file", as_keys=True)
+    assert "problem.mu: " in state.refusal
 
 
 def test_a_sweep_names_its_settings_apart_and_without_keys():
@@ -173,22 +173,22 @@ def test_a_sweep_offers_the_constant_step_only_where_the_run_takes_it():
 
 @pytest.mark.parametrize("sense", ["minimize", "maximize"])
 def test_a_presets_domain_goes_with_its_formula_whatever_the_sense(sense):
-    bench = opened("orbits")
-    after(bench, {f"problem.{sense}": bench.draft["problem"]["minimize"]})
-    bench.type_objective(sense, "-(x-3)^2-(y-3)^2")
-    assert after(bench)["domain"] == {"kind": "whole_space"}
+    state = opened("orbits")
+    after(state, {f"problem.{sense}": state.draft["problem"]["minimize"]})
+    state.type_objective(sense, "-(x-3)^2-(y-3)^2")
+    assert after(state)["domain"] == {"kind": "whole_space"}
 
 
 @pytest.mark.parametrize(
     "edit", [{"problem.subject_to.0": "x + y <= 1"}, {"problem.subject_to": ["x + y <= 1"]}]
 )
 def test_only_a_proxy_that_the_user_wrote_outlives_its_constraint(edit):
-    bench = opened("proxy-for-theta")
-    theirs = bench.draft["problem"]["proxies"]
-    assert after(bench, {"problem.subject_to.1": "x <= 5"})["problem"]["proxies"] == theirs
-    assert after(bench, edit)["problem"]["proxies"] == []
+    state = opened("proxy-for-theta")
+    theirs = state.draft["problem"]["proxies"]
+    assert after(state, {"problem.subject_to.1": "x <= 5"})["problem"]["proxies"] == theirs
+    assert after(state, edit)["problem"]["proxies"] == []
 
-    for bench in (opened("proxy-for-theta"), opened("proxy-for-theta", "rounds=20")):
-        after(bench, {"problem.proxies.0": "x + y <= 0.9"})
-        for each in (bench, opened(bench.draft)):
+    for state in (opened("proxy-for-theta"), opened("proxy-for-theta", "rounds=20")):
+        after(state, {"problem.proxies.0": "x + y <= 0.9"})
+        for each in (state, opened(state.draft)):
             assert after(each, edit)["problem"]["proxies"] == ["x + y <= 0.9"]

@@ -15,7 +15,7 @@ from pltool._engine.sgd.samplers import GaussianNoise, Minibatch, streams_of
 from pltool._experiment import load
 from pltool._experiment.schema import dump
 from pltool._labs import outcome_of
-from pltool._ui.workbench import Workbench
+from pltool._ui.lab_state import LabState
 from tests.catalogue import (
     DOMAINS,
     OBJECTIVES,
@@ -378,7 +378,7 @@ def test_plain_descent_is_not_misled_by_an_understated_beta():
 
 @pytest.mark.parametrize(("before", "after"), [("whole_space", "box"), ("ball", "ball")])
 def test_on_the_page_a_default_domain_follows_the_schedule_and_a_chosen_one_stays(before, after):
-    bench = Workbench("sgd", "sgd", dump(load("noise-floor", [f"domain.kind={before}"])))
-    bench.edit({"schedule": "diameter"})
-    experiment, _ = bench.check()
+    state = LabState("sgd", "sgd", dump(load("noise-floor", [f"domain.kind={before}"])))
+    state.edit({"schedule": "diameter"})
+    experiment, _ = state.check()
     assert experiment.domain.kind == after

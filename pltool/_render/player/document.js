@@ -4,10 +4,10 @@ import { decode } from "./wire.js";
 
 for (const holder of document.querySelectorAll("div[data-scene]")) {
   const text = atob(holder.getAttribute("data-scene") ?? "");
-  const { scene, cue } = decode(Uint8Array.from(text, (character) => character.charCodeAt(0)));
+  const { scene, playback } = decode(Uint8Array.from(text, (character) => character.charCodeAt(0)));
   const player = new Player(/** @type {HTMLElement} */ (holder), () => {});
-  player.show(scene, cue);
+  player.show(scene, playback);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
-    player.show(scene, cue),
+    player.show(scene, playback),
   );
 }

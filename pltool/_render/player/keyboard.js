@@ -34,8 +34,8 @@ function actionFor(player, { key, shiftKey }) {
  * @param {KeyboardEvent} event
  * @returns {(() => void) | undefined}
  */
-function clickerActionFor({ clock, cue, root }, { key, target }) {
-  if (!cue.present && document.fullscreenElement !== root) return;
+function clickerActionFor({ clock, playback, root }, { key, target }) {
+  if (!playback.present && document.fullscreenElement !== root) return;
   const typing = /** @type {Element} */ (target).matches("textarea, input:not([type=range])");
   if (typing && key.length === 1) return;
   const stride = Math.ceil(clock.frames / CLICKS_IN_A_RUN);
@@ -62,7 +62,7 @@ export function listenForKeys(player) {
     if (!root.isConnected) return removeEventListener("keydown", onKey, true);
     const modified = event.ctrlKey || event.metaKey || event.altKey;
     const covered = document.querySelector("[data-testid=stDialog], [role=listbox]");
-    if (modified || covered || player.cue.held) return;
+    if (modified || covered || player.playback.held) return;
     const target = /** @type {HTMLElement} */ (event.target);
     const fromPage = target.contains(root) && document.querySelectorAll(".pl-player").length === 1;
     const itsOwn = target.matches("select") || (event.key === " " && target.matches("button"));

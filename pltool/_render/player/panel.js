@@ -64,7 +64,7 @@ export class Panel {
   }
 
   get editable() {
-    return this.host.cue.editable;
+    return this.host.playback.editable;
   }
 
   get zoomable() {
@@ -149,9 +149,9 @@ export class Panel {
     const { drag } = this.gestures;
     if (this.#stale || !this.picture) {
       if (!drag || !this.#axes) this.#axes = { x: view.x ?? host.clockAxis, y: view.y };
-      const { theme, zoom, cue } = host;
+      const { theme, zoom, playback } = host;
       const setting = { view, axes: this.#axes, spans: this.viewport.spans };
-      this.picture = new Picture(this.canvas, { ...setting, theme, zoom, held: cue.held });
+      this.picture = new Picture(this.canvas, { ...setting, theme, zoom, held: playback.held });
       this.#stale = false;
     }
     // The handle follows the pointer at once, while the run catches up.

@@ -1,5 +1,5 @@
 /** The one player of every lab: panels on one timeline. */
-/** @import {Axis, Cue, Edits, Scene} from "./types.js" */
+/** @import {Axis, Playback, Edits, Scene} from "./types.js" */
 import { Recording, savePicture } from "./capture.js";
 import { Clock, prefersReducedMotion } from "./clock.js";
 import { element } from "./dom.js";
@@ -22,8 +22,8 @@ guardDoubleClicks(".pl-player button");
 export class Player {
   /** @type {Scene | null} */
   scene = null;
-  /** @type {Cue} */
-  cue = { editable: false, playthrough: NaN, present: false, round: null, held: false };
+  /** @type {Playback} */
+  playback = { editable: false, playthrough: NaN, present: false, round: null, held: false };
   /** @type {Map<string, Panel>} */
   panels = new Map();
   /** @type {Axis} */
@@ -71,30 +71,33 @@ export class Player {
    * Shows a run at the same tick as the last, keeping zoom and play state, unless it starts over.
    *
    * @param {Scene} scene
-   * @param {Cue} cue
+   * @param {Playback} playback
    */
-  show(scene, cue) {
+  show(scene, playback) {
     const theme = new Theme(this.root);
-    const sameCue = JSON.stringify(cue) === JSON.stringify(this.cue);
+    const sameCue = JSON.stringify(playback) === JSON.stringify(this.playback);
     if (scene.run === this.scene?.run && theme.dark === this.theme.dark && sameCue) return;
     for (const role of THEMED) this.root.style.setProperty(`--pl-${role}`, theme.color(role));
 
     this.#outdated = false;
     const { clock } = this;
     let tick = this.scene?.clock.data[clock.frame] ?? 0;
-    if (cue.playthrough !== this.cue.playthrough || cue.held !== this.cue.held) {
-      if (this.cue.held) clock.playing = !prefersReducedMotion();
-      if (cue.held || cue.round !== null) clock.playing = false;
-      tick = clock.playing || cue.held ? -Infinity : (cue.round ?? Infinity);
+    if (
+      playback.playthrough !== this.playback.playthrough ||
+      playback.held !== this.playback.held
+    ) {
+      if (this.playback.held) clock.playing = !prefersReducedMotion();
+      if (playback.held || playback.round !== null) clock.playing = false;
+      tick = clock.playing || playback.held ? -Infinity : (playback.round ?? Infinity);
       this.panels.forEach((panel) => panel.resetZoom());
     }
-    Object.assign(this, { scene, cue, theme });
+    Object.assign(this, { scene, playback, theme });
     const ticks = scene.clock.data;
     const high = Math.max(ticks[ticks.length - 1], ticks[0] + 1);
     this.clockAxis = { label: scene.unit.toLowerCase(), low: ticks[0], high, log: false };
     Object.assign(clock, { frames: ticks.length, seconds: scene.seconds });
     this.#timeline.show(scene);
-    this.root.inert = cue.held;
+    this.root.inert = playback.held;
     this.#arrange(scene);
     this.#rescale();
     clock.seek(nearestIndex(ticks, tick));
@@ -219,7 +222,7 @@ export class Player {
   /** Type and lines grow with the screen, so that the back of a hall can read them. */
   #rescale() {
     const roomy = Math.min(Math.max((this.#stage.clientWidth / LAPTOP_WIDTH) ** 0.6, 1), 2);
-    const zoom = roomy * (this.cue.present ? PROJECTOR_ZOOM : 1);
+    const zoom = roomy * (this.playback.present ? PROJECTOR_ZOOM : 1);
     if (zoom === this.zoom) return;
     this.zoom = zoom;
     this.root.style.setProperty("--pl-zoom", String(zoom));

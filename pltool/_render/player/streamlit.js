@@ -84,8 +84,8 @@ export function mount({ parentElement, data, setTriggerValue }) {
     mounted.set(parentElement, (state = { player, queue }));
   }
   state.queue.deliver = (edits) => setTriggerValue("edit", edits);
-  const { scene, cue } = decode(data);
-  state.player.show(scene, cue);
+  const { scene, playback } = decode(data);
+  state.player.show(scene, playback);
   state.player.awaitsRun = awaitingRun(state.player.root);
   state.queue.flush();
 }

@@ -41,7 +41,7 @@
  */
 
 /**
- * @typedef {object} Cue How to show a scene; see `pltool/_render/wire.py`.
+ * @typedef {object} Playback How to show a scene; see `pltool/_render/wire.py`.
  * @property {boolean} editable
  * @property {number} playthrough
  * @property {boolean} present

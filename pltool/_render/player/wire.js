@@ -1,5 +1,5 @@
 /** Reading the bytes that `pltool/_render/wire.py` writes. */
-/** @import {Cue, Scene, Track} from "./types.js" */
+/** @import {Playback, Scene, Track} from "./types.js" */
 
 /**
  * The JSON text after a length at the start of a buffer, and all that follows it.
@@ -14,10 +14,10 @@ function split(buffer) {
 
 /**
  * @param {Uint8Array} bytes
- * @returns {{ cue: Cue; scene: Scene }}
+ * @returns {{ playback: Playback; scene: Scene }}
  */
 export function decode(bytes) {
-  const [cue, rest] = split(new Uint8Array(bytes).buffer);
+  const [playback, rest] = split(new Uint8Array(bytes).buffer);
   const [header, arrays] = split(rest);
   const scene = JSON.parse(header, (_, node) => {
     if (node?.type !== "array") return node;
@@ -26,7 +26,7 @@ export function decode(bytes) {
     const length = shape.reduce((product, size) => product * size, 1);
     return { ...node, data: new Float32Array(arrays, node.offset, length) };
   });
-  return { cue: JSON.parse(cue), scene };
+  return { playback: JSON.parse(playback), scene };
 }
 
 /**

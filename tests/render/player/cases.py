@@ -7,7 +7,7 @@ import numpy as np
 
 from pltool._engine.formula import Program, parse_expression, postfix
 from pltool._engine.formula.operations import OPERATIONS
-from pltool._render.wire import Cue, cued, encode
+from pltool._render.wire import Playback, encode, with_playback
 from pltool._scene import Axis, Caption, Field, Grids, Line, Moving, Point, Scene, Trail, View
 
 
@@ -20,7 +20,7 @@ def scene_bytes():
     ]
     panels = {"plane": [View("Plane", marks, Axis("y", 1, 100, log=True))]}
     scene = Scene(panels, ["plane"], [1], Moving(np.array([5, 6, 7])), Caption(["é"]))
-    return list(cued(encode(scene), Cue(editable=True, round=2)))
+    return list(with_playback(encode(scene), Playback(editable=True, round=2)))
 
 
 def slice_cases():

@@ -4,11 +4,11 @@ import { decode, frameOf, interpolate, nearestIndex } from "../../../pltool/_ren
 import { fromPython } from "./python.js";
 
 const bytes = Uint8Array.from(fromPython("wire"));
-const { cue, scene } = decode(bytes);
+const { playback, scene } = decode(bytes);
 const [point, line, trail, field] = scene.panels.plane[0].marks;
 
-test("the cue, the text and the kinds of marks arrive", () => {
-  assert.deepEqual([cue.editable, cue.round, cue.held], [true, 2, false]);
+test("the playback, the text and the kinds of marks arrive", () => {
+  assert.deepEqual([playback.editable, playback.round, playback.held], [true, 2, false]);
   assert.equal(point.label, "θ₁ 😀");
   assert.deepEqual(
     [point.type, line.type, trail.type, field.type],
@@ -35,7 +35,7 @@ test("a grid keeps its detail beside a large offset", () => {
 });
 
 test("bytes in the middle of a larger buffer decode alike", () => {
-  assert.deepEqual(decode(Uint8Array.of(1, ...bytes, 1).subarray(1, -1)), { cue, scene });
+  assert.deepEqual(decode(Uint8Array.of(1, ...bytes, 1).subarray(1, -1)), { playback, scene });
 });
 
 test("a moving track is interpolated, but not towards NaN", () => {

@@ -17,7 +17,7 @@ from pltool._experiment.schema import Table, dump
 from pltool._experiment.titles import with_titles
 from pltool._experiment.validation import validate
 from pltool._labs.common.lab import Experiment
-from pltool._render.wire import Cue
+from pltool._render.wire import Playback
 from pltool._scene import Scene
 from pltool._serving.cache import SHARED, Cache
 from pltool._serving.showing import Request, Shown
@@ -36,10 +36,10 @@ class ItemFolder:
 
 
 @dataclass
-class Workbench:
+class LabState:
     lab: str
     name: str
-    """Keeps its widgets apart from those of other benches."""
+    """Keeps its widgets apart from those of other labs and steps."""
     draft: Table
     """What the widgets show. It may be invalid, so that a mistake loses nothing."""
     preset: Preset | None = None
@@ -68,12 +68,12 @@ class Workbench:
     """Whether a control caused this rerun. The address sent with it may then be out of date."""
 
     @classmethod
-    def of(cls, lab: str) -> "Workbench":
-        key = f"workbench:{lab}"
+    def of(cls, lab: str) -> "LabState":
+        key = f"lab_state:{lab}"
         if key not in st.session_state:
-            st.session_state[key] = bench = cls(lab, lab, {})
-            bench.open_preset(presets_of(lab)[0])
-            bench.touched = False
+            st.session_state[key] = state = cls(lab, lab, {})
+            state.open_preset(presets_of(lab)[0])
+            state.touched = False
         return st.session_state[key]
 
     def open(self, read: Callable[[], Table], source: str, *, as_keys: bool = False) -> None:
@@ -174,10 +174,10 @@ class Workbench:
         return ""
 
     @property
-    def cue(self) -> Cue:
+    def playback(self) -> Playback:
         controls = self.display.controls
         editable = controls is None or any(path.split(".")[-1] in _DRAGGED for path in controls)
-        return Cue(editable, self.playthrough, self.display.present, self.display.round)
+        return Playback(editable, self.playthrough, self.display.present, self.display.round)
 
     def publish_address(self) -> None:
         if (
