@@ -42,7 +42,8 @@ def encoded_classes() -> list[Any] | None:
         if function in _TASKS and frame.f_locals.get("method") != "predict":
             return []
         for owner in _owners(frame) if function in _ENCODERS else ():
-            if hasattr(encoder := owner.f_locals.get(_ENCODERS[function]), "classes_"):
+            encoder: Any = owner.f_locals.get(_ENCODERS[function])
+            if hasattr(encoder, "classes_"):
                 return encoder.classes_.tolist()
     return None
 
