@@ -168,6 +168,10 @@ class Target:
     path: str
     base: Sequence[float] = (0.0, 0.0)
     axes: Sequence[int] = (0, 1)
+    keys: Sequence[str] = ()
+    """If given, the path is a table, and x and y go to these two of its keys."""
+    basis: Sequence[Sequence[float]] = ()
+    """If given, the value is `base`, plus x times the first of these and y times the second."""
 
 
 @dataclass(frozen=True)

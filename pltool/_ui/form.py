@@ -252,9 +252,9 @@ def _kind_menu(state: LabState, entry: _Entry, state_key: str) -> None:
 def _item_titles(key: Key, tables: Sequence[Table]) -> list[str]:
     """A table of tables goes by the first one's name, and by what tells it from its namesakes."""
     settings = [{each.path: each for each in _entries(key.class_of(t), t)} for t in tables]
-    firsts = [next(iter(entries.values())) for entries in settings]
+    firsts = [next(iter(entries.values()), None) for entries in settings]
     names = [
-        _setting(first) if first.key.holds_tables else key.class_of(table).title
+        _setting(first) if first and first.key.holds_tables else key.class_of(table).title
         for first, table in zip(firsts, tables, strict=True)
     ]
     titles = []

@@ -26,7 +26,9 @@ class Program:
     Evaluation changes nothing in the program, so threads may share it.
     """
 
-    def __init__(self, expressions: Iterable[Expression], names: Sequence[str]) -> None:
+    def __init__(
+        self, expressions: Iterable[Expression], names: Sequence[str], second_order: bool = False
+    ) -> None:
         tape = Tape(len(names))
         coordinates: dict[Node, int] = {f"x{index}": index for index in range(len(names))}
         values = [tape.record(postfix(each, names), coordinates) for each in expressions]
@@ -35,6 +37,9 @@ class Program:
         self._values = _Routine(tape, values)
         slopes = [slope for value in values for slope in tape.gradient(value)]
         self._values_and_slopes = _Routine(tape, values + slopes)
+        if second_order:
+            bends = [bend for slope in slopes for bend in tape.gradient(slope)]
+            self._second_derivatives = _Routine(tape, bends)
 
     def values(self, points: ArrayLike) -> Array:
         """Shape (..., d) to (..., n)."""
@@ -54,6 +59,13 @@ class Program:
         # 1/x is a number at −1, but log(x) has no slope there.
         jacobian[np.isnan(values)] = np.nan
         return values, jacobian
+
+    def hessians(self, points: ArrayLike) -> Array:
+        """Shape (..., d) to (..., n, d, d), in a program made with `second_order`."""
+        array, routine = self._checked(points), self._second_derivatives
+        if array.ndim > 1 or (outputs := routine.at_point(array)) is None:
+            outputs = routine.at_batch(array)
+        return outputs.reshape(*array.shape[:-1], self._count, self._dimension, self._dimension)
 
     def _checked(self, points: ArrayLike) -> Array:
         array = np.asarray(points, dtype=float)

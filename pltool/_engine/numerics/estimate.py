@@ -29,7 +29,7 @@ def _most_extreme(score: Map, domain: Domain, points: Array) -> tuple[Array, flo
     return lowest_without_gradient(score, domain, points)
 
 
-def _jumps(function: Map, points: Array) -> bool:
+def has_jump(function: Map, points: Array) -> bool:
     """Halve the gaps between samples, towards the larger change. Does the slope keep growing?"""
     apart = norm(np.diff(points, axis=0)) > 1e-4 * np.ptp(points, axis=0).max()
     ends = np.stack([points[:-1][apart], points[1:][apart]])
@@ -62,7 +62,7 @@ def estimate_smoothness(
     if not np.isfinite(gradient(points)).all():
         return float(np.quantile(sharpness(points), 0.9)), "the gradient is undefined in places"
     for fault, function in (("kink", gradient), ("jump", lambda at: value(at)[..., None])):
-        if _jumps(function, points):
+        if has_jump(function, points):
             return float(np.quantile(sharpness(points), 0.9)), f"the function has a {fault}"
     beta = -_most_extreme(lambda at: -sharpness(at), domain, points)[1]
     far = [float(sharpness(ring).max()) for ring in outskirts]

@@ -29,6 +29,7 @@ class TypedObjective(Objective):
         "Formula",
         "As on the board, in x, y, z or x1, x2, …",
         first=True,
+        resets=("method",),
     )
 
     def __post_init__(self) -> None:

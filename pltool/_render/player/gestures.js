@@ -41,7 +41,11 @@ function rounded(plot, value) {
  * @param {number[]} place
  * @returns {Edits}
  */
-function editTo(plot, { path, base, axes }, place) {
+function editTo(plot, { path, base, axes, keys, basis }, place) {
+  const [x, y] = [rounded(plot, place[0]), rounded({ ...plot, x: plot.y }, place[1])];
+  if (keys.length) return { [`${path}.${keys[0]}`]: x, [`${path}.${keys[1]}`]: y };
+  if (basis.length)
+    return { [path]: base.map((value, i) => value + x * basis[0][i] + y * basis[1][i]) };
   const coordinate = (/** @type {number} */ i) => rounded(plot, place[axes.indexOf(i)]);
   return { [path]: base.map((value, i) => (axes.includes(i) ? coordinate(i) : value)) };
 }

@@ -9,7 +9,7 @@
  */
 
 /** @typedef {{ label: string; low: number; high: number; log: boolean }} Axis */
-/** @typedef {{ path: string; base: number[]; axes: number[] }} Target */
+/** @typedef {{ path: string; base: number[]; axes: number[]; keys: string[]; basis: number[][] }} Target */
 /** @typedef {Record<string, unknown>} Edits Dotted keys of the experiment; null removes one. */
 /** @typedef {{ x: number; y: number }} Pixel */
 /** @typedef {{ left: number; top: number; width: number; height: number }} Rect */
