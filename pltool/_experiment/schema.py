@@ -5,7 +5,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from pltool._engine.core.parameters import Control
+from pltool._engine.core.parameters import Control, NamedNumbers
 from pltool._engine.core.user_code import PLACEHOLDER, FromPython, name_of
 
 Table = dict[str, Any]
@@ -26,6 +26,10 @@ class Key:
     @property
     def holds_tables(self) -> bool:
         return is_dataclass(self.types[0])
+
+    @property
+    def holds_named_numbers(self) -> bool:
+        return self.types == (NamedNumbers,)
 
     @property
     def kinds(self) -> dict[str, Any]:
@@ -72,10 +76,16 @@ def dump(value: Any) -> Any:
     """Every value spelled out. TOML has no null, so an unset key is left out."""
     if isinstance(value, FromPython):
         return PLACEHOLDER + name_of(value.source)
+    if isinstance(value, NamedNumbers):
+        return dict(value)
     if is_dataclass(value):
         pairs = ((field.name, getattr(value, field.name)) for field in fields(value))
-        return {name: dump(item) for name, item in pairs if item is not None}
+        return {name: dump(item) for name, item in pairs if not _is_unset(item)}
     return [dump(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _is_unset(value: Any) -> bool:
+    return value is None or (isinstance(value, NamedNumbers) and not value)
 
 
 def holds_python(value: Any) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from pltool._engine.core.errors import FieldError, PltoolError, suggest
-from pltool._engine.core.parameters import LARGEST_COORDINATE
+from pltool._engine.core.parameters import LARGEST_COORDINATE, NamedNumbers
 from pltool._engine.core.user_code import PLACEHOLDER
 from pltool._experiment.migrations import migrated
 from pltool._experiment.schema import Key, keys_of
@@ -58,6 +58,8 @@ def build(cls: Any, table: Mapping[str, Any], prefix: str) -> Any:
 
 
 def _read(cls: Any, key: Key, value: Any, path: str) -> Any:
+    if key.holds_named_numbers:
+        return _read_named_numbers(cls, key, value, path)
     if not key.is_list:
         return _read_one(cls, key, value, path)
     if isinstance(value, str) and key.types == (str,):
@@ -69,6 +71,16 @@ def _read(cls: Any, key: Key, value: Any, path: str) -> Any:
             path, f"the limit is {key.limits['max_length']} entries, not {len(value)}."
         )
     return tuple(_read_one(cls, key, item, f"{path}.{index}") for index, item in enumerate(value))
+
+
+def _read_named_numbers(cls: Any, key: Key, value: Any, path: str) -> NamedNumbers:
+    if not isinstance(value, Mapping):
+        raise FieldError(path, f"{reprlib.repr(value)} is not a table. Write it as {{ a = 0.5 }}.")
+    if len(value) > key.limits["max_length"]:
+        raise FieldError(path, f"the limit is {key.limits['max_length']} names, not {len(value)}.")
+    return NamedNumbers(
+        {str(name): _read_one(cls, key, item, f"{path}.{name}") for name, item in value.items()}
+    )
 
 
 def _read_one(cls: Any, key: Key, value: Any, path: str) -> Any:
@@ -123,11 +135,11 @@ def _read_python(key: Key, value: Any, path: str) -> Any:
 
 @cache
 def _adapter(cls: type, name: str) -> TypeAdapter[Any]:
-    """Validates one plain value, or one item of a list."""
+    """Validates one plain value, or one item of a list or of a table of numbers."""
     key = keys_of(cls)[name]
     limits: dict[str, Any] = key.limits
     if key.is_list:
         coordinates = key.types == (float,)
         limits = {"ge": -LARGEST_COORDINATE, "le": LARGEST_COORDINATE} if coordinates else {}
-    hint: Any = Annotated[key.types[0], Field(**limits)]
+    hint: Any = float if key.holds_named_numbers else Annotated[key.types[0], Field(**limits)]
     return TypeAdapter(hint, config=ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True))

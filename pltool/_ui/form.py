@@ -108,7 +108,7 @@ def folder_of(
 
 def _entries(cls: type, table: Table, prefix: str = "", group: str = "") -> Iterator[_Entry]:
     for key in keys_of(cls).values():
-        if (control := key.control) is None:
+        if (control := key.control) is None or key.name in ("variables", "parameters"):
             continue
         value, path = table.get(key.name, dump(key.default)), prefix + key.name
         if not key.holds_tables:

@@ -1,6 +1,6 @@
 """One definition per parameter: validation, links and widgets are all read from these fields."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, dataclass_transform
 
@@ -39,6 +39,28 @@ class Control:
     """Changes the picture only, so nothing is recomputed."""
     from_python: Callable[[Any], Any] | None = None
     """Turns a Python object that stands in place of a table into a `FromPython`, or refuses it."""
+
+
+class NamedNumbers(Mapping[str, float]):
+    """A table whose keys are the user's to choose. Like all settings, it is frozen and hashable."""
+
+    def __init__(self, values: Mapping[str, float] | None = None) -> None:
+        self._values = dict(values or {})
+
+    def __getitem__(self, name: str) -> float:
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._values.items()))
+
+    def __repr__(self) -> str:
+        return repr(self._values)
 
 
 def parameter(

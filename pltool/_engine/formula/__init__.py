@@ -2,18 +2,22 @@
 
 from pltool._engine.formula.analysis import degree, is_smooth, postfix
 from pltool._engine.formula.heading import read_sense
+from pltool._engine.formula.names import Name
 from pltool._engine.formula.parser import parse_expression
 from pltool._engine.formula.plain import plain_text
 from pltool._engine.formula.program import Program
 from pltool._engine.formula.relations import Relation, parse_constraint
+from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.tree import Expression
 from pltool._engine.formula.typeset import latex
 from pltool._engine.formula.variables import variable_names
 
 __all__ = [
     "Expression",
+    "Name",
     "Program",
     "Relation",
+    "Scope",
     "degree",
     "is_smooth",
     "latex",

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pltool._engine.core.errors import PltoolError
+from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import MAX_DEPTH, Source
 from pltool._engine.formula.tokens import Token, tokenize
 
 
 class Cursor:
-    def __init__(self, source: Source, start: int = 0) -> None:
-        self.source = source
-        self.tokens = tokenize(source, start)
+    def __init__(self, source: Source, scope: Scope, start: int = 0) -> None:
+        self.source, self.scope = source, scope
+        self.tokens = tokenize(source, scope, start)
         self.index = 0
         self._depth = 0
         if self.next.kind == "end":

@@ -17,6 +17,7 @@ from pltool._engine.core.errors import PltoolError
 from pltool._engine.formula.cursor import Cursor
 from pltool._engine.formula.heading import name_length
 from pltool._engine.formula.operations import arity
+from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import Source
 from pltool._engine.formula.tokens import Token
 from pltool._engine.formula.tree import Expression, branch, leaf
@@ -32,9 +33,10 @@ _NUMBERS = ("number", "fraction")
 _SYMBOLS = ("variable", "constant")
 
 
-def parse_expression(text: str) -> Expression:
+def parse_expression(text: str, scope: Scope | None = None) -> Expression:
+    """Parameters stay symbols, until `scope.bound` puts their values in."""
     source = Source(text)
-    parser = Parser(source, name_length(source))
+    parser = Parser(source, scope or Scope(), name_length(source))
     expression = parser.sum()
     if parser.next.kind != "end":
         raise parser.leftover()
@@ -42,8 +44,8 @@ def parse_expression(text: str) -> Expression:
 
 
 class Parser(Cursor):
-    def __init__(self, source: Source, start: int = 0) -> None:
-        super().__init__(source, start)
+    def __init__(self, source: Source, scope: Scope, start: int = 0) -> None:
+        super().__init__(source, scope, start)
         self._inside_bars = False
         if numbering := _NUMBERING.search(source.plain):
             raise self._numbering(*numbering.span(str(numbering.lastgroup)))
@@ -90,7 +92,7 @@ class Parser(Cursor):
 
     def _check_coefficient(self, quotient: Expression) -> None:
         """A factor may follow a quotient only as in 1/2 x or 1/2(x + y)."""
-        if quotient.variables or not (self.gap or self.next.kind in ("open", "|")):
+        if self.scope.bound(quotient).variables or not (self.gap or self.next.kind in ("open", "|")):
             raise self.ambiguous("(1/2)x", "1/(2x)")
 
     def _check_juxtaposition(self, first: int) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pltool._engine.formula.parser import Parser
 from pltool._engine.formula.plain import plain_text
+from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import Source
 from pltool._engine.formula.tree import Expression, branch, leaf
 from pltool._engine.formula.typeset import latex
@@ -25,11 +26,13 @@ class Relation:
     equality: bool
     latex: str
     text: str
+    written: Expression
+    """`expression`, with its parameters as symbols."""
 
 
-def parse_constraint(text: str) -> tuple[Relation, ...]:
+def parse_constraint(text: str, scope: Scope | None = None) -> tuple[Relation, ...]:
     """One relation for each link of the chain."""
-    parser = Parser(Source(text))
+    parser = Parser(Source(text), scope or Scope())
     relations: list[Relation] = []
     senses: set[str] = set()
     left = parser.sum()
@@ -42,7 +45,7 @@ def parse_constraint(text: str) -> tuple[Relation, ...]:
                 sign,
             )
         right = parser.sum()
-        relations.append(_relation(left, _SENSES[sign.text], right))
+        relations.append(_relation(left, _SENSES[sign.text], right, parser.scope))
         left = right
     if parser.next.kind != "end":
         raise parser.leftover()
@@ -51,7 +54,7 @@ def parse_constraint(text: str) -> tuple[Relation, ...]:
     return tuple(relations)
 
 
-def _relation(left: Expression, sense: str, right: Expression) -> Relation:
+def _relation(left: Expression, sense: str, right: Expression, scope: Scope) -> Relation:
     lesser, greater = (right, left) if sense == _AT_LEAST else (left, right)
     if greater == leaf(0.0):
         difference = lesser
@@ -60,8 +63,9 @@ def _relation(left: Expression, sense: str, right: Expression) -> Relation:
     else:
         difference = branch("sub", lesser, greater)
     return Relation(
-        difference,
+        scope.bound(difference),
         sense == _EQUAL,
         f"{latex(left)} {_LATEX[sense]} {latex(right)}",
         f"{plain_text(left)} {sense} {plain_text(right)}",
+        difference,
     )

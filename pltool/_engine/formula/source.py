@@ -14,6 +14,7 @@ _LOOKALIKES = {
     **dict.fromkeys("÷∕⁄", "/"),
     **dict.fromkeys("⩽≦", "≤"),
     **dict.fromkeys("⩾≧", "≥"),
+    **dict(zip("µϵϑϕϱ∆", "μεθφρΔ", strict=True)),
     "∣": "|",
     "ˆ": "^",
     # Invisible marks that come along with text pasted from a page or an equation editor.
@@ -29,7 +30,8 @@ class Source:
             )
         self.typed = text
         # One character for each typed one, so that places carry over.
-        self.plain = "".join(map(_plain, text))
+        self.cased = "".join(map(_plain, text))
+        self.plain = "".join(char.lower() if char.isascii() else char for char in self.cased)
 
     def error(self, place: int, problem: str) -> PltoolError:
         start, end = max(0, place - _EXCERPT_REACH), place + _EXCERPT_REACH
@@ -42,4 +44,4 @@ def _plain(char: str) -> str:
     # Italic and full-width forms only: folding all of them would turn x² into x2.
     if unicodedata.decomposition(char).startswith(("<font>", "<wide>")):
         char = unicodedata.normalize("NFKC", char)[0]
-    return char.lower() if char.isascii() else _LOOKALIKES.get(char, char)
+    return _LOOKALIKES.get(char, char)

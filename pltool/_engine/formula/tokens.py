@@ -6,8 +6,11 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pltool._engine.formula.names import Name
 from pltool._engine.formula.operations import CONSTANTS, FUNCTIONS
+from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import Source
+from pltool._engine.formula.unknown import undeclared
 from pltool._engine.formula.variables import clash
 from pltool._engine.formula.words import WORD, split_word
 
@@ -47,7 +50,7 @@ _STRAYS = {
 }
 
 
-def tokenize(source: Source, start: int) -> list[Token]:
+def tokenize(source: Source, scope: Scope, start: int) -> list[Token]:
     """The tokens from `start` on, and a last one of kind `end`."""
     tokens: list[Token] = []
     place = start
@@ -55,27 +58,29 @@ def tokenize(source: Source, start: int) -> list[Token]:
         match = _TOKEN.match(source.plain, place)
         if match is None:
             raise source.error(place, _stray(source.typed[place]))
-        tokens.extend(_tokens_of(source, match))
+        tokens.extend(_tokens_of(source, scope, match))
         place = match.end()
     used: set[str] = set()
     for token in tokens:
-        if token.kind == "variable" and token.text not in used:
+        if token.kind == "variable" and token.text not in used and token.text not in scope.patterns:
             used.add(token.text)
             if problem := clash(used):
                 raise source.error(token.start, problem)
     return [*tokens, Token("end", "", place, place)]
 
 
-def _tokens_of(source: Source, match: re.Match[str]) -> Iterator[Token]:
+def _tokens_of(source: Source, scope: Scope, match: re.Match[str]) -> Iterator[Token]:
     kind, text, (start, end) = str(match.lastgroup), match[0], match.span()
     if kind == "unequal":
         raise source.error(start, "“not equal” cannot be a constraint. Use <=, >= or =.")
     if kind == "number":
+        if (letter := re.search("[eE]", source.cased[start:end])) and Name(letter[0]).node in scope.patterns:
+            raise source.error(start, "this is ambiguous. Write it like 2*10^(-3) or 2*e - 3.")
         yield _number(source, text, start, end)
     elif kind == "word":
-        yield from (_name(*name) for name in split_word(source, start, end))
+        yield from (_name(*name) for name in split_word(source, scope, start, end))
     elif kind == "raised":
-        yield from _exponent(source, text, start, end)
+        yield from _exponent(source, scope, text, start, end)
     elif text == "√":
         yield Token("function", "sqrt", start, end)
     elif kind == "sign":
@@ -95,7 +100,7 @@ def _name(name: str, start: int, end: int) -> Token:
     return Token(kind, name, start, end)
 
 
-def _exponent(source: Source, raised: str, start: int, end: int) -> Iterator[Token]:
+def _exponent(source: Source, scope: Scope, raised: str, start: int, end: int) -> Iterator[Token]:
     """Superscripts, as the tokens of ^(…)."""
     if _SECOND_EXPONENT.match(source.plain, end):
         raise source.error(end, "this exponent is ambiguous. Write it with ^ and brackets.")
@@ -104,6 +109,8 @@ def _exponent(source: Source, raised: str, start: int, end: int) -> Iterator[Tok
     for part in re.findall("[0-9]+|.", raised.translate(_LOWERED)):
         if part.isdigit():
             yield _number(source, part, start, end)
+        elif part.isalpha() and not (scope.is_variable(part) or part in scope.values):
+            raise undeclared(source, scope, start, part)
         else:
             yield Token("variable" if part.isalpha() else part, part, start, end)
     yield Token("close", ")", end, end)

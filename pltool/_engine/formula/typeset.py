@@ -3,6 +3,7 @@
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from pltool._engine.formula.names import Name
 from pltool._engine.formula.tree import Expression, Node, fold
 
 
@@ -40,7 +41,7 @@ def _leaf(node: Node) -> _Piece:
     if node == "pi":
         return _Piece(r"\pi", _Binding.ATOM)
     if isinstance(node, str):
-        return _Piece(f"x_{{{node[1:]}}}" if node[1:] else node, _Binding.ATOM)
+        return _Piece(Name.of(node).latex, _Binding.ATOM)
     digits, _, exponent = repr(node).removesuffix(".0").partition("e")
     if not exponent:
         return _Piece(digits, _Binding.ATOM)

@@ -1,70 +1,81 @@
-"""Runs of letters, which may hold several names: xy, x1x2, xe^x, sinx."""
+"""Runs of letters, which may hold several names: xy, x1x2, xe^x, sinx, aK."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from pltool._engine.core.errors import suggest
+from pltool._engine.formula.names import ALIASES, LETTER, SUBSCRIPTS, bare
 from pltool._engine.formula.operations import CONSTANTS, FUNCTIONS
+from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import Source
-from pltool._engine.formula.variables import CHOICES, LETTERED, NUMBERED
+from pltool._engine.formula.unknown import unknown_name
+from pltool._engine.formula.variables import LETTERED
 
-_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
-_INDEX = rf"(?:_?[0-9]+|_\{{[0-9]+\}}|[{_SUBSCRIPTS}]+)"
-_BARE_INDEX = str.maketrans(_SUBSCRIPTS, "0123456789", "_{}")
-WORD = rf"(?:[a-zα-ω]{_INDEX}?)+"
+_NUMBER = rf"(?:_?[0-9]+|_\{{\s*[0-9]+\s*\}}|[{SUBSCRIPTS}]+)"
+WORD = rf"(?:{LETTER}(?:{_NUMBER}|_\{{[^{{}}]*\}}|_(?={LETTER}))?)+"
 
-_ALIASES = {"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "π": "pi"}
-_SPELLINGS = sorted([*FUNCTIONS, *CONSTANTS, *LETTERED, *_ALIASES], key=len, reverse=True)
-_NAME = re.compile(f"(?:{'|'.join(_SPELLINGS)}){_INDEX}?")
-_KNOWN = {*FUNCTIONS, *CONSTANTS, *LETTERED, *NUMBERED}
-_REWRITES = {"cot": "1/tan(x)", "sec": "1/cos(x)", "csc": "1/sin(x)", "pow": "x^y"}
+_SPELLINGS = sorted([*FUNCTIONS, *CONSTANTS, *LETTERED, *ALIASES], key=len, reverse=True)
+_BUILT_IN = re.compile(f"(?>(?:{'|'.join(_SPELLINGS)}){_NUMBER}?)(?!_)")
 
 
-def split_word(source: Source, start: int, end: int) -> list[tuple[str, int, int]]:
-    """The names in a word, each with its start and end."""
-    names: list[tuple[str, int, int]] = []
-    place = start
-    while place < end:
-        match = _NAME.match(source.plain, place, end)
-        spelling = match[0].translate(_BARE_INDEX) if match else ""
-        name = _ALIASES.get(spelling, spelling)
-        after_function = bool(names) and names[-1][0] in FUNCTIONS
-        # sine(x) and ex(x) are slips, not products with e.
-        if not match or (name == "e" and (after_function or match.end() < end)):
-            raise source.error(start, _unknown_word(source, start, end))
-        if name not in _KNOWN:
-            raise source.error(place, _unknown_index(name))
-        runs_on = match.end() < end or source.plain.startswith(".", end)
-        if match[0] in ("log2", "log10") and runs_on:
+class Piece(NamedTuple):
+    name: str
+    start: int
+    end: int
+
+
+def split_word(source: Source, scope: Scope, start: int, end: int) -> tuple[Piece, ...]:
+    """The names in a word, if there is just one way to part it."""
+    readings: dict[int, list[tuple[Piece, ...]]] = {start: [()]}
+    for place in range(start, end):
+        for piece in _pieces_at(source, scope, place, end) if place in readings else ():
+            for before in readings[place]:
+                # sine(x) and ex(x) are slips, not products with e.
+                after_function = bool(before) and before[-1].name in FUNCTIONS
+                if piece.name != "e" or not (after_function or piece.end < end):
+                    found = readings.setdefault(piece.end, [])
+                    found[1:] = [(*before, piece)]
+    if end not in readings:
+        raise unknown_name(source, scope, start, max(readings), end)
+    first, *others = readings[end]
+    if others:
+        both = " or ".join(_spelled(reading) for reading in (first, *others))
+        raise source.error(
+            start, f"this is ambiguous: it could be {both}. Write that, or choose other names."
+        )
+    for name, place, stop in first:
+        runs_on = stop < end or source.plain.startswith(".", end)
+        if source.plain[place:stop] in ("log2", "log10") and runs_on:
             raise source.error(place, f"this is ambiguous. Write {name}(x) or log({name[3:]}x).")
-        names.append((name, place, match.end()))
-        place = match.end()
-    return names
+    return first
 
 
-def _unknown_word(source: Source, start: int, end: int) -> str:
-    word = source.plain[start:end]
-    if word in _REWRITES:
-        remedy = f"Write it like {_REWRITES[word]}."
-    elif word in ("minimize", "minimise", "maximize", "maximise"):
-        remedy = "It belongs only at the very start of an objective."
-    elif len(word.translate(_BARE_INDEX).rstrip("0123456789")) > 2 or word in ("ex", "lg"):
-        remedy = suggest(word, [*FUNCTIONS, *_ALIASES, *CONSTANTS, *LETTERED])
-    else:
-        remedy = f"The variables are {CHOICES}."
-    return f"{_shortened(word)} is not a known name. {remedy}"
+def _pieces_at(source: Source, scope: Scope, place: int, end: int) -> Iterator[Piece]:
+    built_in = _built_in(source, scope, place, end)
+    for name, pattern in scope.patterns.items():
+        if not (match := pattern.match(source.cased, place, end)):
+            continue
+        if built_in and match.end() == built_in.end:
+            built_in = None
+        # max is never m·a·x, but asin may be a·sin.
+        if not built_in or match.end() > built_in.end or built_in.name[1:] in FUNCTIONS:
+            yield Piece(name, place, match.end())
+    if built_in:
+        yield built_in
 
 
-def _unknown_index(name: str) -> str:
-    stem = name.rstrip("0123456789")
-    number = _shortened(name[len(stem) :])
-    if stem == "log":
-        remedy = f"Write log({number}), or log(x)/log({number}) for that base."
-    elif _ALIASES.get(stem, stem) in FUNCTIONS:
-        remedy = f"Write {stem}({number}…) or {stem}(…)^{number}."
-    else:
-        remedy = f"The variables are {CHOICES}; a power is written {stem}^{number}."
-    return f"{stem}{number} is not a known name. {remedy}"
+def _built_in(source: Source, scope: Scope, place: int, end: int) -> Piece | None:
+    if not (match := _BUILT_IN.match(source.plain, place, end)):
+        return None
+    name = ALIASES.get(bare(match[0]), bare(match[0]))
+    if name not in FUNCTIONS and scope.minds_case and source.cased[place].isupper():
+        return None
+    known = name in FUNCTIONS or name in CONSTANTS
+    if known or (not scope.variables and scope.is_variable(name)):
+        return Piece(name, place, match.end())
+    return None
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= 20 else text[:20] + "…"
+def _spelled(reading: tuple[Piece, ...]) -> str:
+    longhand = {short: long for long, short in ALIASES.items() if long.startswith("arc")}
+    return "*".join(longhand.get(piece.name, piece.name) for piece in reading)[:60]

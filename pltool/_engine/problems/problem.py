@@ -63,6 +63,8 @@ class Problem:
     constraints: tuple[Constraint, ...] = ()
     optimum: Array | None = None
     """Where it is known in closed form."""
+    names: tuple[str, ...] = ()
+    """Of the variables, if it was typed."""
 
     @property
     def dimension(self) -> int:

@@ -1,11 +1,14 @@
 """A problem typed as it would be written on the board."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from functools import partial
 from typing import ClassVar, Literal
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import FieldError, PltoolError, blamed_on
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.parameters import NamedNumbers, component, parameter
 from pltool._engine.domains import AnyDomain, Domain, WholeSpace
 from pltool._engine.formula import (
     Expression,
@@ -15,8 +18,10 @@ from pltool._engine.formula import (
     parse_expression,
     plain_text,
     read_sense,
-    variable_names,
+    Scope,
 )
+from pltool._engine.formula.declarations import Reader, parameters_parameter, reading, survey, variables_parameter
+from pltool._engine.formula.scope import settings_latex, settings_text
 from pltool._engine.problems.functions import Functions, Proxied
 from pltool._engine.problems.problem import Constraint, Goal, Problem
 from pltool._engine.problems.shapes import AnyShape, shapes_parameter
@@ -49,6 +54,8 @@ class TypedProblem(Statement):
         longest=MAX_CONSTRAINTS,
         first=True,
     )
+    parameters: NamedNumbers = parameters_parameter()
+    variables: tuple[str, ...] | None = variables_parameter()
     proxies: tuple[str, ...] = parameter(
         (),
         "Smooth proxies",
@@ -76,16 +83,26 @@ class TypedProblem(Statement):
         return next(text for text in (self.maximize, self.minimize, _EXAMPLE) if text is not None)
 
     @cached_property
+    def scope(self) -> Scope:
+        return Scope(self.variables, self.parameters)
+
+    def _reading(self, field: str) -> AbstractContextManager[None]:
+        readers = problem_readers(self.formula, [*self.subject_to, *self.proxies])
+        names = partial(survey, readers, self.variables, self.parameters)
+        return reading(field, names, self.parameters)
+
+    @cached_property
     def _objective(self) -> Expression:
-        with blamed_on(self.sense):
-            return parse_expression(self.formula)
+        """With its parameters as symbols."""
+        with self._reading(self.sense):
+            return parse_expression(self.formula, self.scope)
 
     @cached_property
     def _chains(self) -> list[Chain]:
         chains = []
         for index, text in enumerate(self.subject_to):
-            with blamed_on(f"subject_to.{index}"):
-                chains.append(parse_constraint(text))
+            with self._reading(f"subject_to.{index}"):
+                chains.append(parse_constraint(text, self.scope))
         return chains
 
     @cached_property
@@ -94,27 +111,28 @@ class TypedProblem(Statement):
         for index, text in enumerate(self.proxies):
             if not text.strip():
                 continue
-            with blamed_on(f"proxies.{index}"):
+            with self._reading(f"proxies.{index}"):
                 if index >= len(chains):
                     raise PltoolError("there is no constraint for it to stand in for. Remove it.")
-                chains[index] = parse_constraint(text)
+                chains[index] = parse_constraint(text, self.scope)
                 if _signs(chains[index]) != _signs(self._chains[index]):
                     raise PltoolError("write it like its constraint, with as many <=, >= and =.")
         return chains
 
     def _rows(self, chains: list[Chain]) -> list[Expression]:
         """g_0, g_1, …. An equality is two inequalities."""
-        rows = [self._objective if self.maximize is None else -self._objective]
+        objective = self.scope.bound(self._objective)
+        rows = [objective if self.maximize is None else -objective]
         for link in (link for chain in chains for link in chain):
             rows += [link.expression, -link.expression] if link.equality else [link.expression]
         return rows
 
     @property
     def natural_dimension(self) -> int:
-        rows = self._rows(self._chains + self._seen_chains)
+        rows = self._rows([]) + self._rows(self._chains + self._seen_chains)
         with blamed_on(self.sense):
-            names = variable_names(rows)
-        return max(len(names), 2 if self.shapes else 1)
+            names = self.scope.coordinates(rows)
+        return max(len(names), 2 if self.shapes and not self.variables else 1)
 
     def default_domain(self, dimension: int) -> AnyDomain:
         return WholeSpace()
@@ -122,21 +140,40 @@ class TypedProblem(Statement):
     def _without_shapes(self, domain: Domain, start: Array) -> Problem:
         every = self._rows(self._chains + self._seen_chains)
         with blamed_on("start" if domain.dimension is None else "domain"):
-            names = variable_names(every, start.shape[-1])
+            names = self.scope.coordinates(every, start.shape[-1])
         functions: Functions = TypedFunctions(self._rows(self._chains), names)
         if self._seen_chains != self._chains:
             functions = Proxied(functions, TypedFunctions(self._rows(self._seen_chains), names))
-        constraints = tuple(map(_written, self._chains, self._seen_chains))
-        goal = Goal(latex(self._objective), plain_text(self._objective), self.maximize is not None)
-        return Problem(functions, domain, start, goal, constraints)
+        constraints = tuple(map(partial(_written, self.scope), self._chains, self._seen_chains))
+        settings = self.scope.settings([self._objective])
+        goal = Goal(
+            latex(self._objective) + settings_latex(settings),
+            plain_text(self._objective) + settings_text(settings),
+            self.maximize is not None,
+        )
+        return Problem(functions, domain, start, goal, constraints, names=names)
+
+
+def problem_readers(objective: str, constraints: Iterable[str]) -> Iterator[Reader]:
+    def read_constraint(text: str, scope: Scope) -> list[Expression]:
+        return [link.written for link in parse_constraint(text, scope)]
+
+    yield lambda scope: [parse_expression(read_sense(objective)[1], scope)]
+    yield from (partial(read_constraint, text) for text in constraints if text.strip())
 
 
 def _signs(chain: Chain) -> tuple[int, ...]:
     return tuple(sign for link in chain for sign in ((1, -1) if link.equality else (1,)))
 
 
-def _written(chain: Chain, seen: Chain) -> Constraint:
-    truth, proxy = (r",\ \ ".join(link.latex for link in links) for links in (chain, seen))
+def _written(scope: Scope, chain: Chain, seen: Chain) -> Constraint:
+    def settings(links: Chain) -> dict[str, float]:
+        return scope.settings(link.written for link in links)
+
+    truth, proxy = (
+        r",\ \ ".join(link.latex for link in links) + settings_latex(settings(links))
+        for links in (chain, seen)
+    )
     jumps = any(node in ("step", "sign") for link in seen for node in link.expression.nodes)
-    text = " and ".join(link.text for link in chain)
+    text = " and ".join(link.text for link in chain) + settings_text(settings(chain))
     return Constraint(truth, text, _signs(chain), "" if seen == chain else proxy, jumps)

@@ -1,0 +1,101 @@
+"""The keys that give formulas their names, and the lines that a refusal offers to add."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from pltool._engine.core.errors import FieldError, PltoolError, blamed_on
+from pltool._engine.core.parameters import MAX_DIMENSION, NamedNumbers, parameter
+from pltool._engine.formula.scope import Scope
+from pltool._engine.formula.tree import Expression
+from pltool._engine.formula.unknown import UnknownNameError
+from pltool._engine.formula.variables import LETTERED, NUMBERED
+
+MAX_PARAMETERS = 40
+
+Reader = Callable[[Scope], Iterable[Expression]]
+"""Reads one typed text, with its parameters left as symbols."""
+
+
+def variables_parameter() -> tuple[str, ...] | None:
+    return parameter(
+        None,
+        "Variables",
+        "Their names, in order, such as K, L. Left empty, they are x, y, z or x1, x2, …",
+        longest=MAX_DIMENSION,
+    )
+
+
+def parameters_parameter() -> NamedNumbers:
+    return parameter(
+        NamedNumbers(),
+        "Parameters",
+        "A number that the formulas call by name.",
+        longest=MAX_PARAMETERS,
+        first=True,
+    )
+
+
+class Survey(NamedTuple):
+    """The names in some formulas, as far as they can be read."""
+
+    unknown: list[str]
+    variables: list[str]
+    """Those that were declared, or else those of x, y, z and x1 … x20 that are in use."""
+    unused: list[str]
+    """Declared, but in no formula. It is empty unless every formula can be read."""
+
+
+def survey(
+    readers: Iterable[Reader], variables: Sequence[str] | None, parameters: Mapping[str, float]
+) -> Survey:
+    unknown: list[str] = []
+    used: set[str] = set()
+    whole = True
+    for read in readers:
+        while True:
+            try:
+                scope = Scope(variables, {**parameters, **dict.fromkeys(unknown, 2.0)})
+                used.update(name for each in read(scope) for name in each.variables)
+            except UnknownNameError as error:
+                if error.name not in unknown and len(unknown) < MAX_DIMENSION:
+                    unknown.append(error.name)
+                    continue
+                whole = False
+            except PltoolError:
+                whole = False
+            break
+    unused: list[str] = []
+    with suppress(PltoolError):
+        scope = Scope(variables, parameters)
+        names = zip([*(variables or ()), *parameters], [*scope.variables, *scope.values], strict=True)
+        unused = [spelling for spelling, name in names if whole and name not in used]
+        used -= {*scope.values, *unknown}
+    usual = [name for name in (*LETTERED, *NUMBERED) if name in used]
+    return Survey(unknown, list(variables or usual), unused)
+
+
+@contextmanager
+def reading(field: str, names: Callable[[], Survey], parameters: Mapping[str, float]) -> Iterator[None]:
+    """Blames errors on a field, and gives the line that declares a name that is not known."""
+    with blamed_on(field):
+        try:
+            yield
+        except UnknownNameError as error:
+            found = names()
+            new = found.unknown or [error.name]
+            raise FieldError(field, f"{error} {_lines(found.variables, parameters, new)}") from None
+
+
+REMEDY = "Make it a variable"
+
+
+def _lines(variables: list[str], parameters: Mapping[str, float], new: list[str]) -> str:
+    listed = json.dumps([*variables, new[0]], ensure_ascii=False)
+    pairs = ", ".join(
+        f"{name if name.isascii() and name.isidentifier() else json.dumps(name, ensure_ascii=False)} = {value:.15g}"
+        for name, value in {**parameters, new[0]: 1}.items()
+    )
+    others = f" The same goes for {', '.join(new[1:])}." if new[1:] else ""
+    return f"{REMEDY} with variables = {listed}, or a slider with parameters = {{ {pairs} }}.{others}"
