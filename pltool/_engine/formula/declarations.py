@@ -3,10 +3,14 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 from pltool._engine.core.errors import FieldError, PltoolError, blamed_on
 from pltool._engine.core.parameters import MAX_DIMENSION, NamedNumbers, parameter
+from pltool._engine.formula.heading import read_sense
+from pltool._engine.formula.parser import parse_expression
+from pltool._engine.formula.relations import parse_constraint
 from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.tree import Expression
 from pltool._engine.formula.unknown import UnknownNameError
@@ -16,6 +20,14 @@ MAX_PARAMETERS = 40
 
 Reader = Callable[[Scope], Iterable[Expression]]
 """Reads one typed text, with its parameters left as symbols."""
+
+
+def readers(objective: str, constraints: Iterable[str] = ()) -> Iterator[Reader]:
+    def read_constraint(text: str, scope: Scope) -> list[Expression]:
+        return [link.written for link in parse_constraint(text, scope)]
+
+    yield lambda scope: [parse_expression(read_sense(objective)[1], scope)]
+    yield from (partial(read_constraint, text) for text in constraints if text.strip())
 
 
 def variables_parameter() -> tuple[str, ...] | None:
@@ -48,12 +60,12 @@ class Survey(NamedTuple):
 
 
 def survey(
-    readers: Iterable[Reader], variables: Sequence[str] | None, parameters: Mapping[str, float]
+    texts: Iterable[Reader], variables: Sequence[str] | None, parameters: Mapping[str, float]
 ) -> Survey:
     unknown: list[str] = []
     used: set[str] = set()
     whole = True
-    for read in readers:
+    for read in texts:
         while True:
             try:
                 scope = Scope(variables, {**parameters, **dict.fromkeys(unknown, 2.0)})
@@ -69,7 +81,9 @@ def survey(
     unused: list[str] = []
     with suppress(PltoolError):
         scope = Scope(variables, parameters)
-        names = zip([*(variables or ()), *parameters], [*scope.variables, *scope.values], strict=True)
+        names = zip(
+            [*(variables or ()), *parameters], [*scope.variables, *scope.values], strict=True
+        )
         unused = [spelling for spelling, name in names if whole and name not in used]
         used -= {*scope.values, *unknown}
     usual = [name for name in (*LETTERED, *NUMBERED) if name in used]
@@ -77,13 +91,18 @@ def survey(
 
 
 @contextmanager
-def reading(field: str, names: Callable[[], Survey], parameters: Mapping[str, float]) -> Iterator[None]:
+def reading(
+    field: str,
+    texts: Iterable[Reader],
+    variables: Sequence[str] | None,
+    parameters: Mapping[str, float],
+) -> Iterator[None]:
     """Blames errors on a field, and gives the line that declares a name that is not known."""
     with blamed_on(field):
         try:
             yield
         except UnknownNameError as error:
-            found = names()
+            found = survey(texts, variables, parameters)
             new = found.unknown or [error.name]
             raise FieldError(field, f"{error} {_lines(found.variables, parameters, new)}") from None
 
@@ -91,11 +110,15 @@ def reading(field: str, names: Callable[[], Survey], parameters: Mapping[str, fl
 REMEDY = "Make it a variable"
 
 
+def _toml_key(name: str) -> str:
+    return name if name.isascii() and name.isidentifier() else json.dumps(name, ensure_ascii=False)
+
+
 def _lines(variables: list[str], parameters: Mapping[str, float], new: list[str]) -> str:
     listed = json.dumps([*variables, new[0]], ensure_ascii=False)
-    pairs = ", ".join(
-        f"{name if name.isascii() and name.isidentifier() else json.dumps(name, ensure_ascii=False)} = {value:.15g}"
-        for name, value in {**parameters, new[0]: 1}.items()
-    )
+    values = {**parameters, new[0]: 1}
+    pairs = ", ".join(f"{_toml_key(name)} = {value:.15g}" for name, value in values.items())
     others = f" The same goes for {', '.join(new[1:])}." if new[1:] else ""
-    return f"{REMEDY} with variables = {listed}, or a slider with parameters = {{ {pairs} }}.{others}"
+    return (
+        f"{REMEDY} with variables = {listed}, or a slider with parameters = {{ {pairs} }}.{others}"
+    )

@@ -92,7 +92,9 @@ class Parser(Cursor):
 
     def _check_coefficient(self, quotient: Expression) -> None:
         """A factor may follow a quotient only as in 1/2 x or 1/2(x + y)."""
-        if self.scope.bound(quotient).variables or not (self.gap or self.next.kind in ("open", "|")):
+        if self.scope.bound(quotient).variables or not (
+            self.gap or self.next.kind in ("open", "|")
+        ):
             raise self.ambiguous("(1/2)x", "1/(2x)")
 
     def _check_juxtaposition(self, first: int) -> None:

@@ -37,7 +37,9 @@ class Scope:
         with blamed_on(field):
             name = Name.of(spelling.strip())
         if name.node in self._names:
-            raise FieldError(field, f"{spelling} is named twice. Make it one variable or parameter.")
+            raise FieldError(
+                field, f"{spelling} is named twice. Make it one variable or parameter."
+            )
         self._names[name.node] = name
         return name.node
 

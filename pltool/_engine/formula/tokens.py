@@ -74,7 +74,9 @@ def _tokens_of(source: Source, scope: Scope, match: re.Match[str]) -> Iterator[T
     if kind == "unequal":
         raise source.error(start, "“not equal” cannot be a constraint. Use <=, >= or =.")
     if kind == "number":
-        if (letter := re.search("[eE]", source.cased[start:end])) and Name(letter[0]).node in scope.patterns:
+        if (letter := re.search("[eE]", source.cased[start:end])) and Name(
+            letter[0]
+        ).node in scope.patterns:
             raise source.error(start, "this is ambiguous. Write it like 2*10^(-3) or 2*e - 3.")
         yield _number(source, text, start, end)
     elif kind == "word":

@@ -5,16 +5,23 @@ from typing import ClassVar, Literal, NamedTuple
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import PltoolError, blamed_on
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.parameters import NamedNumbers, component, parameter
 from pltool._engine.formula import (
     Expression,
     Program,
+    Scope,
     latex,
     parse_expression,
     plain_text,
     read_sense,
-    variable_names,
 )
+from pltool._engine.formula.declarations import (
+    parameters_parameter,
+    readers,
+    reading,
+    variables_parameter,
+)
+from pltool._engine.formula.scope import settings_latex, settings_text
 from pltool._engine.formula.tree import Node, fold
 from pltool._engine.objectives.base import Objective
 
@@ -31,20 +38,34 @@ class TypedObjective(Objective):
         first=True,
         resets=("method",),
     )
+    parameters: NamedNumbers = parameters_parameter()
+    variables: tuple[str, ...] | None = variables_parameter()
 
     def __post_init__(self) -> None:
         self.check_dimension(self.natural_dimension)
 
     @cached_property
+    def scope(self) -> Scope:
+        return Scope(self.variables, self.parameters)
+
+    @cached_property
     def expression(self) -> Expression:
-        with blamed_on("formula"):
+        return self.scope.bound(self._written)
+
+    def names(self, dimension: int) -> tuple[str, ...]:
+        return self.scope.coordinates([self.expression], dimension)
+
+    @cached_property
+    def _written(self) -> Expression:
+        """With its parameters as symbols."""
+        with reading("formula", readers(self.formula), self.variables, self.parameters):
             sense, formula = read_sense(self.formula)
             if sense == "maximize":
                 raise PltoolError(
                     "this lab only minimizes. Type the formula's negative, as in -(x y), "
                     "or maximize it in the game."
                 )
-            return parse_expression(formula)
+            return parse_expression(formula, self.scope)
 
     @cached_property
     def _programs(self) -> dict[int, Program]:
@@ -52,14 +73,14 @@ class TypedObjective(Objective):
 
     def _program(self, dimension: int) -> Program:
         if dimension not in self._programs:
-            names = variable_names([self.expression], dimension)
+            names = self.names(dimension)
             self._programs[dimension] = Program([self.expression], names)
         return self._programs[dimension]
 
     @property
     def natural_dimension(self) -> int:
         with blamed_on("formula"):
-            return len(variable_names([self.expression]))
+            return len(self.scope.coordinates([self.expression]))
 
     def check_dimension(self, dimension: int) -> None:
         with blamed_on("domain"):
@@ -73,11 +94,11 @@ class TypedObjective(Objective):
 
     @property
     def latex(self) -> str:
-        return latex(self.expression)
+        return latex(self._written) + settings_latex(self.scope.settings([self._written]))
 
     @property
     def text(self) -> str:
-        return plain_text(self.expression)
+        return plain_text(self._written) + settings_text(self.scope.settings([self._written]))
 
     @property
     def is_definable(self) -> bool:

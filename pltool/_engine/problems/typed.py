@@ -1,6 +1,5 @@
 """A problem typed as it would be written on the board."""
 
-from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import ClassVar, Literal
@@ -13,14 +12,19 @@ from pltool._engine.domains import AnyDomain, Domain, WholeSpace
 from pltool._engine.formula import (
     Expression,
     Relation,
+    Scope,
     latex,
     parse_constraint,
     parse_expression,
     plain_text,
     read_sense,
-    Scope,
 )
-from pltool._engine.formula.declarations import Reader, parameters_parameter, reading, survey, variables_parameter
+from pltool._engine.formula.declarations import (
+    parameters_parameter,
+    readers,
+    reading,
+    variables_parameter,
+)
 from pltool._engine.formula.scope import settings_latex, settings_text
 from pltool._engine.problems.functions import Functions, Proxied
 from pltool._engine.problems.problem import Constraint, Goal, Problem
@@ -87,9 +91,8 @@ class TypedProblem(Statement):
         return Scope(self.variables, self.parameters)
 
     def _reading(self, field: str) -> AbstractContextManager[None]:
-        readers = problem_readers(self.formula, [*self.subject_to, *self.proxies])
-        names = partial(survey, readers, self.variables, self.parameters)
-        return reading(field, names, self.parameters)
+        texts = readers(self.formula, [*self.subject_to, *self.proxies])
+        return reading(field, texts, self.variables, self.parameters)
 
     @cached_property
     def _objective(self) -> Expression:
@@ -129,7 +132,7 @@ class TypedProblem(Statement):
 
     @property
     def natural_dimension(self) -> int:
-        rows = self._rows([]) + self._rows(self._chains + self._seen_chains)
+        rows = self._rows(self._chains + self._seen_chains)
         with blamed_on(self.sense):
             names = self.scope.coordinates(rows)
         return max(len(names), 2 if self.shapes and not self.variables else 1)
@@ -152,14 +155,6 @@ class TypedProblem(Statement):
             self.maximize is not None,
         )
         return Problem(functions, domain, start, goal, constraints, names=names)
-
-
-def problem_readers(objective: str, constraints: Iterable[str]) -> Iterator[Reader]:
-    def read_constraint(text: str, scope: Scope) -> list[Expression]:
-        return [link.written for link in parse_constraint(text, scope)]
-
-    yield lambda scope: [parse_expression(read_sense(objective)[1], scope)]
-    yield from (partial(read_constraint, text) for text in constraints if text.strip())
 
 
 def _signs(chain: Chain) -> tuple[int, ...]:
