@@ -83,3 +83,5 @@ class Scene:
     unit: str = "Round"
     seconds: float = 14.0
     """How long one play-through lasts at normal speed."""
+    rests_at: float | None = None
+    """A tick at which each new run is shown, paused, in place of playing on."""

@@ -46,7 +46,7 @@ function editTo(plot, { path, base, axes, keys, basis }, place) {
   if (keys.length) return { [`${path}.${keys[0]}`]: x, [`${path}.${keys[1]}`]: y };
   if (basis.length)
     return { [path]: base.map((value, i) => value + x * basis[0][i] + y * basis[1][i]) };
-  const coordinate = (/** @type {number} */ i) => rounded(plot, place[axes.indexOf(i)]);
+  const coordinate = (/** @type {number} */ i) => [x, y][axes.indexOf(i)];
   return { [path]: base.map((value, i) => (axes.includes(i) ? coordinate(i) : value)) };
 }
 

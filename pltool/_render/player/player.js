@@ -91,6 +91,10 @@ export class Player {
       tick = clock.playing || playback.held ? -Infinity : (playback.round ?? Infinity);
       this.panels.forEach((panel) => panel.resetZoom());
     }
+    const opensAtRound =
+      playback.round !== null && playback.playthrough !== this.playback.playthrough;
+    if (scene.rests_at !== null && !playback.held && !opensAtRound)
+      [clock.playing, tick] = [false, scene.rests_at];
     Object.assign(this, { scene, playback, theme });
     const ticks = scene.clock.data;
     const high = Math.max(ticks[ticks.length - 1], ticks[0] + 1);

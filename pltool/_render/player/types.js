@@ -38,6 +38,7 @@
  * @property {{ templates: string[]; choice: Track | null; values: Record<string, Track> }} caption
  * @property {string} unit
  * @property {number} seconds
+ * @property {number | null} rests_at
  */
 
 /**

@@ -114,6 +114,7 @@ export const region = {
         plot.labels.push({ ...place, text: mark.labels[i], color: mark.colors[i], side: "on" });
     });
 
+    if (!mark.shaded) return;
     let [deepest, middle] = [(14 * plot.zoom) / cell, { x: NaN, y: NaN }];
     for (let at = 0; at < depths.length; at += 3) {
       if (depths[at] <= deepest) continue;
