@@ -11,7 +11,7 @@ from pltool._ui.navigation import begin_page, page_file
 from pltool._ui.player import show_player
 from pltool._ui.waiting import waiting
 
-_CARDS_A_ROW = 5
+_CARDS_A_ROW = 4
 _LESSONS = "Lessons", "A course in short steps, with predictions and challenges."
 
 

@@ -9,6 +9,7 @@ import tomli_w
 from pltool._experiment.files import read_toml
 from pltool._experiment.presets import presets_of
 from pltool._labs.common.prose import literal
+from pltool._ui.carrying import carry_buttons
 from pltool._ui.form import folder_of, show_controls, show_form
 from pltool._ui.lab_state import LabState
 from pltool._ui.navigation import begin_page
@@ -45,6 +46,7 @@ def lab_page(
     if display.controls is None and not display.present:
         with st.sidebar.container(key="settings"):
             _preset_menu(state)
+            carry_buttons(state)
             show_form(state, experiment or state.experiment, controls)
             _text_editor(state)
 

@@ -95,3 +95,12 @@ def fairness(summary, trace, experiment, outcome):
         assert favoured.groupby(rows[column]).mean().to_dict() == pytest.approx(rates)
         if experiment.rule.kind == "four-fifths" and reported["max_violation"] == 0:
             assert min(rates.values()) >= experiment.rule.level * max(rates.values()) - 1e-9
+
+
+def duality(summary, trace, experiment, outcome):
+    problem, primal, held = experiment.posed, summary["primal"], summary["held"]
+    values = problem.functions.values(np.array(primal["point"]))
+    assert np.isclose(problem.goal.sign * values[0], primal["value"]), "p* is not at its point"
+    if held["proved"] and summary["dual_function"] is not None:
+        excess = problem.goal.sign * summary["dual_function"] - values[0]
+        assert excess <= 1e-5 * max(1, abs(values[0])), "q is past a feasible point's value"

@@ -1,0 +1,143 @@
+"""A problem whose constraints have prices in place of force."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.domains import Box, Domain, WholeSpace
+from pltool._engine.domains.limits import Limits
+from pltool._engine.duality.links import Link, links_of
+from pltool._engine.formula import is_smooth
+from pltool._engine.problems import Problem
+from pltool._engine.problems.shapes import AnyShape
+from pltool._engine.problems.statement import Statement
+from pltool._engine.problems.typed_functions import TypedFunctions
+from pltool._engine.proof.algebra import degree, linear
+from pltool._engine.proof.convexity import defined_on_a_convex_set, is_convex
+from pltool._engine.proof.domains import squared_length, walls
+from pltool._engine.proof.interval import Flags
+from pltool._engine.proof.model import Model
+from pltool._engine.proof.reading import exact, read
+from pltool._engine.proof.terms import Term, total, variable
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """A typed problem in exact terms."""
+
+    model: Model
+    rows: list[Term]
+    """g_0, …, g_m."""
+    smooth: bool
+
+    @classmethod
+    def of(cls, statement: Statement, problem: Problem) -> "Formulas | None":
+        typed = statement._without_shapes(problem.domain, problem.start).functions
+        if not isinstance(typed, TypedFunctions):
+            return None
+        shapes = [_shape_term(shape) for shape in statement.shapes]
+        rows = [read(expression, typed.names)[0] for expression in typed.expressions]
+        model = Model.of(typed.expressions, typed.names, problem.domain, shapes)
+        return cls(model, rows + shapes, all(map(is_smooth, typed.expressions)))
+
+
+def _shape_term(shape: AnyShape) -> Term:
+    slopes, offset = shape.affine_part
+    bowl = squared_length([variable(index) for index in range(len(slopes))])
+    return bowl * (exact(shape.bend) / 2) + linear(list(map(exact, slopes)), exact(offset))
+
+
+@dataclass(frozen=True)
+class Relaxation:
+    problem: Problem
+    formulas: Formulas | None
+    keeps_signs: bool = False
+    """Whether constraints such as x ≥ 0 stay in the domain, with no multiplier in L."""
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return links_of(self.problem)
+
+    @cached_property
+    def signs(self) -> list[Link]:
+        """The constraints that can be kept, which leave some other to be priced."""
+        if self.formulas is None or not isinstance(self.problem.domain, Box | WholeSpace):
+            return []
+        rows = self.formulas.rows
+        found = [
+            link
+            for link in self.links
+            if not link.equality and "variable" in (rows[link.row].kind, (-rows[link.row]).kind)
+        ]
+        return found if len(found) < len(self.links) else []
+
+    @cached_property
+    def priced(self) -> list[Link]:
+        return [link for link in self.links if not (self.keeps_signs and link in self.signs)]
+
+    @cached_property
+    def rows(self) -> list[int]:
+        """Of the functions in L, among the problem's."""
+        return [0, *(link.row for link in self.priced)]
+
+    @cached_property
+    def free(self) -> Flags:
+        """Which multipliers may be negative."""
+        return np.array([link.equality for link in self.priced], dtype=bool)
+
+    @cached_property
+    def unpriced(self) -> Model | None:
+        """The objective on the set over which L is minimized."""
+        if self.formulas is None:
+            return None
+        model, rows = self.formulas.model, self.formulas.rows
+        kept = [rows[link.row] for link in self.links if link not in self.priced]
+        sides = [*kept, *walls(self.problem.domain, model.dimension)]
+        return replace(model, inequalities=tuple(dict.fromkeys(sides)), equalities=())
+
+    @cached_property
+    def domain(self) -> Domain:
+        """That set, for searches, with the bounds that roots and logarithms imply."""
+        if self.unpriced is None or not isinstance(self.problem.domain, Box | WholeSpace):
+            return self.problem.domain
+        box = self.unpriced.box
+        return Limits(box.low, np.maximum(box.low, box.high))
+
+    @cached_property
+    def convex(self) -> bool | None:
+        """Whether the problem is convex on that set. None if that is undecided."""
+        if self.formulas is None or self.unpriced is None:
+            curvature = self.problem.curvature
+            proved = curvature.origin == "proved" and curvature.convexity.min() >= 0
+            return True if proved else None
+        box = self.unpriced.box
+        if np.any(box.low > box.high):
+            return None
+        doubtful = [row for row in self.formulas.rows if not is_convex(row, box)]
+        if any(degree(row) == 2 for row in doubtful) and not len(
+            self.domain.equalities(box.middle)
+        ):
+            return False
+        return True if not doubtful and defined_on_a_convex_set(self.unpriced, box) else None
+
+    @cached_property
+    def smooth(self) -> bool:
+        """Whether the formulas are known to have gradients everywhere."""
+        return self.formulas is not None and self.formulas.smooth and not self.formulas.model.guards
+
+    def values(self, points: Array) -> Array:
+        """Of the objective and the priced constraints."""
+        return self.problem.functions.values(points)[..., self.rows]
+
+    def jacobian(self, points: Array) -> Array:
+        return self.problem.functions.linearized(points)[1][..., self.rows, :]
+
+    def lagrangian(self, weights: Sequence[float]) -> Model | None:
+        """The weighted sum of the objective and the priced constraints, for the prover."""
+        if self.formulas is None or self.unpriced is None:
+            return None
+        terms = [self.formulas.rows[row] for row in self.rows]
+        return self.unpriced.minimizing(total(zip(terms, map(exact, weights), strict=True)))

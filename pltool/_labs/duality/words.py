@@ -1,0 +1,44 @@
+"""Names and numbers in the user's sense. The engine minimizes, whatever was typed."""
+
+from dataclasses import dataclass
+
+from pltool._engine.core.arrays import Array
+from pltool._engine.duality.findings import Findings
+from pltool._engine.duality.links import Link
+from pltool._labs.common.space import format_point
+from pltool._scene import format_number, indexed
+
+
+@dataclass(frozen=True)
+class Words:
+    found: Findings
+
+    @property
+    def sign(self) -> int:
+        return self.found.problem.goal.sign
+
+    def either(self, minimizing: str, maximizing: str) -> str:
+        return minimizing if self.sign > 0 else maximizing
+
+    def value(self, value: float, digits: int = 6) -> str:
+        return format_number(self.sign * value, digits)
+
+    @property
+    def endless(self) -> str:
+        """The value of q where it says nothing."""
+        return self.either("−∞", "+∞")
+
+    def symbol(self, letter: str, link: Link) -> str:
+        return indexed(letter, link.number) if len(self.found.links) > 1 else letter
+
+    def multipliers(self, values: Array) -> str:
+        pairs = zip(self.found.priced, values, strict=True)
+        return ", ".join(f"{self.symbol('λ', link)} = {format_number(at, 6)}" for link, at in pairs)
+
+    def point(self, point: Array) -> str:
+        text = format_point(point, 6, origin=self.found.frame[1] * 1e3)
+        return text if len(point) > 1 else text[1:-1]
+
+
+def color_of(link: Link) -> str:
+    return f"g{link.number}"

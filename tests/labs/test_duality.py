@@ -1,0 +1,233 @@
+"""The duality lab, against closed forms and SciPy."""
+
+import numpy as np
+import pytest
+from scipy.optimize import brentq, linprog, minimize
+
+import pltool
+from pltool._experiment import load
+from pltool._experiment.schema import dump
+from pltool._labs import outcome_of
+from pltool._render.wire import encode
+
+
+def typed(objective, *constraints, box=None, **keys):
+    sense = "maximize" if objective.startswith("max ") else "minimize"
+    problem = {"kind": "typed", sense: objective.removeprefix("max "), "subject_to": constraints}
+    domain = {"domain": {"kind": "box", "lower": box[0], "upper": box[1]}} if box else {}
+    return {"lab": "duality", "problem": problem, **domain, **keys}
+
+
+def summary_of(*arguments, **keys):
+    return pltool.run(typed(*arguments, **keys)).summary
+
+
+def findings_of(source):
+    return outcome_of(load(source)).findings
+
+
+def close(value, tolerance=1e-6):
+    return pytest.approx(value, rel=tolerance, abs=tolerance)
+
+
+def test_one_price_matches_its_closed_forms():
+    result = pltool.run("set-the-price")
+    summary, prices = result.summary, result.trace["lambda_1"].to_numpy()
+    assert summary["primal"] == {"value": close(5), "point": close([2]), "proved": True}
+    assert (summary["dual"]["value"], summary["dual"]["attained"]) == (close(5), True)
+    assert (summary["gap"], summary["dual_function"]) == (0, close(4.5))
+    assert (summary["multipliers"], summary["prices"]) == (close([2]), close([-2]))
+    assert (summary["convex"], summary["slater"]) == (True, True)
+    assert summary["proof"]["result"] == "optimal"
+    assert list(result.trace["dual_function"]) == close(
+        1 + 8 * prices - 9 * prices**2 / (1 + prices)
+    )
+    assert list(result.trace["theta_1"]) == close(3 * prices / (1 + prices))
+    levels, optima = findings_of("set-the-price").focus.optimal_values.T
+    known = (levels > -1) & (levels <= 8)
+    assert known.sum() > 20
+    assert optima[known] == close(11 + levels[known] - 6 * np.sqrt(1 + levels[known]))
+    assert optima[levels > 8] == close(1)
+
+
+def test_a_gap_is_the_gain_of_the_best_mixture():
+    result = pltool.run("duality-gap")
+    summary, prices = result.summary, result.trace["lambda_1"].to_numpy()
+    dual = summary["dual"]
+    assert (summary["primal"]["value"], dual["value"], summary["gap"]) == close((-0.25, -0.5, 0.25))
+    assert (dual["multipliers"], dual["attained"], dual["proved"]) == (close([1]), True, True)
+    assert sorted(dual["mixture"]["points"]) == [[0], [1]]
+    assert dual["mixture"]["weights"] == close([0.5, 0.5])
+    assert list(result.trace["dual_function"]) == close(np.minimum(-prices / 2, prices / 2 - 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "point", "held"),
+    [("no-multiplier", 0, [0], -1 / (4 * 0.5)), ("touching-discs", 1, [1, 0], 2 / 3)],
+)
+def test_without_slater_there_may_be_no_gap_and_no_multipliers(name, value, point, held):
+    summary = pltool.run(name).summary
+    assert (summary["primal"]["value"], summary["primal"]["point"]) == (close(value), close(point))
+    assert (summary["dual"]["value"], summary["dual"]["attained"]) == (close(value), False)
+    assert (summary["gap"], summary["slater"], summary["dual_function"]) == (0, False, close(held))
+    assert set(summary["multipliers"]) == set(summary["prices"]) == {None}
+
+
+def test_a_quadratic_on_a_sphere_has_no_gap():
+    bends = np.array([-3, 1, 2])
+    multiplier = brentq(lambda at: np.sum((bends + at) ** -2.0) - 1, 3.1, 10)
+    value = -np.sum(1 / (bends + multiplier)) - multiplier
+    result = pltool.run("trust-region")
+    summary, trace = result.summary, result.trace
+    assert (summary["primal"]["value"], summary["dual"]["value"]) == close((value, value))
+    assert (summary["multipliers"], summary["gap"]) == (close([multiplier]), 0)
+    assert (summary["convex"], summary["dual"]["proved"]) == (False, True)
+    assert list(np.isfinite(trace["dual_function"])) == list(trace["lambda_1"] > 3)
+
+
+def test_shadow_prices_are_the_linear_programs():
+    summary = pltool.run("shadow-prices").summary
+    oracle = linprog([-3, -5], [[1, 0], [0, 2], [3, 2]], [4, 12, 18])
+    assert (summary["primal"]["value"], summary["dual"]["value"]) == close((-oracle.fun,) * 2)
+    assert summary["primal"]["point"] == close(oracle.x)
+    assert summary["prices"] == summary["multipliers"] == close([*-oracle.ineqlin.marginals, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("held", "expected"),
+    [([0, 1.5, 1, 0, 0], 36), ([0, 2, 1, 0, 1], 42), ([0, 2, 1, 0, 0], None), ([0, 2, 1], 42)],
+)
+def test_signs_are_priced_if_they_are_given_multipliers(held, expected):
+    assert (
+        pltool.run(dump(load("shadow-prices")) | {"multipliers": held}).summary["dual_function"]
+        == expected
+    )
+
+
+def test_utility_has_cobb_douglas_demands():
+    result = pltool.run("utility")
+    summary, trace, utility = result.summary, result.trace, 15**0.3 * 14**0.7
+    assert (summary["primal"]["value"], summary["primal"]["point"]) == (
+        close(utility),
+        close([15, 14]),
+    )
+    assert (summary["dual"]["value"], summary["gap"]) == (close(utility), 0)
+    assert summary["prices"] == close([utility / 100, 0, 0])
+    dear = trace["lambda_1"] > utility / 100 - 1e-9
+    assert list(trace["dual_function"][dear]) == close(list(100 * trace["lambda_1"][dear]))
+    assert set(trace["dual_function"][~dear]) == {np.inf}
+
+
+def test_the_map_of_a_linear_programs_dual_is_its_feasible_polygon():
+    outline = findings_of("linear-dual").map.outline
+    assert (outline @ np.array([[1, 1], [1, 3]])).max(axis=0) == close([2, 3])
+    x, y = outline.T
+    assert (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2 == close(1.25, 0.01)
+
+
+def test_the_map_of_two_prices_is_the_dual_function():
+    chart = findings_of("two-prices").map
+    a, b = np.meshgrid(*np.linspace(*chart.bounds, len(chart.values)).T)
+    x, y = (4 - b) / (2 + 2 * a), 1 + (a - b) / 2
+    assert chart.values == close((x - 2) ** 2 + (y - 1) ** 2 + a * (x**2 - y) + b * (x + y - 2))
+
+
+def test_the_set_of_values_has_its_true_lower_edge():
+    levels, heights = findings_of(typed("x^2 + y^2", "x + y >= 2")).focus.value_set.lower.T
+    assert np.ptp(levels) > 2
+    assert heights == close((2 - levels) ** 2 / 2, 1e-4)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_prices_are_the_slopes_of_the_optimum(seed):
+    draws = np.random.default_rng(seed)
+    centre, rows = (
+        draws.integers(-4, 5, 3),
+        draws.integers(-3, 4, (3, 3)) + 4 * np.eye(3, dtype=int),
+    )
+    sides, sign = draws.integers(-3, 4, 3), (1, -1)[seed % 2]
+
+    def optimum(sides):
+        rules = [
+            {"type": kind, "fun": lambda at, i=i, way=way: way * (rows[i] @ at - sides[i])}
+            for i, (kind, way) in enumerate([("ineq", -1), ("ineq", 1), ("eq", 1)])
+        ]
+        found = minimize(
+            lambda at: np.sum((at - centre) ** 2), np.zeros(3), constraints=rules, tol=1e-13
+        )
+        return sign * found.fun
+
+    bowl = " + ".join(f"({name} - ({at}))^2" for name, at in zip("xyz", centre, strict=True))
+    constraints = [
+        "({})x + ({})y + ({})z".format(*row) + f" {sense} {side}"
+        for row, sense, side in zip(rows, ("<=", ">=", "="), sides, strict=True)
+    ]
+    summary = summary_of(bowl if sign > 0 else f"max -({bowl})", *constraints)
+    slopes = [(optimum(sides + step) - optimum(sides - step)) / 2e-3 for step in 1e-3 * np.eye(3)]
+    assert summary["dual"]["value"] == close(optimum(sides))
+    assert summary["prices"] == close(slopes, 1e-3)
+
+
+@pytest.mark.parametrize(
+    ("problem", "prices"),
+    [
+        (("max x + y", "x <= 1", "y <= 1", "x + y <= 2"), [0, 0, 0]),
+        (("x + y", "x >= 1", "y >= 1", "x + y >= 2"), [1, 1, 1]),
+        (("x", "x >= 1", "x <= 1"), [None, 0]),
+        (("(x - 3)^2", "0 <= x <= 1"), [-4]),
+        (("(x + 3)^2", "0 <= x <= 1"), [0]),
+        (("abs(x) + abs(y)", "x + 2y >= 2"), [0.5]),
+    ],
+)
+def test_a_price_is_the_rate_as_the_right_side_rises(problem, prices):
+    assert summary_of(*problem)["prices"] == [each and close(each) for each in prices]
+
+
+@pytest.mark.parametrize(
+    ("problem", "status", "primal", "dual"),
+    [
+        (typed("x^4 - 50x^2 + 100x", "x >= -2.5"), "completed", -523.4375, -875),
+        (typed("x y + y z + x z", "x^2 = 1", "y^2 = 1", "z^2 = 1"), "completed", -1, -1.5),
+        (typed("max x y", "x + y = 10"), "completed", 25, None),
+        (typed("-sqrt(x)", "x <= 0"), "completed", 0, 0),
+        (typed("x^2", "x >= 2", "x <= 1"), "infeasible", None, None),
+        (typed("x", "x^2 >= 0.5", "x^2 <= 0.25", box=([-1], [1])), "infeasible", None, None),
+        (typed("x^2", "x^2 = 1", "x = 0", box=([-2], [2])), "infeasible", None, 1),
+        (typed("x + y", "x <= 1"), "unbounded", None, None),
+        (typed("(x - 1)^2"), "completed", 0, 0),
+    ],
+)
+def test_gaps_and_infinite_values(problem, status, primal, dual):
+    experiment = load(problem)
+    outcome = outcome_of(experiment)
+    summary = pltool.Result(experiment, outcome).summary
+    assert summary["status"] == status
+    assert summary["primal"]["value"] == (primal and close(primal))
+    assert summary["dual"]["value"] == (dual and close(dual))
+    with np.errstate(all="ignore"):
+        assert encode(outcome.scene(experiment))
+        assert outcome.notes()
+
+
+def test_a_problem_that_is_not_typed_is_said_to_be_unproved():
+    summary = pltool.run({"lab": "duality", "problem": {"kind": "lens"}}).summary
+    assert (summary["proof"], summary["primal"]["proved"], summary["dual"]["proved"]) == (
+        None,
+        False,
+        False,
+    )
+    assert "not proved" in summary["message"]
+    assert (summary["gap"], summary["multipliers"]) == (0, close([0.5, 1]))
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"multipliers": [1]}, "multipliers: the problem has 3, or 2 without"),
+        ({"multipliers": [-1, 0, 0]}, "multipliers.0: -1 is not allowed"),
+        ({"focus": 4}, "focus: the last multiplier is number 3"),
+    ],
+)
+def test_multipliers_must_fit_the_constraints(keys, message):
+    with pytest.raises(pltool.PltoolError, match=message):
+        load(typed("x^2 + y^2", "x + y >= 1", "x - y = 0", "x >= 0", **keys))
