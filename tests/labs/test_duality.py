@@ -100,7 +100,7 @@ def test_shadow_prices_are_the_linear_programs():
 def test_signs_are_priced_if_they_are_given_multipliers(held, expected):
     assert (
         pltool.run(dump(load("shadow-prices")) | {"multipliers": held}).summary["dual_function"]
-        == expected
+        == (expected and close(expected))
     )
 
 

@@ -32,7 +32,7 @@ function placeOf({ x, y, rect }, pixel) {
  * @param {number} value
  */
 function rounded(plot, value) {
-  return +value.toFixed(Math.min(Math.max(Math.ceil(Math.log10(plot.x.slope)), 0), 20));
+  return +value.toFixed(Math.min(Math.max(Math.ceil(Math.log10(Math.abs(plot.x.slope))), 0), 20));
 }
 
 /**
