@@ -13,8 +13,8 @@ from pltool._data.table import read_table
 from pltool._engine.core import oracle, parameters
 from pltool._engine.fairness import rules, training
 from pltool._engine.formula import source
+from pltool._engine.formula.relations import MAX_CONSTRAINTS
 from pltool._engine.game.loop import MAX_MATRIX_ENTRIES
-from pltool._engine.problems.typed import MAX_CONSTRAINTS
 from pltool._engine.tracking.run import MAX_BUDGET
 from pltool._experiment import load
 from pltool._experiment.files import MAX_FILE_BYTES, decode

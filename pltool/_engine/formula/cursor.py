@@ -4,17 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pltool._engine.core.errors import PltoolError
+from pltool._engine.formula.indices import Bindings
 from pltool._engine.formula.scope import Scope
-from pltool._engine.formula.source import MAX_DEPTH, Source
+from pltool._engine.formula.source import MAX_DEPTH, MAX_WRITTEN_OUT, Source
+from pltool._engine.formula.tex import BREAK
 from pltool._engine.formula.tokens import Token, tokenize
 
 
 class Cursor:
-    def __init__(self, source: Source, scope: Scope, start: int = 0) -> None:
+    def __init__(self, source: Source, scope: Scope, start: int, end: int, index: str = "") -> None:
         self.source, self.scope = source, scope
-        self.tokens = tokenize(source, scope, start)
+        self.tokens = tokenize(source, scope, start, end, index)
         self.index = 0
-        self._depth = 0
+        self.bindings: Bindings = {}
+        """The present value of each running index."""
+        self._depth = self._taken = 0
         if self.next.kind == "end":
             raise PltoolError("the formula is empty. Type one, like x^2 + y^2.")
 
@@ -33,11 +37,19 @@ class Cursor:
     @property
     def gap(self) -> str:
         """The white space before the next token."""
-        return self.source.plain[self.previous.end : self.next.start]
+        return self.source.plain[self.previous.end : self.next.start].replace(BREAK, "")
 
     def take(self) -> Token:
+        self.require_short(self._taken)
+        self._taken += 1
         self.index += 1
         return self.previous
+
+    def require_short(self, size: int) -> None:
+        if size > MAX_WRITTEN_OUT:
+            raise self.error(
+                f"written out, this has over {MAX_WRITTEN_OUT:,} symbols. Give it fewer terms."
+            )
 
     def accept(self, *kinds: str) -> Token | None:
         return self.take() if self.next.kind in kinds else None
@@ -74,8 +86,7 @@ class Cursor:
             )
         if self.next.kind == ",":
             return self.error(
-                "a comma belongs only in min(…) or max(…). Give one formula at a time: "
-                "x, y >= 0 is two constraints, x >= 0 and y >= 0."
+                "a comma belongs only in min(…), max(…) or norm(…), or between constraints."
             )
         if self.next.kind == "relation":
             return self.error(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pltool._engine.core.errors import FieldError, PltoolError, blamed_on
 from pltool._engine.core.parameters import MAX_DIMENSION, NamedNumbers, parameter
-from pltool._engine.formula.heading import read_sense
+from pltool._engine.formula.heading import read_heading
 from pltool._engine.formula.parser import parse_expression
 from pltool._engine.formula.relations import parse_constraint
 from pltool._engine.formula.scope import Scope
@@ -26,7 +26,11 @@ def readers(objective: str, constraints: Iterable[str] = ()) -> Iterator[Reader]
     def read_constraint(text: str, scope: Scope) -> list[Expression]:
         return [link.written for link in parse_constraint(text, scope)]
 
-    yield lambda scope: [parse_expression(read_sense(objective)[1], scope)]
+    def read_objective(scope: Scope) -> list[Expression]:
+        _, formula, rest, _ = read_heading(objective)
+        return [parse_expression(formula, scope), *(read_constraint(rest, scope) if rest else ())]
+
+    yield read_objective
     yield from (partial(read_constraint, text) for text in constraints if text.strip())
 
 

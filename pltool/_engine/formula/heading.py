@@ -1,40 +1,88 @@
-"""What may stand before an objective: `max`, `minimize:` or `f(x, y) =`."""
+"""What may stand round an objective: `max`, `min_{x, y}`, `f(x, y) =`, and `subject to …`."""
 
 import re
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
+from pltool._engine.core.errors import PltoolError
+from pltool._engine.formula.names import LETTER, Name
+from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import Source
+from pltool._engine.formula.tex import BREAK, FRACTION, ROOT
 from pltool._engine.formula.words import WORD
 
 Sense = Literal["minimize", "maximize"]
 
-_SENSE = re.compile(r"\s*(?P<stem>min|max)(?P<ending>imi[sz]e|imum)?(?P<gap>\s*:\s*|\s*)")
-# The name is one letter that means nothing else.
+_SENSE = re.compile(
+    r"\s*(?P<stem>min|max)(?P<ending>imi[sz]e|imum)?"
+    rf"(?:_(?P<over>\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}|{LETTER}))?(?P<gap>\s*:\s*|[\s{BREAK}]*)"
+)
+SUBJECT_TO = re.compile(r"(?<![a-z_])(?:s\.\s?t\b\.?|subject\s+to\b|such\s+that\b)\s*:?\s*")
+_EVERYWHERE = re.compile(r"∈\s*R(?:\^\{?\w+\}?)?")
 _NAME = re.compile(
-    rf"\s*(?![exyzπ])[a-zα-ω](?:_?[0-9]+|[₀-₉]+)?\s*"
-    rf"(?:\(\s*(?:(?>{WORD})[\s,]*|[.…][\s,]*)+\)\s*)?:?=(?![=<>])"
+    rf"\s*(?P<name>{LETTER}(?:_?[0-9]+|[₀-₉]+|_[a-z]|_\{{\w+\}})?)\s*"
+    rf"(?:\(\s*(?:(?>{WORD})[\s,;]*|[.…][\s,]*)+\)\s*)?:?=(?![=<>])"
 )
 # Linear programs are printed as "max z = 3x + 5y".
 _Z = re.compile(r"\s*z\s*=(?![=<>])(?=[^z]*$)")
 
 
-def read_sense(text: str) -> tuple[Sense | None, str]:
-    """The sense that the text opens with, if any, and the rest of the text."""
-    plain = Source(text).plain
+class Heading(NamedTuple):
+    sense: Sense | None
+    formula: str
+    constraints: str = ""
+    over: tuple[Name, ...] = ()
+    """The names under the min or max."""
+
+    def check_over(self, variables: Iterable[str]) -> None:
+        for name in map(Name.of, sorted(variables) if self.over else ()):
+            if name not in self.over and Name(name.stem) not in self.over:
+                raise PltoolError(
+                    f"{name.node} is a variable, but it is not under the min or max. Put it "
+                    "there, or make it a parameter."
+                )
+
+
+def read_heading(text: str) -> Heading:
+    source = Source(text)
+    plain, start, end, constraints = source.plain, 0, len(text), ""
+    if subject_to := SUBJECT_TO.search(plain):
+        plain = plain[: subject_to.start()].rstrip(" \n,;")
+        end, constraints = (
+            source.places[len(plain)],
+            text[source.places[subject_to.end()] :].strip(),
+        )
     match = _SENSE.match(plain)
     if match is None or not _is_sense(match, plain[match.end() :]):
-        return None, text
-    name = _Z.match(plain, match.end())
-    rest = text[(name or match).end() :].strip()
-    return "minimize" if match["stem"] == "min" else "maximize", rest
+        return Heading(None, text[:end], constraints)
+    start = (_Z.match(plain, match.end()) or match).end()
+    return Heading(
+        "minimize" if match["stem"] == "min" else "maximize",
+        text[source.places[start] : end].strip(),
+        constraints,
+        _names_under(source, *match.span("over")) if match["over"] else (),
+    )
+
+
+def _names_under(source: Source, start: int, end: int) -> tuple[Name, ...]:
+    listed = _EVERYWHERE.sub("", source.cased[start:end].removeprefix("{").removesuffix("}"))
+    try:
+        spellings = re.split(r"\s*,\s*", listed.strip())
+        if any(each in ("…", "...") for each in spellings):
+            return (Name(Name.of(spellings[0]).stem),)
+        return tuple(map(Name.of, spellings))
+    except PltoolError:
+        raise source.error(
+            start, "only the variables go under min or max. Give a condition as a constraint."
+        ) from None
 
 
 def _is_sense(match: re.Match[str], rest: str) -> bool:
     """As opposed to the functions min and max, whose bracket holds a comma."""
-    if match["ending"] or ":" in match["gap"]:
+    if match["ending"] or match["over"] or ":" in match["gap"]:
         return True
     if not rest.startswith(("(", "[", "{")):
-        return bool(match["gap"])
+        return bool(match["gap"]) or rest.startswith((FRACTION, ROOT, *"√‖∑∏"))
     depth = 0
     for place, char in enumerate(rest):
         depth += (char in "([{") - (char in ")]}")
@@ -45,7 +93,10 @@ def _is_sense(match: re.Match[str], rest: str) -> bool:
     return False
 
 
-def name_length(source: Source) -> int:
-    """Of an opening `f(x, y) =`."""
-    name = _NAME.match(source.plain)
-    return name.end() if name else 0
+def name_length(source: Source, scope: Scope) -> int:
+    """Of an opening `f(x, y) =`, whose name means nothing else."""
+    if not (match := _NAME.match(source.cased)):
+        return 0
+    name = Name.of(match["name"])
+    taken = name.node in scope.patterns or (not scope.variables and name.stem.lower() in "exyzπ")
+    return 0 if taken else match.end()

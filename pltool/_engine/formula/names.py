@@ -30,7 +30,7 @@ _NAME = re.compile(
 )
 # A variable that is called e needs a node apart from the constant's.
 _OWN_E = "ℯ"
-_RESERVED = {*OPERATIONS, *ALIASES, "norm", "sum", "prod"} - {"π"}
+BUILT_IN = {*OPERATIONS, *ALIASES, "norm", "sum", "prod"} - {"π"}
 
 
 class Name(NamedTuple):
@@ -46,7 +46,7 @@ class Name(NamedTuple):
                 f"“{spelling[:MAX_NAME_LENGTH]}” is not a name. Use up to {MAX_NAME_LENGTH} "
                 "letters, with an index if you like, as in K, θ, w_1 or p_x."
             )
-        if spelling.lower() in _RESERVED:
+        if spelling.lower() in BUILT_IN:
             raise PltoolError(f"{spelling} is the name of an operation. Choose another.")
         index = (match["index"] or "").strip("_{}")
         index = index.translate(_TO_DIGITS) if index.isdigit() else index

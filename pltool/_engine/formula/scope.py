@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pltool._engine.core.errors import FieldError, PltoolError, blamed_on
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.formula.names import Name
+from pltool._engine.formula.names import BUILT_IN, Name
 from pltool._engine.formula.tree import Expression, Node, leaf
 from pltool._engine.formula.typeset import latex
 from pltool._engine.formula.variables import LETTERED, NUMBERED, variable_names
@@ -47,6 +47,33 @@ class Scope:
     def patterns(self) -> dict[str, re.Pattern[str]]:
         """Of the names that were given."""
         return {node: re.compile(name.pattern) for node, name in self._names.items()}
+
+    @cached_property
+    def vectors(self) -> dict[str, list[str]]:
+        """Where x1, x2, … were named and x means nothing else, it stands for them all."""
+        numbered = [name for name in self._names.values() if name.index.isdecimal()]
+        vectors: dict[str, list[str]] = {}
+        for name in sorted(numbered, key=lambda name: int(name.index)):
+            if not self.knows(name.stem) and name.stem not in (*BUILT_IN, "e", "π"):
+                vectors.setdefault(name.stem, []).append(name.node)
+        return {stem: names for stem, names in vectors.items() if len(names) > 1}
+
+    @cached_property
+    def index_sets(self) -> set[tuple[int, ...]]:
+        """Of the vectors of variables."""
+        return {
+            tuple(int(self._names[name].index) for name in names)
+            for names in self.vectors.values()
+            if names[0] in self.variables
+        }
+
+    @cached_property
+    def spellings(self) -> dict[str, re.Pattern[str]]:
+        """Of those names, and of their vectors."""
+        return self.patterns | {stem: re.compile(Name(stem).pattern) for stem in self.vectors}
+
+    def knows(self, node: str) -> bool:
+        return node in self._names or self.is_variable(node)
 
     def is_variable(self, node: str) -> bool:
         if self.variables:

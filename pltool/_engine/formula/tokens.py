@@ -6,10 +6,12 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pltool._engine.formula.indices import SUM
 from pltool._engine.formula.names import Name
 from pltool._engine.formula.operations import CONSTANTS, FUNCTIONS
 from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import Source
+from pltool._engine.formula.tex import BREAK, FRACTION, ROOT
 from pltool._engine.formula.unknown import undeclared
 from pltool._engine.formula.variables import clash
 from pltool._engine.formula.words import WORD, split_word
@@ -17,7 +19,8 @@ from pltool._engine.formula.words import WORD, split_word
 
 class Token(NamedTuple):
     kind: str
-    """number, fraction, variable, constant, function, open, close, relation, end, or a sign."""
+    """number, fraction, variable, constant, function, series, norm, order, open, close, relation,
+    end, or a sign."""
     text: str
     start: int
     end: int
@@ -27,7 +30,9 @@ _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _RAISED = _RAISED_DIGITS + "⁺⁻ˣʸ"
 _LOWERED = str.maketrans(_RAISED, "0123456789+-xy")
 _PATTERNS = {
-    "space": r"\s+",
+    "order": r"(?<=[‖|])_(?:[12∞]|inf|\{[12∞]\})(?![0-9.])|(?<=,)\s*(?:inf|∞)(?=\s*\))",
+    "norm": r"norm(?=\s*[(\[{])",
+    "space": rf"[\s{BREAK}]+",
     "number": r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?",
     "fraction": "[¼-¾⅐-⅞]",
     "word": WORD,
@@ -36,53 +41,78 @@ _PATTERNS = {
     "relation": "<=|=<|>=|=>|==|[<>=≤≥]",
     "open": r"[(\[{]",
     "close": r"[)\]}]",
-    "sign": r"\*\*|[-+*/^|,√]",
+    "sign": rf"\*\*|[-+*/^|‖,√{FRACTION}{ROOT}]",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()))
 _SECOND_EXPONENT = re.compile(rf"\s*(?:[{_RAISED}^]|\*\*)")
-_LATEX = "LaTeX is not read. Type plain text, like x/2 + sqrt(y), with <= for ≤."
 _STRAYS = {
-    "\\": _LATEX,
-    "$": _LATEX,
+    **dict.fromkeys("∑∏", "write its index and range like sum_{i=1}^3 x_i."),
+    "…": "dots are not read. Write every term, or a sum like sum_{i=1}^3 x_i.",
+    "∈": "a set is not read. Write an interval like 0 <= x <= 1.",
     ".": "a point belongs inside a number, like 0.5. For a product write *.",
     ";": "give one formula at a time, and put commas between the arguments of min and max.",
-    "_": "an index is a number after x, like x_1.",
+    "_": "an index follows a name, like x_1. The order of a norm is 1, 2 or ∞.",
 }
 
 
-def tokenize(source: Source, scope: Scope, start: int) -> list[Token]:
-    """The tokens from `start` on, and a last one of kind `end`."""
+def tokenize(source: Source, scope: Scope, start: int, end: int, index: str = "") -> list[Token]:
+    """The tokens of a span, and a last one of kind `end`. `index` runs all through it."""
     tokens: list[Token] = []
-    place = start
-    while place < len(source.plain):
-        match = _TOKEN.match(source.plain, place)
-        if match is None:
-            raise source.error(place, _stray(source.typed[place]))
-        tokens.extend(_tokens_of(source, scope, match))
+    place, letters = start, frozenset(index)
+    while place < end:
+        if match := SUM.match(source.cased, place, end):
+            letters |= {match["alone"] or match["letter"]}
+            tokens.append(Token("series", "mul" if match[0][0] in "∏ΠpP" else "add", *match.span()))
+        elif match := _TOKEN.match(source.plain, place, end):
+            tokens.extend(_tokens_of(source, scope, letters, match))
+        else:
+            raise source.error(place, _stray(source.cased[place:end]))
         place = match.end()
     used: set[str] = set()
     for token in tokens:
-        if token.kind == "variable" and token.text not in used and token.text not in scope.patterns:
+        if (
+            token.kind == "variable"
+            and token.text not in used
+            and token.text not in scope.spellings
+        ):
             used.add(token.text)
-            if problem := clash(used):
+            if problem := clash(used - letters):
                 raise source.error(token.start, problem)
-    return [*tokens, Token("end", "", place, place)]
+    return [*_with_norms(tokens, scope), Token("end", "", place, place)]
 
 
-def _tokens_of(source: Source, scope: Scope, match: re.Match[str]) -> Iterator[Token]:
+def _with_norms(tokens: list[Token], scope: Scope) -> list[Token]:
+    """||…|| is a norm where it holds a vector. Elsewhere it is abs(abs(…))."""
+    bars = [place for place, token in enumerate(tokens) if token.kind == "|"]
+    kept: list[Token | None] = [*tokens]
+    for first, second, third, fourth in zip(bars, bars[1:], bars[2:], bars[3:], strict=False):
+        inside = {token.text for token in tokens[second:third]}
+        listed = "," in inside and inside.isdisjoint(("min", "max"))
+        doubled = (second, fourth) == (first + 1, third + 1) and kept[first] is tokens[first]
+        if doubled and (listed or not inside.isdisjoint(scope.vectors)):
+            kept[second] = kept[fourth] = None
+            for place in (first, third):
+                kept[place] = Token("‖", "‖", tokens[place].start, tokens[place + 1].end)
+    return [token for token in kept if token]
+
+
+def _tokens_of(
+    source: Source, scope: Scope, letters: frozenset[str], match: re.Match[str]
+) -> Iterator[Token]:
     kind, text, (start, end) = str(match.lastgroup), match[0], match.span()
     if kind == "unequal":
         raise source.error(start, "“not equal” cannot be a constraint. Use <=, >= or =.")
     if kind == "number":
-        if (letter := re.search("[eE]", source.cased[start:end])) and Name(
-            letter[0]
-        ).node in scope.patterns:
+        letter = source.cased[start:end].strip("0123456789.+-")
+        if letter and Name(letter).node in scope.patterns:
             raise source.error(start, "this is ambiguous. Write it like 2*10^(-3) or 2*e - 3.")
         yield _number(source, text, start, end)
     elif kind == "word":
-        yield from (_name(*name) for name in split_word(source, scope, start, end))
+        yield from (_name(*name) for name in split_word(source, scope, letters, start, end))
     elif kind == "raised":
         yield from _exponent(source, scope, text, start, end)
+    elif kind == "order":
+        yield Token(kind, text.strip("_{} ").replace("inf", "∞"), start, end)
     elif text == "√":
         yield Token("function", "sqrt", start, end)
     elif kind == "sign":
@@ -111,13 +141,16 @@ def _exponent(source: Source, scope: Scope, raised: str, start: int, end: int) -
     for part in re.findall("[0-9]+|.", raised.translate(_LOWERED)):
         if part.isdigit():
             yield _number(source, part, start, end)
-        elif part.isalpha() and not (scope.is_variable(part) or part in scope.values):
+        elif part.isalpha() and not scope.knows(part):
             raise undeclared(source, scope, start, part)
         else:
             yield Token("variable" if part.isalpha() else part, part, start, end)
     yield Token("close", ")", end, end)
 
 
-def _stray(char: str) -> str:
+def _stray(rest: str) -> str:
+    if command := re.match(r"\\[A-Za-z]{0,20}", rest):
+        return f"the LaTeX command {command[0]} is not read. Write it out, like x/2 + sqrt(y)."
+    char = rest[0]
     shown = f"“{char}”" if char.isprintable() else unicodedata.name(char, f"U+{ord(char):04X}")
     return _STRAYS.get(char, f"{shown} has no meaning here. Use numbers, names and + - * / ^ ( ).")

@@ -12,6 +12,7 @@ from pltool._engine.formula.source import Source
 from pltool._engine.formula.variables import CHOICES, LETTERED
 
 _REWRITES = {"cot": "1/tan(x)", "sec": "1/cos(x)", "csc": "1/sin(x)", "pow": "x^y"}
+_REWRITES |= {"sum": "sum_{i=1}^3 x_i", "prod": "prod_{i=1}^3 x_i", "norm": "norm(x, y)"}
 _INDEX = rf"(?:_?[0-9]+|[{SUBSCRIPTS}]+|_\{{\w+\}}|_{LETTER}+)?"
 _GREEK_WORD = "|".join(word for word in GREEK if len(word) > 2)
 _SYMBOL = re.compile(f"(?:{_GREEK_WORD}|{LETTER}){_INDEX}")
@@ -32,7 +33,9 @@ class UnknownNameError(PltoolError):
 def unknown_name(source: Source, scope: Scope, start: int, stuck: int, end: int) -> PltoolError:
     """For the word from `start` to `end`, which could be read as far as `stuck`."""
     word = source.cased[start:end]
-    if remedy := _misspelt_function(bare(source.plain[start:end])):
+    if remedy := _misspelt_function(
+        bare(re.sub("(?<=^sum)_.*|(?<=^prod)_.*", "", source.plain[start:end]))
+    ):
         return source.error(start, f"{_shortened(word)} is not a known name. {remedy}")
     symbol = _SYMBOL.match(source.cased, stuck, end)
     is_long = _LONG_NAME.match(word) and symbol and symbol[0] not in GREEK
@@ -64,6 +67,11 @@ def _misspelt_function(word: str) -> str:
 
 
 def _hint(spelling: str, scope: Scope) -> str:
+    if spelling in scope.vectors:
+        names = scope.vectors[spelling]
+        return (
+            f"It stands for {names[0]} … {names[-1]} only in a norm, or as a side of a constraint."
+        )
     known = [*(scope.variables or LETTERED), *scope.values, *CONSTANTS]
     nearest = [name for name in known if name.lower() == bare(spelling).lower()]
     if len(spelling) > 2:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pltool._engine.formula.names import ALIASES, LETTER, SUBSCRIPTS, bare
+from pltool._engine.formula.indices import indexed_pattern
+from pltool._engine.formula.names import ALIASES, GREEK, LETTER, SUBSCRIPTS, Name, bare
 from pltool._engine.formula.operations import CONSTANTS, FUNCTIONS
 from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import Source
@@ -20,15 +21,18 @@ _BUILT_IN = re.compile(f"(?>(?:{'|'.join(_SPELLINGS)}){_NUMBER}?)(?!_)")
 
 class Piece(NamedTuple):
     name: str
+    """With a running index, its stem and that index, as in x@i+1."""
     start: int
     end: int
 
 
-def split_word(source: Source, scope: Scope, start: int, end: int) -> tuple[Piece, ...]:
-    """The names in a word, if there is just one way to part it."""
+def split_word(
+    source: Source, scope: Scope, letters: frozenset[str], start: int, end: int
+) -> tuple[Piece, ...]:
+    """The names in a word, if there is just one way to part it. `letters` are indices."""
     readings: dict[int, list[tuple[Piece, ...]]] = {start: [()]}
     for place in range(start, end):
-        for piece in _pieces_at(source, scope, place, end) if place in readings else ():
+        for piece in _pieces_at(source, scope, letters, place, end) if place in readings else ():
             for before in readings[place]:
                 # sine(x) and ex(x) are slips, not products with e.
                 after_function = bool(before) and before[-1].name in FUNCTIONS
@@ -50,9 +54,17 @@ def split_word(source: Source, scope: Scope, start: int, end: int) -> tuple[Piec
     return first
 
 
-def _pieces_at(source: Source, scope: Scope, place: int, end: int) -> Iterator[Piece]:
+def _pieces_at(
+    source: Source, scope: Scope, letters: frozenset[str], place: int, end: int
+) -> Iterator[Piece]:
     built_in = _built_in(source, scope, place, end)
-    for name, pattern in scope.patterns.items():
+    indexed = re.compile(indexed_pattern(scope, letters)) if letters else None
+    if indexed and (match := indexed.match(source.cased, place, end)):
+        stem = GREEK.get(match["stem"], match["stem"])
+        yield Piece(f"{stem}@{match['alone'] or match['index']}", place, match.end())
+        return
+    indices = {letter: re.compile(Name(letter).pattern) for letter in letters}
+    for name, pattern in (scope.spellings | indices).items():
         if not (match := pattern.match(source.cased, place, end)):
             continue
         if built_in and match.end() == built_in.end:

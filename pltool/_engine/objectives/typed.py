@@ -13,7 +13,7 @@ from pltool._engine.formula import (
     latex,
     parse_expression,
     plain_text,
-    read_sense,
+    read_heading,
 )
 from pltool._engine.formula.declarations import (
     parameters_parameter,
@@ -59,13 +59,19 @@ class TypedObjective(Objective):
     def _written(self) -> Expression:
         """With its parameters as symbols."""
         with reading("formula", readers(self.formula), self.variables, self.parameters):
-            sense, formula = read_sense(self.formula)
-            if sense == "maximize":
+            heading = read_heading(self.formula)
+            if heading.constraints:
+                raise PltoolError(
+                    "this lab takes no constraints. Choose a domain, or use the game."
+                )
+            if heading.sense == "maximize":
                 raise PltoolError(
                     "this lab only minimizes. Type the formula's negative, as in -(x y), "
                     "or maximize it in the game."
                 )
-            return parse_expression(formula, self.scope)
+            written = parse_expression(heading.formula, self.scope)
+            heading.check_over(filter(self.scope.is_variable, written.variables))
+            return written
 
     @cached_property
     def _programs(self) -> dict[int, Program]:

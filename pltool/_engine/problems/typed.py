@@ -10,14 +10,14 @@ from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import NamedNumbers, component, parameter
 from pltool._engine.domains import AnyDomain, Domain, WholeSpace
 from pltool._engine.formula import (
+    Chain,
     Expression,
-    Relation,
     Scope,
     latex,
-    parse_constraint,
+    parse_constraints,
     parse_expression,
     plain_text,
-    read_sense,
+    read_heading,
 )
 from pltool._engine.formula.declarations import (
     parameters_parameter,
@@ -25,6 +25,7 @@ from pltool._engine.formula.declarations import (
     reading,
     variables_parameter,
 )
+from pltool._engine.formula.relations import MAX_CONSTRAINTS, require_few
 from pltool._engine.formula.scope import settings_latex, settings_text
 from pltool._engine.problems.functions import Functions, Proxied
 from pltool._engine.problems.problem import Constraint, Goal, Problem
@@ -32,12 +33,9 @@ from pltool._engine.problems.shapes import AnyShape, shapes_parameter
 from pltool._engine.problems.statement import Statement
 from pltool._engine.problems.typed_functions import TypedFunctions
 
-MAX_CONSTRAINTS = 20
 SENSES = "minimize", "maximize"
 _EXAMPLE = "(x - 2)^2 + (y - 1)^2"
 _OBJECTIVE_HELP = "As on the board, in x, y, z or x1, x2, …"
-
-Chain = tuple[Relation, ...]
 
 
 @component
@@ -54,7 +52,7 @@ class TypedProblem(Statement):
     subject_to: tuple[str, ...] = parameter(
         (),
         "Subject to",
-        "One constraint a box, with <=, >= or =. Chains such as -1 <= x <= 1 work too.",
+        "With <=, >= or =. A chain such as -1 <= x <= 1 is one constraint, and x, y >= 0 is two.",
         longest=MAX_CONSTRAINTS,
         first=True,
     )
@@ -73,10 +71,20 @@ class TypedProblem(Statement):
         if self.minimize is not None and self.maximize is not None:
             raise FieldError("maximize", "give either minimize or maximize, and not both.")
         with blamed_on(self.sense):
-            sense, formula = read_sense(self.formula)
-        # Typing "max xy" says which is wanted more surely than the box that it was typed in.
-        vars(self).update({"minimize": None, "maximize": None, sense or self.sense: formula})
+            heading = read_heading(self.formula)
+        # minimize is the usual key, so "max xy" overrules it. Nobody writes maximize by habit.
+        if (self.sense, heading.sense) == ("maximize", "minimize"):
+            raise FieldError(
+                "maximize",
+                "the formula opens with min. Remove that word to maximize, or give it as minimize.",
+            )
+        typed_in = self.sense
+        vars(self).update(dict.fromkeys(SENSES), **{heading.sense or typed_in: heading.formula})
+        if heading.constraints and heading.constraints not in self.subject_to:
+            vars(self).update(subject_to=(*self.subject_to, heading.constraints))
         _ = self.natural_dimension  # reads every formula, so that a bad one is refused here
+        with blamed_on(typed_in):
+            heading.check_over(self.scope.bound(self._objective).variables)
 
     @property
     def sense(self) -> str:
@@ -101,26 +109,32 @@ class TypedProblem(Statement):
             return parse_expression(self.formula, self.scope)
 
     @cached_property
-    def _chains(self) -> list[Chain]:
-        chains = []
+    def _lines(self) -> list[list[Chain]]:
+        """The constraints that each line of `subject_to` stands for."""
+        lines = []
         for index, text in enumerate(self.subject_to):
             with self._reading(f"subject_to.{index}"):
-                chains.append(parse_constraint(text, self.scope))
-        return chains
+                lines.append(parse_constraints(text, self.scope))
+                require_few(sum(map(len, lines)))
+        return lines
+
+    @cached_property
+    def _chains(self) -> list[Chain]:
+        return [chain for line in self._lines for chain in line]
 
     @cached_property
     def _seen_chains(self) -> list[Chain]:
-        chains = list(self._chains)
+        lines = list(self._lines)
         for index, text in enumerate(self.proxies):
             if not text.strip():
                 continue
             with self._reading(f"proxies.{index}"):
-                if index >= len(chains):
+                if index >= len(lines):
                     raise PltoolError("there is no constraint for it to stand in for. Remove it.")
-                chains[index] = parse_constraint(text, self.scope)
-                if _signs(chains[index]) != _signs(self._chains[index]):
+                lines[index] = parse_constraints(text, self.scope)
+                if [*map(_signs, lines[index])] != [*map(_signs, self._lines[index])]:
                     raise PltoolError("write it like its constraint, with as many <=, >= and =.")
-        return chains
+        return [chain for line in lines for chain in line]
 
     def _rows(self, chains: list[Chain]) -> list[Expression]:
         """g_0, g_1, …. An equality is two inequalities."""

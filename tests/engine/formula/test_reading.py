@@ -10,7 +10,7 @@ from pltool._engine.formula import (
     parse_constraint,
     parse_expression,
     plain_text,
-    read_sense,
+    read_heading,
     variable_names,
 )
 
@@ -172,4 +172,4 @@ def test_the_plain_text_reads_back_as_the_same_formula(text):
     ],
 )
 def test_a_sense_before_an_objective_is_told_from_the_functions_min_and_max(text, sense, rest):
-    assert read_sense(text) == (sense, rest)
+    assert read_heading(text)[:2] == (sense, rest)
