@@ -5,6 +5,7 @@ from pltool._scene.layout import Action, Axis, Caption, Scene, View
 from pltool._scene.marks import (
     Arrow,
     Band,
+    Boxes,
     Field,
     Grids,
     Handle,
@@ -27,6 +28,7 @@ __all__ = [
     "Arrow",
     "Axis",
     "Band",
+    "Boxes",
     "Caption",
     "Field",
     "Grids",

@@ -131,6 +131,19 @@ class Band:
 
 
 @dataclass(frozen=True)
+class Boxes:
+    """Rectangles that each belong to one stage. Those of the present stage show, until it ends."""
+
+    corners: Numbers
+    """Left, right, bottom and top, in a row for each."""
+    stages: Numbers
+    stage: Moving
+    color: str
+    lasting: bool = False
+    """Whether those of earlier stages stay, and all are drawn as faint outlines."""
+
+
+@dataclass(frozen=True)
 class Point:
     at: Track
     color: str
@@ -188,4 +201,4 @@ class Handle:
     """The key that its delete button removes."""
 
 
-Mark = Field | Heatmap | Region | Line | Trail | Band | Point | Arrow | Matrix | Handle
+Mark = Field | Heatmap | Region | Line | Trail | Band | Boxes | Point | Arrow | Matrix | Handle

@@ -113,3 +113,7 @@ def _fault(assumption: str, symbol: str, given: Constant, side: str, own: Consta
         f"The {assumption} assumption fails: the given {symbol} = {given.value:.4g} is {side} "
         f"the {own.origin} {own.value:.4g}."
     )
+
+
+def no_beta(reason: str) -> str:
+    return f"The smoothness assumption fails: {reason}, so no β is large enough."

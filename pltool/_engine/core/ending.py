@@ -8,7 +8,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 
-Status = Literal["completed", "infeasible", "diverged", "undefined"]
+Status = Literal["completed", "infeasible", "unbounded", "diverged", "undefined"]
 
 HUGE = 1e30
 """A value or a coordinate past this has left every scale that a problem can have."""
@@ -17,6 +17,8 @@ _SHARES_OF_THE_WAY = (0.997, 0.71, 0.31, 0.07)
 
 
 class Ending(Enum):
+    UNBOUNDED = auto()
+    """The objective is proved to fall for ever among feasible points, wherever the run went."""
     UNDEFINED = auto()
     """It reached a point where a function or a gradient does not exist."""
     OVERSHOT = auto()
@@ -36,6 +38,7 @@ class Ending(Enum):
 
 
 _STATUSES: dict[Ending, Status] = {
+    Ending.UNBOUNDED: "unbounded",
     Ending.UNDEFINED: "undefined",
     Ending.OVERSHOT: "diverged",
     Ending.NO_MINIMUM: "diverged",
@@ -48,6 +51,7 @@ _STATUSES: dict[Ending, Status] = {
 
 def decide_ending(
     *,
+    proved: str = "unknown",
     undefined: bool = False,
     overflowed: bool = False,
     step_too_long: bool = False,
@@ -58,11 +62,16 @@ def decide_ending(
 ) -> Ending:
     """The first ending that the evidence supports. A caller leaves out what it cannot observe.
 
+    `proved` is the result of a proof about the problem, which outranks what one run saw of it.
     A run that could not go on is either `undefined` or `overflowed`, and `is_overflow` tells
     which. `growing` is for one that could, but whose values or swings keep rising.
     """
+    if proved == "infeasible":
+        return Ending.INFEASIBLE
     if undefined:
         return Ending.UNDEFINED
+    if proved == "unbounded" and not blocked:
+        return Ending.UNBOUNDED
     if step_too_long and (overflowed or growing):
         return Ending.OVERSHOT
     if falls_for_ever:

@@ -60,6 +60,7 @@ class DescentRun(DescentHistory):
             overflowed = not confined and self._grows_geometrically()
         falls = bool(properties.no_minimum and self.values[-1] < self.values[0])
         return decide_ending(
+            proved=properties.proved_result,
             undefined=failed_at is not None and not overflowed,
             overflowed=overflowed,
             step_too_long=self.exceeded_limit is not None and not falls,

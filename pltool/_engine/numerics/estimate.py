@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.constants import no_beta
 from pltool._engine.core.interruption import checkpoint
 from pltool._engine.domains import Domain
 from pltool._engine.numerics.search import Map, lowest_without_gradient, worst_if_undefined
@@ -60,17 +61,20 @@ def estimate_smoothness(
         return np.abs(np.linalg.eigvalsh(hessians(gradient, points))).max(axis=-1)
 
     if not np.isfinite(gradient(points)).all():
-        return float(np.quantile(sharpness(points), 0.9)), "the gradient is undefined in places"
+        return float(np.quantile(sharpness(points), 0.9)), no_beta(
+            "the gradient is undefined in places"
+        )
     for fault, function in (("kink", gradient), ("jump", lambda at: value(at)[..., None])):
         if has_jump(function, points):
-            return float(np.quantile(sharpness(points), 0.9)), f"the function has a {fault}"
+            return float(np.quantile(sharpness(points), 0.9)), no_beta(
+                f"the function has a {fault}"
+            )
     beta = -_most_extreme(lambda at: -sharpness(at), domain, points)[1]
     far = [float(sharpness(ring).max()) for ring in outskirts]
     overflows = not all(np.isfinite(gradient(ring)).all() for ring in outskirts)
     if overflows or (far and far[1] > 1.5 * max(far[0], beta, 1e-6)):
-        return float(
-            sharpness(points).max()
-        ), "the curvature grows without limit on this unbounded domain"
+        unknown = "No β is known: the curvature keeps growing as far out as it was measured."
+        return float(sharpness(points).max()), unknown
     return max([beta, *far]), ""
 
 

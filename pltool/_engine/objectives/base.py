@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.arrays import Array, as_vector, norm
 from pltool._engine.core.constants import Constant, Constants
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
@@ -15,6 +15,9 @@ from pltool._engine.domains import AnyDomain, Ball, Bounds, Box, Domain, WholeSp
 from pltool._engine.numerics.estimate import estimate_smoothness
 from pltool._engine.numerics.pl_ratio import estimate_pl
 from pltool._engine.numerics.search import Map, lowest, samples, window
+
+if TYPE_CHECKING:
+    from pltool._engine.proof.function import FunctionProof
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,26 @@ class Placement:
     @classmethod
     def fixed(cls, domain: Domain, dimension: int) -> "Placement":
         return cls(domain, np.zeros((1, dimension)))
+
+    @property
+    def moves(self) -> bool:
+        return self.turns or bool(np.any(self.origins))
+
+    @cached_property
+    def reached(self) -> Domain:
+        """A set that holds every point at which the function, unmoved, is evaluated."""
+        if not self.moves:
+            return self.domain
+        lower, upper = self.domain.require_bounds(self.origins.shape[-1])
+        middle = (lower + upper) / 2
+        if self.turns:
+            return Ball(
+                center=as_vector(middle - self.origins[0]), radius=self.domain.farthest(middle)
+            )
+        return Box(
+            lower=as_vector(lower - self.origins.max(axis=0)),
+            upper=as_vector(upper - self.origins.min(axis=0)),
+        )
 
     @property
     def holds_origin(self) -> bool:
@@ -113,6 +136,10 @@ class Objective(ABC):
     def check_dimension(self, dimension: int) -> None:  # noqa: B027
         """Refuse a dimension in which the function does not exist."""
 
+    def proof(self, domain: Domain, dimension: int) -> "FunctionProof | None":
+        """Of a formula that the prover can read. Other functions bring their own constants."""
+        return None
+
     def proved_mu(self, placement: Placement) -> float | None:
         return None
 
@@ -157,23 +184,29 @@ class Objective(ABC):
 
         Where no finite β exists there is a fault, and β is a typical curvature to step by.
         """
-        domain, points, outskirts = placement.domain, placement.samples, placement.outskirts
-        copies = [
-            (_carried(self.value, at), _carried(self.gradient, at)) for at in placement.origins
-        ]
-        beta, fault = Constant(self.proved_beta(placement) or 0.0, "proved"), ""
-        if beta.value == 0:
-            found = [estimate_smoothness(*copy, domain, points, outskirts) for copy in copies]
-            sharpest = max(value for value, _ in found)
-            fault = next((reason for _, reason in found if reason), "")
+        beta, fault = self._smoothness(placement)
+        return Constants(self._pl_constant(placement, beta.value), beta, (fault,) if fault else ())
+
+    def _copies(self, placement: Placement) -> list[tuple[Map, Map]]:
+        return [(_carried(self.value, at), _carried(self.gradient, at)) for at in placement.origins]
+
+    def _smoothness(self, placement: Placement) -> tuple[Constant, str]:
+        if (proved := self.proved_beta(placement)) is not None:
             # An affine function is β-smooth for every β, and a step needs one above 0.
-            beta = Constant(sharpest if sharpest > 1e-9 else 1.0, "estimated")
-        faults = (f"The smoothness assumption fails: {fault}, so no β is large enough.",)
-        proved = self.proved_mu(placement)
-        if proved is not None:
-            return Constants(Constant(proved, "proved"), beta, faults if fault else ())
-        mu = min(estimate_pl(*copy, domain, points, beta.value, outskirts) for copy in copies)
-        return Constants(Constant(mu, "estimated"), beta, faults if fault else ())
+            return Constant(proved or 1.0, "proved"), ""
+        where = placement.domain, placement.samples, placement.outskirts
+        found = [estimate_smoothness(*copy, *where) for copy in self._copies(placement)]
+        sharpest = max(value for value, _ in found)
+        fault = next((reason for _, reason in found if reason), "")
+        return Constant(sharpest if sharpest > 1e-9 else 1.0, "estimated"), fault
+
+    def _pl_constant(self, placement: Placement, beta: float) -> Constant:
+        if (proved := self.proved_mu(placement)) is not None:
+            return Constant(proved, "proved")
+        where = placement.domain, placement.samples, beta, placement.outskirts
+        return Constant(
+            min(estimate_pl(*copy, *where) for copy in self._copies(placement)), "estimated"
+        )
 
 
 def _carried(function: Map, origin: Array) -> Map:

@@ -1,51 +1,39 @@
 """Which classes the function belongs to on its domain, with a witness for each that it does not."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
-from pltool._engine.core.arrays import Array, norm
-from pltool._engine.core.constants import Origin
+from pltool._engine.core.arrays import norm
 from pltool._engine.core.text import format_number, format_point
 from pltool._engine.numerics.estimate import centrality
-from pltool._engine.objectives.properties import FunctionProperties
-
-STRONGLY_CONVEX, CONVEX, STAR_CONVEX, PL, KL = (
-    "strongly convex",
-    "convex",
-    "star-convex",
-    "PL",
-    "Kurdyka–Łojasiewicz",
+from pltool._engine.objectives.membership import (
+    CONVEX,
+    KL,
+    PL,
+    STAR_CONVEX,
+    STRONGLY_CONVEX,
+    Membership,
 )
+from pltool._engine.objectives.properties import FunctionProperties
+from pltool._engine.objectives.proved_classes import proved_classes
+
+_UNDEFINED = "The formula is not known to be defined all over the domain."
 _DEFINABLE = "Every definable function is. That is local, so descent may still stall."
 
 
-@dataclass(frozen=True)
-class Membership:
-    name: str
-    member: bool | None
-    """None if it is not known."""
-    origin: Origin
-    reason: str
-    witness: Array = field(default_factory=lambda: np.empty(0))
-    """For a "no": one point, or the two ends of a chord."""
-
-    @property
-    def answer(self) -> str:
-        return {True: "yes", False: "no", None: "unknown"}[self.member]
-
-
 def classify(properties: FunctionProperties) -> list[Membership]:
-    classes = [
+    if properties.proof:
+        kl = (
+            _kl(properties)
+            if properties.proof.is_defined
+            else Membership(KL, None, "estimated", _UNDEFINED)
+        )
+        return [*proved_classes(properties, properties.proof), kl]
+    return [
         *_by_curvature(properties),
         _star_convex(properties),
         _pl(properties),
         _kl(properties),
     ]
-    if np.isfinite(properties.objective.value(properties.placement.samples)).all():
-        return classes
-    reason = "The function is undefined on part of the domain."
-    return [Membership(each.name, None, "estimated", reason) for each in classes]
 
 
 def _by_curvature(properties: FunctionProperties) -> list[Membership]:
@@ -146,7 +134,7 @@ def _kl(properties: FunctionProperties) -> Membership:
     if not properties.objective.is_definable:
         reason = "The formula may oscillate infinitely often near a point."
         return Membership(KL, None, "estimated", reason)
-    if properties.own.mu.value > 0:
+    if properties.own.mu.value > 0 and properties.own.mu.origin == "proved":
         return Membership(KL, True, "proved", "PL is its case with exponent ½.")
     if properties.no_minimum or not _is_near_minimum(properties):
         return Membership(KL, True, "proved", _DEFINABLE)

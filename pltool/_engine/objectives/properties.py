@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +15,11 @@ from pltool._engine.numerics.estimate import Chord, flattest_chord
 from pltool._engine.numerics.pl_ratio import PlRatio
 from pltool._engine.numerics.search import lowest
 from pltool._engine.objectives.base import Objective, Placement
+
+if TYPE_CHECKING:
+    from pltool._engine.proof.function import FunctionProof
+
+_UNDECIDED = "Whether the function is {} here is undecided."
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,14 @@ class FunctionProperties:
     @property
     def bounded(self) -> bool:
         return self.placement.radius is not None
+
+    @property
+    def proof(self) -> "FunctionProof | None":
+        return self.objective.proof(self.domain, len(self.start))
+
+    @property
+    def proved_result(self) -> str:
+        return self.proof.minimum.result if self.proof else "unknown"
 
     @cached_property
     def own(self) -> Constants:
@@ -63,7 +77,10 @@ class FunctionProperties:
 
     @property
     def not_pl(self) -> str:
-        return "" if self.constants.mu.value > 0 else "The function is not PL here: μ = 0."
+        if self.constants.mu.value > 0:
+            return ""
+        undecided = self.proof and self.own.mu.origin != "proved"
+        return _UNDECIDED.format("PL") if undecided else "The function is not PL here: μ = 0."
 
     @cached_property
     def chord(self) -> Chord:
@@ -80,7 +97,10 @@ class FunctionProperties:
 
     @cached_property
     def convexity(self) -> Constant:
-        """The least curvature: above 0 if strongly convex, and below 0 if not convex."""
+        """The least curvature: above 0 if known to be strongly convex, and 0 or more if convex."""
+        if self.proof:
+            least = self.proof.least_curvature
+            return Constant(min(least, self.own.beta.value), "proved")
         proved = self.objective.proved_convexity(self.placement)
         if proved is not None and proved > 0:
             return Constant(proved, "proved")
@@ -93,11 +113,18 @@ class FunctionProperties:
 
     @property
     def not_convex(self) -> str:
-        return "" if self.convexity.value >= 0 else "The function is not convex here."
+        if self.convexity.value >= 0:
+            return ""
+        undecided = self.proof and self.proof.convex.answer is None
+        return _UNDECIDED.format("convex") if undecided else "The function is not convex here."
 
     @property
     def not_strongly_convex(self) -> str:
-        return "" if self.convexity.value > 0 else "The function is not strongly convex here."
+        if self.convexity.value > 0:
+            return ""
+        if self.proof and self.proof.strongly_convex.answer is None:
+            return _UNDECIDED.format("strongly convex")
+        return "The function is not strongly convex here."
 
     @cached_property
     def strong_constants(self) -> Constants:
@@ -137,15 +164,25 @@ class FunctionProperties:
 
     @cached_property
     def minimum(self) -> float:
-        """NaN if the search for it ran away."""
+        """NaN if there is none, or the search for it ran away."""
+        if self.proved_result == "unbounded":
+            return float("nan")
         point, value = self._lowest
+        if self.proved_result == "optimal":
+            return value
         lower, upper = self.placement.window
         near = norm(point - self.start) < 1e7 * norm(upper - lower)
         return value if near and abs(value) < 1e100 else float("nan")
 
     @property
     def no_minimum(self) -> str:
-        return "The function has no minimum here." if np.isnan(self.minimum) else ""
+        if self.proof and (path := self.proof.minimum.path):
+            return f"The function has no minimum here: it falls without limit {path.description}."
+        return (
+            "No minimum was found: the function fell as far as it was followed."
+            if np.isnan(self.minimum)
+            else ""
+        )
 
     def gaps(self, points: Array) -> Array:
         # A minimum that was searched for may be a little high.

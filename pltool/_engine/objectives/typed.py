@@ -1,11 +1,14 @@
-"""A formula that the user typed. Its constants are always estimates."""
+"""A formula that the user typed. Its constants are proved where the prover can decide them."""
 
-from typing import ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.core.constants import Constant, no_beta
 from pltool._engine.core.errors import PltoolError, blamed_on
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import NamedNumbers, component, parameter
+from pltool._engine.core.text import format_point
+from pltool._engine.domains import Box, Domain
 from pltool._engine.formula import (
     Expression,
     Program,
@@ -23,7 +26,10 @@ from pltool._engine.formula.declarations import (
 )
 from pltool._engine.formula.scope import settings_latex, settings_text
 from pltool._engine.formula.tree import Node, fold
-from pltool._engine.objectives.base import Objective
+from pltool._engine.objectives.base import Objective, Placement
+
+if TYPE_CHECKING:
+    from pltool._engine.proof.function import FunctionProof
 
 
 @component
@@ -105,6 +111,65 @@ class TypedObjective(Objective):
     @property
     def text(self) -> str:
         return plain_text(self._written) + settings_text(self.scope.settings([self._written]))
+
+    def proof(self, domain: Domain, dimension: int) -> "FunctionProof":
+        from pltool._engine.proof.function import prove_function  # it imports the problems
+
+        return prove_function(self.expression, self.names(dimension), domain)
+
+    def _placed(self, placement: Placement) -> "FunctionProof":
+        return self.proof(placement.reached, placement.origins.shape[-1])
+
+    def proved_beta(self, placement: Placement) -> float | None:
+        smooth = self._placed(placement).smooth
+        return smooth.value if smooth.answer else None
+
+    def proved_convexity(self, placement: Placement) -> float | None:
+        beta, least = self.proved_beta(placement), self._placed(placement).least_curvature
+        return None if beta is None else max(least, -beta)
+
+    def _smoothness(self, placement: Placement) -> tuple[Constant, str]:
+        beta, fault = super()._smoothness(placement)
+        if (smooth := self._placed(placement).smooth).answer is False:
+            direction = format_point(smooth.points[1] - smooth.points[0])
+            fault = no_beta(f"the curvature grows without limit in the direction {direction}")
+        return beta, fault
+
+    def _pl_constant(self, placement: Placement, beta: float) -> Constant:
+        proof = self._placed(placement)
+        if not placement.moves:
+            found = proof.pl(beta)
+        elif self._steps_stay_inside(placement):
+            found = proof.pl(beta, projected=False)
+        else:
+            found = proof.strongly_convex
+        # Where the function moves, a witness may lie in a part that no one round sees whole.
+        if found.answer or (found.answer is False and not placement.moves):
+            return Constant(min(found.value, beta), "proved")
+        return super()._pl_constant(placement, beta)
+
+    def _steps_stay_inside(self, placement: Placement) -> bool:
+        """In one variable, a step of 1/β never passes the minimizer, so no wall matters."""
+        proof = self._placed(placement)
+        if placement.turns or not (isinstance(placement.domain, Box) and proof.is_separable):
+            return False
+        best = proof.minimum.witness
+        return bool(
+            proof.smooth.answer
+            and best
+            and placement.domain.contains(best.point + placement.origins)
+        )
+
+    def minimum(self, domain: Domain, dimension: int) -> tuple[Array, Constant]:
+        proof = self.proof(domain, dimension).minimum
+        if proof.witness is None or proof.result == "unbounded":
+            return super().minimum(domain, dimension)
+        point = domain.project(proof.witness.point)
+        value = float(self.value(point))
+        if proof.result == "optimal":
+            return point, Constant(value, "proved")
+        sampled = super().minimum(domain, dimension)
+        return sampled if sampled[1].value < value else (point, Constant(value, "estimated"))
 
     @property
     def is_definable(self) -> bool:

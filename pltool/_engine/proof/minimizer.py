@@ -1,11 +1,12 @@
 """Branch and bound for a minimum: its best point so far, and the bounds that cut the rest away."""
 
 from collections import deque
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array
+from pltool._engine.core.arrays import Array, Vector
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.proof.bounding import Bounds
 from pltool._engine.proof.branching import Bounded, Bounder, Pass, branch_and_bound
@@ -18,6 +19,7 @@ _AIM = 2e-7
 _BUDGET = 12_000_000
 """Of boxes times the steps that each costs: about two seconds' worth."""
 _MOST_LOCAL_SEARCHES = 14
+_BOXES_SHOWN = 4000
 
 
 class Minimizer(Bounder):
@@ -94,8 +96,12 @@ class Minimizer(Bounder):
         return points[order[[0, 1, 20, 60]]]
 
 
-def passes_on(model: Model, box: Interval) -> list[Pass]:
+@lru_cache(maxsize=32)
+def passes_on(model: Model, lower: Vector, upper: Vector) -> list[Pass]:
     """A search of one box, a few cuts at a time, for showing."""
     with np.errstate(all="ignore"):
-        minimizer = Minimizer(model)
-        return branch_and_bound(minimizer, box[None], min(minimizer.budget, 6000), show=True).passes
+        root = (model.box & Interval.between(lower, upper))[None]
+        if np.any(root.low > root.high):
+            return []
+        first = Pass(root, root[:0], -np.inf, np.inf)
+        return [first, *branch_and_bound(Minimizer(model), root, _BOXES_SHOWN, show=True).passes]

@@ -62,7 +62,7 @@ def find_core(region: Region, beta: float, wanted: float) -> Core | None:
     force = (region.enclosure(boxes)[:, 1:] * Interval.point(push)).low
     pressed = np.all(~held | (boxes.width <= force / ((_STIFFNESS + 1) * beta * 10)), axis=1)
     ratios = np.where(pressed, ratios, -np.inf)
-    margin = 1e-4 if region.dimension == 1 else 1.5e-2
+    margin = 1e-6 if region.dimension == 1 else 1.5e-2
     index = int((ratios >= min(wanted, ratios.max() * (1 - margin))).argmax())
     if not (ratio := float(ratios[index])) > 0:
         return None
@@ -112,7 +112,8 @@ class _Ratio(Bounder):
     def goal(self, examined: int) -> float:
         if self.seen <= self.least:
             return -np.inf
-        margin = np.interp(examined, [0, 1000, 3000, 6000], [1e-4, 1e-3, 1e-2, 3e-2])
+        margin = np.interp(examined, [0, 1000, 3000, 6000], [1e-6, 1e-5, 1e-2, 3e-2])
+        margin = max(margin, 1e-3 * (self._region.dimension > 1))
         return float(self._cap if self.least else min(self._cap, self.seen * (1 - margin)))
 
     def bound(self, boxes: Interval) -> Bounded:
@@ -155,7 +156,7 @@ def prove_pl(region: Region, core: Core, above: Term, seen: float) -> float:
         seen = min(seen, cap)
         # Far out the function must also stay above the core, or its minimum might not be attained.
         higher = box_outside_which([gap], root)
-        for share in (0.9999, 0.97, 0.5, 0.1):
+        for share in (0.999999, 0.97, 0.5, 0.1):
             if higher and (
                 steep := box_outside_which([above - gap * Fraction(share * seen)], root)
             ):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Literal, NamedTuple
 
 from pltool._engine.formula import Expression
@@ -97,13 +97,33 @@ def as_expression(term: Term) -> Expression:
         return leaf("pi" if term.kind == "pi" else f"x{term.value + 1}")
     if term.kind == "sum":
         pairs, constant = summands(term)
-        parts = [
-            branch("mul", as_expression(number(share)), as_expression(part))
-            for part, share in pairs
+        (negative, first), *rest = [
+            (share < 0, _multiple(part, abs(share)))
+            for part, share in [*pairs, (ONE, constant)]
+            if share
         ]
-        parts += [as_expression(number(constant))] if constant else []
-        return reduce(lambda left, right: branch("add", left, right), parts)
-    if term.kind == "product":
-        parts = [branch("pow", as_expression(part), leaf(float(n))) for part, n in term.pairs]
-        return reduce(lambda left, right: branch("mul", left, right), parts)
-    return branch(term.kind, *map(as_expression, term.parts))
+        found = -first if negative else first
+        for negative, each in rest:
+            found = branch("sub" if negative else "add", found, each)
+        return found
+    if term.kind != "product":
+        return branch(term.kind, *map(as_expression, term.parts))
+    above, below = (
+        [_power(part, side * n) for part, n in term.pairs if side * n > 0] for side in (1, -1)
+    )
+    found = reduce(partial(branch, "mul"), above or [leaf(1.0)])
+    return reduce(partial(branch, "div"), below, found)
+
+
+def _multiple(term: Term, share: Fraction) -> Expression:
+    if term is ONE or share == 1:
+        return as_expression(term * share)
+    return branch("mul", as_expression(number(share)), as_expression(term))
+
+
+def _power(base: Term, exponent: Fraction) -> Expression:
+    return (
+        as_expression(base)
+        if exponent == 1
+        else branch("pow", as_expression(base), leaf(float(exponent)))
+    )

@@ -41,6 +41,10 @@ class Path:
         formulas = tuple(plain_text(each).replace("x1", "s") for each in expressions)
         return cls(formulas, Program(expressions, ["x1"]).values(_S[:, None]))
 
+    @property
+    def description(self) -> str:
+        return f"along θ = ({', '.join(self.formulas).replace('-', '−')}) as s grows"
+
     @classmethod
     def still(cls, point: Array) -> "Path":
         return cls(tuple(f"{each:.6g}" for each in point), np.tile(point, (len(_S), 1)))

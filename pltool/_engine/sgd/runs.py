@@ -70,6 +70,7 @@ def ending_of(schedule: Schedule, ensemble: Ensemble) -> Ending:
     )
     too_long = schedule.sizes[-1] * properties.own.beta.value > 2 * (1 + 1e-6)
     return decide_ending(
+        proved=properties.proved_result,
         undefined=failed_at is not None and not overflowed,
         overflowed=overflowed,
         step_too_long=too_long and not properties.no_minimum,

@@ -98,6 +98,10 @@ def function_note(properties: FunctionProperties, more: str = "") -> Note:
             f"{properties.not_smooth} A typical curvature, {format_number(constants.beta.value)}, "
             "stands in for it in the step."
         )
+    if properties.proof and properties.proved_result == "unknown":
+        sentence += (
+            " The minimum is not proved, so each gap is measured from the least value found."
+        )
     function = (
         f"{math('f = ' + properties.objective.latex)}, on {literal(properties.domain.description)}."
     )

@@ -38,8 +38,8 @@ def failure(run: DescentRun) -> str:
             f"In step {len(run.points):,} {method.name} gave a coordinate that is not a number. "
             "Look for a division by 0, or the root of a negative number."
         )
-    if run.ending is Ending.NO_MINIMUM:
-        return f"{properties.no_minimum} It falls for ever. Choose a bounded domain."
+    if run.ending in (Ending.UNBOUNDED, Ending.NO_MINIMUM):
+        return f"{properties.no_minimum} Choose a bounded domain."
     if not method.step_limits:
         return (
             f"Under {method.name} the value grew from {format_number(run.values[0], 3)} to "

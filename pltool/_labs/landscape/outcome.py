@@ -13,10 +13,12 @@ from pltool._engine.descent.checks import check_certificate
 from pltool._engine.descent.run import DescentRun, run_method
 from pltool._engine.methods import gradient_descent
 from pltool._engine.objectives.checks import check_function
-from pltool._engine.objectives.classes import Membership, classify
+from pltool._engine.objectives.classes import classify
+from pltool._engine.objectives.membership import Membership
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._labs.common.function import constants_summary, function_note, halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
+from pltool._labs.common.proof import proof_sentence, proof_summary
 from pltool._labs.common.prose import literal, table
 from pltool._labs.common.space import format_point
 from pltool._labs.descent.messages import failure
@@ -66,6 +68,8 @@ class LandscapeOutcome(Outcome):
             if np.isnan(properties.pl_ratio.worst)
             else properties.pl_ratio.worst,
             "classes": classes,
+            "proof": properties.proof
+            and proof_summary(properties.proof.minimum, _least(properties)),
         }
 
     def scene(self, experiment: Any) -> Scene:
@@ -73,14 +77,25 @@ class LandscapeOutcome(Outcome):
 
     def notes(self) -> list[Note]:
         rows = [
-            (each.name, f"**{each.answer}** ({each.origin})", literal(each.reason))
+            (
+                each.name,
+                f"**{each.answer}**" + ("" if each.member is None else f" ({each.origin})"),
+                literal(each.reason),
+            )
             for each in self.classes
         ]
+        properties, more = self.run.properties, _ABOUT_THE_RATIO
+        if properties.proof:
+            more = literal(proof_sentence(properties.proof.minimum, _least(properties))) + more
         return [
             *surface_note(self.run),
-            function_note(self.run.properties, _ABOUT_THE_RATIO),
+            function_note(properties, more),
             Note("Its classes", table(("Class", "Member", "Why"), rows)),
         ]
+
+
+def _least(properties: FunctionProperties) -> float:
+    return np.inf if properties.no_minimum else properties.minimum
 
 
 def explore(
@@ -98,6 +113,8 @@ def explore(
     ]
     names = [each.name for each in classes if each.member]
     message = f"On this domain the function is: {', '.join(names) or 'in no known class'}."
+    if undecided := [each.name for each in classes if each.member is None]:
+        message += f" Undecided: {', '.join(undecided)}."
     if run.ending is not Ending.COMPLETED:
         message = failure(run)
     elif np.isfinite(ratio.worst):

@@ -8,8 +8,15 @@ import numpy as np
 from pltool._engine.core.arrays import Array, dot, norm, padded
 from pltool._engine.descent.run import DescentRun
 from pltool._engine.methods.gradient_descent import pl_rate
-from pltool._engine.objectives.classes import CONVEX, PL, STAR_CONVEX, STRONGLY_CONVEX, Membership
+from pltool._engine.objectives.membership import (
+    CONVEX,
+    PL,
+    STAR_CONVEX,
+    STRONGLY_CONVEX,
+    Membership,
+)
 from pltool._labs.common.function_plot import FunctionPlot
+from pltool._labs.common.proof import proof_views
 from pltool._scene import (
     Axis,
     Caption,
@@ -31,9 +38,13 @@ _ALONG_STEP = np.linspace(-0.7, 2.5, 49)
 
 def landscape_scene(classes: Sequence[Membership], run: DescentRun, axes: tuple[int, int]) -> Scene:
     plot, ticks = FunctionPlot(run.properties, axes), len(run.points)
-    refuted = {each.name: each.witness for each in classes if each.member is False}
-    if CONVEX in refuted:
-        del refuted[STRONGLY_CONVEX]  # the one chord refutes both
+    refuted = {
+        each.name: each.witness for each in classes if each.member is False and len(each.witness)
+    }
+    # One witness may refute two classes, and is then named after the wider.
+    for narrow, wide in ((STRONGLY_CONVEX, CONVEX), (STAR_CONVEX, PL), (STRONGLY_CONVEX, PL)):
+        if narrow in refuted and np.array_equal(refuted[narrow], refuted.get(wide, ())):
+            del refuted[narrow]
     probe: list[Mark] = [
         Line(plot.place(run.points), "theta", width=0, dots=2.5, opacity=0.4),
         *plot.path(run.points, "theta", "θ", ticks),
@@ -50,6 +61,9 @@ def landscape_scene(classes: Sequence[Membership], run: DescentRun, axes: tuple[
         "progress": [_progress_view(run)],
         "gap": [_gap_view(run)],
     }
+    if proof := run.properties.proof:
+        views = proof_views(proof.model, proof.minimum, plot.plane, plot.view("", []), ticks)
+        panels |= dict(zip(("proof", "proof_bounds"), ([view] for view in views), strict=False))
     layout = ["theta ratio classes", "theta step step"]
     clock, seconds = Moving(np.arange(ticks)), float(np.clip(ticks * 0.6, 3, 20))
     return Scene(panels, layout, [2, 1.2, 0.9], clock, _caption(run), "Step", seconds)

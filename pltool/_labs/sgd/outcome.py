@@ -136,7 +136,7 @@ def _message(ending: Ending, schedule: Schedule, ensemble: Ensemble) -> str:
     setting, properties, gaps = schedule.setting, schedule.setting.properties, ensemble.gap.value
     if ending is Ending.UNDEFINED and ensemble.failed_at is not None:
         return undefined_at(ensemble.failed_at)
-    if ending is Ending.NO_MINIMUM:
+    if ending in (Ending.UNBOUNDED, Ending.NO_MINIMUM):
         return f"{properties.no_minimum} Choose a bounded domain."
     if ending is not Ending.COMPLETED:
         longest, limit = schedule.sizes.max(), 2 / properties.own.beta.value

@@ -3,6 +3,7 @@
 /** @import {Painter} from "../types.js" */
 import { arrow } from "./arrow.js";
 import { band } from "./band.js";
+import { boxes } from "./boxes.js";
 import { field } from "./field.js";
 import { handle } from "./handle.js";
 import { heatmap } from "./heatmap.js";
@@ -13,7 +14,7 @@ import { region } from "./region.js";
 import { trail } from "./trail.js";
 
 /** @type {{ [M in Mark as M["type"]]: Painter<M> }} */
-const PAINTERS = { arrow, band, field, handle, heatmap, line, matrix, point, region, trail };
+const PAINTERS = { arrow, band, boxes, field, handle, heatmap, line, matrix, point, region, trail };
 
 /** @param {Mark} mark */
 export function painterOf(mark) {

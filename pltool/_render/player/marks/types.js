@@ -3,7 +3,19 @@
 
 /** @typedef {"solid" | "dashed" | "dotted"} Dash */
 /** @typedef {Grids | Slices} Surface */
-/** @typedef {Arrow | Band | Field | Handle | Heatmap | Line | Matrix | Point | Region | Trail} Mark */
+/**
+ * @typedef {Arrow
+ *   | Band
+ *   | Boxes
+ *   | Field
+ *   | Handle
+ *   | Heatmap
+ *   | Line
+ *   | Matrix
+ *   | Point
+ *   | Region
+ *   | Trail} Mark
+ */
 
 /**
  * @typedef {object} Grids
@@ -41,6 +53,16 @@
  * @property {string} color
  * @property {string} label
  * @property {number} opacity
+ */
+
+/**
+ * @typedef {object} Boxes
+ * @property {"boxes"} type
+ * @property {Track} corners
+ * @property {Track} stages
+ * @property {Track} stage
+ * @property {string} color
+ * @property {boolean} lasting
  */
 
 /**

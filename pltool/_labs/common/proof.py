@@ -1,0 +1,107 @@
+"""A proof of an optimum: in the summary, in a sentence, and played as a picture."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, as_vector
+from pltool._engine.core.text import format_number
+from pltool._engine.proof.branching import Pass
+from pltool._engine.proof.interval import Interval
+from pltool._engine.proof.minimizer import passes_on
+from pltool._engine.proof.model import Model
+from pltool._engine.proof.optimum import Proof
+from pltool._labs.common.plane import Plane
+from pltool._scene import Axis, Boxes, Mark, Moving, Trail, View
+
+MOST_VARIABLES_SHOWN = 4
+
+
+def _bounds(proof: Proof, upper: float, sign: int) -> tuple[float, float]:
+    lower = min(proof.lower, upper)
+    return (lower + 0.0, upper + 0.0) if sign > 0 else (0.0 - upper, 0.0 - lower)
+
+
+def proof_summary(proof: Proof, upper: float, sign: int = 1) -> dict[str, Any]:
+    """`upper` is g_0 at the best point known, and `sign` turns g_0 into the user's objective."""
+    lower, upper = (each if np.isfinite(each) else None for each in _bounds(proof, upper, sign))
+    path = list(proof.path.formulas) if proof.path else None
+    return {
+        "result": proof.result,
+        "lower": lower,
+        "upper": upper,
+        "boxes": proof.boxes,
+        "path": path,
+    }
+
+
+def proof_sentence(proof: Proof, upper: float, sign: int = 1) -> str:
+    extremum = "minimum" if sign > 0 else "maximum"
+    how = f"Ruling out {proof.boxes:,} boxes" if proof.boxes else "Interval arithmetic"
+    how = "A dual bound, from convexity," if proof.method == "convexity" else how
+    if proof.path:
+        trend = "falls" if sign > 0 else "rises"
+        return (
+            f"There is no {extremum}: the objective {trend} without limit {proof.path.description}."
+        )
+    if proof.result == "infeasible":
+        return f"{how} proves that no point is feasible."
+    low, high = (format_number(each, 9) for each in _bounds(proof, upper, sign))
+    if proof.result == "optimal":
+        value = low if low == high else f"between {low} and {high}"
+        return f"{how} proves that the global {extremum} is {value}."
+    if not proof.bounded:
+        help_ = "The search could not be confined, so a bounded domain would help."
+    else:
+        help_ = "A smaller domain, or fewer variables, would help."
+    known = (
+        f"lies between {low} and {high}"
+        if upper < np.inf
+        else "may not exist: no feasible point is known"
+    )
+    return f"The global {extremum} is undecided after {proof.boxes:,} boxes. It {known}. {help_}"
+
+
+def proof_views(
+    model: Model, proof: Proof, plane: Plane, ground: View, ticks: int, sign: int = 1
+) -> list[View]:
+    """Boxes closing in over `ground`, and the two bounds meeting, both spread along the clock."""
+    if proof.path or model.dimension > MOST_VARIABLES_SHOWN:
+        return []
+    passes = passes_on(model, *map(as_vector, plane.bounds))
+    if not passes:
+        return []
+    stage = np.minimum(np.linspace(0, 1.15, ticks) * len(passes), len(passes) - 1) // 1
+    whole = np.all((model.box.low >= plane.bounds[0]) & (model.box.high <= plane.bounds[1]))
+    title = "The proof" if whole else "The proof, here"
+
+    def boxes(each_stage: Sequence[Interval], color: str, lasting: bool) -> Mark:
+        joined = Interval.join(each_stage)
+        corners = np.stack([plane.flat(joined.low), plane.flat(joined.high)], axis=-1)
+        corners = corners.reshape(len(joined), 2 * len(plane.axes))
+        if plane.dimension == 1:
+            corners = np.c_[corners, np.tile([ground.y.low, ground.y.high], (len(joined), 1))]
+        stages = np.repeat(np.arange(len(each_stage)), list(map(len, each_stage)))
+        return Boxes(corners, stages, Moving(stage), color, lasting)
+
+    marks = [
+        *ground.marks,
+        boxes([each.ruled_out for each in passes], "ink", True),
+        boxes([each.open[:400] for each in passes], "theta", False),
+    ]
+    closing = replace(ground, title=f"{title}: boxes not yet ruled out", marks=marks, name="Boxes")
+    return [closing, _bounds_view(passes, stage.astype(int), sign)]
+
+
+def _bounds_view(passes: Sequence[Pass], stage: Array, sign: int) -> View:
+    proved, found = sign * np.array([(each.lower, each.goal) for each in passes]).T
+    marks = [
+        Trail(proved[stage], "theory", "proved bound", x=stage, dash="dashed"),
+        Trail(found[stage], "theta", "best found", x=stage),
+    ]
+    # The first bounds are so loose that they would flatten the rest.
+    y = Axis.around("", proved[len(passes) // 4 :], found)
+    x = Axis("pass", 0, len(passes) - 1)
+    return View("The two bounds meet", marks, y, x, "Bounds", readout=True)
