@@ -140,7 +140,7 @@ def test_a_run_that_never_moves_violates_every_bound_that_applies(objective, mom
 @pytest.mark.parametrize(("formula", "words"), [("exp(x^2)", "2/β"), ("-exp(x)", "no minimum")])
 def test_an_overflow_close_to_the_start_is_divergence(lab, keys, formula, words):
     summary = run(lab, objective=typed(formula), start=[1.8], **keys).summary
-    assert summary["status"] == "diverged"
+    assert summary["status"] == ("unbounded" if formula == "-exp(x)" else "diverged")
     assert words in summary["message"]
 
 
@@ -179,7 +179,7 @@ def test_a_step_past_two_over_beta_diverges(method, steps):
     result = run("descent", **keys, method={"kind": method, "step": 1.5})
     assert result.summary["status"] == "diverged"
     assert "exceeds 2/β = 1" in result.summary["message"]
-    assert result.summary["constants"]["beta"]["origin"] == "estimated"
+    assert result.summary["constants"]["beta"]["origin"] == "proved"
     assert list(result.trace.theta_1[:3]) == [1, -2, 4]
     assert np.isfinite(result.trace[["theta_1", "theta_2", "gap"]].to_numpy()).all()
 
@@ -203,7 +203,7 @@ def test_a_bounded_domain_turns_divergence_into_a_warning():
     [
         ("log(x) + y^2", [1, 1], "undefined", "undefined at (−"),
         ("log(x) + y^2", [-1, 1], "undefined", "undefined at (−1, 1)"),
-        ("x - y^2", [1, 1], "diverged", "no minimum"),
+        ("x - y^2", [1, 1], "unbounded", "no minimum"),
     ],
 )
 def test_a_run_that_cannot_finish_says_why(lab, formula, start, status, words):

@@ -26,14 +26,14 @@ def answers(summary):
     )
 
 
-def test_a_typed_formula_has_estimated_constants():
+def test_a_typed_formula_has_proved_constants():
     box = {"kind": "box", "lower": [-4, -4], "upper": [4, 4]}
     summary = run("landscape", objective=typed("x^2 + 3 sin(x)^2 + y^2"), domain=box).summary
     x = np.linspace(0.01, 4, 400_000)
     ratios = (2 * x + 3 * np.sin(2 * x)) ** 2 / (2 * (x**2 + 3 * np.sin(x) ** 2))
     assert summary["constants"] == {
-        "mu": {"value": pytest.approx(ratios.min(), rel=1e-6), "origin": "estimated"},
-        "beta": {"value": pytest.approx(8, rel=1e-6), "origin": "estimated"},
+        "mu": {"value": pytest.approx(ratios.min() * (1 - 1e-5), rel=1e-5), "origin": "proved"},
+        "beta": {"value": pytest.approx(8, rel=1e-6), "origin": "proved"},
     }
     assert np.abs(summary["worst_point"]) == pytest.approx([x[ratios.argmin()], 0], abs=1e-3)
 
@@ -56,7 +56,7 @@ def test_a_typed_formula_has_estimated_constants():
         ({"objective": typed("x^4")}, "nyyny"),
         ({"objective": typed("sin(-2x)^2 + x^2")}, "nnnyy"),
         ({"objective": typed("x^2 + 2y^2 + 3z^2")}, "yyyyy"),
-        ({"objective": typed("x^2 + sin(1/(x - 0.01234))^2 (x - 0.01234)^2")}, "nnnn?"),
+        ({"objective": typed("x^2 + sin(1/(x - 0.01234))^2 (x - 0.01234)^2")}, "?????"),
         ({"objective": typed("log(x) + y^2")}, "?????"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pltool._engine.core.arrays import Array
 from pltool._engine.core.text import format_number, format_point
 from pltool._engine.objectives.membership import (
     CONVEX,
@@ -40,9 +41,29 @@ def _membership(
         return Membership(name, None, "estimated", _what_was_tried(properties, proof))
     if found.answer:
         return Membership(name, True, "proved", _PROOFS[name].format(format_number(found.value)))
-    shown = {"chord": 2, "flat point": 1, "stationary point": 1, "flat minimum": 1}
-    witness = found.points[: shown.get(found.evidence, 0)]
+    witness = _witness(properties, proof, name, found)
     return Membership(name, False, "proved", _refutation(properties, name, found), witness)
+
+
+def _witness(
+    properties: FunctionProperties, proof: FunctionProof, name: str, found: Finding
+) -> Array:
+    """Where a refutation is a limit, a point that is far along the way to it."""
+    points = found.points
+    match found.evidence:
+        case "no minimum":
+            return proof.minimum.path.points[-1:] if proof.minimum.path else points
+        case "stationary point" if name == STAR_CONVEX:
+            return np.stack([properties.minimizer, points[0]])
+        case "flat point":
+            return points[:1]
+        case "flat ray" | "shallow ray":
+            return points[:1] + 1e4 * (1 + np.abs(points[0]).max()) * (points[1] - points[0])
+        case "flat minimum":
+            nearer = points[0] + np.geomspace(1e-6, 1, 13)[:, None] * (points[1] - points[0])
+            visible = properties.gaps(nearer) > 1e-12 * abs(properties.minimum)
+            return nearer[[visible.argmax()]]
+    return points
 
 
 def _what_was_tried(properties: FunctionProperties, proof: FunctionProof) -> str:

@@ -38,9 +38,7 @@ _ALONG_STEP = np.linspace(-0.7, 2.5, 49)
 
 def landscape_scene(classes: Sequence[Membership], run: DescentRun, axes: tuple[int, int]) -> Scene:
     plot, ticks = FunctionPlot(run.properties, axes), len(run.points)
-    refuted = {
-        each.name: each.witness for each in classes if each.member is False and len(each.witness)
-    }
+    refuted = {each.name: each.witness for each in classes if each.member is False}
     # One witness may refute two classes, and is then named after the wider.
     for narrow, wide in ((STRONGLY_CONVEX, CONVEX), (STAR_CONVEX, PL), (STRONGLY_CONVEX, PL)):
         if narrow in refuted and np.array_equal(refuted[narrow], refuted.get(wide, ())):
