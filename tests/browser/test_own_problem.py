@@ -21,7 +21,7 @@ def test_a_presets_box_goes_with_its_objective(visitor, link):
     enter(visitor, "Minimize", "(x-3)^2+(y-3)^2")
     enter(visitor, "Subject to", "x+y<=4")
     enter(visitor, "Subject to (2)", "")
-    expect(page.get_by_text("The minimum found is 2, at (2, 2)")).to_be_visible()
+    expect(page.get_by_text("The minimum is 2, at (2, 2)")).to_be_visible()
     expect(page.get_by_text("over the whole space")).to_be_visible()
 
 
@@ -30,7 +30,7 @@ def test_the_switch_and_the_word_max_both_maximize(visitor):
     page = visitor.open(link_to(load({"lab": "game", "problem": problem, "rounds": 40}))).page
     with visitor.new_run():
         page.get_by_role("radio", name="Maximize").click()
-    expect(page.get_by_text("The maximum found is 2, at (1, 1)")).to_be_visible()
+    expect(page.get_by_text("The maximum is 2, at (1, 1)")).to_be_visible()
     enter(visitor, "Maximize", "min x - y")
     visitor.wait_for_link(lambda link: "minimize" in link)
     assert (shown(visitor).problem.minimize, shown(visitor).problem.maximize) == ("x - y", None)

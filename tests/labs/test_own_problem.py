@@ -25,7 +25,7 @@ def test_a_maximum_is_reported_as_one_everywhere(keys):
     objectives = [each["objective"] for each in (*answers, found["reference"], found["slsqp"])]
     assert [*objectives, result.trace.g_0.iloc[-1]] == pytest.approx([36] * 6)
     assert found["multipliers"] == pytest.approx([0, 1.5, 1, 0, 0], abs=1e-6)
-    assert found["message"].startswith("The maximum found is 36, at (2, 6)")
+    assert found["message"].startswith("The maximum is 36, at (2, 6)")
     assert pltool.run(experiment | {"lab": "race"}).summary["optimum"] == pytest.approx(36)
 
 
@@ -42,7 +42,7 @@ def test_a_lab_that_only_minimizes_says_so():
 
 def test_the_answer_comes_before_any_word_of_mixtures():
     message = summary("-xyz", ["2(xy+xz+yz)=54"])["message"]
-    assert message.startswith("The minimum found is −27, at (3, 3, 3)")
+    assert message.startswith("The minimum is −27, at (3, 3, 3)")
 
 
 @pytest.mark.parametrize(("box", "binds"), [(1, True), (2, False), (5, False), (None, False)])

@@ -157,4 +157,4 @@ def test_it_needs_no_scipy():
         "print(pltool.run({'lab': 'game', 'problem': problem}).summary['message'])"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True, encoding="utf-8")
-    assert printed.startswith("The minimum found is 1,")
+    assert printed.startswith("The minimum is 1,")

@@ -195,7 +195,9 @@ class Objective(ABC):
             # An affine function is β-smooth for every β, and a step needs one above 0.
             return Constant(proved or 1.0, "proved"), ""
         where = placement.domain, placement.samples, placement.outskirts
-        found = [estimate_smoothness(*copy, *where) for copy in self._copies(placement)]
+        found = [
+            estimate_smoothness(value, slope, *where) for value, slope in self._copies(placement)
+        ]
         sharpest = max(value for value, _ in found)
         fault = next((reason for _, reason in found if reason), "")
         return Constant(sharpest if sharpest > 1e-9 else 1.0, "estimated"), fault
@@ -205,7 +207,8 @@ class Objective(ABC):
             return Constant(proved, "proved")
         where = placement.domain, placement.samples, beta, placement.outskirts
         return Constant(
-            min(estimate_pl(*copy, *where) for copy in self._copies(placement)), "estimated"
+            min(estimate_pl(value, slope, *where) for value, slope in self._copies(placement)),
+            "estimated",
         )
 
 

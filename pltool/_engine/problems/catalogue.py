@@ -1,5 +1,6 @@
 """Any catalogue function, under half-planes and discs."""
 
+from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -7,9 +8,9 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.constants import Constants
 from pltool._engine.core.parameters import component, parameter
-from pltool._engine.domains import Domain
+from pltool._engine.domains import Domain, WholeSpace
 from pltool._engine.objectives import AnyObjective, Objective, Placement, Quadratic
-from pltool._engine.problems.functions import Curvature, Functions
+from pltool._engine.problems.functions import Curvature, Formulas, Functions
 from pltool._engine.problems.problem import Goal, Problem
 from pltool._engine.problems.shapes import AnyShape, Disc, HalfPlane, shapes_parameter
 from pltool._engine.problems.statement import Statement
@@ -31,14 +32,18 @@ class Catalogue(Statement):
     def _without_shapes(self, domain: Domain, start: Array) -> Problem:
         self.objective.check_dimension(start.shape[-1])
         goal = Goal(self.objective.latex, self.objective.text)
-        return Problem(_Alone(self.objective), domain, start, goal)
+        return Problem(_Alone(self.objective, start.shape[-1]), domain, start, goal)
 
 
 class _Alone(Functions):
     count = 1
 
-    def __init__(self, objective: Objective) -> None:
-        self._objective = objective
+    def __init__(self, objective: Objective, dimension: int) -> None:
+        self._objective, self._dimension = objective, dimension
+
+    def formulas(self, names: Sequence[str] = (), seen: bool = False) -> Formulas | None:
+        proof = self._objective.proof(WholeSpace(), self._dimension)
+        return Formulas((proof.expression,), proof.names) if proof else None
 
     def values(self, points: Array) -> Array:
         return self._objective.value(points)[..., None]

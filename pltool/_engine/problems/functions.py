@@ -1,8 +1,10 @@
 """A stack of functions evaluated together: an objective, constraints, or both."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +12,13 @@ from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.constants import Constants, Origin
 from pltool._engine.core.oracle import Gradient
 from pltool._engine.domains import Domain
+from pltool._engine.formula import Expression
 from pltool._engine.numerics.estimate import hessians
+
+
+class Formulas(NamedTuple):
+    expressions: tuple[Expression, ...]
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -69,6 +77,13 @@ class Functions(ABC):
         """μ and β that hold for every weighted mean of the functions, if such are known."""
         return None
 
+    def formulas(self, names: Sequence[str] = (), seen: bool = False) -> Formulas | None:
+        """If the functions are typed: the true ones or, with `seen`, those that θ sees.
+
+        `names` are for functions that have no names of their own for the variables.
+        """
+        return None
+
 
 class Proxied(Functions):
     """True functions for the λ-player, and smooth stand-ins for the θ-player."""
@@ -84,6 +99,12 @@ class Proxied(Functions):
 
     def linearized(self, points: Array) -> tuple[Array, Array]:
         return self._proxies.linearized(points)
+
+    def curvature(self, domain: Domain, samples: Array) -> Curvature:
+        return self._proxies.curvature(domain, samples)
+
+    def formulas(self, names: Sequence[str] = (), seen: bool = False) -> Formulas | None:
+        return (self._proxies if seen else self._truth).formulas(names)
 
 
 class Stack(Functions):
@@ -119,3 +140,8 @@ class Stack(Functions):
             np.concatenate([first.smoothness, second.smoothness]),
             second.origin if first.origin == "proved" else first.origin,
         )
+
+    def formulas(self, names: Sequence[str] = (), seen: bool = False) -> Formulas | None:
+        first = self._first.formulas(names, seen)
+        second = first and self._second.formulas(first.names, seen)
+        return first and second and Formulas(first.expressions + second.expressions, first.names)

@@ -1,5 +1,6 @@
 """Half-planes and discs, which any problem can take as further constraints."""
 
+from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -8,7 +9,8 @@ from pltool._engine.core.arrays import Array, Vector, dot, norm
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Domain
-from pltool._engine.problems.functions import Curvature, Functions
+from pltool._engine.formula.tree import branch, leaf
+from pltool._engine.problems.functions import Curvature, Formulas, Functions
 
 MAX_SHAPES = 6
 
@@ -107,3 +109,17 @@ class Shapes(Functions):
 
     def curvature(self, domain: Domain, samples: Array) -> Curvature:
         return Curvature(self._bends, self._bends, "proved")
+
+    def formulas(self, names: Sequence[str] = (), seen: bool = False) -> Formulas:
+        expressions = []
+        for bend, slopes, offset in zip(self._bends, self._slopes, self._offsets, strict=True):
+            total = leaf(float(offset))
+            for name, slope in zip(names, slopes, strict=True):
+                square = branch("mul", leaf(float(bend / 2)), branch("pow", leaf(name), leaf(2.0)))
+                total = branch(
+                    "add",
+                    branch("add", total, square),
+                    branch("mul", leaf(float(slope)), leaf(name)),
+                )
+            expressions.append(total)
+        return Formulas(tuple(expressions), tuple(names))

@@ -1,13 +1,13 @@
 """How far apart a problem's functions get on a bounded domain, all rounded outwards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
-from pltool._engine.domains import Domain
+from pltool._engine.domains import Box, Domain
 from pltool._engine.numerics.search import lattice
-from pltool._engine.problems.functions import Curvature, Functions
+from pltool._engine.problems.functions import Curvature, Formulas, Functions
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,36 @@ class Spread:
     """ω = sup range(0, g_1, …, g_m)."""
     floors: Array
     """The infimum of each function that θ sees."""
+    proved: bool = False
 
 
 def spread_of(functions: Functions, domain: Domain, curvature: Curvature, samples: Array) -> Spread:
+    seen, truth = functions.formulas(seen=True), functions.formulas()
+    # The curvature says nothing of what λ alone sees, and a typed one nothing beyond the domain.
+    pinned = seen == truth and (truth is None or isinstance(domain, Box) or samples.shape[-1] > 2)
+    if curvature.origin == "proved" and pinned:
+        return replace(_by_curvature(functions, domain, curvature, samples), proved=True)
+    found = seen and truth and _by_intervals(seen, truth, domain)
+    return found or _by_curvature(functions, domain, curvature, samples)
+
+
+def _by_intervals(seen: Formulas, truth: Formulas, domain: Domain) -> Spread | None:
+    from pltool._engine.proof.ranges import ranges_on_cells  # it imports the problems
+
+    ranges, payoffs = (
+        ranges_on_cells(each.expressions, each.names, domain) for each in (seen, truth)
+    )
+    if not np.isfinite(ranges.width + payoffs.width).all():
+        return None
+    widths = ranges.high.max(axis=1) - ranges.low.min(axis=1)
+    payoff = payoffs.high[:, 1:].max(axis=1, initial=0) - payoffs.low[:, 1:].min(axis=1, initial=0)
+    widest = float(widths.max()) if len(seen.expressions) > 1 else 0.0
+    return Spread(widest, float(payoff.max()), ranges.low.min(axis=0), proved=True)
+
+
+def _by_curvature(
+    functions: Functions, domain: Domain, curvature: Curvature, samples: Array
+) -> Spread:
     """As sure as the curvature is, for smooth functions."""
     dimension = samples.shape[-1]
     lower, upper = domain.require_bounds(dimension)

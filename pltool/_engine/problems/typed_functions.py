@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from pltool._engine.core.arrays import Array
+from pltool._engine.domains import Domain
 from pltool._engine.formula import Expression, Program
-from pltool._engine.problems.functions import Functions
+from pltool._engine.problems.functions import Curvature, Formulas, Functions
 
 
 class TypedFunctions(Functions):
@@ -17,3 +20,16 @@ class TypedFunctions(Functions):
 
     def linearized(self, points: Array) -> tuple[Array, Array]:
         return self._program.values_and_jacobian(points)
+
+    def formulas(self, names: Sequence[str] = (), seen: bool = False) -> Formulas:
+        return Formulas(tuple(self.expressions), tuple(self.names))
+
+    def curvature(self, domain: Domain, samples: Array) -> Curvature:
+        from pltool._engine.proof.function import prove_function  # it imports the problems
+
+        proofs = [prove_function(each, tuple(self.names), domain) for each in self.expressions]
+        if not all(proof.smooth.answer for proof in proofs):
+            return super().curvature(domain, samples)
+        smoothness = np.array([proof.smooth.value for proof in proofs])
+        convexity = np.maximum([proof.least_curvature for proof in proofs], -smoothness)
+        return Curvature(convexity, smoothness, "proved")

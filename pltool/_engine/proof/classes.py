@@ -81,7 +81,7 @@ class Classes:
 
     @cached_property
     def _limits(self) -> list[tuple[witnesses.Approach, Growth]]:
-        return list(witnesses.curvature_limits(self.region))
+        return [] if self.region.bounded else list(witnesses.curvature_limits(self.region))
 
     @cached_property
     def smooth(self) -> Finding:
@@ -103,7 +103,7 @@ class Classes:
     @cached_property
     def curvature(self) -> Extreme:
         """The least, anywhere."""
-        known, centre = self._by_structure(1), self.region.centre
+        known, centre = self._by_structure(1), self.region.domain.project(self.region.box.middle)
         if self._is_quadratic:
             return Extreme(known, known, centre, centre[None])
         return extreme_curvature(self.region.model, False, known)

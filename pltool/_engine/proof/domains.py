@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 from pltool._engine.domains import (
@@ -33,6 +34,7 @@ def squared_length(vector: Sequence[Term]) -> Term:
     return total((each**2, 1) for each in vector)
 
 
+@lru_cache(maxsize=64)
 def walls(domain: Domain, dimension: int) -> list[Term]:
     """Terms that are all at most 0 exactly on the domain."""
     point = [variable(index) for index in range(dimension)]

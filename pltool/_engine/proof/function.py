@@ -20,9 +20,13 @@ from pltool._engine.proof.region import Region
 
 
 class FunctionProof:
-    def __init__(self, model: Model, domain: Domain) -> None:
-        self.model, self._domain = model, domain
+    def __init__(self, expression: Expression, names: tuple[str, ...], domain: Domain) -> None:
+        self.expression, self.names, self._domain = expression, names, domain
         self._pl: dict[tuple[Classes, float, bool], Finding] = {}
+
+    @cached_property
+    def model(self) -> Model:
+        return Model.of([self.expression], self.names, self._domain)
 
     @cached_property
     def minimum(self) -> Proof:
@@ -125,5 +129,4 @@ class FunctionProof:
 @lru_cache(maxsize=64)
 def prove_function(expression: Expression, names: tuple[str, ...], domain: Domain) -> FunctionProof:
     """Kept, so that a change of step or of rounds does not repeat it."""
-    with np.errstate(all="ignore"):
-        return FunctionProof(Model.of([expression], names, domain), domain)
+    return FunctionProof(expression, names, domain)

@@ -1,6 +1,6 @@
 """A problem in exact terms: minimize an objective where inequalities ≤ 0 and equalities = 0."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,16 +29,16 @@ class Model:
     guards: tuple[Guard, ...] = ()
 
     @classmethod
+    @np.errstate(all="ignore")
     def of(
         cls,
         expressions: Sequence[Expression],
         names: Sequence[str],
         domain: Domain,
-        more: Iterable[Term] = (),
     ) -> "Model":
         """From g_0, g_1, …. Two inequalities that are each other's negative make an equality."""
         terms, guards = zip(*(read(expression, names) for expression in expressions), strict=True)
-        rows = dict.fromkeys([*terms[1:], *more, *walls(domain, len(names))])
+        rows = dict.fromkeys([*terms[1:], *walls(domain, len(names))])
         equalities: list[Term] = []
         for row in rows:
             if -row in rows and -row not in equalities:

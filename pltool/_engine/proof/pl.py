@@ -112,7 +112,7 @@ class _Ratio(Bounder):
     def goal(self, examined: int) -> float:
         if self.seen <= self.least:
             return -np.inf
-        margin = np.interp(examined, [0, 1000, 3000, 6000], [1e-6, 1e-5, 1e-2, 3e-2])
+        margin = float(np.interp(examined, [0, 1000, 3000, 6000], [1e-6, 1e-5, 1e-2, 3e-2]))
         margin = max(margin, 1e-3 * (self._region.dimension > 1))
         return float(self._cap if self.least else min(self._cap, self.seen * (1 - margin)))
 

@@ -13,6 +13,7 @@ from pltool._engine.domains.limits import Limits
 from pltool._engine.numerics.search import lowest, promising
 from pltool._engine.problems import Problem
 from pltool._engine.problems.augmented_descent import augmented_descent
+from pltool._engine.proof.optimum import Proof
 from pltool._engine.solution.runaway import falls_for_ever
 from pltool._engine.solution.shrinking import allowances, best_index, shrink
 from pltool._engine.solution.solutions import Solution
@@ -44,29 +45,52 @@ class Reference:
         return self.point or self.mixture
 
 
-def find_reference(problem: Problem, starts: Array, hints: Array) -> Reference:
-    """It searches from all of `starts`, and from the best of `hints` and the samples."""
+def find_reference(problem: Problem, starts: Array, hints: Array, proof: Proof | None) -> Reference:
+    """With no proof, it searches from all `starts`, and the best of `hints` and the samples."""
     if problem.optimum is not None:
         return Reference(_at(problem, problem.optimum))
+    if proof and proof.result == "unbounded":
+        return Reference(None, unbounded_below=True)
+    if proof and proof.witness and not problem.proxied:
+        if proof.result == "optimal":
+            return _proved_point(problem, proof.witness.point, starts[0])
+        starts = np.vstack([starts, proof.witness.point])
     points, values = _defined(problem, np.concatenate([starts, hints, problem.samples]))
     if len(points) == 0:
         return Reference(None)
     units = problem.units(points[0])
     best = points[best_index(values, units)]
     others = problem.other_starts if problem.functions.batched else problem.other_starts[:1]
-    found = _best_point(problem, np.vstack([problem.start, starts, best, others]))
-    if found.point or found.unbounded_below:
-        return found
+    no_point = proof is not None and proof.result == "infeasible"
+    if not no_point:
+        found = _best_point(problem, np.vstack([problem.start, starts, best, others]))
+        if found.point or found.unbounded_below:
+            return found
     mixed = _best_mixture(problem, points, units, np.ones(problem.count))
     if not (mixed.mixture or mixed.least_violation) and units.max() > 1e3 * units.min():
         # A conflict between constraints in very different units shows only once they are alike.
         mixed = _best_mixture(problem, points, units, units)
-    if mixed.mixture is None:
+    if no_point and mixed.mixture and not problem.bounded:
+        return Reference(None)  # points far enough apart can meet almost anything on average
+    if no_point or mixed.mixture is None:
         return mixed
     # If the problem is convex, the mixture's mean is feasible, however far away it is.
     mean = mixed.mixture.weights @ mixed.mixture.points
     found = _best_point(problem, np.vstack([mean, mixed.mixture.points]))
     return found if found.point or found.unbounded_below else mixed
+
+
+def _proved_point(problem: Problem, witness: Array, start: Array) -> Reference:
+    """Among several optima, the one nearest to where the run went is the one to show."""
+    proved = _at(problem, problem.domain.project(witness))
+    if np.abs(start - witness).max() > 1e-2 * (1 + np.abs(witness).max()):
+        other = local_optimum(problem, start)
+        if (
+            other
+            and abs(other.objective - proved.objective) <= 1e-11 * abs(proved.objective) + 1e-20
+        ):
+            proved = other
+    return Reference(proved, found_from=proved.points[0])
 
 
 def _defined(problem: Problem, points: Array) -> tuple[Array, Array]:

@@ -3,15 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
+from pltool._engine.core.ending import Status
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
 from pltool._engine.theory.check import Check
 from pltool._scene import Scene
 from pltool._scene.marks import Numbers
-
-Status = Literal["completed", "infeasible", "diverged", "undefined"]
 
 FORMAT_VERSION = 2
 """The newest of any lab."""

@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, as_vector
+from pltool._engine.core.arrays import Integers, as_vector
 from pltool._engine.core.text import format_number
+from pltool._engine.problems import Problem
 from pltool._engine.proof.branching import Pass
 from pltool._engine.proof.interval import Interval
 from pltool._engine.proof.minimizer import passes_on
 from pltool._engine.proof.model import Model
 from pltool._engine.proof.optimum import Proof
+from pltool._engine.solution.proved import MissingMultipliers
 from pltool._labs.common.plane import Plane
 from pltool._scene import Axis, Boxes, Mark, Moving, Trail, View
 
@@ -26,12 +28,12 @@ def _bounds(proof: Proof, upper: float, sign: int) -> tuple[float, float]:
 
 def proof_summary(proof: Proof, upper: float, sign: int = 1) -> dict[str, Any]:
     """`upper` is g_0 at the best point known, and `sign` turns g_0 into the user's objective."""
-    lower, upper = (each if np.isfinite(each) else None for each in _bounds(proof, upper, sign))
+    low, high = (each if np.isfinite(each) else None for each in _bounds(proof, upper, sign))
     path = list(proof.path.formulas) if proof.path else None
     return {
         "result": proof.result,
-        "lower": lower,
-        "upper": upper,
+        "lower": low,
+        "upper": high,
         "boxes": proof.boxes,
         "path": path,
     }
@@ -64,15 +66,35 @@ def proof_sentence(proof: Proof, upper: float, sign: int = 1) -> str:
     return f"The global {extremum} is undecided after {proof.boxes:,} boxes. It {known}. {help_}"
 
 
+def multipliers_sentence(problem: Problem, missing: MissingMultipliers) -> str:
+    places = [
+        number
+        for number, rows in enumerate(problem.rows(), start=1)
+        if any(rows.start <= row < rows.stop for row in missing.rows)
+    ]
+    named = f"constraint{'s' if len(places) > 1 else ''} {' and '.join(map(str, places))}"
+    if missing.failure == "vanishing gradient":
+        cause = f"the gradient of {named} is 0 there"
+    else:
+        cause = (
+            f"the active gradients, of {named}, are linearly dependent there and leave no "
+            "direction that points inside"
+        )
+    return (
+        f"No multipliers exist at the optimum: {cause}, so the constraint qualification fails, and "
+        "the objective's gradient is no combination of the constraints' own."
+    )
+
+
 def proof_views(
     model: Model, proof: Proof, plane: Plane, ground: View, ticks: int, sign: int = 1
-) -> list[View]:
+) -> dict[str, list[View]]:
     """Boxes closing in over `ground`, and the two bounds meeting, both spread along the clock."""
     if proof.path or model.dimension > MOST_VARIABLES_SHOWN:
-        return []
+        return {}
     passes = passes_on(model, *map(as_vector, plane.bounds))
     if not passes:
-        return []
+        return {}
     stage = np.minimum(np.linspace(0, 1.15, ticks) * len(passes), len(passes) - 1) // 1
     whole = np.all((model.box.low >= plane.bounds[0]) & (model.box.high <= plane.bounds[1]))
     title = "The proof" if whole else "The proof, here"
@@ -91,11 +113,11 @@ def proof_views(
         boxes([each.ruled_out for each in passes], "ink", True),
         boxes([each.open[:400] for each in passes], "theta", False),
     ]
-    closing = replace(ground, title=f"{title}: boxes not yet ruled out", marks=marks, name="Boxes")
-    return [closing, _bounds_view(passes, stage.astype(int), sign)]
+    closing = replace(ground, title=f"{title}: boxes not yet ruled out", marks=marks)
+    return {"proof": [closing], "proof_bounds": [_bounds_view(passes, stage.astype(int), sign)]}
 
 
-def _bounds_view(passes: Sequence[Pass], stage: Array, sign: int) -> View:
+def _bounds_view(passes: Sequence[Pass], stage: Integers, sign: int) -> View:
     proved, found = sign * np.array([(each.lower, each.goal) for each in passes]).T
     marks = [
         Trail(proved[stage], "theory", "proved bound", x=stage, dash="dashed"),
@@ -104,4 +126,4 @@ def _bounds_view(passes: Sequence[Pass], stage: Array, sign: int) -> View:
     # The first bounds are so loose that they would flatten the rest.
     y = Axis.around("", proved[len(passes) // 4 :], found)
     x = Axis("pass", 0, len(passes) - 1)
-    return View("The two bounds meet", marks, y, x, "Bounds", readout=True)
+    return View("The two bounds meet", marks, y, x, readout=True)

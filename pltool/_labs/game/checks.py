@@ -40,10 +40,10 @@ def _with_proxies(analysis: Analysis, check: Check, remark: str) -> Check:
 
 def _optimality(analysis: Analysis) -> Check:
     claim, reference = guarantee.OPTIMALITY, analysis.reference
-    if reference.least_violation > 0:
+    if analysis.references.infeasible:
         return claim.not_applicable("The problem is infeasible, so it has no optimum.")
     if reference.unbounded_below:
-        return claim.not_applicable("The objective improves for ever, so there is no optimum.")
+        return claim.not_applicable("The objective improves for ever, so it has no optimum.")
     if (point := analysis.proxy_too_low_at) is not None:
         return claim.not_applicable(
             f"A proxy lies below its constraint at {format_point(point)}. {_HALF}"
@@ -79,7 +79,7 @@ def _constant_step_checks(analysis: Analysis) -> list[Check]:
         ),
         guarantee.DRIFT.compare(analysis.drifts, analysis.drift_cap, rounding=analysis.rounding),
     ]
-    if analysis.problem.curvature.origin == "proved":
+    if analysis.problem.spread.proved:
         return checks
     caveat = "It rests on the estimated range of the functions."
     return [replace(check, reason=f"{check.reason} {caveat}") for check in checks]

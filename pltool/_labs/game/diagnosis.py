@@ -1,5 +1,7 @@
 """How a game ended, in plain words."""
 
+import numpy as np
+
 from pltool._engine.core.ending import Ending, Status
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.convergence import (
@@ -9,24 +11,40 @@ from pltool._engine.game.analysis.convergence import (
     limit_point,
     margin,
     mixing_gains,
+    recedes,
 )
 from pltool._engine.game.theta_players.best_response import MOST_VARIABLES
 from pltool._engine.solution.kkt import TOLERANCE
 from pltool._engine.solution.solutions import Solution
+from pltool._labs.common.proof import multipliers_sentence, proof_sentence
 from pltool._labs.common.space import format_point
 from pltool._scene import format_number, indexed
 
 _AVOID = "Move the start, or choose a domain that leaves that part out."
-_NO_POINT = "No single point is feasible, as far as a search of the domain can tell."
 _NO_PROXY_POINT = "No point was found that meets the proxies. Loosen them."
 
 
 def _no_optimum(analysis: Analysis) -> str:
-    goal = analysis.problem.goal
-    return (
-        f"The objective {'rises' if goal.maximize else 'falls'} for ever among feasible points, so "
-        f"there is no {goal.extremum}. Add a constraint, or choose a bounded domain."
-    )
+    goal, proof = analysis.problem.goal, analysis.references.proof
+    if proof and proof.path:
+        found = proof_sentence(proof, np.inf, goal.sign)
+    else:
+        found = (
+            f"The objective {'rose' if goal.maximize else 'fell'} among feasible points as far as "
+            f"it was followed, so there may be no {goal.extremum}."
+        )
+    return f"{found} Add a constraint, or choose a bounded domain."
+
+
+def _no_point(analysis: Analysis) -> str:
+    proof = analysis.references.proof
+    proved = proof and proof.result == "infeasible"
+    return "No single point is feasible." if proved else "No single feasible point was found."
+
+
+def _optimum(analysis: Analysis, value: float) -> str:
+    name = "the optimum of" if analysis.references.settled else "the best value known,"
+    return f"{name} {_value(analysis, value)}"
 
 
 def diagnose(analysis: Analysis) -> tuple[Status, str]:
@@ -41,6 +59,8 @@ def _message(analysis: Analysis, ending: Ending) -> str:
     if history.ending == "diverged":
         grew = f"{when} θ or its values grew without bound, at {where}."
     match ending:
+        case Ending.UNBOUNDED:
+            return f"{grew or _reached(analysis)} {_no_optimum(analysis)}"
         case Ending.UNDEFINED:
             return f"{when} θ reached {where}, where the problem is undefined. {_AVOID}"
         case Ending.OVERSHOT:
@@ -48,6 +68,8 @@ def _message(analysis: Analysis, ending: Ending) -> str:
             return f"{grew or swings} {_long_step(analysis)}"
         case Ending.NO_MINIMUM:
             return f"{grew or f'θ ran away to {where}.'} {_no_optimum(analysis)}"
+        case Ending.OVERFLOWED if recedes(analysis):
+            return _receding(analysis, analysis.references.best_value)
         case Ending.OVERFLOWED:
             return (
                 f"{grew} Either the steps are too large, or the Lagrangian has no minimum. "
@@ -76,24 +98,57 @@ def _long_step(analysis: Analysis) -> str:
     )
 
 
+def _reached(analysis: Analysis) -> str:
+    objective = _value(analysis, analysis.solutions.last.objective)
+    point = format_point(analysis.history.points[-1], origin=analysis.problem.start)
+    if analysis.iterates.kkt.within(TOLERANCE) and not analysis.iterates.ran_away:
+        return f"θ has converged to {objective}, at {point}, which is only a local solution."
+    return f"θ has reached {point}, with objective {objective}."
+
+
 def _completed(analysis: Analysis) -> str:
     if analysis.reference.unbounded_below:
-        objective = _value(analysis, analysis.solutions.last.objective)
-        point = format_point(analysis.history.points[-1])
-        return f"θ has reached {point}, with objective {objective}. {_no_optimum(analysis)}"
+        return f"{_reached(analysis)} {_no_optimum(analysis)}"
     found = _feasible(analysis) if analysis.solutions.feasible else _short(analysis)
-    return " ".join(filter(None, [growth(analysis), found, binding(analysis)]))
+    return " ".join(
+        filter(
+            None,
+            [
+                growth(analysis),
+                found,
+                _undecided(analysis),
+                no_multipliers(analysis),
+                binding(analysis),
+            ],
+        )
+    )
+
+
+def _undecided(analysis: Analysis) -> str:
+    references, proof = analysis.references, analysis.references.proof
+    if proof is None or proof.result != "unknown" or analysis.problem.proxied:
+        return ""
+    return proof_sentence(proof, references.best_value, analysis.problem.goal.sign)
+
+
+def no_multipliers(analysis: Analysis) -> str:
+    missing = analysis.references.missing_multipliers
+    return multipliers_sentence(analysis.problem, missing) if missing else ""
 
 
 def _infeasible(analysis: Analysis) -> str:
-    domain, least = analysis.problem.domain, format_number(analysis.reference.least_violation)
-    violates = f"every point and every mixture violates one by at least {least}"
-    if not analysis.problem.functions.batched:
-        violates += ", as far as a search can tell"
+    domain, least = analysis.problem.domain, analysis.reference.least_violation
+    found = (
+        "it is proved that no point meets them all"
+        if analysis.references.proof
+        else "no point was found that meets them all"
+    )
+    if least:
+        found += f", and the least violation found, by any mixture, is {format_number(least)}"
     if not len(domain.inequalities(analysis.problem.start)):
-        return f"The constraints contradict each other: {violates}. Loosen or remove a constraint."
+        return f"The constraints contradict each other: {found}. Loosen or remove a constraint."
     return (
-        f"The constraints cannot be met within the domain, {domain.description}: there {violates}. "
+        f"The constraints cannot be met within the domain, {domain.description}: there {found}. "
         "Widen the domain, or loosen a constraint."
     )
 
@@ -123,7 +178,7 @@ def _short(analysis: Analysis) -> str:
     if reference.point and has_converged_to(analysis, reference.point.objective):
         last = analysis.solutions.last
         return (
-            f"θ nears the optimum of {_value(analysis, reference.point.objective)} from outside: "
+            f"θ nears {_optimum(analysis, reference.point.objective)} from outside: "
             f"the last iterate has objective {_value(analysis, last.objective)}, and violates a "
             f"constraint by {format_number(last.max_violation, 3)}."
         )
@@ -135,7 +190,10 @@ def _short(analysis: Analysis) -> str:
         return f"{short} {_NO_PROXY_POINT}"
     if reference.mixture and not analysis.game.theta_player.minimizes_globally:
         able = analysis.problem.bounded and analysis.problem.dimension <= MOST_VARIABLES
-        why = f"{short} {_NO_POINT} A mixture is, but descent does not jump between its points."
+        why = (
+            f"{short} {_no_point(analysis)} A mixture is, but descent does not jump between its "
+            "points."
+        )
         return f"{why} Choose best_response against swap_regret." if able else why
     return f"{short} {_remedy(analysis)}"
 
@@ -164,33 +222,47 @@ def _feasible(analysis: Analysis) -> str:
         if reference.point is None:
             return f"{found}. {_NO_PROXY_POINT}"
         return f"{found}. The best point that meets the proxies has {shown}."
-    against = f"{found}, against an optimum of {shown}."
+    against = f"{found}, against {_optimum(analysis, optimum)}."
     if reference.point is None:
         unfinished = " The run has not converged." if objective > close else ""
-        return f"{_NO_POINT} {against}{unfinished}"
+        return f"{_no_point(analysis)} {against}{unfinished}"
     if has_converged_to(analysis, optimum):
         return f"{_converged(analysis, reference.point)} {mixture_gain(analysis, 100)}".strip()
-    if gain := mixture_gain(analysis, 1):
+    last = analysis.solutions.last.objective
+    stuck = last > close and analysis.iterates.kkt.within(TOLERANCE)
+    if not stuck and (gain := mixture_gain(analysis, 1)):
         best = f"The best feasible point known is {format_point(reference.point.points[0])}"
         return f"{best}, with {shown}. The last iterate has not settled there. {gain}"
-    if objective > close:
-        if analysis.iterates.kkt.within(TOLERANCE):
-            return (
-                f"{found}, but θ has stopped at a local solution: "
-                f"{format_point(reference.point.points[0])} is feasible and has {shown}. "
-                "Move the start towards it."
+    if stuck or objective > close:
+        if stuck:
+            where = format_point(reference.point.points[0], origin=analysis.problem.start)
+            better = (
+                f"The global {analysis.problem.goal.extremum} is"
+                if analysis.references.settled
+                else "A better value is"
             )
+            return f"{_reached(analysis)} {better} {shown}, at {where}. Move the start towards it."
         return f"The run has not converged. {against} {_remedy(analysis)}"
     return f"{against} The last iterate has not converged. {_remedy(analysis)}"
 
 
+def _receding(analysis: Analysis, objective: float) -> str:
+    point = format_point(analysis.history.points[-1], origin=analysis.problem.start)
+    return (
+        f"The objective nears {_value(analysis, objective)} as θ moves ever farther out, now at "
+        f"{point}. It may never get there, and then there is no {analysis.problem.goal.extremum}."
+    )
+
+
 def _converged(analysis: Analysis, best: Solution) -> str:
     """Of a run whose last iterate has reached the best value known."""
-    point = limit_point(analysis, best)
-    return (
-        f"The {analysis.problem.goal.extremum} found is {_value(analysis, best.objective)}, at "
-        f"{format_point(point, origin=analysis.problem.start)}, and θ has converged to it."
-    )
+    extremum, value = analysis.problem.goal.extremum, _value(analysis, best.objective)
+    point = format_point(limit_point(analysis, best), origin=analysis.problem.start)
+    if recedes(analysis):
+        return _receding(analysis, best.objective)
+    if analysis.references.settled:
+        return f"The {extremum} is {value}, at {point}, and θ has converged to it."
+    return f"θ has converged to {value}, at {point}, and no better point is known."
 
 
 def mixture_gain(analysis: Analysis, least: float) -> str:

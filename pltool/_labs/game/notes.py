@@ -6,7 +6,8 @@ from pltool._engine.problems import Constraint
 from pltool._engine.solution.second_opinion import slsqp_can_run
 from pltool._engine.solution.solutions import Solution
 from pltool._labs.common.lab import Note
-from pltool._labs.common.prose import constants_sentence, math, table
+from pltool._labs.common.proof import proof_sentence
+from pltool._labs.common.prose import constants_sentence, literal, math, table
 from pltool._labs.common.space import format_point
 from pltool._labs.common.statement import goal_markdown
 from pltool._labs.game.diagnosis import mixture_gain
@@ -71,7 +72,9 @@ def _constraints(analysis: Analysis) -> str:
         analysis.iterates.multipliers * analysis.iterates.units[1:]
         > 1e-9 * analysis.iterates.units[0]
     )
-    if analysis.history.ending == "completed":
+    if analysis.references.missing_multipliers:
+        columns["Multiplier"] = ["none exists"] * len(problem.constraints)
+    elif analysis.history.ending == "completed":
         multipliers = problem.per_constraint(analysis.iterates.multipliers * significant)
         columns["Multiplier"] = list(map(format_number, multipliers))
     columns["At the last iterate"] = [
@@ -122,7 +125,11 @@ def _answers(analysis: Analysis) -> str:
         "" if slsqp or not slsqp_can_run(analysis.problem) else " SciPy's SLSQP found no solution."
     )
     answers = table(("", "Objective", "Violation", "Where"), rows)
-    return "\n\n".join(filter(None, [answers, mixture_gain(analysis, 0.01), residual + missing]))
+    proof, value = analysis.references.proof, analysis.references.best_value
+    proved = proof and not analysis.problem.proxied and literal(proof_sentence(proof, value, sign))
+    return "\n\n".join(
+        filter(None, [answers, proved or "", mixture_gain(analysis, 0.01), residual + missing])
+    )
 
 
 def _where(solution: Solution, start: Array) -> str:

@@ -13,6 +13,7 @@ from pltool._engine.problems import Problem
 from pltool._labs.common.calls import totals
 from pltool._labs.common.halted import Halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
+from pltool._labs.common.proof import proof_summary
 from pltool._labs.game.checks import game_checks
 from pltool._labs.game.diagnosis import diagnose, warnings
 from pltool._labs.game.notes import game_notes
@@ -39,9 +40,14 @@ class GameOutcome(Outcome):
             if self.report.status == "diverged"
             else analysis.iterates.kkt.active
         )
+        references, multipliers = analysis.references, analysis.iterates.multipliers
         return {
+            "proof": references.proof
+            and proof_summary(references.proof, references.best_value, sign),
             "swap_regret": analysis.guarantee.regrets.swap[-1],
-            "multipliers": analysis.problem.per_constraint(analysis.iterates.multipliers),
+            "multipliers": [None] * len(rows)
+            if references.missing_multipliers
+            else analysis.problem.per_constraint(multipliers),
             "active": [bool(active[each].any()) for each in rows],
             "violated": [bool(analysis.iterates.violated[each].any()) for each in rows],
             "domain_binds": analysis.references.domain_binds,
@@ -54,7 +60,8 @@ class GameOutcome(Outcome):
             },
             "reference": optimum.summary(sign) if optimum else None,
             "slsqp": slsqp.summary(sign) if (slsqp := analysis.references.slsqp) else None,
-            "least_violation": analysis.reference.least_violation or None,
+            "least_violation": (references.infeasible and analysis.reference.least_violation)
+            or None,
             "calls": totals(analysis.counts),
             "lambda_step": analysis.step,
             "drift_cap": analysis.drift_cap,
@@ -97,7 +104,7 @@ def game_outcome(analysis: Analysis, notices: Sequence[str]) -> Outcome:
             problem.domain,
             problem.start,
             list(_trace(analysis)),
-            ["swap_regret", "multipliers", "solutions"],
+            ["proof", "swap_regret", "multipliers", "solutions"],
         )
     report = Report(*diagnose(analysis), [*notices, *warnings(analysis)], game_checks(analysis))
     return GameOutcome(report, analysis)

@@ -9,7 +9,7 @@ from pltool._labs.common.calls import calls_views
 from pltool._labs.common.simplex import band_view, colors, triangle_trail, triangle_view
 from pltool._labs.game.caption import game_caption
 from pltool._labs.game.shrinking_panel import shrinking_views
-from pltool._labs.game.theta_panel import theta_views
+from pltool._labs.game.theta_panel import proof_panels, theta_views
 from pltool._scene import Axis, Matrix, Moving, Scene, Trail, View, indexed
 
 
@@ -38,7 +38,7 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
     if analysis.saddle:
         panels["nash_gap"] = _bounded("Nash gap", analysis.saddle.gap, no_bound)
     return Scene(
-        panels,
+        panels | proof_panels(analysis, axes),
         layout=["theta lambda matrix", "theta calls calls"],
         columns=[2.1, 1, 1.1],
         clock=Moving(np.arange(1, analysis.rounds + 1)),

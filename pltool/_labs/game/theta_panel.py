@@ -10,7 +10,9 @@ from pltool._engine.game.analysis import Analysis
 from pltool._engine.problems import Problem
 from pltool._engine.problems.shapes import AnyShape
 from pltool._engine.problems.typed_functions import TypedFunctions
+from pltool._engine.solution.proved import model_of
 from pltool._labs.common.plane import Plane, frame_around
+from pltool._labs.common.proof import proof_views
 from pltool._labs.common.simplex import colors
 from pltool._labs.game.cone import cone_marks
 from pltool._labs.game.handles import shape_actions, shape_handles
@@ -45,6 +47,26 @@ def theta_views(
             title, marks, problem.start, shape_actions(shapes, problem, plane, history.points[-1])
         )
     ]
+
+
+def proof_panels(analysis: Analysis, axes: tuple[int, int]) -> dict[str, list[View]]:
+    problem, proof = analysis.problem, analysis.references.proof
+    if proof is None or problem.proxied or (model := model_of(problem)) is None:
+        return {}
+    plane = plane_of(analysis, analysis.history.points, axes)
+    if plane.dimension == 1:
+        heights = problem.as_written(problem.functions.values(plane.curve_nodes))[:, 0]
+        ground = plane.curve_view("", heights, [], problem.start)
+    else:
+        surface = surface_of(problem, plane, None)
+        field = Field(
+            surface,
+            "−g₀" if problem.goal.maximize else "g₀",
+            np.eye(problem.count)[0],
+            clip=plane.clip,
+        )
+        ground = plane.view("", [field, region_of(problem, plane, surface)])
+    return proof_views(model, proof, plane, ground, analysis.rounds, problem.goal.sign)
 
 
 def _loss_field(analysis: Analysis, surface: Surface, plane: Plane) -> Field:
@@ -113,7 +135,9 @@ def optimum_marks(analysis: Analysis, plane: Plane) -> list[Point]:
 
 def _optimum_name(analysis: Analysis) -> str:
     """With proxies the reference is the best that meets them, which the game may well beat."""
-    return "proxy optimum" if analysis.problem.proxied and analysis.reference.point else "optimum"
+    if analysis.problem.proxied and analysis.reference.point:
+        return "proxy optimum"
+    return "optimum" if analysis.references.settled else "best known"
 
 
 def _curve_view(analysis: Analysis, plane: Plane) -> View:

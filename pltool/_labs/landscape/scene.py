@@ -60,8 +60,7 @@ def landscape_scene(classes: Sequence[Membership], run: DescentRun, axes: tuple[
         "gap": [_gap_view(run)],
     }
     if proof := run.properties.proof:
-        views = proof_views(proof.model, proof.minimum, plot.plane, plot.view("", []), ticks)
-        panels |= dict(zip(("proof", "proof_bounds"), ([view] for view in views), strict=False))
+        panels |= proof_views(proof.model, proof.minimum, plot.plane, plot.view("", []), ticks)
     layout = ["theta ratio classes", "theta step step"]
     clock, seconds = Moving(np.arange(ticks)), float(np.clip(ticks * 0.6, 3, 20))
     return Scene(panels, layout, [2, 1.2, 0.9], clock, _caption(run), "Step", seconds)

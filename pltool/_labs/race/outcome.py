@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.core.ending import Status
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.convergence import RACE_ACCURACY, arrival
 from pltool._labs.common.lab import Note, Outcome, Report
@@ -52,6 +51,7 @@ class RaceOutcome(Outcome):
         ]
         optimum = standings.shown.problem.goal.sign * standings.optimum + 0.0
         return {
+            "proof": players[0]["proof"],
             "optimum": None if np.isnan(optimum) else optimum,
             "winner": standings.winner.name if standings.winner else None,
             "players": players,
@@ -91,7 +91,7 @@ class RaceOutcome(Outcome):
         multipliers = analysis.problem.per_constraint(analysis.iterates.multipliers)
         return [
             *row,
-            ", ".join(format_number(multiplier, 3) for multiplier in multipliers),
+            "; ".join(format_number(multiplier, 3) for multiplier in multipliers),
             format_number(analysis.guarantee.regrets.swap[-1], 2),
             f"{analysis.history.calls.sum():,}",
         ]
@@ -115,8 +115,10 @@ def race_outcome(analyses: Sequence[Analysis], notices: Sequence[str]) -> Outcom
         if check.verdict != "not applicable"
     ]
     warnings = list(dict.fromkeys(each for outcome in outcomes for each in outcome.report.warnings))
-    statuses = {outcome.report.status for outcome in outcomes}
-    status: Status = "completed" if "completed" in statuses else outcomes[0].report.status
+    # What is proved of the problem says more than where one player stumbled.
+    ranks = {"completed": 0, "unbounded": 1}
+    telling = min((each.report for each in outcomes), key=lambda each: ranks.get(each.status, 2))
+    status, message = telling.status, telling.message
     if status == "completed":
         message = standings.message()
         warnings += [
@@ -124,6 +126,4 @@ def race_outcome(analyses: Sequence[Analysis], notices: Sequence[str]) -> Outcom
             for name, outcome in named
             if outcome.report.status != "completed"
         ]
-    else:
-        message = outcomes[0].report.message
     return RaceOutcome(Report(status, message, warnings, checks), standings)

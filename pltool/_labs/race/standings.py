@@ -57,7 +57,8 @@ class Standings:
         where = "for a mixture"
         if reference.point:
             where = f"at {format_point(reference.point.points[0], origin=self.shown.problem.start)}"
-        return f"The {goal.extremum} found is {format_number(value, 6)}, {where}."
+        name = goal.extremum if self.shown.references.settled else "best value known"
+        return f"The {name} is {format_number(value, 6)}, {where}."
 
     def _ranking(self) -> str:
         if not self.arrivals:
@@ -75,6 +76,8 @@ class Standings:
         if status != "completed":
             return f"ended as {status}"
         miss = format_number(misses(analysis)[analysis.rounds - 1], 2)
+        if analysis.reference.optimum is None:
+            return f"ends with a violation of {miss}"
         if analysis.iterates.swing_grows:
             return f"moves away: its swing grows, and it ends {miss} off"
         if analysis.iterates.swing_widths is not None:

@@ -55,7 +55,7 @@ def test_a_distant_feasible_set_is_not_called_infeasible(constraint):
 @pytest.mark.parametrize("constraint", ["x >= 0", "x = y"])
 def test_a_problem_with_no_minimum_says_so_and_is_given_no_optimum(constraint):
     found = summary("-x - y", [constraint], rounds=300)
-    assert (found["status"], found["reference"]) == ("diverged", None)
+    assert (found["status"], found["reference"]) == ("unbounded", None)
     assert "no minimum" in found["message"]
 
 
@@ -73,7 +73,7 @@ def test_a_problem_with_no_minimum_says_so_and_is_given_no_optimum(constraint):
 )
 def test_a_run_too_short_to_run_away_is_given_no_optimum_either(objective, constraints):
     found = summary(objective, constraints, rounds=5)
-    assert (found["status"], found["reference"]) == ("completed", None)
+    assert (found["status"], found["reference"]) == ("unbounded", None)
     assert "no minimum" in found["message"]
 
 
@@ -119,7 +119,7 @@ def test_a_step_just_short_of_it_does_not():
 
 def test_an_objective_with_no_minimum_says_so():
     found = summary("x + y", ["x <= 1"])
-    assert found["status"] == "diverged"
+    assert found["status"] == "unbounded"
     assert "no minimum" in found["message"]
 
 

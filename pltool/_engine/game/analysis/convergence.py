@@ -19,6 +19,7 @@ def ending_of(analysis: Analysis) -> Ending:
     if analysis.history.ending != "completed":
         overflowed = analysis.history.ending == "diverged"
         return decide_ending(
+            proved=analysis.references.proved if played else "unknown",
             undefined=not overflowed,
             overflowed=overflowed,
             step_too_long=overflowed and _step_too_long(analysis),
@@ -26,10 +27,11 @@ def ending_of(analysis: Analysis) -> Ending:
         )
     kkt, values = iterates.kkt, analysis.problem.functions.values
     return decide_ending(
+        proved=analysis.references.proved,
         growing=iterates.overshoots,
         step_too_long=iterates.overshoots and _step_too_long(analysis),
-        falls_for_ever=iterates.ran_away,
-        infeasible=analysis.reference.least_violation > 0 and not analysis.solutions.feasible,
+        falls_for_ever=iterates.ran_away and analysis.reference.unbounded_below,
+        infeasible=analysis.references.infeasible,
         blocked=kkt.relative > _CLOSE and not np.isfinite(values(kkt.descent)).all(),
     )
 
@@ -66,6 +68,15 @@ def limit_point(analysis: Analysis, best: Solution) -> Array:
     last = analysis.history.points[-1]
     same = norm(best.points[0] - last) <= 1e-2 * (1 + norm(last))
     return best.points[0] if same and not analysis.iterates.kkt.within(1e-9) else last
+
+
+def recedes(analysis: Analysis) -> bool:
+    """Whether θ is far out, and twice as far out is feasible and no worse: an infimum, it seems."""
+    problem, point = analysis.problem, analysis.history.points[-1]
+    if problem.bounded or norm(point) < 10 * (1 + norm(problem.start)):
+        return False
+    farther = problem.functions.values(problem.domain.project(point + (point - problem.start)))
+    return bool(farther[0] < analysis.history.values[-1, 0] and np.all(farther[1:] <= 0))
 
 
 def mixing_gains(analysis: Analysis, margins: float) -> bool:
