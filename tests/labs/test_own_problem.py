@@ -41,8 +41,15 @@ def test_a_lab_that_only_minimizes_says_so():
 
 
 def test_the_answer_comes_before_any_word_of_mixtures():
-    message = summary("-xyz", ["2(xy+xz+yz)=54"])["message"]
-    assert message.startswith("The minimum is −27, at (3, 3, 3)")
+    message = summary("-xyz", ["2(xy+xz+yz)=54", "x >= 0", "y >= 0", "z >= 0"])["message"]
+    assert "−27, at (3, 3, 3)" in message.split(". ")[0]
+
+
+def test_a_local_solution_of_an_unbounded_problem_is_not_called_the_minimum():
+    # Along x = y = −t the constraint gives xyz = t(t² − 27)/2.
+    found = summary("-xyz", ["2(xy+xz+yz)=54"])
+    assert found["status"] == "unbounded"
+    assert "−27, at (3, 3, 3), which is only a local solution" in found["message"]
 
 
 @pytest.mark.parametrize(("box", "binds"), [(1, True), (2, False), (5, False), (None, False)])

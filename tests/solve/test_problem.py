@@ -104,7 +104,7 @@ def test_a_conflict_with_bounds_on_one_side_is_infeasible():
     )
     summary = game(problem).summary
     assert (summary["status"], summary["least_violation"]) == ("infeasible", pytest.approx(1))
-    assert "as far as a search can tell" in summary["message"]
+    assert "no point was found" in summary["message"]
 
 
 def test_pythons_arithmetic_errors_mean_undefined():
@@ -157,4 +157,4 @@ def test_it_needs_no_scipy():
         "print(pltool.run({'lab': 'game', 'problem': problem}).summary['message'])"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True, encoding="utf-8")
-    assert printed.startswith("The minimum is 1,")
+    assert printed.startswith("θ has converged to 1, at (1, 0), and no better point is known.")

@@ -20,7 +20,6 @@ from pltool._labs.common.proof import multipliers_sentence, proof_sentence
 from pltool._labs.common.space import format_point
 from pltool._scene import format_number, indexed
 
-_AVOID = "Move the start, or choose a domain that leaves that part out."
 _NO_PROXY_POINT = "No point was found that meets the proxies. Loosen them."
 
 
@@ -34,6 +33,12 @@ def _no_optimum(analysis: Analysis) -> str:
             f"it was followed, so there may be no {goal.extremum}."
         )
     return f"{found} Add a constraint, or choose a bounded domain."
+
+
+def _avoid(analysis: Analysis) -> str:
+    if analysis.rounds and analysis.references.proved == "unbounded":
+        return _no_optimum(analysis)
+    return "Move the start, or choose a domain that leaves that part out."
 
 
 def _no_point(analysis: Analysis) -> str:
@@ -62,7 +67,7 @@ def _message(analysis: Analysis, ending: Ending) -> str:
         case Ending.UNBOUNDED:
             return f"{grew or _reached(analysis)} {_no_optimum(analysis)}"
         case Ending.UNDEFINED:
-            return f"{when} θ reached {where}, where the problem is undefined. {_AVOID}"
+            return f"{when} θ reached {where}, where the problem is undefined. {_avoid(analysis)}"
         case Ending.OVERSHOT:
             swings = "θ swings back and forth, and the swings do not shrink."
             return f"{grew or swings} {_long_step(analysis)}"
@@ -81,7 +86,7 @@ def _message(analysis: Analysis, ending: Ending) -> str:
             beyond = format_point(analysis.iterates.kkt.descent)
             return (
                 f"θ is stopped at {where}: the way down leads to {beyond}, where the problem is "
-                f"undefined. {_AVOID}"
+                f"undefined. {_avoid(analysis)}"
             )
         case Ending.COMPLETED:
             return _completed(analysis)

@@ -71,7 +71,8 @@ class RaceOutcome(Outcome):
         terms = (
             "A gap is how far the objective falls short of the optimum. A player has arrived once "
             f"its gap and violation stay under {RACE_ACCURACY:g}, scaled for a function in very "
-            "large or small units. The winner needs the fewest gradient calls to arrive."
+            "large or small units. The winner needs the fewest gradient calls to arrive. "
+            "Multipliers that have not settled are averaged over the last tenth of the rounds."
         )
         if not problem.functions.batched:
             terms += f" {ESTIMATES}"
@@ -115,10 +116,12 @@ def race_outcome(analyses: Sequence[Analysis], notices: Sequence[str]) -> Outcom
         if check.verdict != "not applicable"
     ]
     warnings = list(dict.fromkeys(each for outcome in outcomes for each in outcome.report.warnings))
-    # What is proved of the problem says more than where one player stumbled.
-    ranks = {"completed": 0, "unbounded": 1}
-    telling = min((each.report for each in outcomes), key=lambda each: ranks.get(each.status, 2))
-    status, message = telling.status, telling.message
+    status, message = outcomes[0].report.status, outcomes[0].report.message
+    if any(outcome.report.status == "completed" for outcome in outcomes):
+        status = "completed"
+    elif runs[0].analysis.references.proved == "unbounded":
+        # That says more than where the first player stumbled.
+        status = "unbounded"
     if status == "completed":
         message = standings.message()
         warnings += [
