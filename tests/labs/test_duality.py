@@ -98,10 +98,9 @@ def test_shadow_prices_are_the_linear_programs():
     [([0, 1.5, 1, 0, 0], 36), ([0, 2, 1, 0, 1], 42), ([0, 2, 1, 0, 0], None), ([0, 2, 1], 42)],
 )
 def test_signs_are_priced_if_they_are_given_multipliers(held, expected):
-    assert (
-        pltool.run(dump(load("shadow-prices")) | {"multipliers": held}).summary["dual_function"]
-        == (expected and close(expected))
-    )
+    assert pltool.run(dump(load("shadow-prices")) | {"multipliers": held}).summary[
+        "dual_function"
+    ] == (expected and close(expected))
 
 
 def test_utility_has_cobb_douglas_demands():
