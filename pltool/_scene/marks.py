@@ -58,6 +58,8 @@ class Field:
     clip: Numbers | None = None
     penalties: Track | None = None
     """A c for each function g after the first, whose term is then (max(0, w + cg)² − w²)/(2c)."""
+    barrier: Track | None = None
+    """One b for all functions g after the first, whose terms are then −b ln(−g)."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """All that is known of a problem and its dual before any multiplier is held."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -19,6 +20,7 @@ from pltool._engine.duality.curves import (
 from pltool._engine.duality.dual_function import DualFunction, DualValue
 from pltool._engine.duality.dual_optimum import DualOptimum, solve_dual
 from pltool._engine.duality.frame import frame_of
+from pltool._engine.duality.links import links_of
 from pltool._engine.duality.primal import (
     KktPoint,
     Primal,
@@ -27,9 +29,11 @@ from pltool._engine.duality.primal import (
     slater_condition,
     solve_primal,
 )
-from pltool._engine.duality.relaxation import Formulas, Relaxation
+from pltool._engine.duality.relaxation import Relaxation
+from pltool._engine.problems import TypedProblem
 from pltool._engine.problems.statement import Statement
 from pltool._engine.proof.optimum import agree
+from pltool._engine.solution.proved import MissingMultipliers, missing_multipliers
 from pltool._engine.solution.reference import local_optimum
 
 _ROUND_SIZES = np.array([1, 1.5, 2, 3, 4, 5, 6, 8, 10])
@@ -41,18 +45,20 @@ def analyse(
 ) -> "Analysis":
     """Kept, since a drag of λ asks again and again. With None, a convex problem keeps its signs."""
     problem = statement.on(domain, domain.project(np.array(start, dtype=float)))
-    relaxation = Relaxation(problem, Formulas.of(statement, problem), bool(keeps_signs))
+    relaxation = Relaxation(problem, links_of(statement, problem), bool(keeps_signs))
     if keeps_signs is None and relaxation.signs and relaxation.convex:
         return analyse(statement, domain, start, True)
     if keeps_signs is None:
         return analyse(statement, domain, start, False)
-    return Analysis(relaxation, solve_primal(relaxation))
+    parameters = dict(statement.parameters) if isinstance(statement, TypedProblem) else {}
+    return Analysis(relaxation, solve_primal(relaxation), parameters)
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     relaxation: Relaxation
     primal: Primal
+    parameters: Mapping[str, float]
 
     @cached_property
     def function(self) -> DualFunction:
@@ -123,13 +129,16 @@ class Analysis:
         )
 
     @cached_property
+    def missing(self) -> MissingMultipliers | None:
+        """Why the optimum has no multipliers, where that is known."""
+        return missing_multipliers(self.relaxation.problem, self.primal.proof)
+
+    @cached_property
     def slater(self) -> Slater:
-        found, kkt = slater_condition(self.relaxation, self.primal), self._kkt
+        found = slater_condition(self.relaxation, self.primal)
         # On a convex problem the condition would give multipliers.
-        refuted = kkt and not kkt.stationary and self.relaxation.convex and self.primal.proved
-        return (
-            Slater(False) if found.holds is None and refuted and self.relaxation.smooth else found
-        )
+        refuted = self.missing and self.relaxation.convex
+        return Slater(False) if found.holds is None and refuted else found
 
     @cached_property
     def dual(self) -> DualOptimum:

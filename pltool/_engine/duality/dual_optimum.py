@@ -69,18 +69,18 @@ def solve_dual(
 
 def _curves_down(relaxation: Relaxation) -> bool:
     """Affine constraints cannot hold up a quadratic that curves down, on the whole space."""
-    model, formulas = relaxation.unpriced, relaxation.formulas
-    if model is None or formulas is None or model.inequalities or model.guards:
+    model = relaxation.unpriced
+    if model is None or model.inequalities or model.guards:
         return False
-    affine = all(degree(row) <= 1 for row in formulas.rows[1:])
+    affine = all(degree(row) <= 1 for row in relaxation.terms[1:])
     return affine and degree(model.objective) == 2 and not is_convex(model.objective, model.box)
 
 
 def _has_bounded_optimum(relaxation: Relaxation, primal: Primal) -> bool:
     """A closed convex problem then has no gap (Rockafellar, "Convex Analysis", theorem 30.4)."""
-    if relaxation.formulas is None or relaxation.formulas.model.guards:
+    if relaxation.model is None or relaxation.model.guards:
         return False
-    box = relaxation.formulas.model.tightened(primal.value + 1 + abs(primal.value))
+    box = relaxation.model.tightened(primal.value + 1 + abs(primal.value))
     return box is not None and bool(np.isfinite(box.width).all())
 
 

@@ -1,5 +1,6 @@
 """A problem and its dual at some held multipliers, as plain data."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from pltool._engine.duality.dual_optimum import DualOptimum
 from pltool._engine.duality.links import Link
 from pltool._engine.duality.primal import KktPoint, Primal, Slater
 from pltool._engine.problems import Problem
+from pltool._engine.solution.proved import MissingMultipliers
 
 _SWEEP_POINTS = 81
 
@@ -43,11 +45,12 @@ class Focus:
 @dataclass(frozen=True)
 class Findings:
     problem: Problem
+    parameters: Mapping[str, float]
     links: list[Link]
     priced: list[Link]
     signs: list[Link]
     convex: bool | None
-    smooth: bool
+    missing: MissingMultipliers | None
     primal: Primal
     kkt: KktPoint | None
     slater: Slater
@@ -78,11 +81,12 @@ class Findings:
             )
         return cls(
             relaxation.problem,
+            analysis.parameters,
             relaxation.links,
             priced,
             relaxation.signs,
             relaxation.convex,
-            relaxation.smooth,
+            analysis.missing,
             analysis.primal,
             analysis.kkt,
             analysis.slater,
@@ -111,7 +115,7 @@ class Findings:
 
     @property
     def prices(self) -> list[float | None]:
-        """In the user's sense, for each constraint as typed. A chain's is that of its last link."""
+        """In the user's sense, for each constraint as typed. A chain's right side is its last."""
         rates = [self.price(self.links[places[-1]]) for places in self._places]
         return [None if np.isnan(rate) else rate for rate in rates]
 

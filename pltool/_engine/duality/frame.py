@@ -35,7 +35,7 @@ def frame_of(relaxation: Relaxation, landmarks: Array) -> Bounds:
 
 def _feasible_ends(relaxation: Relaxation, middle: Array, size: float) -> Array:
     """The least and the most of each coordinate, or ∞. A lone point's constraints are shown."""
-    box = relaxation.formulas and relaxation.formulas.model.tightened()
+    box = relaxation.model and relaxation.model.tightened()
     ends = np.array([box.low, box.high]) if box else np.full((2, len(middle)), np.inf)
     if len(middle) > 2:
         return ends

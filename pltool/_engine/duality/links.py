@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from pltool._engine.problems import Problem
+from pltool._engine.problems import Problem, TypedProblem
+from pltool._engine.problems.statement import Statement
 
 _SENSE = re.compile(" ([<>]?=) ")
 
@@ -20,29 +21,25 @@ class Link:
     text: str
 
     @property
-    def sense(self) -> str:
-        return _SENSE.split(self.text)[1]
-
-    @property
     def right_side(self) -> str:
         return _SENSE.split(self.text)[2]
 
     @property
     def equality(self) -> bool:
-        return self.sense == "="
+        return _SENSE.split(self.text)[1] == "="
 
     @property
     def relaxes(self) -> int:
         """1 if raising the right side by u turns g ≤ 0 into g ≤ u, and −1 if into g ≤ −u."""
-        return -1 if self.sense == ">=" else 1
+        return -1 if _SENSE.split(self.text)[1] == ">=" else 1
 
 
-def links_of(problem: Problem) -> list[Link]:
+def links_of(statement: Statement, problem: Problem) -> list[Link]:
+    chains = statement._chains if isinstance(statement, TypedProblem) else []
     links: list[Link] = []
-    row = 1
-    for index, written in enumerate(problem.constraints):
-        pairs = zip(written.latex.split(r",\ \ "), written.text.split(" and "), strict=True)
-        for latex, text in pairs:
-            links.append(Link(len(links) + 1, row, index, latex, text))
+    for index, (written, rows) in enumerate(zip(problem.constraints, problem.rows(), strict=True)):
+        row = rows.start + 1
+        for relation in chains[index] if index < len(chains) else [written]:
+            links.append(Link(len(links) + 1, row, index, relation.latex, relation.text))
             row += 1 + links[-1].equality
     return links

@@ -1,6 +1,6 @@
 """The problem's own optimum, with the multipliers that make it a KKT point."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,10 +8,10 @@ from pltool._engine.core.arrays import Array, norm
 from pltool._engine.duality.relaxation import Relaxation
 from pltool._engine.numerics.polyhedron import nearest_point
 from pltool._engine.proof.algebra import degree
+from pltool._engine.proof.interior import prove_room
 from pltool._engine.proof.interval import Flags
-from pltool._engine.proof.model import Model
-from pltool._engine.proof.optimum import Proof, prove_minimum
-from pltool._engine.proof.terms import variable
+from pltool._engine.proof.optimum import Proof
+from pltool._engine.solution.proved import proof_of
 from pltool._engine.solution.reference import find_reference
 
 _ACTIVE, _STATIONARY = 1e-7, 1e-5
@@ -28,14 +28,14 @@ class Primal:
 
 
 def solve_primal(relaxation: Relaxation) -> Primal:
-    problem, formulas = relaxation.problem, relaxation.formulas
-    proof = prove_minimum(formulas.model) if formulas else None
+    problem = relaxation.problem
+    proof = proof_of(problem)
     if proof and proof.result in ("infeasible", "unbounded"):
         return Primal(proof.lower, None, True, proof)
     hints = np.array([proof.witness.point if proof and proof.witness else problem.start])
     if proof and proof.result == "optimal":
         return Primal(float(problem.functions.values(hints[0])[0]), hints[0], True, proof)
-    reference = find_reference(problem, hints, hints)
+    reference = find_reference(problem, hints, hints, proof)
     if reference.point is None:
         return Primal(-np.inf if reference.unbounded_below else np.inf, None, False, proof)
     return Primal(reference.point.objective, reference.point.points[0], False, proof)
@@ -142,24 +142,14 @@ class Slater:
 def slater_condition(relaxation: Relaxation, primal: Primal) -> Slater:
     if primal.value == np.inf:
         return Slater(False if primal.proved else None)
-    if relaxation.formulas is None:
+    if (model := relaxation.model) is None:
         points = relaxation.problem.samples
         worst = relaxation.problem.functions.values(points)[:, 1:].max(axis=1, initial=-1)
         return Slater(True, points[worst.argmin()]) if worst.min() < -1e-9 else Slater(None)
-    model = relaxation.formulas.model
     # The point must also be inside the set on which the formulas exist.
     edges = [-guard.term for guard in model.guards if guard.must_be != "nonzero"]
     curved = [*(row for row in model.inequalities if degree(row) > 1), *edges]
     if not curved:
         feasible = bool(primal.proof and primal.proof.witness)
         return Slater(feasible or None, affine=all(degree(row) <= 1 for row in model.equalities))
-    slack = variable(model.dimension)
-    rows = [row for row in model.inequalities if row not in curved]
-    rows += [-slack - 1, *(row - slack for row in curved)]
-    roomiest: Model = replace(
-        model, dimension=model.dimension + 1, objective=slack, inequalities=tuple(rows)
-    )
-    proof = prove_minimum(roomiest)
-    if proof.witness and proof.upper < 0:
-        return Slater(True, proof.witness.point[:-1])
-    return Slater(False if proof.lower >= 0 else None)
+    return Slater(*prove_room(model, curved))

@@ -9,64 +9,43 @@ from pltool._engine.core.arrays import Array
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Box, Domain, WholeSpace
 from pltool._engine.domains.limits import Limits
-from pltool._engine.duality.links import Link, links_of
+from pltool._engine.duality.links import Link
 from pltool._engine.formula import is_smooth
 from pltool._engine.problems import Problem
-from pltool._engine.problems.shapes import AnyShape
-from pltool._engine.problems.statement import Statement
-from pltool._engine.problems.typed_functions import TypedFunctions
-from pltool._engine.proof.algebra import degree, linear
+from pltool._engine.proof.algebra import degree
 from pltool._engine.proof.convexity import defined_on_a_convex_set, is_convex
-from pltool._engine.proof.domains import squared_length, walls
+from pltool._engine.proof.domains import walls
 from pltool._engine.proof.interval import Flags
 from pltool._engine.proof.model import Model
 from pltool._engine.proof.reading import exact, read
-from pltool._engine.proof.terms import Term, total, variable
-
-
-@dataclass(frozen=True)
-class Formulas:
-    """A typed problem in exact terms."""
-
-    model: Model
-    rows: list[Term]
-    """g_0, …, g_m."""
-    smooth: bool
-
-    @classmethod
-    def of(cls, statement: Statement, problem: Problem) -> "Formulas | None":
-        typed = statement._without_shapes(problem.domain, problem.start).functions
-        if not isinstance(typed, TypedFunctions):
-            return None
-        shapes = [_shape_term(shape) for shape in statement.shapes]
-        rows = [read(expression, typed.names)[0] for expression in typed.expressions]
-        model = Model.of(typed.expressions, typed.names, problem.domain, shapes)
-        return cls(model, rows + shapes, all(map(is_smooth, typed.expressions)))
-
-
-def _shape_term(shape: AnyShape) -> Term:
-    slopes, offset = shape.affine_part
-    bowl = squared_length([variable(index) for index in range(len(slopes))])
-    return bowl * (exact(shape.bend) / 2) + linear(list(map(exact, slopes)), exact(offset))
+from pltool._engine.proof.terms import Term, total
+from pltool._engine.solution.proved import model_of
 
 
 @dataclass(frozen=True)
 class Relaxation:
     problem: Problem
-    formulas: Formulas | None
+    links: list[Link]
     keeps_signs: bool = False
     """Whether constraints such as x ≥ 0 stay in the domain, with no multiplier in L."""
 
     @cached_property
-    def links(self) -> list[Link]:
-        return links_of(self.problem)
+    def model(self) -> Model | None:
+        """The whole problem for the prover, if it is typed."""
+        return model_of(self.problem)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        """g_0, …, g_m, if they are typed."""
+        formulas = self.problem.functions.formulas()
+        return [read(each, formulas.names)[0] for each in formulas.expressions] if formulas else []
 
     @cached_property
     def signs(self) -> list[Link]:
         """The constraints that can be kept, which leave some other to be priced."""
-        if self.formulas is None or not isinstance(self.problem.domain, Box | WholeSpace):
+        if self.model is None or not isinstance(self.problem.domain, Box | WholeSpace):
             return []
-        rows = self.formulas.rows
+        rows = self.terms
         found = [
             link
             for link in self.links
@@ -91,9 +70,9 @@ class Relaxation:
     @cached_property
     def unpriced(self) -> Model | None:
         """The objective on the set over which L is minimized."""
-        if self.formulas is None:
+        if self.model is None:
             return None
-        model, rows = self.formulas.model, self.formulas.rows
+        model, rows = self.model, self.terms
         kept = [rows[link.row] for link in self.links if link not in self.priced]
         sides = [*kept, *walls(self.problem.domain, model.dimension)]
         return replace(model, inequalities=tuple(dict.fromkeys(sides)), equalities=())
@@ -109,14 +88,14 @@ class Relaxation:
     @cached_property
     def convex(self) -> bool | None:
         """Whether the problem is convex on that set. None if that is undecided."""
-        if self.formulas is None or self.unpriced is None:
+        if self.unpriced is None:
             curvature = self.problem.curvature
             proved = curvature.origin == "proved" and curvature.convexity.min() >= 0
             return True if proved else None
         box = self.unpriced.box
         if np.any(box.low > box.high):
             return None
-        doubtful = [row for row in self.formulas.rows if not is_convex(row, box)]
+        doubtful = [row for row in self.terms if not is_convex(row, box)]
         if any(degree(row) == 2 for row in doubtful) and not len(
             self.domain.equalities(box.middle)
         ):
@@ -126,7 +105,10 @@ class Relaxation:
     @cached_property
     def smooth(self) -> bool:
         """Whether the formulas are known to have gradients everywhere."""
-        return self.formulas is not None and self.formulas.smooth and not self.formulas.model.guards
+        formulas = self.problem.functions.formulas()
+        if formulas is None or self.model is None or self.model.guards:
+            return False
+        return all(map(is_smooth, formulas.expressions))
 
     def values(self, points: Array) -> Array:
         """Of the objective and the priced constraints."""
@@ -137,7 +119,7 @@ class Relaxation:
 
     def lagrangian(self, weights: Sequence[float]) -> Model | None:
         """The weighted sum of the objective and the priced constraints, for the prover."""
-        if self.formulas is None or self.unpriced is None:
+        if self.unpriced is None:
             return None
-        terms = [self.formulas.rows[row] for row in self.rows]
+        terms = [self.terms[row] for row in self.rows]
         return self.unpriced.minimizing(total(zip(terms, map(exact, weights), strict=True)))

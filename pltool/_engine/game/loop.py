@@ -40,6 +40,8 @@ class GameHistory:
     values: Array
     """The true g_0, …, g_m."""
     matrices: Array | None
+    barriers: Array | None
+    """1/t under a barrier, or NaN if θ found no point inside it."""
     paths: Array
     calls: Integers
     budgets: Array
@@ -76,6 +78,7 @@ def run_game(
     count, proxied = problem.count, problem.proxied
     points, values, costs = Rows(problem.dimension), Rows(count), Rows(3)
     weights, matrices, penalties = Rows(count), Rows(count, count), Rows(count - 1)
+    barriers = Rows()
     last_point, failed = problem.start, False
     game = rounds(setup, theta_player, lambda_player, oracle)
     for t in range(setup.rounds):
@@ -94,6 +97,8 @@ def run_game(
             matrices.add(lambda_move.matrix)
         if lambda_move.penalty is not None:
             penalties.add(lambda_move.penalty)
+        if lambda_move.barrier is not None:
+            barriers.add(lambda_move.barrier)
         paths.add(theta_move.path)
         costs.add((oracle.calls, theta_move.budget, theta_move.gap_bound))
         if until and until(latest):
@@ -111,6 +116,7 @@ def run_game(
         first_weights=first_weights,
         values=values.array(),
         matrices=matrices.array() if matrices else None,
+        barriers=barriers.array() if barriers else None,
         paths=paths.array(),
         calls=np.diff(calls, prepend=0).astype(int),
         budgets=budgets,

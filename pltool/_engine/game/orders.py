@@ -26,7 +26,7 @@ def alternating(
         theta_move = respond(point, Lagrangian(functions, lambda_move, oracle))
         point = theta_move.path[-1]
         values = functions.values(point)
-        yield Round(point, lambda_move, values, theta_move)
+        yield Round(point, theta_move.played(lambda_move), values, theta_move)
         state = theta_move.update(state, values[..., 1:])
 
 

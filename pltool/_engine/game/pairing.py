@@ -6,12 +6,14 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from pltool._engine.core.errors import FieldError
+from pltool._engine.game.lambda_players.barrier import Barrier
 from pltool._engine.game.lambda_players.self_scaling import SelfScaling
 from pltool._engine.game.lambda_players.swap_regret import SwapRegret
 from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
 from pltool._engine.game.protocol import GameSetup
 from pltool._engine.game.theta_players.backtracking import Backtracking
 from pltool._engine.game.theta_players.gradient_step import GradientStep
+from pltool._engine.game.theta_players.newton import Newton
 from pltool._engine.game.theta_players.quasi_newton import QuasiNewton
 from pltool._engine.game.theta_players.warm_start import WarmStart
 
@@ -26,6 +28,7 @@ _LAMBDA_PLAYERS = (
     "augmented:Augmented",
     "self_scaling:SelfScaling",
     "penalty:Penalty",
+    "barrier:Barrier",
 )
 _THETA_PLAYERS = (
     "warm_start:WarmStart",
@@ -34,6 +37,7 @@ _THETA_PLAYERS = (
     "backtracking:Backtracking",
     "quasi_newton:QuasiNewton",
     "best_response:BestResponse",
+    "newton:Newton",
 )
 
 
@@ -62,6 +66,8 @@ def pair(
     lambda_player: LambdaPlayer | None,
 ) -> Game:
     """The named players, and for each that is missing one that suits the problem and the other."""
+    if lambda_player is None and theta_player and theta_player.stays_inside:
+        lambda_player = Barrier()
     if lambda_player is None:
         solving = theta_player.prefers_penalty if theta_player else own_problem
         plain = solving and setup.order == "alternating" and not setup.problem.proxied
@@ -85,6 +91,8 @@ def pair(
 
 
 def _partner(setup: GameSetup, own_problem: bool, lambda_player: LambdaPlayer) -> ThetaPlayer:
+    if lambda_player.stays_inside:
+        return Newton()
     if lambda_player.zero_sum or lambda_player.looks_ahead or setup.order == "simultaneous":
         return GradientStep()
     if lambda_player.penalizes:

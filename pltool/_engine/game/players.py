@@ -12,6 +12,8 @@ class Player(ABC):
     """Its fields are settings. What changes during a run lives in what `begin` returns."""
 
     title: ClassVar[str]
+    stays_inside: ClassVar[bool] = False
+    """Whether it keeps θ strictly feasible, which takes both players."""
 
     @property
     @abstractmethod

@@ -42,6 +42,8 @@ class LambdaMove(NamedTuple):
     """c_1, …, c_m, which make the loss g_0 + Σ (max(0, λ_i + c_i g_i)² − λ_i²)/(2c_i)."""
     reaction: Array | None = None
     """How far each λ_i moves for a unit of g_i. A gradient step must allow for it."""
+    barrier: float | None = None
+    """1/t, which makes the loss g_0 − Σ ln(−g_i)/t. The weights then come from θ's move."""
 
     @property
     def simplex(self) -> Array:
@@ -112,6 +114,10 @@ class ThetaMove:
 
     def update(self, state: LambdaState, violations: Array) -> LambdaState:
         return state.after(violations)
+
+    def played(self, move: LambdaMove) -> LambdaMove:
+        """λ's move, with any weights that depend on where θ ended."""
+        return move
 
 
 @dataclass(slots=True)

@@ -17,3 +17,8 @@ SENSITIVITY = Claim(
     "Loosening a constraint by u gains no more than its multiplier allows.",
     r"p^*(u) \ge q(\lambda) - \lambda u",
 )
+CENTRAL_PATH = Claim(
+    "central path",
+    "On a convex problem with m inequalities, the barrier's minimizer is within m/t of optimal.",
+    r"g_0(\theta(t)) - p^* \le m/t",
+)

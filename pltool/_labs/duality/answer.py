@@ -3,6 +3,7 @@
 import numpy as np
 
 from pltool._engine.duality.findings import Findings
+from pltool._labs.common.proof import proof_sentence
 from pltool._labs.duality.words import Words
 from pltool._scene import format_number
 
@@ -29,8 +30,7 @@ def _optimum(words: Words) -> str:
         return "No point was found that meets all the constraints, though one may exist."
     moves = words.either("falls", "rises")
     if primal.proof and primal.proof.path:
-        path = ", ".join(primal.proof.path.formulas)
-        return f"There is no {extremum}: the objective {moves} for ever along ({path}) as s grows."
+        return proof_sentence(primal.proof, np.inf, words.sign)
     return f"There seems to be no {extremum}: the objective {moves} as far as a search followed it."
 
 

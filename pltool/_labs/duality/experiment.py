@@ -13,8 +13,8 @@ from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain
 from pltool._engine.duality.analysis import analyse
-from pltool._engine.duality.links import links_of
-from pltool._engine.duality.relaxation import Formulas, Relaxation
+from pltool._engine.duality.links import Link, links_of
+from pltool._engine.duality.relaxation import Relaxation
 from pltool._engine.problems import AnyProblem, Problem, TypedProblem
 from pltool._labs.common.lab import Outcome
 from pltool._labs.common.space import axes_parameter, check_axes, unused_axes
@@ -56,7 +56,7 @@ class DualityExperiment(ProblemExperiment):
     )
 
     def __post_init__(self) -> None:
-        count = len(links_of(self.posed))
+        count = len(self._links)
         if self.focus and self.focus > count:
             raise FieldError("focus", f"the last multiplier is number {count}. Lower it.")
         _ = self._keeps_signs
@@ -75,13 +75,17 @@ class DualityExperiment(ProblemExperiment):
         return problem
 
     @cached_property
+    def _links(self) -> list[Link]:
+        return links_of(self._statement, self.posed)
+
+    @cached_property
     def _keeps_signs(self) -> bool | None:
         """Sign constraints that are given no multipliers stay in the domain."""
         if self.multipliers is None:
             return None
-        priced = links = links_of(self.posed)
+        priced = links = self._links
         if len(self.multipliers) != len(links):
-            priced = Relaxation(self.posed, Formulas.of(self._statement, self.posed), True).priced
+            priced = Relaxation(self.posed, links, keeps_signs=True).priced
         if len(self.multipliers) != len(priced):
             fewer = f", or {len(priced)} without those of the sign constraints"
             raise FieldError(
@@ -99,7 +103,7 @@ class DualityExperiment(ProblemExperiment):
 
     def unused(self) -> Mapping[str, str]:
         unused = {"seed": "", "problem.proxies": ""} | unused_axes(self.posed.dimension)
-        return unused | ({"focus": ""} if len(links_of(self.posed)) < 2 else {})
+        return unused | ({"focus": ""} if len(self._links) < 2 else {})
 
     def compute(self, progress: Progress) -> Outcome:
         analysis = analyse(self._statement, *self._space, self._keeps_signs)

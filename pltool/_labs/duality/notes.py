@@ -6,7 +6,8 @@ from pltool._engine.core.arrays import Array
 from pltool._engine.duality.findings import Findings
 from pltool._engine.duality.primal import KktPoint
 from pltool._labs.common.lab import Note
-from pltool._labs.common.prose import math, table
+from pltool._labs.common.proof import multipliers_sentence
+from pltool._labs.common.prose import literal, math, table
 from pltool._labs.common.statement import goal_markdown
 from pltool._labs.duality.words import Words
 from pltool._scene import format_number
@@ -62,6 +63,15 @@ def _problem(words: Words) -> str:
                 "too, and lowering a right side may have another rate than raising it."
             )
     rows = table(list(columns), zip(*columns.values(), strict=True))
+    if parameters := found.parameters:
+        parts.insert(
+            0,
+            literal(
+                "Here "
+                + ", ".join(f"{name} = {value:g}" for name, value in parameters.items())
+                + "."
+            ),
+        )
     return f"{goal_markdown(found.problem)}.\n\n{rows}\n\n{' '.join(parts)}"
 
 
@@ -98,21 +108,18 @@ def _kkt(words: Words, kkt: KktPoint) -> str:
                 products or "An equality always binds.",
             ),
         ]
-    if not kkt.stationary and found.smooth:
-        verdict = (
-            "No multipliers exist. An optimum need not meet these conditions where the binding "
-            "constraints' gradients are dependent and Slater's condition does not apply."
-        )
+    if not kkt.stationary and found.missing:
+        verdict = literal(multipliers_sentence(found.problem, found.missing))
     elif not kkt.stationary:
         verdict = (
-            "No multipliers were found. These conditions need gradients, and a formula may have "
-            "none here."
+            "No multipliers were found. An optimum need not have any where a formula has no "
+            "gradient, or where the binding constraints' gradients are dependent."
         )
     elif found.convex:
         verdict = "The problem is convex, so any point that meets all four is optimal."
     else:
         verdict = "Without convexity these conditions do not suffice: other points may meet them."
-    header = "", f"At {words.point(kkt.point)}", ""
+    header = "", f"At {literal(words.point(kkt.point))}", ""
     return f"{table(header, rows)}\n\n{verdict}"
 
 
@@ -160,7 +167,7 @@ def _dual(words: Words) -> str:
     ]
     if kept := [math(link.latex) for link in found.links if link not in found.priced]:
         parts[0] += f" It is taken over {', '.join(kept)}, which so have no term in L."
-    where = "" if held.point is None else f", from {words.point(held.point)}"
+    where = "" if held.point is None else f", from {literal(words.point(held.point))}"
     rows = [
         (
             f"q at {words.multipliers(held.multipliers)}",
@@ -183,7 +190,9 @@ def _dual(words: Words) -> str:
     parts.append(table(("", "Value", ""), rows))
     if dual.mixture and found.gap > 0:
         shares = zip(dual.mixture.weights, dual.mixture.points, strict=True)
-        mixed = "; ".join(f"{format_number(share, 3)} on {words.point(at)}" for share, at in shares)
+        mixed = "; ".join(
+            f"{format_number(share, 3)} on {literal(words.point(at))}" for share, at in shares
+        )
         parts.append(
             f"d\\* is the value of the best mixture, which meets the constraints on average: "
             f"{mixed}. That is what the game looks for, and it beats every point by the gap."
@@ -205,8 +214,8 @@ def _slater(words: Words) -> str:
         text = "**It fails:** no feasible point meets the curved constraints with room to spare."
     elif slater.point is not None:
         text = (
-            f"**It holds:** {words.point(slater.point)} is feasible, and meets every curved "
-            "inequality with room to spare."
+            f"**It holds:** {literal(words.point(slater.point))} is feasible, and meets every "
+            "curved inequality with room to spare."
         )
     elif slater.affine:
         text = "**It holds:** the constraints are affine, so any feasible point will do."

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.core.ending import Status
 from pltool._engine.duality.analysis import Analysis
 from pltool._engine.duality.findings import Findings
 from pltool._engine.problems import Problem
 from pltool._labs.common.halted import Halted
-from pltool._labs.common.lab import Note, Outcome, Report, Status, columns
+from pltool._labs.common.lab import Note, Outcome, Report, columns
+from pltool._labs.common.proof import proof_summary
 from pltool._labs.duality.answer import answer
 from pltool._labs.duality.checks import duality_checks
 from pltool._labs.duality.notes import duality_notes
@@ -65,7 +67,10 @@ class DualityOutcome(Outcome):
             "prices": found.prices,
             "convex": found.convex,
             "slater": found.slater.holds,
-            "proof": _proof(found),
+            "proof": primal.proof
+            and proof_summary(
+                primal.proof, primal.value if primal.point is not None else np.inf, sign
+            ),
         }
 
     def scene(self, experiment: Any) -> Scene:
@@ -73,14 +78,6 @@ class DualityOutcome(Outcome):
 
     def notes(self) -> list[Note]:
         return duality_notes(self.findings)
-
-
-def _proof(found: Findings) -> dict[str, Any] | None:
-    proof, sign = found.primal.proof, found.problem.goal.sign
-    if proof is None:
-        return None
-    lower, upper = sorted([sign * min(proof.lower, found.primal.value), sign * found.primal.value])
-    return {"result": proof.result, "lower": lower, "upper": upper}
 
 
 def _objective(problem: Problem, points: Array) -> Array:
@@ -97,6 +94,6 @@ def duality_outcome(
         objective = partial(_objective, problem)
         return Halted(report, objective, problem.domain, problem.start, ["dual_function"], _FIELDS)
     found = Findings.of(analysis, multipliers, focus)
-    endings: dict[float, Status] = {np.inf: "infeasible", -np.inf: "unbounded"}  # type: ignore[dict-item]
+    endings: dict[float, Status] = {np.inf: "infeasible", -np.inf: "unbounded"}
     status = endings.get(found.primal.value, "completed")
     return DualityOutcome(Report(status, answer(found), notices, duality_checks(found)), found)

@@ -42,7 +42,12 @@ def problem_views(words: Words, shapes: tuple[AnyShape, ...], axes: tuple[int, i
     sweep = found.focus.sweep
     ends += [
         Line(_unjoined(plane.flat(sweep.points), plane), "theta", width=1.2, dash="dotted"),
-        Point(Moving(plane.flat(sweep.points)), "theta", words.either("min L", "max L"), size=5.5),
+        Point(
+            Moving(plane.flat(sweep.points)),
+            "theta",
+            words.either("L's minimizer", "L's maximizer"),
+            size=5.5,
+        ),
     ]
     lagrangian = Field(surface, "L", Moving(_weights(words, sweep.multipliers)), clip=plane.clip)
     return [

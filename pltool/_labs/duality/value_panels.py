@@ -1,9 +1,12 @@
 """The objective against one constraint: over all points, and at the optimum."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.duality.findings import Focus
+from pltool._engine.duality.links import Link
 from pltool._labs.duality.marks import bands, label, padded_axis, share_of, straight
 from pltool._labs.duality.words import Words
 from pltool._scene import Axis, Line, Mark, Moving, Point, View, format_number
@@ -56,13 +59,20 @@ def values_view(words: Words, focus: Focus) -> View:
     return View(f"All values of ({x.label}, {height})", marks, y, x)
 
 
+def _right_side(link: Link, parameters: Mapping[str, float]) -> tuple[float, str]:
+    """Its value and its name. One that is a formula is drawn by what is added to it."""
+    if link.right_side in parameters:
+        return parameters[link.right_side], link.right_side
+    try:
+        return float(link.right_side), "right side"
+    except ValueError:
+        return 0.0, "added"
+
+
 def sensitivity_view(words: Words, focus: Focus) -> View:
     found, sweep, sign = words.found, focus.sweep, words.sign
     link = found.priced[focus.index]
-    try:
-        here, name = float(link.right_side), "right side"
-    except ValueError:
-        here, name = 0.0, "added"
+    here, name = _right_side(link, found.parameters)
     levels, optima = focus.optimal_values.T
     sides, optimum = here + link.relaxes * levels, sign * found.primal.value
     ends = here + link.relaxes * np.array(focus.span)
@@ -88,8 +98,8 @@ def sensitivity_view(words: Words, focus: Focus) -> View:
         tangent = straight(x, here, np.array(optimum), np.array(price))
         marks.append(Line(tangent, "theory", dash="dashed", width=1.5))
     if found.primal.point is not None:
-        text = "no finite slope" if np.isnan(price) else f"slope {format_number(price)}"
-        text = text if found.smooth or not np.isnan(price) else "p*"
+        unknown = "no multiplier" if found.missing else "p*"
+        text = unknown if np.isnan(price) else f"slope {format_number(price)}"
         marks.append(Point(np.array([here, optimum]), "ink", text, "star", 9))
     elif not np.isfinite(optima).any():
         marks.append(label(share_of(x, 0.4), share_of(y, 0.5), "no optimum", "muted"))

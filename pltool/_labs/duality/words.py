@@ -37,7 +37,10 @@ class Words:
 
     def point(self, point: Array) -> str:
         text = format_point(point, 6, origin=self.found.frame[1] * 1e3)
-        return text if len(point) > 1 else text[1:-1]
+        names = self.found.problem.names
+        if len(point) == 1:
+            return f"{names[0]} = {text[1:-1]}" if names else text[1:-1]
+        return f"({', '.join(names)}) = {text}" if 0 < len(names) <= 4 else text
 
 
 def color_of(link: Link) -> str:

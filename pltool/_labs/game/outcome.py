@@ -14,6 +14,7 @@ from pltool._labs.common.calls import totals
 from pltool._labs.common.halted import Halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.proof import proof_summary
+from pltool._labs.game.central_path import with_central_path
 from pltool._labs.game.checks import game_checks
 from pltool._labs.game.diagnosis import diagnose, warnings
 from pltool._labs.game.notes import game_notes
@@ -107,4 +108,4 @@ def game_outcome(analysis: Analysis, notices: Sequence[str]) -> Outcome:
             ["proof", "swap_regret", "multipliers", "solutions"],
         )
     report = Report(*diagnose(analysis), [*notices, *warnings(analysis)], game_checks(analysis))
-    return GameOutcome(report, analysis)
+    return GameOutcome(with_central_path(report, analysis), analysis)

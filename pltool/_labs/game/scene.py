@@ -4,10 +4,13 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.game.analysis import Analysis
+from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.problems.shapes import AnyShape
 from pltool._labs.common.calls import calls_views
 from pltool._labs.common.simplex import band_view, colors, triangle_trail, triangle_view
 from pltool._labs.game.caption import game_caption
+from pltool._labs.game.central_path import barrier_caption, gap_views
+from pltool._labs.game.multipliers_panel import multiplier_views
 from pltool._labs.game.shrinking_panel import shrinking_views
 from pltool._labs.game.theta_panel import proof_panels, theta_views
 from pltool._scene import Axis, Matrix, Moving, Scene, Trail, View, indexed
@@ -17,10 +20,12 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
     promise = analysis.guarantee
     constraints = promise.expectations[:, 1:]
     worst = constraints.max(axis=1) if constraints.size else promise.violation
+    constrained, path = analysis.problem.count > 1, CentralPath.of(analysis)
     panels = {
         "theta": theta_views(analysis, shapes, axes),
         "lambda": _weight_views(analysis),
         "matrix": _matrix_views(analysis),
+        **({"multipliers": multiplier_views(analysis)} if constrained else {}),
         "calls": calls_views(analysis.counts),
         "gap": _bounded(
             "Mixture's objective gap", analysis.objective_gaps, analysis.objective_gap_bound
@@ -31,18 +36,24 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
     if analysis.drift_cap:
         cap = np.full(analysis.rounds, analysis.drift_cap)
         panels["drift"] = _bounded("Drift Cₜ", np.r_[np.nan, analysis.drifts[1:]], cap, "cap")
-    if analysis.problem.count > 1:
+    if constrained:
         panels["shrinking"] = shrinking_views(analysis)
     no_bound = np.full(analysis.rounds, np.nan)
     panels["theta_regret"] = _bounded("θ's regret e", analysis.external_regret, no_bound)
     if analysis.saddle:
         panels["nash_gap"] = _bounded("Nash gap", analysis.saddle.gap, no_bound)
+    if path:
+        panels["central_path"] = gap_views(path)
+    beside = "central_path" if path else "matrix"
     return Scene(
         panels | proof_panels(analysis, axes),
-        layout=["theta lambda matrix", "theta calls calls"],
+        layout=[
+            f"theta lambda {beside}",
+            f"theta {'multipliers' if constrained else 'calls'} calls",
+        ],
         columns=[2.1, 1, 1.1],
         clock=Moving(np.arange(1, analysis.rounds + 1)),
-        caption=game_caption(analysis),
+        caption=barrier_caption(path) if path else game_caption(analysis),
     )
 
 

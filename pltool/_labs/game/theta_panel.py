@@ -7,6 +7,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.formula import postfix
 from pltool._engine.game.analysis import Analysis
+from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.problems import Problem
 from pltool._engine.problems.shapes import AnyShape
 from pltool._engine.problems.typed_functions import TypedFunctions
@@ -14,6 +15,7 @@ from pltool._engine.solution.proved import model_of
 from pltool._labs.common.plane import Plane, frame_around
 from pltool._labs.common.proof import proof_views
 from pltool._labs.common.simplex import colors
+from pltool._labs.game.central_path import barrier_field, barrier_losses, path_marks
 from pltool._labs.game.cone import cone_marks
 from pltool._labs.game.handles import shape_actions, shape_handles
 from pltool._scene import Field, Line, Mark, Moving, Point, Region, Slices, Surface, View, indexed
@@ -26,13 +28,14 @@ def theta_views(
     plane = plane_of(analysis, history.points, axes)
     if plane.dimension == 1:
         return [_curve_view(analysis, plane)]
-    surface = surface_of(problem, plane, history.points)
+    surface = surface_of(problem, plane, history.points if history.barriers is None else None)
     # L is made of what θ sees, while the region is the true one.
     seen = _grids(problem.functions.proxy_values, problem, plane) if problem.proxied else surface
     marks: list[Mark] = [
         _loss_field(analysis, seen, plane),
         region_of(problem, plane, surface),
         first_steps(analysis, plane),
+        *path_marks(analysis, plane),
         *optimum_marks(analysis, plane),
         Line(Moving(plane.flat(history.paths)), "theta", width=1, dots=2.2, opacity=0.8),
         *cone_marks(analysis, plane),
@@ -70,6 +73,8 @@ def proof_panels(analysis: Analysis, axes: tuple[int, int]) -> dict[str, list[Vi
 
 
 def _loss_field(analysis: Analysis, surface: Surface, plane: Plane) -> Field:
+    if path := CentralPath.of(analysis):
+        return barrier_field(path, plane)
     moves = analysis.history.lambda_moves
     if moves.penalty is None or analysis.problem.count == 1:
         return Field(surface, "L", Moving(analysis.history.weights), clip=plane.clip)
@@ -154,16 +159,21 @@ def _curve_view(analysis: Analysis, plane: Plane) -> View:
         place = np.r_[optimum.points[0], problem.goal.sign * optimum.objective]
         marks.append(Point(place, "ink", _optimum_name(analysis), "star", 8))
     losses = history.lambda_moves.loss(analysis.proxy_values)
-    marks.append(Point(Moving(np.c_[history.points, losses]), "theta", "θ", size=6))
     heights = history.lambda_moves.loss(problem.functions.proxy_values(nodes)[:, None]).T
     # A stiff penalty soars outside the constraints, and would flatten everything else.
     shown = (
         heights if history.lambda_moves.penalty is None else np.r_[losses[-1], heights[-1].min()]
     )
+    if path := CentralPath.of(analysis):
+        shown = losses = barrier_losses(path, history.points[:, None])[:, 0]
+        heights = barrier_losses(path, nodes)
+    marks.append(Point(Moving(np.c_[history.points, losses]), "theta", "θ", size=6))
     return plane.curve_view(_title(analysis), heights, marks, problem.start, values, shown)
 
 
 def _title(analysis: Analysis) -> str:
+    if analysis.history.barriers is not None:
+        return "θ on g₀ − Σ ln(−gᵢ)/t"
     moves = analysis.history.lambda_moves
     if moves.penalty is None or analysis.problem.count == 1:
         return "θ on L(·, λₜ)"

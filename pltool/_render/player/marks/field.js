@@ -4,7 +4,7 @@
 import { shade } from "../contours.js";
 import { levelTable, levelByArea, levelByTable, rangeOf } from "../levels.js";
 import { clipTo, drawPixels } from "../shapes.js";
-import { transformed, sampleOnScreen, weightedGrid } from "../surface.js";
+import { functionCount, transformed, sampleOnScreen, weightedGrid } from "../surface.js";
 import { formatNumber } from "../text.js";
 import { interpolate } from "../wire.js";
 
@@ -31,6 +31,20 @@ function stateAt(mark, time) {
 }
 
 /**
+ * @param {Field} mark
+ * @param {number} weight
+ */
+function barrierTerms({ surface }, weight) {
+  const count = functionCount(surface);
+  return Array.from({ length: count }, (_, k) => {
+    const alone = Array.from({ length: count }, (_, i) => Number(i === k));
+    /** @param {number} value */
+    const term = (value) => (k ? -weight * Math.log(-value) : value);
+    return { grid: weightedGrid(surface, alone, 0), term };
+  });
+}
+
+/**
  * Each of the surface's functions apart, and what each adds to a penalized field. They are joined
  * after interpolation, which would ring where a penalty sets in.
  *
@@ -38,6 +52,7 @@ function stateAt(mark, time) {
  * @param {number} time
  */
 function penalizedTerms(mark, time) {
+  if (mark.barrier) return barrierTerms(mark, interpolate(mark.barrier, time)[0]);
   const weights = mark.weights ? interpolate(mark.weights, time) : [1];
   const penalties = mark.penalties ? interpolate(mark.penalties, time) : [];
   return Array.from(weights, (weight, k) => {
@@ -101,7 +116,11 @@ export const field = {
     const affordable = Math.sqrt(MOST_PIXELS / (rect.width * rect.height));
     const density = Math.min(context.getTransform().a, affordable);
     const cell = Math.max(Math.round((density * rect.width) / CELLS_ACROSS), 2) | 0;
-    const levels = (mark.penalties ? penalizedLevels : weightedLevels)(mark, plot, cell / density);
+    const levels = (mark.penalties || mark.barrier ? penalizedLevels : weightedLevels)(
+      mark,
+      plot,
+      cell / density,
+    );
     const image = shade(levels, cell, density * plot.zoom ** 0.5, plot.theme);
     clipTo(plot, mark.clip);
     const size = { width: image.width / density, height: image.height / density };
@@ -111,7 +130,8 @@ export const field = {
   describe(mark, plot, pointer) {
     const [x, y] = [plot.x.value(pointer.x), plot.y.value(pointer.y)];
     const { grid, transform } = stateAt(mark, plot.time);
-    const terms = mark.penalties ? penalizedTerms(mark, plot.time) : [{ grid, term: Number }];
+    const terms =
+      mark.penalties || mark.barrier ? penalizedTerms(mark, plot.time) : [{ grid, term: Number }];
     const value = terms.reduce(
       (sum, each) => sum + each.term(transformed(each.grid, transform)(x, y)),
       0,

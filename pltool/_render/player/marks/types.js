@@ -75,6 +75,7 @@
  * @property {Track | null} angle
  * @property {Track | null} clip
  * @property {Track | null} penalties
+ * @property {Track | null} barrier
  */
 
 /**

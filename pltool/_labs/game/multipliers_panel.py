@@ -1,0 +1,25 @@
+"""λ in the textbook's scale, where the objective has the weight 1."""
+
+from pltool._engine.game.analysis import Analysis
+from pltool._scene import Axis, Trail, View, indexed
+
+_MOST_CURVES = 6
+
+
+def multiplier_views(analysis: Analysis) -> list[View]:
+    """An equality's two weights make one multiplier, of either sign."""
+    weights = analysis.history.shown_weights
+    classical = weights / weights[:, :1]
+    signs = [1, *(sign for each in analysis.problem.constraints for sign in each.signs), 1]
+    trails = []
+    for row in range(1, analysis.problem.count):
+        name, values = indexed("λ", row), classical[:, row]
+        if signs[row + 1] < 0:
+            name, values = f"({name}−{indexed('λ', row + 1)})", values - classical[:, row + 1]
+        if signs[row] > 0:
+            trails.append(Trail(values, f"g{row}", f"{name}/λ₀"))
+    heaviest = sorted(trails, key=lambda trail: -abs(trail.y[-1]))[:_MOST_CURVES]
+    # A brief early surge would flatten the rest.
+    axis = Axis.around("", 0, *(trail.y[len(trail.y) // 20 :] for trail in heaviest))
+    shown = [trail for trail in trails if any(trail is each for each in heaviest)]
+    return [View("Classical multipliers", shown, axis, readout=True)]
