@@ -1,4 +1,4 @@
-"""`pltool.solve` on 1,000 variables, beside SciPy's SLSQP on the same problems."""
+"""`pltool.solve` beside SciPy's SLSQP, on published small problems and on 1,000 variables."""
 
 import time
 
@@ -42,7 +42,7 @@ def distance(x, target, weights):
     return pull @ (x - target) / 2, pull
 
 
-def main():
+def large():
     for name, target, weights, constraints, bounds in problems():
         shared = {
             "args": (target, weights),
@@ -63,3 +63,33 @@ def main():
         report("  our time", our_time, "s")
         report("  our objective over SLSQP's, less 1", ours.fun / theirs.fun - 1)
         report("  violation", ours.maxcv)
+
+
+def published():
+    from benchmarks._hock_schittkowski import NUMBERS, outcome, slsqp
+
+    for derivatives in (True, False):
+        pairs = [
+            [outcome(solver, number, derivatives) for solver in (pltool.solve, slsqp)]
+            for number in NUMBERS
+        ]
+        print(
+            f"  {len(pairs)} Hock–Schittkowski problems, {'with' if derivatives else 'without'} "
+            "derivatives"
+        )
+        report("  feasible", sum(ours.feasible for ours, _ in pairs))
+        report("  feasible for SLSQP", sum(theirs.feasible for _, theirs in pairs))
+        missed = sum(theirs.feasible and not ours.feasible for ours, theirs in pairs)
+        report("  feasible for SLSQP alone", missed, at_most=0)
+        report(
+            "  as low as SLSQP", sum(ours.matches(theirs) for ours, theirs in pairs), at_least=100
+        )
+        report("  reported as a success", sum(ours.success for ours, _ in pairs))
+        ratios = [ours.evaluations / theirs.evaluations for ours, theirs in pairs]
+        report("  evaluations over SLSQP's, median", np.median(ratios), "×", at_most=3)
+        report("  evaluations over SLSQP's, 90th percentile", np.percentile(ratios, 90), "×")
+
+
+def main():
+    large()
+    published()

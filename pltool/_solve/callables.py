@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,10 +11,14 @@ from pltool._engine.core.errors import FieldError, suggest
 from pltool._engine.domains import Bounds
 from pltool._engine.domains.limits import Limits
 from pltool._engine.problems import Functions
+from pltool._solve.differences import Differences, Slopes
 
 _DICT_LIMITS = {"ineq": (0, np.inf), "eq": (0, 0)}
 _SCHEMES = (None, False, True, "2-point", "3-point", "cs")
 _DICT_KEYS = ("type", "fun", "jac", "args")
+_MOST_RECALLED = 12
+_MOST_DENSE_VARIABLES, _MOST_DENSE_ROWS = 50, 400
+_Result = TypeVar("_Result")
 
 
 def numbers(field: str, value: Any) -> Array:
@@ -52,7 +56,7 @@ def read_bounds(bounds: Any, dimension: int) -> Limits:
 
 
 class Block:
-    """One of the user's functions, with its Jacobian or else central differences."""
+    """One of the user's functions, with its Jacobian or else differences."""
 
     def __init__(self, field: str, function: Any, jacobian: Any, args: Any, limits: Limits) -> None:
         if not callable(function):
@@ -69,7 +73,9 @@ class Block:
         )
         self._args = tuple(args) if isinstance(args, tuple | list) else (args,)
         self.by_differences = not (callable(jacobian) or jacobian is True)
-        self.evaluations = 0
+        self.evaluations = self.derivatives = self._count = 0
+        self._values: dict[bytes, tuple[Array, Any]] = {}
+        self._slopes: dict[tuple[bytes, bool], Slopes] = {}
         self._precision = float(np.finfo(float).eps)
 
     def _call(self, point: Array) -> Any:
@@ -79,42 +85,58 @@ class Block:
             self._precision = float(np.finfo(found.dtype).eps)
         return found
 
-    def values(self, point: Array) -> Array:
+    def _evaluate(self, point: Array) -> tuple[Array, Any]:
+        """The values and, if the function returns one too, its Jacobian."""
         found = self._call(point)
-        return numbers(
-            self._field, self._paired(found)[0] if self._jacobian is True else found
-        ).ravel()
+        values, slopes = self._paired(found) if self._jacobian is True else (found, None)
+        values = numbers(self._field, values).ravel()
+        self._count = len(values)
+        return values, self._shaped(slopes, len(point)) if self._jacobian is True else None
+
+    def _evaluated(self, point: Array) -> tuple[Array, Any]:
+        return _recalled(self._values, point.tobytes(), lambda: self._evaluate(point))
+
+    def values(self, point: Array) -> Array:
+        return self._evaluated(point)[0]
 
     def _paired(self, found: Any) -> Any:
         if not (isinstance(found, tuple | list) and len(found) == 2):
             raise FieldError(self._field, "with jac=True it must return (value, gradient).")
         return found
 
-    def linearized(self, point: Array) -> tuple[Array, Any]:
+    def slopes(self, point: Array, rough: bool) -> Slopes:
+        key = point.tobytes(), rough and self.by_differences
+        return _recalled(self._slopes, key, lambda: self._differentiate(point, rough))
+
+    def _differentiate(self, point: Array, rough: bool) -> Slopes:
+        self.derivatives += 1
+        if self.by_differences:
+            values = self.values(point)
+            differences = Differences(
+                lambda at: self._evaluate(at)[0], self._limits, point, values, self._precision
+            )
+            return differences.forward() if rough else differences.central()
         if self._jacobian is True:
-            found, slopes = self._paired(self._call(point))
-            values = numbers(self._field, found).ravel()
-        elif callable(self._jacobian):
-            values, slopes = self.values(point), self._jacobian(point.copy(), *self._args)
+            jacobian = self._evaluated(point)[1]
         else:
-            values, slopes = self.values(point), self._differences(point)
-        shape = len(values), len(point)
-        slopes = slopes if _is_sparse(slopes) else numbers(self._field, slopes)
+            jacobian = self._shaped(self._jacobian(point.copy(), *self._args), len(point))
+        return Slopes(jacobian, np.zeros(self._count))
+
+    def _shaped(self, slopes: Any, dimension: int) -> Any:
+        """A copy, since the user's function may write its next result into the same array."""
+        shape = self._count, dimension
+        slopes = slopes.copy() if _is_sparse(slopes) else numbers(self._field, slopes)
         if slopes.shape != shape and (1 not in shape or np.prod(slopes.shape) != max(shape)):
             raise FieldError(self._field, f"its derivative has shape {slopes.shape}, not {shape}.")
-        return values, slopes.reshape(shape)
+        return slopes.reshape(shape)
 
-    def _differences(self, point: Array) -> Array:
-        nudge = self._precision ** (1 / 3) * np.maximum(np.abs(point), 0.1)
-        highs, lows = self._limits.project(point + np.array([nudge, -nudge]))
-        columns, moved = [], point.copy()
-        for axis, (high, low) in enumerate(zip(highs, lows, strict=True)):
-            moved[axis] = high
-            above = self.values(moved)
-            moved[axis] = low
-            columns.append((above - self.values(moved)) / ((high - low) or 1))
-            moved[axis] = point[axis]
-        return np.transpose(columns)
+
+def _recalled(recent: dict[Any, _Result], key: Any, compute: Callable[[], _Result]) -> _Result:
+    """Methods and checks ask again for the points that they have just seen."""
+    recent[key] = recent.pop(key) if key in recent else compute()
+    if len(recent) > _MOST_RECALLED:
+        del recent[next(iter(recent))]
+    return recent[key]
 
 
 def _read_constraint(field: str, written: Any, limits: Limits) -> tuple[Block, Any, Any]:
@@ -169,6 +191,9 @@ class Callables(Functions):
         self.objective, self.limits = objective, limits
         self.by_differences = any(block.by_differences for block in self._blocks)
         self.count = len(self._rows)
+        self.small = len(start) <= _MOST_DENSE_VARIABLES and self.count <= _MOST_DENSE_ROWS
+        self.rough = False
+        """Whether forward differences will do for now."""
 
     def _inequalities(self, parts: Iterable[Array]) -> Array:
         return (np.concatenate(list(parts))[self._rows] - self._levels) * self._signs
@@ -177,8 +202,13 @@ class Callables(Functions):
         return self._inequalities(block.values(points) for block in self._blocks)
 
     def linearized(self, points: Array) -> tuple[Array, Any]:
-        """The Jacobian is sparse if any of the user's is."""
-        values, slopes = zip(*(block.linearized(points) for block in self._blocks), strict=True)
+        return self.values(points), self._jacobian(points)
+
+    def _jacobian(self, point: Array) -> Any:
+        """Sparse if any of the user's is, unless the problem is small."""
+        slopes = [block.slopes(point, self.rough).jacobian for block in self._blocks]
+        if self.small:
+            slopes = [each.toarray() if _is_sparse(each) else each for each in slopes]
         if any(map(_is_sparse, slopes)):
             from scipy import sparse
 
@@ -186,13 +216,17 @@ class Callables(Functions):
             jacobian.data = jacobian.data * np.repeat(self._signs, np.diff(jacobian.indptr))
         else:
             jacobian = np.vstack(slopes)[self._rows] * self._signs[:, None]
-        return self._inequalities(values), jacobian
+        return jacobian
+
+    def slope_errors(self, point: Array) -> Array:
+        errors = [block.slopes(point, self.rough).errors for block in self._blocks]
+        return np.nan_to_num(np.concatenate(errors)[self._rows])
 
     def gradient(self, points: Array, weights: Array) -> Array:
-        return weights @ self.linearized(points)[1]
+        return weights @ self._jacobian(points)
 
     def steepness(self, point: Array, widths: Array | float = 1.0) -> Array:
-        return np.sqrt(self.linearized(point)[1] ** 2 @ (np.ones_like(point) * widths**2))
+        return np.sqrt(self._jacobian(point) ** 2 @ (np.ones_like(point) * widths**2))
 
     def row_of(self, value: int, sign: int) -> int:
         """The inequality for one value's upper limit, or with a sign of −1 its lower."""

@@ -1,4 +1,4 @@
-"""`pltool.solve`: the game on the user's own functions, spelled as in SciPy."""
+"""`pltool.solve`: a local minimum of the user's own functions, spelled as in SciPy."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -8,29 +8,24 @@ from numpy.typing import ArrayLike
 from scipy.optimize import OptimizeResult
 
 from pltool._engine.core.arrays import Array
-from pltool._engine.core.ending import decide_ending
-from pltool._engine.game import GameSetup
-from pltool._engine.game.lambda_players.self_scaling import SelfScaling
-from pltool._engine.game.loop import GameHistory, run_game
-from pltool._engine.game.theta_players.quasi_newton import QuasiNewton
-from pltool._engine.problems import Problem
 from pltool._engine.solution.solutions import Solutions
-from pltool._solve.callables import read_problem
+from pltool._solve.attempts import Attempt, Methods, Status, is_feasible
+from pltool._solve.callables import Callables, read_problem
 from pltool._solve.options import Options, read_callback, refuse_unsupported
-from pltool._solve.stopping import StoppingRule, lower_point
+from pltool._solve.stopping import Watch
 
-_CONVERGED, _UNFINISHED = 0, 1
-_CODES = {"completed": _UNFINISHED, "infeasible": 2, "diverged": 3, "undefined": 4}
 _MESSAGES = (
-    "Converged: x meets the KKT conditions.",
+    "Converged: x meets the KKT conditions. The search is local, so another x0 may do better.",
     "The run has not converged. Raise options['maxiter'] or tol, or check the derivatives.",
     "The constraints look infeasible: no move from x lowers their violation. "
     "If they are not convex, another x0 may do better.",
     "The run diverged: x or its values grew without bound. The problem may have no minimum.",
     "The problem or its derivative is undefined at or just beyond x. "
     "Move x0, or add bounds to keep clear of it.",
+    "The run has not converged, since rounding in the values hides their slopes near x. "
+    "Give the derivatives, leave out any large constant term, or raise tol.",
 )
-_MOST_ATTEMPTS = 4
+_MOST_GAMES = 4
 
 
 def solve(
@@ -50,7 +45,7 @@ def solve(
     """Find a local minimum of `objective(x, *args)`, as `scipy.optimize.minimize` would.
 
     `gradient`, or `jac`, is a function, or True if the objective returns (value, gradient). Left
-    out, it is taken by central differences. `constraints` are dicts, `LinearConstraint`s or
+    out, it is taken by differences. `constraints` are dicts, `LinearConstraint`s or
     `NonlinearConstraint`s, whose Jacobians may be sparse. `bounds` is a `Bounds` or (low, high)
     pairs. `tol` limits the relative KKT residual, `options["maxiter"]` limits the rounds, and
     `callback(x)` or `callback(intermediate_result)` sees each of them.
@@ -60,71 +55,63 @@ def solve(
     `status` is 0 if converged, 1 if not yet, 2 if infeasible, 3 if diverged and 4 if undefined.
     """
     refuse_unsupported(unsupported)
-    settings, watch = Options.read(tol, options), read_callback(callback)
+    settings, watch = Options.read(tol, options), Watch(read_callback(callback))
     functions, start = read_problem(objective, x0, args, gradient, jac, constraints, bounds)
-    start = functions.limits.project(start)
     with np.errstate(all="ignore"):
-        games: list[GameHistory] = []
-        rounds = settings.rounds
-        # Each further attempt measures the problem afresh, where the last one ended.
-        for _ in range(_MOST_ATTEMPTS):
-            problem = Problem(functions, functions.limits, start)
-            rule = StoppingRule(problem, settings.aim, watch)
-            players = QuasiNewton(steps=10, restart=False), SelfScaling()
-            games.append(run_game(GameSetup(problem, rounds), *players, until=rule))
-            status, start = _code(games[-1], rule, settings, functions.by_differences)
-            rounds -= len(games[-1].points)
-            if status != _UNFINISHED or rounds == 0 or rule.stopped:
-                break
-        result = _result(games, rule, status)
-    result.update(
-        multipliers=functions.per_value(result.multipliers), nfev=functions.objective.evaluations
-    )
+        attempts = _attempts(Methods(functions, settings, watch), functions.limits.project(start))
+        result = _result(functions, attempts, _answer(attempts, settings.tolerance))
     if settings.display:
         print(_report(result))
     return result
 
 
-def _code(
-    game: GameHistory, rule: StoppingRule, settings: Options, by_differences: bool
-) -> tuple[int, Array]:
-    """How a game ended, and where another should begin."""
-    kkt, played = rule.kkt, game.ending == "completed"
-    stationary = played and not rule.conflict and kkt.within(settings.tolerance)
-    values = kkt.problem.functions.values
-    unfinished = played and not (rule.conflict or stationary)
-    ending = decide_ending(
-        undefined=game.ending == "undefined",
-        overflowed=game.ending == "diverged",
-        infeasible=rule.conflict,
-        blocked=unfinished and not (kkt.defined and np.isfinite(values(kkt.descent)).all()),
-    )
-    if not (stationary and rule.latest):
-        return _CODES[ending.status], kkt.point
-    lower = lower_point(kkt, rule.latest.lambda_move, settings.tolerance, by_differences)
-    return (_CONVERGED, kkt.point) if lower is None else (_UNFINISHED, lower)
+def _attempts(methods: Methods, start: Array) -> list[Attempt]:
+    """SQP needs the fewest evaluations. The game copes with more, and can tell why it failed."""
+    plan = [methods.game] * _MOST_GAMES
+    if methods.functions.small:
+        plan = [methods.sqp, methods.game, methods.sqp, *plan[1:]]
+    attempts, rounds = [], methods.settings.rounds
+    for method in plan:
+        attempts.append(latest := method(start, rounds))
+        start, rounds = latest.resume, rounds - len(latest.points)
+        if latest.status == Status.INFEASIBLE and any(is_feasible(a.kkt) for a in attempts[:-1]):
+            attempts[-1] = latest._replace(status=Status.UNFINISHED)
+        if latest.status != Status.UNFINISHED or rounds == 0 or methods.watch.stopped:
+            break
+    return attempts
 
 
-def _result(games: list[GameHistory], rule: StoppingRule, status: int) -> OptimizeResult:
-    kkt, mixture = rule.kkt, None
-    points = np.vstack([game.points for game in games])
+def _answer(attempts: list[Attempt], tolerance: float) -> Attempt:
+    """The last attempt or, if that settled nothing, the lowest one that ended feasible."""
+    last = attempts[-1]
+    if last.status != Status.UNFINISHED:
+        return last
+    feasible = [each for each in attempts if each.kkt.feasible_within(tolerance)]
+    return min(reversed(feasible), key=lambda each: each.kkt.values[0], default=last)
+
+
+def _result(functions: Callables, attempts: list[Attempt], answer: Attempt) -> OptimizeResult:
+    kkt, mixture = answer.kkt, None
+    points = np.vstack([each.points for each in attempts])
     if len(points):
-        values = np.vstack([game.values for game in games])
+        values = np.vstack([each.values for each in attempts])
         shrunk = Solutions.of(points, values, np.ones(len(points)), kkt.units).shrunk
         mixture = OptimizeResult(shrunk.summary())
     return OptimizeResult(
         x=kkt.point,
         fun=float(kkt.values[0]),
-        success=status == _CONVERGED,
-        status=status,
-        message=_MESSAGES[status],
+        success=answer.status == Status.CONVERGED,
+        status=int(Status.UNFINISHED if answer.status == Status.BLURRED else answer.status),
+        message=_MESSAGES[answer.status],
         nit=len(points),
-        njev=sum(int(game.calls.sum()) for game in games),
         maxcv=kkt.violation,
-        multipliers=kkt.multipliers,
+        multipliers=functions.per_value(kkt.multipliers),
         kkt_residual=kkt.residual,
         relative_residual=kkt.relative,
         mixture=mixture,
+        # Last, since the residuals may evaluate the functions.
+        nfev=functions.objective.evaluations,
+        njev=functions.objective.derivatives,
     )
 
 

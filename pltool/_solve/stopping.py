@@ -1,6 +1,6 @@
-"""Whether a round's point is a solution, decided from fresh evaluations at and round it."""
+"""When to stop the game: at a solution, at rest, in conflict, or at the callback's wish."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,42 +8,47 @@ from pltool._engine.core.arrays import Array, norm
 from pltool._engine.game.orders import Round
 from pltool._engine.game.protocol import LambdaMove, prepend
 from pltool._engine.problems import Problem
-from pltool._engine.solution.kkt import Kkt
-from pltool._engine.solution.shrinking import ROUNDING, allowances
+from pltool._engine.solution.kkt import TOLERANCE, Kkt
+from pltool._engine.solution.shrinking import allowances
 
-_REACHES = 10.0 ** -np.arange(2, 31, 2)
 _ROUNDS_IN_CONFLICT = 30
+
+
+class Watch:
+    """The user's callback, which may end the run."""
+
+    def __init__(self, callback: Callable[[Array, float], None]) -> None:
+        self._callback, self.stopped = callback, False
+
+    def stops_at(self, point: Array, values: Array) -> bool:
+        try:
+            self._callback(point, float(values[0]))
+        except StopIteration:
+            self.stopped = True
+        return self.stopped
 
 
 class StoppingRule:
     """Ends the game once it has converged, come to rest, or found the constraints in conflict."""
 
-    def __init__(self, problem: Problem, aim: float, watch: Callable[[Array, float], None]) -> None:
+    def __init__(self, problem: Problem, aim: float, watch: Watch) -> None:
         self._problem, self._aim, self._watch = problem, aim, watch
         self._rounds_in_conflict = 0
         self.latest: Round | None = None
-        self.kkt = Kkt(
-            problem,
-            problem.start,
-            problem.functions.values(problem.start),
-            np.zeros(problem.count - 1),
-        )
-        self.conflict = self.stopped = False
+        self.kkt = Kkt.at_start(problem)
+        self.conflict = False
 
     def __call__(self, latest: Round) -> bool:
         point, lambda_move, values, theta_move = latest
         resting = self.latest is not None and theta_move is self.latest.theta_move
         self.latest, weights = latest, lambda_move.effective_weights(values)
         self.kkt = Kkt(self._problem, point, values, weights[1:])
-        try:
-            self._watch(point, float(values[0]))
-        except StopIteration:
-            self.stopped = True
+        if self._watch.stops_at(point, values):
             return True
         if (units := theta_move.units) is None:
-            return False
+            return self.kkt.blurred(max(self._aim, TOLERANCE))
         if np.all(values[1:] <= allowances(units)):
-            return resting or self.kkt.within(self._aim)
+            return resting or self.kkt.finished(self._aim)
         unmeetable = self._cannot_be_met(lambda_move, values, point)
         self._rounds_in_conflict = self._rounds_in_conflict + 1 if unmeetable else 0
         # The constraints outweigh the objective beyond measure, and are still not met.
@@ -65,32 +70,3 @@ class StoppingRule:
         doubt = 1e-6 + 2e-15 * (weights @ self.kkt.units) / (weights @ values)
         cancelled = free < doubt * (weights @ self._problem.functions.steepness(point))
         return bool(cancelled or weights @ values > 10 * reach * free)
-
-
-def lower_point(
-    kkt: Kkt, lambda_move: LambdaMove, tolerance: float, by_differences: bool
-) -> Array | None:
-    """A point nearby at which θ's loss is lower than the derivatives said that it could be.
-
-    They mislead where they are wrong, or were taken by differences at the wrong scale.
-    """
-    problem, here = kkt.problem, float(lambda_move.loss(kkt.values))
-    margin = tolerance * kkt.objective_size + ROUNDING * abs(here)
-    for direction in _directions(kkt, by_differences):
-        for reach in _REACHES:
-            trial = problem.domain.project(kkt.point + reach * direction)
-            change = lambda_move.loss(problem.functions.values(trial)) - here
-            if change < -margin:
-                return trial
-            if change <= margin:  # shorter moves would change it less still
-                break
-    return None
-
-
-def _directions(kkt: Kkt, along_axes: bool) -> Iterator[Array]:
-    widths, slope = 1 + np.abs(kkt.point), kkt.free_gradient
-    if steepest := np.abs(slope * widths).max():
-        yield -slope * widths**2 / steepest
-    for axis, width in enumerate(widths) if along_axes else ():
-        along = width * np.eye(1, len(widths), axis)[0]
-        yield from (along, -along)

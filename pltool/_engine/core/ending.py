@@ -96,6 +96,7 @@ def is_overflow(
         return False
     if np.abs(point).max() > max(_FAR, 10 * np.abs(start).max()):
         return True
-    limit = max(HUGE, 2 * np.abs(values(start)).max())
+    # A run stops as soon as it passes HUGE, so just short of there it may be a little under.
+    limit = max(HUGE / 1e3, 2 * np.abs(values(start)).max())
     on_the_way = (start + share * (point - start) for share in _SHARES_OF_THE_WAY)
     return any(np.any(np.abs(values(each)) > limit) for each in on_the_way)

@@ -100,6 +100,10 @@ class LambdaState(ABC):
         """The same, on also hearing the `units` of a `SearchMove`."""
         return self.after(violations)
 
+    def after_retreat(self, violations: Array, sizes: Array) -> "LambdaState":
+        """The same, on also hearing the `sizes` of a `Retreat`."""
+        return self.after(violations)
+
 
 @dataclass(slots=True)
 class ThetaMove:
@@ -126,6 +130,17 @@ class SearchMove(ThetaMove):
 
     def update(self, state: LambdaState, violations: Array) -> LambdaState:
         return state.after_search(violations, self.units)
+
+
+@dataclass(slots=True, kw_only=True)
+class Retreat(SearchMove):
+    """Back to an earlier point, since the penalty was too weak to hold θ near the constraints."""
+
+    sizes: Array
+    """Of each function at that point."""
+
+    def update(self, state: LambdaState, violations: Array) -> LambdaState:
+        return state.after_retreat(violations, self.sizes)
 
 
 Respond = Callable[[Array, Lagrangian], ThetaMove]

@@ -66,6 +66,10 @@ class Functions(ABC):
         """The length of each gradient that θ sees, with each coordinate measured in its width."""
         return norm(self.linearized(point)[1] * widths)
 
+    def slope_errors(self, point: Array) -> Array:
+        """How far off each gradient may be, as a change when a coordinate moves by its own size."""
+        return np.zeros(self.count)
+
     def curvature(self, domain: Domain, samples: Array) -> Curvature:
         samples = samples[:: max(1, samples.shape[-1] ** 2 // 16)]  # Hessians are dear
         eigenvalues = np.linalg.eigvalsh(hessians(lambda at: self.linearized(at)[1], samples))

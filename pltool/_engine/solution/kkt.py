@@ -3,7 +3,7 @@
 Everything is measured at the point itself, so the verdict does not depend on where a run began.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,23 @@ class Kkt:
     point: Array
     values: Array
     multipliers: Array
+    nearby: "Kkt | None" = None
+    """One that is `close_to` this, whose measurements round its point serve here too."""
+
+    @classmethod
+    def at_start(cls, problem: Problem) -> "Kkt":
+        values = problem.functions.values(problem.start)
+        return cls(problem, problem.start, values, np.zeros(problem.count - 1))
+
+    def without_needless_multipliers(self) -> "Kkt":
+        """Where the objective is level no multiplier is needed, and any that is left is noise."""
+        if abs(self._jacobian[[0]]).sum() != 0:
+            return self
+        return replace(self, multipliers=0 * self.multipliers)
+
+    def close_to(self, point: Array, multipliers: Array) -> bool:
+        near = np.allclose(point, self.point, rtol=1e-2, atol=1e-2)
+        return near and np.allclose(multipliers, self.multipliers, rtol=0.5, atol=0)
 
     @cached_property
     def _weights(self) -> Array:
@@ -79,7 +96,7 @@ class Kkt:
 
     @cached_property
     def units(self) -> Array:
-        return self.problem.units(self.point)
+        return self.nearby.units if self.nearby else self.problem.units(self.point)
 
     @cached_property
     def _excess(self) -> Array:
@@ -114,6 +131,8 @@ class Kkt:
 
         At a free minimum every term of the gradient vanishes, and only this is left to go by.
         """
+        if self.nearby:
+            return self.nearby._curvature
         problem, point, reach = self.problem, self.point, 0.1
         shares = np.random.default_rng(0).normal(size=(2, len(point)))
         nudges = reach * np.sign(shares) * (1 + np.tanh(np.abs(shares))) / 2 * (1 + np.abs(point))
@@ -126,7 +145,26 @@ class Kkt:
 
     def _relative_stationarity(self, sizes: Array) -> float:
         floor = max(1e-6 * float(sizes.max()), 1e-300)
-        return float((np.abs(self.free_gradient) / np.maximum(sizes, floor)).max())
+        residual = float((np.abs(self.free_gradient) / np.maximum(sizes, floor)).max())
+        return max(residual, self._relative_doubt(sizes))
+
+    def _relative_doubt(self, sizes: Array) -> float:
+        return self._doubt / max(float((sizes * self._widths).max()), 1e-300)
+
+    @property
+    def _widths(self) -> Array:
+        return 1 + np.abs(self.point)
+
+    @cached_property
+    def _doubt(self) -> float:
+        return float(self._weights @ self.problem.functions.slope_errors(self.point))
+
+    def blurred(self, tolerance: float) -> bool:
+        """Whether it is as near a solution as the slopes can tell, and their error is over this."""
+        if not (self._doubt > 0 and self.defined and self._relative_feasibility <= TOLERANCE):
+            return False
+        hidden = bool(np.abs(self.free_gradient * self._widths).max() <= 3 * self._doubt)
+        return hidden and self._relative_doubt(self._terms + self._curvature) > tolerance
 
     @cached_property
     def relative(self) -> float:
@@ -138,11 +176,18 @@ class Kkt:
             stationarity = self._relative_stationarity(self._terms + self._curvature)
         return max(stationarity, self._relative_feasibility)
 
+    def feasible_within(self, tolerance: float) -> bool:
+        return bool(np.all(self.violations <= tolerance))
+
     def within(self, tolerance: float) -> bool:
         """Whether `relative` is at most this, at the cost of as few gradients as will tell."""
         if not (self._relative_feasibility <= tolerance and self.defined):
             return False
         return self._relative_stationarity(self._terms) <= tolerance or self.relative <= tolerance
+
+    def finished(self, tolerance: float) -> bool:
+        """Whether no further step is needed, or none could be seen to help."""
+        return self.within(tolerance) or self.blurred(tolerance)
 
     @property
     def active(self) -> NDArray[np.bool_]:

@@ -11,10 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
+from pltool._engine.domains import Domain
 from pltool._engine.numerics.polyhedron import nearest_point
 from pltool._engine.problems import Problem
 
 _MOST_TRIALS = 25
+_MOST_RESTORING_STEPS = 8
+_TINY_STEP = 1e-6
 _ELASTICITY = 1e-3
 
 
@@ -23,10 +26,15 @@ class Iterate(NamedTuple):
     values: Array
     multipliers: Array
     """Of the model at this point."""
+    step: Array
+    """To the model's minimum."""
 
 
-def sqp_iterates(problem: Problem, start: Array) -> Iterator[Iterate]:
-    """On the functions that θ sees. It ends when no step improves on the last point."""
+def sqp_iterates(problem: Problem, start: Array, polishing_steps: int = 0) -> Iterator[Iterate]:
+    """On the functions that θ sees. It ends when no step improves on the last point.
+
+    Near a solution a step's gain is lost in rounding. `polishing_steps` such are taken on trust.
+    """
     functions, domain = problem.functions, problem.domain
     point = domain.project(start)
     values, jacobian = functions.linearized(point)
@@ -42,13 +50,16 @@ def sqp_iterates(problem: Problem, start: Array) -> Iterator[Iterate]:
         found = None
         if model is not None:
             step, multipliers, consistent = model
-            yield Iterate(point, values, multipliers)
+            yield Iterate(point, values, multipliers, step)
             # Powell's rule: above the multipliers, and slow to fall.
             penalties = np.maximum(1.1 * multipliers, (penalties + multipliers) / 2)
             penalties = penalties if consistent else multipliers
             if np.all(np.abs(step) <= 1e-15 * (1e-3 + np.abs(point))):
                 return
             found = _line_search(problem, point, values, jacobian, step, penalties)
+            tiny = consistent and np.all(np.abs(step) <= _TINY_STEP * (1 + np.abs(point)))
+            if found is None and tiny and polishing_steps:
+                found, polishing_steps = _moved(domain, point, step), polishing_steps - 1
         if found is None:
             if fresh:
                 return
@@ -110,7 +121,7 @@ def _line_search(
         return None
     size = min(1.0, 3 * (1 + float(norm(point))) / float(norm(step)))
     for _ in range(_MOST_TRIALS):
-        trial = problem.domain.project(point + size * step)
+        trial = _moved(problem.domain, point, size * step)
         found = problem.functions.proxy_values(trial)
         change = merit(found) - here
         if np.isfinite(found).all() and change <= 1e-4 * size * promised:
@@ -128,6 +139,28 @@ def _line_search(
         if size * promised > -rounding:
             break
     return None
+
+
+def _moved(domain: Domain, point: Array, step: Array) -> Array:
+    """A step to a wall ends exactly on it, though rounding would leave it just short."""
+    further = point + (1 + 1e-12) * step
+    stopped = domain.project(further)
+    return domain.project(np.where(stopped == further, point + step, stopped))
+
+
+def restored(problem: Problem, point: Array) -> Array:
+    """After Newton's steps towards the constraints, each as short as will meet their tangents."""
+    for _ in range(_MOST_RESTORING_STEPS):
+        values, jacobian = problem.functions.linearized(point)
+        walls, wall_slopes = problem.domain.linearized(point)
+        normals, widths = np.vstack([jacobian[1:], wall_slopes]), 1 + np.abs(point)
+        if not (np.isfinite(values).all() and np.isfinite(normals).all()):
+            break
+        found = nearest_point(normals * widths, -np.r_[values[1:], walls])
+        if found is None or not 1e-15 < norm(found[0]) < 1:
+            break
+        point = problem.domain.project(point + widths * found[0])
+    return point
 
 
 def _updated(hessian: Array, move: Array, change: Array) -> Array:

@@ -4,6 +4,7 @@ Constraint i starts with c_i ∝ ‖∇g_0‖/‖∇g_i‖², measured round the
 
     θ is still descending:   hold λ, and raise every c_i if θ is running away from the constraints
     θ has settled:           λ ← max(0, λ + c g), and raise c_i if g_i's error has not fallen enough
+    θ has retreated:         hold λ, measure afresh where θ now is, and raise every c_i tenfold
 
 If θ settles where the objective is a million times smaller, everything is measured afresh there.
 If θ is slow to settle, λ moves anyway; if it never has, the constraints near it are softened.
@@ -26,7 +27,7 @@ from pltool._engine.game.lambda_players.augmented import AugmentedPlayer, Augmen
 from pltool._engine.game.protocol import GameSetup, LambdaState, prepend
 
 _FIRST_PENALTY, _LAST_PENALTY = 30.0, 1e13
-_GROWTH = 4.0
+_GROWTH, _GROWTH_ON_RETREAT = 4.0, 10.0
 _EASED = 1e-7
 _ENOUGH_FALL = 0.25
 _MOST_ROUNDS_WAITED = 20
@@ -99,6 +100,12 @@ class _Scaling(AugmentedState):
             has_settled=self.has_settled or settled,
             stalls=self.stalls + (self.error <= error < _ROUNDING),
         )
+
+    def after_retreat(self, violations: Array, sizes: Array) -> LambdaState:
+        units = np.maximum(sizes, prepend(self.objective_size, np.abs(violations)))
+        fresh = self.measured(units, violations)
+        penalty = np.maximum(fresh.penalty, _GROWTH_ON_RETREAT * self.penalty)
+        return replace(fresh, multipliers=self.multipliers, penalty=penalty)
 
     def _shared_out(self, violations: Array, ceiling: Array) -> "_Scaling":
         shares = np.maximum(violations / max(violations.max(), 1e-300), 0.25)

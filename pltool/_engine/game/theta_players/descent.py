@@ -3,7 +3,7 @@
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
-from pltool._engine.domains import Ball, Simplex
+from pltool._engine.domains import Ball, Domain, Simplex
 from pltool._engine.game.protocol import GameSetup, Lagrangian, LambdaMove, SearchMove
 from pltool._engine.game.theta_players.bfgs import MOST_DENSE, DenseMemory, LimitedMemory, solution
 from pltool._engine.game.theta_players.line_search import Probe, probe, wolfe_step
@@ -16,8 +16,7 @@ class Descent:
     def __init__(self, setup: GameSetup, steps: int) -> None:
         self._problem, self._domain, self._steps = setup.problem, setup.problem.domain, steps
         self._memory = DenseMemory() if setup.problem.dimension <= MOST_DENSE else LimitedMemory()
-        shares = np.random.default_rng(setup.seed).uniform(0.5, 1, setup.problem.dimension)
-        self._nudge: Array | None = _NUDGE * shares * (1 + np.abs(setup.problem.start))
+        self._nudge: Array | None = symmetry_breaker(setup.problem.start, setup.seed)
         self._rest: tuple[LambdaMove, SearchMove] | None = None
 
     def __call__(self, point: Array, lagrangian: Lagrangian) -> SearchMove:
@@ -46,10 +45,7 @@ class Descent:
         return SearchMove(path)
 
     def _nudged(self, here: Probe, lagrangian: Lagrangian, nudge: Array) -> Probe:
-        """Just off the start, since descent never leaves a saddle or a plane of symmetry."""
-        ahead, behind = self._domain.project(here.point + np.array([nudge, -nudge]))
-        point = self._domain.project(np.where(ahead == here.point, behind, ahead))
-        there = probe(lagrangian, point)
+        there = probe(lagrangian, nudged(self._domain, here.point, nudge))
         return there if np.isfinite(there.value) else here
 
     def _step(self, here: Probe, lagrangian: Lagrangian) -> Probe | None:
@@ -83,6 +79,17 @@ class Descent:
         nudge = 1e-2 * size * norm(slope)
         tangents = (project(pushed + nudge * axes) - project(pushed - nudge * axes)) / (2 * nudge)
         return solution(axes - tangents + size * tangents @ hessian, project(pushed) - point)
+
+
+def symmetry_breaker(start: Array, seed: int) -> Array:
+    """A tiny move off the start, since descent never leaves a saddle or a plane of symmetry."""
+    return _NUDGE * np.random.default_rng(seed).uniform(0.5, 1, len(start)) * (1 + np.abs(start))
+
+
+def nudged(domain: Domain, point: Array, nudge: Array) -> Array:
+    """Each coordinate moves backwards if the domain stops it from moving forwards."""
+    ahead, behind = domain.project(point + np.array([nudge, -nudge]))
+    return domain.project(np.where(ahead == point, behind, ahead))
 
 
 def _same(one: LambdaMove, other: LambdaMove) -> bool:
