@@ -3,19 +3,25 @@
 import math
 from collections.abc import Mapping
 from html import escape
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
 from pltool._experiment import Source, load
 from pltool._experiment.files import to_toml
 from pltool._experiment.schema import holds_python
 from pltool._labs import outcome_of
 from pltool._labs.common.lab import Experiment, Outcome
+from pltool._render.figure.request import COLUMN_MM, USUAL_DPI, FigureRequest, format_of
+from pltool._scene import Scene
 
 if TYPE_CHECKING:
     import pandas as pd
+    import plotly.graph_objects as go
 
 
 class Result:
@@ -42,6 +48,53 @@ class Result:
 
         with np.errstate(all="ignore"):
             return pd.DataFrame(self._outcome.trace())
+
+    @property
+    def panels(self) -> dict[str, list[str]]:
+        """Each panel's name, with the names of its views if it has several."""
+        return self._scene.view_names
+
+    def figure(
+        self,
+        panel: str | None = None,
+        round: int | None = None,
+        *,
+        view: str | None = None,
+        width: float = COLUMN_MM,
+        height: float | None = None,
+    ) -> "go.Figure":
+        """A panel as a Plotly figure: by default the first, at the last round.
+
+        Its labels are placed for this width and height, which are in millimetres.
+        """
+        from pltool._render.figure.compose import compose  # slow to import, as Plotly is
+        from pltool._render.figure.plotly_figure import plotly_figure
+
+        return plotly_figure(compose(self._scene, FigureRequest(panel, round, view, width, height)))
+
+    def save_figure(
+        self,
+        path: str | PathLike[str],
+        panel: str | None = None,
+        round: int | None = None,
+        *,
+        view: str | None = None,
+        width: float = COLUMN_MM,
+        height: float | None = None,
+        dpi: float = USUAL_DPI,
+    ) -> None:
+        """Write what `figure` shows as a .pdf, .svg or .png file. It needs no browser."""
+        from pltool._render.figure.files import figure_file  # Matplotlib is slow to import
+
+        if (kind := format_of(Path(path))) is None:
+            raise FieldError("path", "give a name that ends in .pdf, .svg or .png.")
+        request = FigureRequest(panel, round, view, width, height, dpi)
+        Path(path).write_bytes(figure_file(self._scene, request, kind))
+
+    @cached_property
+    def _scene(self) -> Scene:
+        with np.errstate(all="ignore"):
+            return self._outcome.scene(self._experiment)
 
     def to_html(self) -> str:
         """A whole page with the player and the verdicts, which works with no server."""

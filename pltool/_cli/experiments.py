@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,7 +15,9 @@ from pltool._experiment.links import link_to, read_link
 from pltool._experiment.presets import presets_of
 from pltool._labs import LABS, outcome_of
 from pltool._labs.common.lab import Experiment, Outcome, Report
+from pltool._render.figure.request import COLUMN_MM, USUAL_DPI, FigureRequest, format_of
 from pltool._result import Result
+from pltool._serving.downloads import figure, offline_page
 
 settings_option = click.option(
     "--set", "settings", multiple=True, metavar="KEY.PATH=VALUE", help="Change one value."
@@ -69,18 +72,39 @@ def deliver(experiment: Experiment, outcome: Outcome, out: Path | None, **more_f
 @click.command()
 @click.argument("experiment")
 @settings_option
-@click.option("--out", type=click.Path(path_type=Path), metavar="FILE.html", required=True)
-def export(experiment: str, settings: tuple[str, ...], out: Path) -> int:
-    """Write EXPERIMENT as one HTML file that plays with no server."""
-    if out.suffix.lower() not in (".html", ".htm", ""):
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    required=True,
+    help="A page (.html), or a figure (.pdf, .svg or .png).",
+)
+@click.option("--panel", metavar="NAME", help="The figure's panel. By default, the first.")
+@click.option("--view", metavar="NAME", help="One of that panel's views. By default, the first.")
+@click.option("--round", type=int, metavar="N", help="The figure's round. By default, the last.")
+@click.option("--width", type=float, metavar="MM", help=f"The figure's. By default, {COLUMN_MM}.")
+@click.option("--height", type=float, metavar="MM", help="By default, what suits the panel.")
+@click.option("--dpi", type=float, metavar="N", help=f"A PNG's. By default, {USUAL_DPI}.")
+def export(experiment: str, settings: tuple[str, ...], out: Path, **of_figure: Any) -> int:
+    """Write EXPERIMENT as a page that plays with no server, or one panel as a figure."""
+    given = {name: value for name, value in of_figure.items() if value is not None}
+    kind, request = format_of(out), FigureRequest(**given)
+    if kind is None and out.suffix.lower() not in (".html", ".htm", ""):
         raise PltoolError(
-            f"--out: export writes a web page, and not {out.suffix}. Name it {out.stem}.html. "
-            "For a PNG, open that page and use a panel's download arrow."
+            f"--out: export does not write {out.suffix}. Name it {out.stem}.html for a page, or "
+            "end it in .pdf, .svg or .png for a figure."
+        )
+    if kind is None and given:
+        raise PltoolError(
+            f"--{next(iter(given))}: it is for a figure. End --out in .pdf, .svg or .png."
         )
     validated = load(experiment, settings)
     with terminal_progress() as progress:
         outcome = outcome_of(validated, progress)
-    write_files(out.parent, {out.name: Result(validated, outcome).to_html()})
+    content = (
+        figure(outcome, validated, request, kind) if kind else offline_page(outcome, validated)
+    )
+    write_files(out.parent, {out.name: content})
     return _conclude(validated, outcome.report)
 
 

@@ -22,7 +22,7 @@ class LockedError(PltoolError):
         self.spare = spare
 
 
-def write_files(directory: Path, files: Mapping[str, str]) -> None:
+def write_files(directory: Path, files: Mapping[str, str | bytes]) -> None:
     """The files in `directory` are afterwards all new or all old."""
     try:
         directory.mkdir(parents=True, exist_ok=True)
@@ -30,12 +30,12 @@ def write_files(directory: Path, files: Mapping[str, str]) -> None:
             raise PltoolError(f"--out: {directory / taken[0]} is a folder. Choose another name.")
         with ExitStack() as afterwards:
             drafts = {}
-            for name, text in files.items():
+            for name, content in files.items():
                 drafts[directory / name] = draft = _beside(directory / name)
                 afterwards.callback(discard, draft)
                 # Without a byte-order mark, Excel reads UTF-8 in the machine's old code page.
                 encoding = "utf-8-sig" if name.lower().endswith(".csv") else "utf-8"
-                draft.write_text(text, encoding=encoding, newline="")
+                draft.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
             _deliver(directory, drafts)
     except OSError as error:
         remedy = "Make room, or choose" if error.errno == errno.ENOSPC else "Choose"

@@ -1,14 +1,12 @@
 """A lab's scene as a lesson shows it: with only the step's controls, or before a prediction."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pltool._scene import Axis, Handle, Line, Mark, Moving, Point, Scene, Trail, View
-
-_DRAG_HINT = re.compile(r"^(Drag|Click)\b[^.]*\.? ?")
+from pltool._scene.text import without_instructions
 
 
 def with_controls(scene: Scene, controls: Sequence[str]) -> Scene:
@@ -28,7 +26,7 @@ def with_controls(scene: Scene, controls: Sequence[str]) -> Scene:
         kept = list(marks(view))
         click = view.click if view.click and offered(view.click.path) else None
         moves = click or any(isinstance(mark, Handle) for mark in kept)
-        title = view.title if moves else _DRAG_HINT.sub("", view.title) or view.name or "The plane"
+        title = view.title if moves else without_instructions(view.title) or view.name or "The plane"
         actions = [action for action in view.actions if all(map(offered, action.edits))]
         return replace(view, title=title, marks=kept, click=click, actions=actions)
 

@@ -85,3 +85,11 @@ class Scene:
     """How long one play-through lasts at normal speed."""
     rests_at: float | None = None
     """A tick at which each new run is shown, paused, in place of playing on."""
+
+    @property
+    def view_names(self) -> dict[str, list[str]]:
+        """By panel. One with a single view has none."""
+        return {
+            key: [view.name for view in views] if views[1:] else []
+            for key, views in self.panels.items()
+        }

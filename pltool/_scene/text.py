@@ -1,5 +1,8 @@
 """Small pieces of plain text. The player typesets Unicode subscripts, and reads no markup."""
 
+import re
+
+_INSTRUCTION = re.compile(r"^(Drag|Click)\b[^.]*\.? ?")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -9,3 +12,8 @@ def indexed(symbol: str, index: int) -> str:
 
 def coordinate_name(index: int, dimension: int) -> str:
     return "xyz"[index] if dimension <= 3 else indexed("x", index + 1)
+
+
+def without_instructions(title: str) -> str:
+    """For a picture in which nothing can be dragged or clicked."""
+    return _INSTRUCTION.sub("", title)

@@ -41,13 +41,24 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Contents:
+    """Of the whole scene, shown or not."""
+
+    titles: dict[str, str]
+    view_names: dict[str, list[str]]
+    unit: str
+    span: tuple[int, int]
+    """The clock's first and last readings."""
+
+
+@dataclass(frozen=True)
 class Shown:
     """All that a page shows of a run."""
 
     report: Report
     notes: list[Note]
     scene: bytes
-    panel_titles: dict[str, str]
+    contents: Contents
     pinned_report: Report | None
     packed_outcome: bytes
     """Few pages need the outcome itself, and bytes can be counted."""
@@ -67,20 +78,21 @@ def prepare(
     outcome = _outcome(request.experiment, source, progress)
     earlier = pinned.outcome() if pinned else None
     with np.errstate(all="ignore"):
-        (scene, titles), notes = _picture(request, outcome, earlier), outcome.notes()
+        (scene, contents), notes = _picture(request, outcome, earlier), outcome.notes()
     packed = pickle.dumps(outcome, protocol=5)  # earlier protocols copy every array first
-    return Shown(outcome.report, notes, scene, titles, earlier.report if earlier else None, packed)
+    return Shown(
+        outcome.report, notes, scene, contents, earlier.report if earlier else None, packed
+    )
 
 
-def _picture(
-    request: Request, outcome: Outcome, pinned: Outcome | None
-) -> tuple[bytes, dict[str, str]]:
-    """With the title of every panel, shown or not."""
+def _picture(request: Request, outcome: Outcome, pinned: Outcome | None) -> tuple[bytes, Contents]:
     scene = outcome.scene(request.experiment)
     titles = {key: views[0].title for key, views in scene.panels.items()}
+    span = int(scene.clock.rows[0]), int(scene.clock.rows[-1])
+    contents = Contents(titles, scene.view_names, scene.unit, span)
     scene = with_pinned_run(scene, pinned.scene(request.pinned)) if pinned else scene
     scene = with_panels(scene, request.panels) if request.panels else scene
-    return encode(request.adjust_scene(scene) if request.adjust_scene else scene), titles
+    return encode(request.adjust_scene(scene) if request.adjust_scene else scene), contents
 
 
 def _outcome(

@@ -11,6 +11,7 @@ from pltool._experiment.schema import dump
 from pltool._labs.common.lab import MAX_ROUNDS, Experiment
 from pltool._serving.downloads import offline_page, trace, written
 from pltool._serving.showing import Shown
+from pltool._ui.figures import show_figure_form
 from pltool._ui.form import control_titles
 from pltool._ui.lab_state import LabState
 from pltool._ui.scripts import script
@@ -19,10 +20,14 @@ from pltool._ui.scripts import script
 @st.dialog("Share this run", width="medium")
 def share_dialog(state: LabState) -> None:
     script("dialog")(key="dialog-script")
-    files, link, python, opening = st.tabs(["Download", "Link", "Python", "Open a file"])
+    names = "Download", "Figure", "Link", "Python", "Open a file"
+    files, figure, link, python, opening = st.tabs(names, key="share-tab", on_change="rerun")
     if state.experiment is not None and state.shown is not None:
         with files:
             _downloads(state.experiment, state.shown)
+        if figure.open:  # Its preview takes a worker.
+            with figure:
+                show_figure_form(state.experiment, state.shown)
         with link:
             _link(state, state.experiment, state.shown)
         python.code(python_for(state.experiment), "python")
@@ -70,7 +75,7 @@ def _downloads(experiment: Experiment, shown: Shown) -> None:
         )
         row.markdown(explanation)
     st.caption(
-        "For a PNG, use a panel's download arrow. "
+        "For a PDF, an SVG or a PNG of a panel, open the Figure tab. "
         "For a video, use the camera at the end of the timeline."
     )
 
@@ -82,7 +87,10 @@ def _link(state: LabState, experiment: Experiment, shown: Shown) -> None:
         "Pause at round", 0, MAX_ROUNDS, None, placeholder="none: play from the start"
     )
     panels = st.multiselect(
-        "Panels", shown.panel_titles, format_func=shown.panel_titles.__getitem__, placeholder="all"
+        "Panels",
+        shown.contents.titles,
+        format_func=shown.contents.titles.__getitem__,
+        placeholder="all",
     )
     controls = None
     if st.toggle("Hide the controls", help="Students see only the ones that you keep."):

@@ -4,6 +4,7 @@ import io
 import runpy
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pandas as pd
 import pytest
@@ -98,6 +99,33 @@ def test_the_share_dialog_gives_what_reproduces_the_run(visitor, tmp_path):
     page.get_by_role("tab", name="Open a file").click()
     page.locator("input[type=file]").set_input_files(toml)
     expect(visitor.player).to_have_attribute("data-run", run)
+
+
+def test_the_share_dialog_gives_any_panel_as_a_figure(visitor, tmp_path):
+    page = visitor.open(link_to(load("flip"))).page
+    visitor.settle()
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("tab", name="Figure").click()
+    preview = page.get_by_role("dialog").locator("img")
+
+    @contextmanager
+    def new_preview():
+        before = preview.get_attribute("src")
+        yield
+        expect(preview).not_to_have_attribute("src", before)
+        visitor.settle()
+
+    with new_preview():
+        visitor.choose("Panel", "OGD calls")
+    with new_preview():
+        page.get_by_role("dialog").get_by_role("spinbutton", name="Round").fill("9")
+        page.keyboard.press("Enter")
+    for kind in ("svg", "pdf"):
+        pltool.run("flip").save_figure(path := tmp_path / f"calls.{kind}", "calls", 9)
+        button = page.get_by_role("button", name=kind.upper(), exact=True)
+        assert downloaded(visitor, button).read_bytes() == path.read_bytes()
+    with Image.open(downloaded(visitor, page.get_by_role("button", name="PNG", exact=True))) as png:
+        assert png.width == 2000
 
 
 def test_a_teachers_link_pins_a_round_and_keeps_one_control(visitor):

@@ -107,7 +107,7 @@ def test_csv_alone_has_a_byte_order_mark(tmp_path):
     assert downloads.trace(outcome_of(experiment), experiment).encode().startswith(codecs.BOM_UTF8)
 
 
-@pytest.mark.parametrize("name", ["fig.svg", "fig.PNG", "fig.pdf", "run.csv"])
+@pytest.mark.parametrize("name", ["fig.eps", "fig.JPG", "run.csv"])
 def test_a_page_is_not_exported_under_another_formats_name(command, tmp_path, name):
     status, _, complaint = command("export", "lens", "--out", tmp_path / name)
     assert (status, ".html" in complaint, contents(tmp_path)) == (2, True, {})

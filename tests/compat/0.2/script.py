@@ -87,8 +87,30 @@ def check_workbooks():
     assert len(pd.read_csv("new.csv")) == 240
 
 
+def check_figures():
+    result = pltool.run({"lab": "tracking", "rounds": 9})
+    assert "Per round" in result.panels["calls"]
+    figure = result.figure(panel="calls", round=5, view="Per round", width=127, height=70)
+    observed = next(trace for trace in figure.data if trace.name == "observed")
+    assert list(observed.y) == result.trace["calls"].tolist()[:5]
+    result.save_figure(
+        path="calls.png", panel="calls", round=5, view="Per round", width=127, height=70, dpi=100
+    )
+    command(
+        "export tracking --set rounds=9 --out same.png --panel calls --round 5 --width 127 "
+        "--height 70 --dpi 100 --view",
+        "Per round",
+    )
+    assert Path("same.png").read_bytes() == Path("calls.png").read_bytes()
+    command("export flip --out calls.svg --panel calls")
+    assert "observed</text>" in Path("calls.svg").read_text("utf-8")
+    command("export flip --out flip.pdf")
+    assert Path("flip.pdf").read_bytes().startswith(b"%PDF")
+
+
 if __name__ == "__main__":
     check_solve()
     check_own_algorithms()
     check_classifier()
     check_workbooks()
+    check_figures()
