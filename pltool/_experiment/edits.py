@@ -5,6 +5,7 @@ from copy import deepcopy
 from typing import Any
 
 from pltool._engine.core.errors import PltoolError
+from pltool._experiment.names import parameter_key, require_used
 from pltool._experiment.paths import assign, parse_value
 from pltool._experiment.schema import Key, Table, keys_of
 from pltool._labs import LABS
@@ -22,6 +23,12 @@ def locate(data: Table, path: str) -> tuple[Key, Table] | None:
         if not parts:
             return key, table
         value = table.get(key.name, {})
+        if (
+            key.holds_named_numbers
+            and isinstance(value, dict)
+            and (name := ".".join(parts)) in value
+        ):
+            return parameter_key(name, value[name]), value
         if key.is_list and isinstance(value, list):
             value = dict(zip(map(str, range(len(value))), value, strict=True)).get(parts.pop(0))
         if not (key.holds_tables and isinstance(value, dict) and parts):
@@ -91,6 +98,10 @@ def with_settings(data: Table, settings: Iterable[str]) -> Table:
 
 def with_values(data: Table, pairs: Iterable[tuple[str, Any]]) -> Table:
     """Set keys by path. Kinds go first, so that their order does not matter."""
-    for path, value in sorted(pairs, key=lambda pair: not pair[0].endswith(".kind")):
+    pairs = sorted(pairs, key=lambda pair: not pair[0].endswith(".kind"))
+    added = [path for path, _ in pairs if ".parameters." in path and not locate(data, path)]
+    for path, value in pairs:
         data = edited(data, path, value)
+    if added:
+        require_used(data, added)
     return data

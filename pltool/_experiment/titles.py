@@ -6,6 +6,8 @@ from dataclasses import is_dataclass
 from functools import cache
 from typing import Any
 
+from pltool._engine.formula.declarations import REMEDY
+from pltool._experiment.names import label_of
 from pltool._experiment.schema import Key, Table, keys_of
 from pltool._labs import LABS
 
@@ -37,7 +39,9 @@ def with_titles(message: str, data: Table) -> str:
         return _reworded(message, data, {})
     key, title = found
     if key.types == (str,):
-        return f"{title}: {problem}"  # It quotes what was typed.
+        problem, lines, _ = problem.partition(f"{REMEDY} with")  # It quotes what was typed.
+        problem = problem.replace(' with drift.kind = "typed"', "")
+        return f"{title}: {problem}" + f"{REMEDY} or a slider." * bool(lines)
     return f"{title}: {_reworded(problem, data, _PLAIN_WORDS)}"
 
 
@@ -70,6 +74,8 @@ def _follow(data: Table, path: str) -> tuple[Key, str] | None:
             cls = _class_of(key, table)
             holders.append(title)
             continue
+        if key.holds_named_numbers and parts:
+            return key, label_of(parts[0])
         if not key.holds_tables and parts:
             if not (key.is_list and all(map(str.isdecimal, parts))):
                 return None

@@ -40,7 +40,11 @@ def _out_of_reach(step: Step, challenge: Challenge) -> Iterator[str]:
     data = step.data or {}
     controls = data["show"]["controls"]
     # A table's control is only its menu of kinds. A list's has all that is in it.
-    lists = [path for path in controls if (found := locate(data, path)) and found[0].is_list]
+    lists = [
+        path
+        for path in controls
+        if (found := locate(data, path)) and (found[0].is_list or found[0].holds_named_numbers)
+    ]
     for path, value in challenge.solution.items():
         if path in controls or edited(data, path, value) == data:
             continue

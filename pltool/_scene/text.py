@@ -10,8 +10,10 @@ def indexed(symbol: str, index: int) -> str:
     return symbol + str(index).translate(_SUBSCRIPTS)
 
 
-def coordinate_name(index: int, dimension: int) -> str:
-    return "xyz"[index] if dimension <= 3 else indexed("x", index + 1)
+def coordinate_names(dimension: int) -> list[str]:
+    """Where the user has named none."""
+    numbered = [indexed("x", index + 1) for index in range(dimension)]
+    return list("xyz"[:dimension]) if dimension <= 3 else numbered
 
 
 def without_instructions(title: str) -> str:

@@ -1,22 +1,28 @@
 """The sidebar's controls, generated from the experiment's classes."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 import streamlit as st
 
+from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.parameters import Control
 from pltool._engine.core.text import format_number
+from pltool._engine.formula import read_heading
 from pltool._engine.problems.typed import SENSES
 from pltool._experiment.edits import PAIRED_LISTS
-from pltool._experiment.reshaping import refitted
+from pltool._experiment.names import formula_holder, label_of, parameter_key
 from pltool._experiment.schema import Key, Table, dump, keys_of
 from pltool._experiment.titles import title_of
 from pltool._labs import LABS
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import literal
+from pltool._scene.text import coordinate_names
 from pltool._ui.lab_state import ItemFolder, LabState
+from pltool._ui.names import parameter_widget, retype, show_offers, variables_widget
 from pltool._ui.widgets import axes_widget, bound, lines_widget, stops_of, value_widget
 
 _OTHER_GROUP = "Start and seed"
@@ -71,7 +77,7 @@ def show_form(
     for entry in _entries(LABS[state.lab], state.draft):
         if unused.get(entry.path) == "" or entry.key.name == SENSES[1]:  # it shares a box
             continue
-        if entry.control.first:
+        if entry.control.first or (entry.key.name == "variables" and entry.value):
             _show(state, entry, experiment)
             if additions and entry.path in additions:
                 additions[entry.path]()
@@ -86,7 +92,8 @@ def show_form(
 
 
 def control_titles(state: LabState) -> dict[str, str]:
-    return _distinct_titles(list(_entries(LABS[state.lab], state.draft)), state.draft)
+    entries = _entries(LABS[state.lab], state.draft)
+    return _distinct_titles([e for e in entries if not e.key.holds_named_numbers], state.draft)
 
 
 def show_controls(state: LabState, paths: Sequence[str], places: Sequence[Any]) -> None:
@@ -94,9 +101,16 @@ def show_controls(state: LabState, paths: Sequence[str], places: Sequence[Any]) 
     entries = {entry.path: entry for entry in _with_lists_opened(LABS[state.lab], state.draft)}
     experiment = state.check()[0] or state.experiment
     for path, place in zip(paths, places, strict=True):
-        if path in entries:
-            with place:
+        with place:
+            if path in entries and not entries[path].key.holds_named_numbers:
                 _show(state, entries[path], experiment)
+            # The table of parameters stands for all of its sliders.
+            for inner, entry in entries.items() if path.endswith(".parameters") else ():
+                if inner.startswith(f"{path}.") and inner not in paths:
+                    _show(state, entry, experiment)
+    if places:
+        with places[-1]:
+            show_offers(state)
 
 
 def folder_of(
@@ -108,10 +122,15 @@ def folder_of(
 
 def _entries(cls: type, table: Table, prefix: str = "", group: str = "") -> Iterator[_Entry]:
     for key in keys_of(cls).values():
-        if (control := key.control) is None or key.name in ("variables", "parameters"):
+        if (control := key.control) is None:
             continue
         value, path = table.get(key.name, dump(key.default)), prefix + key.name
-        if not key.holds_tables:
+        if key.holds_named_numbers:
+            yield _Entry(path, key, control, value, group, table)
+            for name, number in value.items():
+                own = parameter_key(name, number)
+                yield _Entry(f"{path}.{name}", own, own.control or control, number, group, value)
+        elif not key.holds_tables:
             yield _Entry(path, key, control, value, group or _OTHER_GROUP, table)
         elif key.is_list:
             yield _Entry(path, key, control, value, control.title, table)
@@ -148,6 +167,15 @@ def _show(state: LabState, entry: _Entry, experiment: Experiment | None) -> None
     if entry.key.holds_tables:
         _kind_menu(state, entry, state_key)
         return
+    if entry.key.holds_named_numbers:
+        show_offers(state)
+        return
+    if ".parameters." in entry.path:
+        parameter_widget(state, entry.path, entry.key, entry.value)
+        return
+    if entry.key.name == "variables":
+        variables_widget(state, entry.path, entry.control, entry.value or [])
+        return
     if entry.key.is_list and entry.key.types == (str,):
         _lines(state, entry, state_key)
         return
@@ -156,13 +184,17 @@ def _show(state: LabState, entry: _Entry, experiment: Experiment | None) -> None
         return
 
     def report(value: Any) -> None:
-        state.edit({entry.path: value})
+        edit = partial(state.edit, {entry.path: value})
         if entry.key.types == (str,):
-            state.change(refitted)
+            retype(state, edit)
+        else:
+            edit()
 
     if entry.path == "axes":
         dimension = len(state.draft.get("start", entry.value))
-        axes_widget(state_key, entry.control, entry.value, dimension, report)
+        names = state.draft.get(formula_holder(state.draft) or "", {}).get("variables", ())
+        names = [*map(label_of, names)] if len(names) == dimension else coordinate_names(dimension)
+        axes_widget(state_key, entry.control, entry.value, names, report)
         return
     reason = experiment.unused().get(entry.path, "") if experiment else ""
     if experiment and reason and (used := experiment.in_effect().get(entry.path)) is not None:
@@ -176,6 +208,13 @@ def _objective(state: LabState, entry: _Entry) -> None:
     """One box for the formula, under a switch that says which key holds it."""
     sense = next((name for name in SENSES if name in entry.table), SENSES[0])
     formula, state_key = entry.table.get(sense, ""), f"{state.name}:problem"
+
+    def take(text: str) -> None:
+        wanted = sense
+        with suppress(PltoolError):
+            wanted = read_heading(text).sense or sense
+        retype(state, partial(state.type_objective, wanted, text))
+
     st.segmented_control(
         "Objective",
         SENSES,
@@ -187,7 +226,7 @@ def _objective(state: LabState, entry: _Entry) -> None:
     st.text_input(
         sense.capitalize(),
         label_visibility="collapsed",
-        **bound(f"{state_key}.formula", formula, lambda new: state.type_objective(sense, new)),
+        **bound(f"{state_key}.formula", formula, take),
     )
 
 
@@ -206,10 +245,10 @@ def _lines(state: LabState, entry: _Entry, state_key: str) -> None:
         if partners:
             boxes[index] = text.strip()
             used = max((place + 1 for place, box in enumerate(boxes) if box), default=0)
-            state.edit({entry.path: boxes[:used]})
+            edits: Table = {entry.path: boxes[:used]}
         else:
-            state.edit({f"{entry.path}.{index}": text if text.strip() else None})
-        state.change(refitted)
+            edits = {f"{entry.path}.{index}": text if text.strip() else None}
+        retype(state, partial(state.edit, edits))
 
     lines_widget(state_key, entry.control, boxes, hints, report)
 

@@ -22,7 +22,12 @@ MAX_SIDE = 7
 
 # Each lab's most telling figure is the first of these that it has.
 _TELLING = (
-    *("calls.observed", "solutions.shrunk.held_out.error", "players.0.kkt_residual"),
+    *(
+        "primal.value",
+        "calls.observed",
+        "solutions.shrunk.held_out.error",
+        "players.0.kkt_residual",
+    ),
     *("players.swap_regret.swap", "worst_ratio", "last.gap", "last.mean_gap", "distance"),
 )
 _CURVES = ("batch_variance.", "rates.")

@@ -11,7 +11,6 @@ import streamlit as st
 from pltool._engine.core.parameters import Control
 from pltool._engine.core.text import format_number
 from pltool._experiment.schema import Key
-from pltool._scene.text import coordinate_name
 from pltool._ui.grid import grid_widget
 
 Report = Callable[[Any], None]
@@ -33,7 +32,7 @@ def value_widget(
     """`disabled` is the reason that the value has no effect."""
     common: dict[str, Any] = {
         "label": control.title,
-        "help": disabled or control.help,
+        "help": disabled or control.help or None,
         "disabled": bool(disabled),
     }
     if key.is_list and get_origin(key.types[0]) is tuple:
@@ -74,7 +73,7 @@ def value_widget(
 
 
 def axes_widget(
-    state_key: str, control: Control, axes: list[int], dimension: int, report: Report
+    state_key: str, control: Control, axes: list[int], names: Sequence[str], report: Report
 ) -> None:
     """Two menus of coordinates. Choosing the other menu's coordinate swaps the two."""
     for side, column in enumerate(st.columns(2)):
@@ -84,10 +83,10 @@ def axes_widget(
 
         column.selectbox(
             ("Slice across", "Slice up")[side],
-            range(1, dimension + 1),
-            format_func=lambda axis: coordinate_name(axis - 1, dimension),
+            range(1, len(names) + 1),
+            format_func=lambda axis: names[axis - 1],
             help=control.help,
-            **bound(f"{state_key}.{side}", min(axes[side], dimension), choose),
+            **bound(f"{state_key}.{side}", min(axes[side], len(names)), choose),
         )
 
 
@@ -106,7 +105,7 @@ def stops_of(key: Key, control: Control) -> list[float]:
     if control.linear:
         unit = 10.0 ** math.floor(math.log10((high - low) / 20))
         step = 1.0 if whole else unit * (5 if (high - low) / unit >= 100 else 1)
-        stops = [round(low + index * step, 10) for index in range(round((high - low) / step) + 1)]
+        stops = [round(low + index * step, 12) for index in range(round((high - low) / step) + 1)]
     else:
         steps = _FINE_STEPS if high / low <= 1e4 else _COARSE_STEPS
         decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)

@@ -12,12 +12,12 @@ from pltool._engine.formula.cursor import Cursor
 from pltool._engine.formula.indices import SUM, run_of_sum, whole_number
 from pltool._engine.formula.names import Name
 from pltool._engine.formula.tokens import Token
-from pltool._engine.formula.tree import Expression, branch, leaf
+from pltool._engine.formula.tree import Expression, Node, branch, leaf
 from pltool._engine.formula.unknown import undeclared
 
 T = TypeVar("T")
 
-_ORDERS = {(1.0,): "1", (2.0,): "2"}
+_ORDERS: dict[tuple[Node, ...], str] = {(1.0,): "1", (2.0,): "2"}
 
 
 @dataclass

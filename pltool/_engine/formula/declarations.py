@@ -17,6 +17,8 @@ from pltool._engine.formula.unknown import UnknownNameError
 from pltool._engine.formula.variables import LETTERED, NUMBERED
 
 MAX_PARAMETERS = 40
+REMEDY = "Make it a variable"
+"""Begins the lines that a file should add, which a page replaces with buttons."""
 
 Reader = Callable[[Scope], Iterable[Expression]]
 """Reads one typed text, with its parameters left as symbols."""
@@ -64,7 +66,10 @@ class Survey(NamedTuple):
 
 
 def survey(
-    texts: Iterable[Reader], variables: Sequence[str] | None, parameters: Mapping[str, float]
+    texts: Iterable[Reader],
+    variables: Sequence[str] | None,
+    parameters: Mapping[str, float],
+    with_round: bool = False,
 ) -> Survey:
     unknown: list[str] = []
     used: set[str] = set()
@@ -72,7 +77,9 @@ def survey(
     for read in texts:
         while True:
             try:
-                scope = Scope(variables, {**parameters, **dict.fromkeys(unknown, 2.0)})
+                scope = Scope(
+                    variables, {**parameters, **dict.fromkeys(unknown, 2.0)}, with_round=with_round
+                )
                 used.update(name for each in read(scope) for name in each.variables)
             except UnknownNameError as error:
                 if error.name not in unknown and len(unknown) < MAX_DIMENSION:
@@ -100,18 +107,16 @@ def reading(
     texts: Iterable[Reader],
     variables: Sequence[str] | None,
     parameters: Mapping[str, float],
+    with_round: bool = False,
 ) -> Iterator[None]:
     """Blames errors on a field, and gives the line that declares a name that is not known."""
     with blamed_on(field):
         try:
             yield
         except UnknownNameError as error:
-            found = survey(texts, variables, parameters)
+            found = survey(texts, variables, parameters, with_round)
             new = found.unknown or [error.name]
             raise FieldError(field, f"{error} {_lines(found.variables, parameters, new)}") from None
-
-
-REMEDY = "Make it a variable"
 
 
 def _toml_key(name: str) -> str:

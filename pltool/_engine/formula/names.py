@@ -35,7 +35,7 @@ BUILT_IN = {*OPERATIONS, *ALIASES, "norm", "sum", "prod"} - {"π"}
 
 class Name(NamedTuple):
     stem: str
-    index: str = ""
+    subscript: str = ""
 
     @classmethod
     def of(cls, spelling: str) -> "Name":
@@ -55,20 +55,20 @@ class Name(NamedTuple):
     @property
     def node(self) -> str:
         """As a tree holds it, and as plain text prints it."""
-        if self.index and not self.index.isdecimal():
-            return f"{self.stem}_{self.index}"
-        return _OWN_E if self == ("e", "") else self.stem + self.index
+        if self.subscript and not self.subscript.isdecimal():
+            return f"{self.stem}_{self.subscript}"
+        return _OWN_E if self == ("e", "") else self.stem + self.subscript
 
     @property
     def label(self) -> str:
         """For an axis or a control."""
-        if self.index and not self.index.isdecimal():
+        if self.subscript and not self.subscript.isdecimal():
             return self.node
-        return self.stem + self.index.translate(_TO_SUBSCRIPTS)
+        return self.stem + self.subscript.translate(_TO_SUBSCRIPTS)
 
     @property
     def latex(self) -> str:
-        return _latex(self.stem) + (f"_{{{_latex(self.index)}}}" if self.index else "")
+        return _latex(self.stem) + (f"_{{{_latex(self.subscript)}}}" if self.subscript else "")
 
     @property
     def stem_pattern(self) -> str:
@@ -77,11 +77,11 @@ class Name(NamedTuple):
     @property
     def pattern(self) -> str:
         """Every spelling of it, unless a longer index follows."""
-        index = _either_spelling(self.index)
-        if self.index.isdecimal():
-            lowered = self.index.translate(_TO_SUBSCRIPTS)
+        index = _either_spelling(self.subscript)
+        if self.subscript.isdecimal():
+            lowered = self.subscript.translate(_TO_SUBSCRIPTS)
             index = rf"(?:_?{index}|_\{{\s*{index}\s*\}}|{lowered})"
-        elif self.index:
+        elif self.subscript:
             index = rf"(?:_{index}|_\{{\s*{index}\s*\}})"
         return rf"{self.stem_pattern}{index}(?![0-9{SUBSCRIPTS}_])"
 

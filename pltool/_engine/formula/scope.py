@@ -51,9 +51,9 @@ class Scope:
     @cached_property
     def vectors(self) -> dict[str, list[str]]:
         """Where x1, x2, … were named and x means nothing else, it stands for them all."""
-        numbered = [name for name in self._names.values() if name.index.isdecimal()]
+        numbered = [name for name in self._names.values() if name.subscript.isdecimal()]
         vectors: dict[str, list[str]] = {}
-        for name in sorted(numbered, key=lambda name: int(name.index)):
+        for name in sorted(numbered, key=lambda name: int(name.subscript)):
             if not self.knows(name.stem) and name.stem not in (*BUILT_IN, "e", "π"):
                 vectors.setdefault(name.stem, []).append(name.node)
         return {stem: names for stem, names in vectors.items() if len(names) > 1}
@@ -62,7 +62,7 @@ class Scope:
     def index_sets(self) -> set[tuple[int, ...]]:
         """Of the vectors of variables."""
         return {
-            tuple(int(self._names[name].index) for name in names)
+            tuple(int(self._names[name].subscript) for name in names)
             for names in self.vectors.values()
             if names[0] in self.variables
         }

@@ -133,6 +133,10 @@ class Objective(ABC):
         """Whether it is known to be tame on bounded sets, which implies Kurdyka–Łojasiewicz."""
         return True
 
+    def names(self, dimension: int) -> tuple[str, ...]:
+        """Of the variables, if it was typed."""
+        return ()
+
     def check_dimension(self, dimension: int) -> None:  # noqa: B027
         """Refuse a dimension in which the function does not exist."""
 

@@ -1,10 +1,11 @@
 """A formula that the user typed. Its constants are proved where the prover can decide them."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.constants import Constant, no_beta
-from pltool._engine.core.errors import PltoolError, blamed_on
+from pltool._engine.core.errors import FieldError, PltoolError, blamed_on
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import NamedNumbers, component, parameter
 from pltool._engine.core.text import format_point
@@ -24,7 +25,7 @@ from pltool._engine.formula.declarations import (
     reading,
     variables_parameter,
 )
-from pltool._engine.formula.scope import settings_latex, settings_text
+from pltool._engine.formula.scope import ROUND, settings_latex, settings_text, with_values
 from pltool._engine.formula.tree import Node, fold
 from pltool._engine.objectives.base import Objective, Placement
 
@@ -48,7 +49,7 @@ class TypedObjective(Objective):
     variables: tuple[str, ...] | None = variables_parameter()
 
     def __post_init__(self) -> None:
-        self.check_dimension(self.natural_dimension)
+        _ = self.natural_dimension  # reads the formula, so that a bad one is refused here
 
     @cached_property
     def scope(self) -> Scope:
@@ -59,12 +60,27 @@ class TypedObjective(Objective):
         return self.scope.bound(self._written)
 
     def names(self, dimension: int) -> tuple[str, ...]:
-        return self.scope.coordinates([self.expression], dimension)
+        return self.scope.coordinates([self._at_first], dimension)
+
+    @cached_property
+    def _at_first(self) -> Expression:
+        return with_values(self.expression, {ROUND: 1.0} if self.moves else {})
+
+    @property
+    def moves(self) -> bool:
+        """Whether it holds t as the round, which only tracking can give a value."""
+        return ROUND in self._written.variables and not self.scope.knows(ROUND)
 
     @cached_property
     def _written(self) -> Expression:
         """With its parameters as symbols."""
-        with reading("formula", readers(self.formula), self.variables, self.parameters):
+        with suppress(FieldError):
+            return self._read("formula", self.scope)
+        return self._read("formula", Scope(self.variables, self.parameters, with_round=True))
+
+    def _read(self, field: str, scope: Scope) -> Expression:
+        texts = readers(self.formula)
+        with reading(field, texts, self.variables, self.parameters, scope.has_round):
             heading = read_heading(self.formula)
             if heading.constraints:
                 raise PltoolError(
@@ -75,7 +91,7 @@ class TypedObjective(Objective):
                     "this lab only minimizes. Type the formula's negative, as in -(x y), "
                     "or maximize it in the game."
                 )
-            written = parse_expression(heading.formula, self.scope)
+            written = parse_expression(heading.formula, scope)
             heading.check_over(filter(self.scope.is_variable, written.variables))
             return written
 
@@ -92,9 +108,11 @@ class TypedObjective(Objective):
     @property
     def natural_dimension(self) -> int:
         with blamed_on("formula"):
-            return len(self.scope.coordinates([self.expression]))
+            return len(self.scope.coordinates([self._at_first]))
 
     def check_dimension(self, dimension: int) -> None:
+        if self.moves:
+            self._read("objective.formula", self.scope)  # refuses t, as it does any unknown name
         with blamed_on("domain"):
             self._program(dimension)
 

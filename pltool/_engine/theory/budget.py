@@ -16,18 +16,18 @@ def steps_to_reach(kappa: float, gap: float, epsilon: float) -> int:
     return math.ceil(unrounded_steps(kappa, gap, epsilon))
 
 
-def closed_form(kappas: Array, first_gap: float, drift: float, epsilon: float) -> Array:
+def closed_form(kappas: Array, first_gap: float, drift: Array | float, epsilon: float) -> Array:
     """κ(ln(M/ε) + T ln(1 + 2C/ε)), split into its rounds."""
-    steps = kappas * math.log1p(2 * drift / epsilon)
+    steps = kappas * np.log1p(2 * drift / epsilon)
     steps[0] += unrounded_steps(float(kappas[0]), first_gap, epsilon)
     return steps
 
 
-def envelope(kappa: float, first_gap: float, drift: float, steps: Integers) -> Array:
+def envelope(kappa: float, first_gap: float, drift: Array | float, steps: Integers) -> Array:
     """U_t = (1 − 1/κ)^(k_t) (U_{t−1} + 2C_t), which bounds the gap for any step counts k_t."""
     bounds = np.empty(len(steps))
-    opening = first_gap
+    opening, later = first_gap, [*np.broadcast_to(drift, len(steps))[1:].tolist(), 0.0]
     for index, contraction in enumerate(((1 - 1 / kappa) ** steps).tolist()):
         bounds[index] = closing = contraction * opening
-        opening = closing + 2 * drift
+        opening = closing + 2 * later[index]
     return bounds

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from pltool._engine.core.arrays import Array, Integers
-from pltool._engine.core.constants import Constants, Given
+from pltool._engine.core.constants import Constants, Given, Origin
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.oracle import MAX_CALLS, Oracle, too_much_work
 from pltool._engine.core.progress import Progress
@@ -15,19 +15,22 @@ from pltool._engine.core.records import InnerPaths
 from pltool._engine.theory import tracking as claims
 from pltool._engine.theory.budget import closed_form, envelope
 from pltool._engine.theory.check import Check, Claim
-from pltool._engine.tracking.drifts.moving import MovingFunction
 from pltool._engine.tracking.drifts.pacing import DriftSetup
+from pltool._engine.tracking.drifts.sequence import FunctionSequence
+from pltool._engine.tracking.drifts.typed import TypedMotion
 from pltool._engine.tracking.stopping import STOPPING_RULES, Stop
 from pltool._engine.tracking.tracker import Loss, StoppingRule, ThetaMove, track
 
 MAX_BUDGET = 1_000_000_000
+_NO_PROVED_DRIFT = "No bound was proved, so Cₜ is estimated by the search that would check it."
 
 
 @dataclass(frozen=True)
 class TrackingSettings:
-    setup: DriftSetup
+    setup: DriftSetup | TypedMotion
     start: Array
     drift: float
+    """The C_t that the user set. A typed motion finds its own."""
     epsilon: float
     rounds: int
     stop: Stop
@@ -43,11 +46,22 @@ class TrackingSettings:
 @dataclass(frozen=True)
 class TrackingProblem:
     settings: TrackingSettings
-    moving: MovingFunction
+    moving: FunctionSequence
     out_of_room: bool
     minimizers: Array
     minima: Array
     """Each round's least value. The tracker sees only the first, through M."""
+
+    @cached_property
+    def drift_bounds(self) -> tuple[Array, Origin]:
+        """Each round's C_t."""
+        if isinstance(self.moving, TypedMotion):
+            return self.moving.drift_bounds
+        return np.full(self.settings.rounds, self.settings.drift), "given"
+
+    @property
+    def drifts(self) -> Array:
+        return self.drift_bounds[0]
 
     def gap(self, t: int, point: Array) -> float:
         return float(self.moving.value(point, t) - self.minima[t])
@@ -62,20 +76,21 @@ class TrackingProblem:
         settings = self.settings
         kappa = settings.constants.kappa if settings.constants.mu.value > 0 else np.nan
         kappas = np.full(settings.rounds, kappa)
-        return closed_form(kappas, self.first_gap, settings.drift, settings.epsilon)
+        return closed_form(kappas, self.first_gap, self.drifts, settings.epsilon)
 
     def moves(self, take: StoppingRule, progress: Progress) -> Iterator[tuple[ThetaMove, int]]:
         """Each round of Algorithm 2, and the gradient calls so far."""
         settings, moving = self.settings, self.moving
         mu, beta = settings.constants.mu.value, settings.constants.beta.value
 
+        drifts = self.drifts.tolist()
         t, oracle = 0, Oracle(lambda: progress(t / settings.rounds))
 
         def losses() -> Iterator[Loss]:
             nonlocal t
             for t in range(settings.rounds):
                 gradient = oracle.counting(moving.gradient_of(t))
-                yield Loss(gradient, mu, beta, settings.drift, partial(self.gap, t))
+                yield Loss(gradient, mu, beta, drifts[t], partial(self.gap, t))
 
         for move in track(losses(), moving.domain, settings.start, settings.epsilon, take):
             yield move, oracle.calls
@@ -118,7 +133,7 @@ class TrackingRun:
     def envelope(self) -> Array:
         if not self.has_budget:
             return np.full(len(self.points), np.nan)
-        kappa, drift = self.settings.constants.kappa, self.settings.drift
+        kappa, drift = self.settings.constants.kappa, self.problem.drifts
         return envelope(kappa, self.problem.first_gap, drift, self.calls)
 
     @property
@@ -128,12 +143,16 @@ class TrackingRun:
 
     def checks(self) -> list[Check]:
         problem, settings, constants = self.problem, self.settings, self.settings.constants
-        rounding = 1e-12 * (np.abs(problem.minima).max() + abs(problem.first_gap) + settings.drift)
-        drift = claims.DRIFT.compare(problem.moving.changes, settings.drift, rounding=rounding)
+        drifts, origin = problem.drift_bounds
+        rounding = 1e-12 * (np.abs(problem.minima).max() + abs(problem.first_gap) + drifts.max())
+        if origin == "estimated":
+            drift = claims.DRIFT.not_applicable(_NO_PROVED_DRIFT)
+        else:
+            drift = claims.DRIFT.compare(problem.moving.changes, drifts, rounding=rounding)
         if not self.has_budget:
             rest = claims.WARM_START, claims.ACCURACY, claims.ENVELOPE, claims.CALLS
             return [drift, *(claim.not_applicable(claims.NOT_PL) for claim in rest)]
-        opening = np.r_[np.inf, np.full(settings.rounds - 1, 2 * settings.drift + settings.epsilon)]
+        opening = np.r_[np.inf, 2 * drifts[1:] + settings.epsilon]
         compare = partial(Claim.compare, assuming=constants, rounding=rounding)
         return [
             drift,
@@ -145,7 +164,11 @@ class TrackingRun:
 
 
 def run_tracker(settings: TrackingSettings, progress: Progress) -> TrackingRun:
-    moving, out_of_room = settings.setup.paced(settings.drift, settings.rounds, settings.seed)
+    moving: FunctionSequence
+    if isinstance(settings.setup, TypedMotion):
+        moving, out_of_room = settings.setup, False
+    else:
+        moving, out_of_room = settings.setup.paced(settings.drift, settings.rounds, settings.seed)
     problem = TrackingProblem(settings, moving, out_of_room, *moving.minima())
     limit = MAX_CALLS if settings.stop == "budget" else MAX_BUDGET
     if (allowed := problem.closed_form.sum()) > limit:

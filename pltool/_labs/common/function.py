@@ -36,9 +36,12 @@ class FunctionExperiment(Experiment):
 
     def __post_init__(self) -> None:
         domain, start = self._space()
-        self.objective.check_dimension(len(start))
+        self._check_objective(len(start))
         check_axes(self.axes, len(start))
         self._settle(domain=domain, start=start)
+
+    def _check_objective(self, dimension: int) -> None:
+        self.objective.check_dimension(dimension)
 
     def _default_domain(self, dimension: int) -> AnyDomain:
         return self.objective.default_domain(dimension)
@@ -79,6 +82,7 @@ def halted(
         properties.start,
         ["step", *trace_columns],
         ["constants"],
+        properties.objective.names(len(properties.start)),
     )
 
 

@@ -42,7 +42,8 @@ class FunctionPlot:
             margin = (upper - lower).max() / 2
             beyond = np.clip(self.beyond, lower - margin, upper + margin)
             bounds = square_around(np.vstack([lower, upper, beyond]))
-        return Plane(properties.domain, bounds, through, self.axes)
+        names = properties.objective.names(len(through))
+        return Plane(properties.domain, bounds, through, self.axes, names)
 
     def place(self, points: Array) -> Array:
         if self.plane.dimension > 1:

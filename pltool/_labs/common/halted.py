@@ -25,6 +25,8 @@ class Halted(Outcome):
     trace_columns: Sequence[str]
     fields: Sequence[str] = ()
     """Of the lab's summary, which scripts count on. They are all null."""
+    names: Sequence[str] = ()
+    """Of the variables."""
 
     def trace(self) -> dict[str, Numbers]:
         return {name: np.empty(0) for name in self.trace_columns}
@@ -36,7 +38,8 @@ class Halted(Outcome):
         return []
 
     def scene(self, experiment: Any) -> Scene:
-        plane = Plane(self.domain, frame_around(self.domain, self.start[None]), self.start)
+        frame = frame_around(self.domain, self.start[None])
+        plane = Plane(self.domain, frame, self.start, names=self.names)
         title = "The run could not begin"
         if plane.dimension == 1:
             view = plane.curve_view(title, self.function(plane.curve_nodes), [], self.start)

@@ -9,6 +9,7 @@ from pltool._engine.core.arrays import Array, as_vector
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Bounds, Domain
 from pltool._engine.domains.limits import Limits
+from pltool._engine.formula import Name
 from pltool._engine.numerics.search import lattice
 from pltool._scene import (
     Action,
@@ -22,7 +23,7 @@ from pltool._scene import (
     Trail,
     View,
 )
-from pltool._scene.text import coordinate_name
+from pltool._scene.text import coordinate_names
 
 _CURVE_POINTS = 97
 
@@ -65,6 +66,8 @@ class Plane:
     through: Array
     """The point whose other coordinates a still slice keeps."""
     chosen_axes: tuple[int, int] = (1, 2)
+    names: Sequence[str] = ()
+    """Of the variables, as a formula has them."""
 
     @property
     def dimension(self) -> int:
@@ -138,7 +141,8 @@ class Plane:
         return Target(path, as_vector(point), self.axes)
 
     def axis(self, which: int) -> Axis:
-        name = coordinate_name(self.axes[which], self.dimension)
+        names = [Name.of(name).label for name in self.names] or coordinate_names(self.dimension)
+        name = names[self.axes[which]]
         return Axis(name, float(self._window[0][which]), float(self._window[1][which]))
 
     def view(

@@ -92,7 +92,15 @@ def duality_outcome(
         message = "No point was found at which every formula has a value. Move the start to one."
         report = Report("undefined", message, notices)
         objective = partial(_objective, problem)
-        return Halted(report, objective, problem.domain, problem.start, ["dual_function"], _FIELDS)
+        return Halted(
+            report,
+            objective,
+            problem.domain,
+            problem.start,
+            ["dual_function"],
+            _FIELDS,
+            problem.names,
+        )
     found = Findings.of(analysis, multipliers, focus)
     endings: dict[float, Status] = {np.inf: "infeasible", -np.inf: "unbounded"}
     status = endings.get(found.primal.value, "completed")

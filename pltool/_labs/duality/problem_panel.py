@@ -21,7 +21,7 @@ _MOST_ARROWS = 4
 def problem_views(words: Words, shapes: tuple[AnyShape, ...], axes: tuple[int, int]) -> list[View]:
     found, problem = words.found, words.found.problem
     through = problem.start if found.primal.point is None else found.primal.point
-    plane = Plane(problem.domain, found.frame, through, axes)
+    plane = Plane(problem.domain, found.frame, through, axes, problem.names)
     if plane.dimension == 1:
         return _curve_views(words, plane)
     links = found.links

@@ -106,6 +106,7 @@ def game_outcome(analysis: Analysis, notices: Sequence[str]) -> Outcome:
             problem.start,
             list(_trace(analysis)),
             ["proof", "swap_regret", "multipliers", "solutions"],
+            problem.names,
         )
     report = Report(*diagnose(analysis), [*notices, *warnings(analysis)], game_checks(analysis))
     return GameOutcome(with_central_path(report, analysis), analysis)

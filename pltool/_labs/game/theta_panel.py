@@ -102,7 +102,7 @@ def plane_of(analysis: Analysis, visited: Array, axes: tuple[int, int]) -> Plane
         shown = np.where(np.isin(np.arange(1, problem.dimension + 1), axes), shown, visited[-1])
         least = min(float(np.ptp(shown, axis=0).max()), least) or least
     bounds = frame_around(problem.domain, shown, least)
-    return Plane(problem.domain, bounds, visited[-1], axes)
+    return Plane(problem.domain, bounds, visited[-1], axes, problem.names)
 
 
 def surface_of(problem: Problem, plane: Plane, through: Array | None) -> Surface:

@@ -6,13 +6,16 @@ from typing import ClassVar, Literal
 
 from pltool._engine.core.arrays import Vector
 from pltool._engine.core.constants import Given
-from pltool._engine.core.errors import FieldError
+from pltool._engine.core.errors import FieldError, blamed_on
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain, Box
+from pltool._engine.formula.scope import ROUND
 from pltool._engine.objectives import AnyObjective, Quadratic
-from pltool._engine.tracking.drifts import AnyDrift, Circle
+from pltool._engine.objectives.typed import TypedObjective
+from pltool._engine.tracking.drifts import AnyDrift, Circle, Drift
 from pltool._engine.tracking.drifts.pacing import DriftSetup
+from pltool._engine.tracking.drifts.typed import TypedMotion, typed_motion
 from pltool._engine.tracking.run import TrackingSettings
 from pltool._engine.tracking.stopping import Stop, stop_parameter
 from pltool._labs.common.function import FunctionExperiment
@@ -61,12 +64,35 @@ class Tracking(FunctionExperiment):
         super().__post_init__()
         domain, start = self._space()
         domain.require_bounds(len(start))
-        if self.drift.turns and len(start) != 2:
+        if isinstance(self.drift, Drift) and self.drift.turns and len(start) != 2:
             raise FieldError("drift", "rotation needs two variables. Choose another kind.")
         if self.scale_against == "kappa" and not hasattr(self.objective, "beta"):
             raise FieldError(
                 "scale_against", "κ can vary only for a function with free μ and β. Choose one."
             )
+
+    def _check_objective(self, dimension: int) -> None:
+        typed = self.objective if isinstance(self.objective, TypedObjective) else None
+        if isinstance(self.drift, Drift):
+            if typed and typed.moves:
+                raise FieldError(
+                    "objective.formula",
+                    't has no value here. Make it the round with drift.kind = "typed".',
+                )
+            super()._check_objective(dimension)
+        elif typed is None:
+            raise FieldError(
+                "drift", "this motion needs a typed function. Type one that holds t, the round."
+            )
+        elif typed.scope.knows(ROUND):
+            raise FieldError("drift", "t is the round here. Give your own t another name.")
+        elif self.scale_against == "drift":
+            raise FieldError(
+                "scale_against", "the formula sets Cₜ, so it cannot vary. Sweep a parameter."
+            )
+        else:
+            with blamed_on("domain"):
+                typed.names(dimension)
 
     def _default_domain(self, dimension: int) -> AnyDomain:
         return Box.centred(3.0, dimension)
@@ -84,10 +110,19 @@ class Tracking(FunctionExperiment):
     def compute(self, progress: Progress) -> Outcome:
         properties, notices = self._properties()
         shrink = 1 / math.sqrt(self.rounds)
+        domain, dimension = properties.domain, len(properties.start)
+        setup: DriftSetup | TypedMotion
+        if isinstance(self.drift, Drift):
+            setup, size = DriftSetup(self.objective, domain, self.drift, dimension), self.drift.size
+        else:
+            assert isinstance(self.objective, TypedObjective)
+            setup, size = typed_motion(self.objective, domain, dimension, self.rounds), 0.0
+            if not self.objective.moves:
+                notices.append("The formula has no t, so it stands still. Try x - sin(t/10) for x.")
         settings = TrackingSettings(
-            setup=DriftSetup(self.objective, properties.domain, self.drift, len(properties.start)),
+            setup=setup,
             start=properties.start,
-            drift=self.drift.size * shrink if self.theorem_scaling else self.drift.size,
+            drift=size * shrink if self.theorem_scaling else size,
             epsilon=shrink if self.theorem_scaling else self.epsilon,
             rounds=self.rounds,
             stop=self.stop,

@@ -46,6 +46,7 @@ class TrackingOutcome(Outcome):
             **columns("minimizer", run.problem.minimizers),
             "gap": run.gaps,
             "drift": self.run.problem.moving.changes,
+            "drift_bound": run.problem.drifts,
             "budget": run.budgets.astype(int) if run.has_budget else run.budgets,
             "calls": run.calls,
             "envelope": run.envelope,
@@ -54,12 +55,16 @@ class TrackingOutcome(Outcome):
         return {name: column[: self.run.played] for name, column in trace.items()}
 
     def details(self) -> dict[str, Any]:
-        settings = self.run.settings
+        settings, (drifts, origin) = self.run.settings, self.run.problem.drift_bounds
         return {
             "constants": settings.constants.summary(),
             "epsilon": settings.epsilon,
             "first_gap": self.run.problem.first_gap,
-            "drift": {"bound": settings.drift, "largest": self.run.problem.moving.changes.max()},
+            "drift": {
+                "bound": drifts.max(),
+                "origin": origin,
+                "largest": self.run.problem.moving.changes.max(),
+            },
             "mean_gap": self.run.gaps[: self.run.played].mean(),
             "calls": totals(self.counts),
             **({"scaling": self.scaling.summary()} if self.scaling else {}),
@@ -75,11 +80,17 @@ class TrackingOutcome(Outcome):
             root = settings.rounds**0.5
             drift = f"C/√T = {format_number(settings.drift * root)}/{format_number(root)} = {drift}"
             epsilon = f"1/√T = {epsilon}"
+        drifts, origin = self.run.problem.drift_bounds
+        drift = (
+            f"= {drift}"
+            if origin == "given"
+            else f"≤ {format_number(drifts.max())} ({origin}, round by round)"
+        )
         function = (
             f"{math('f = ' + settings.setup.objective.latex)}, on "
             f"{literal(settings.setup.domain.description)}.\n\n"
             f"{constants_sentence(settings.constants)} "
-            f"The drift is bounded by {math('C_t')} = {drift}, and its largest real value is "
+            f"The drift is bounded by {math('C_t')} {drift}, and its largest real value is "
             f"{format_number(self.run.problem.moving.changes.max())}. The accuracy is ε = "
             f"{epsilon}. The gap at the start is M = {format_number(self.run.problem.first_gap)}."
         )
@@ -104,8 +115,9 @@ def run_tracking(
         report = Report(ending.status, _undefined(settings.start, 1), notices)
         first = partial(problem.moving.value, t=0)
         places = columns("theta", run.points) | columns("minimizer", run.problem.minimizers)
-        names = ["round", *places, "gap", "drift", "budget", "calls"]
-        return Halted(report, first, settings.setup.domain, settings.start, names)
+        names = ["round", *places, "gap", "drift", "drift_bound", "budget", "calls"]
+        variables = settings.setup.objective.names(len(settings.start))
+        return Halted(report, first, settings.setup.domain, settings.start, names, (), variables)
 
     counts = run.counts
     if run.has_budget:

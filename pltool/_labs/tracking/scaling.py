@@ -7,6 +7,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.progress import Progress, stage
+from pltool._engine.tracking.drifts.typed import TypedMotion
 from pltool._engine.tracking.run import TrackingRun, TrackingSettings, run_tracker
 from pltool._labs.common.calls import STYLES
 from pltool._scene import Axis, Line, Mark, Point, View
@@ -57,7 +58,9 @@ def _varied(
         rounds = max(round(settings.rounds * factor), 1)
         shrink = (settings.rounds / rounds) ** 0.5 if settings.theorem_scaling else 1
         drift, epsilon = settings.drift * shrink, settings.epsilon * shrink
-        return rounds, replace(settings, rounds=rounds, drift=drift, epsilon=epsilon)
+        setup = settings.setup
+        setup = replace(setup, rounds=rounds) if isinstance(setup, TypedMotion) else setup
+        return rounds, replace(settings, setup=setup, rounds=rounds, drift=drift, epsilon=epsilon)
     if against == "epsilon":
         return settings.epsilon * factor, replace(settings, epsilon=settings.epsilon * factor)
     if against == "drift":

@@ -2,11 +2,27 @@
 
 import numpy as np
 
+from pltool._engine.formula import postfix
+from pltool._engine.tracking.drifts.moving import MovingFunction
+from pltool._engine.tracking.drifts.typed import TypedMotion
 from pltool._engine.tracking.run import TrackingRun
 from pltool._labs.common.calls import Counts, calls_views
 from pltool._labs.common.plane import Plane
 from pltool._labs.tracking.scaling import Scaling
-from pltool._scene import Axis, Caption, Field, Grids, Line, Mark, Moving, Point, Scene, Trail, View
+from pltool._scene import (
+    Axis,
+    Caption,
+    Field,
+    Grids,
+    Line,
+    Mark,
+    Moving,
+    Point,
+    Scene,
+    Slices,
+    Trail,
+    View,
+)
 
 
 def tracking_scene(
@@ -32,7 +48,10 @@ def tracking_scene(
 def _path_view(run: TrackingRun, axes: tuple[int, int]) -> View:
     moving, start = run.problem.moving, run.settings.start
     bounds = moving.domain.require_bounds(len(start))
-    plane = Plane(moving.domain, bounds, moving.anchor, axes)
+    through = moving.anchor if isinstance(moving, MovingFunction) else start
+    plane = Plane(
+        moving.domain, bounds, through, axes, run.settings.setup.objective.names(len(start))
+    )
     title = "θ tracks the minimizer of fₜ"
     if plane.dimension == 1:
         heights = moving.value(plane.curve_nodes, np.arange(run.settings.rounds)[:, None])
@@ -55,9 +74,17 @@ def _path_view(run: TrackingRun, axes: tuple[int, int]) -> View:
 
 
 def _moving_field(run: TrackingRun, plane: Plane) -> Field:
-    """One grid of f, wide enough to cover the domain wherever the player carries it."""
     moving = run.problem.moving
     lower, upper = (plane.flat(corner) for corner in plane.bounds)
+    box = np.array([lower, [upper[0], lower[1]], upper, [lower[0], upper[1]]])
+    clip = box if plane.clip is None else plane.clip
+    if isinstance(moving, TypedMotion):
+        # The player evaluates the formula itself, with t as one more coordinate.
+        through = np.c_[run.problem.minimizers, np.arange(1, moving.rounds + 1)]
+        program = postfix(moving.objective.expression, moving.names)
+        return Field(Slices([program], plane.extent, plane.axes, Moving(through)), "fₜ", clip=clip)
+    assert isinstance(moving, MovingFunction)
+    # One grid of f, wide enough to cover the domain wherever the player carries it.
     anchor, centers = plane.flat(moving.anchor), plane.flat(moving.centers)
     if moving.turns:
         reach = moving.domain.farthest(moving.centers[0])
@@ -67,8 +94,6 @@ def _moving_field(run: TrackingRun, plane: Plane) -> Field:
     grids = plane.grids(moving.objective.value, 129, covered)
     centred = Grids(grids.values, (np.array(grids.extent) - np.repeat(anchor, 2)).tolist())
     angle = Moving(moving.angles) if moving.turns else None
-    box = np.array([lower, [upper[0], lower[1]], upper, [lower[0], upper[1]]])
-    clip = box if plane.clip is None else plane.clip
     return Field(centred, "fₜ", shift=Moving(centers), angle=angle, clip=clip)
 
 
@@ -87,7 +112,7 @@ def _gap_view(run: TrackingRun) -> View:
 
 def _drift_view(run: TrackingRun) -> View:
     changes = run.problem.moving.changes
-    bound = np.full(len(changes), run.settings.drift)
+    bound = run.problem.drifts
     marks = [
         Trail(bound, "theory", "Cₜ", dash="dashed", head=0),
         Trail(np.r_[np.nan, changes[1:]], "theta", "real"),
@@ -97,7 +122,7 @@ def _drift_view(run: TrackingRun) -> View:
 
 def _opening_view(run: TrackingRun) -> View:
     settings = run.settings
-    bound = np.r_[np.nan, np.full(settings.rounds - 1, 2 * settings.drift + settings.epsilon)]
+    bound = np.r_[np.nan, 2 * run.problem.drifts[1:] + settings.epsilon]
     marks = [Trail(run.opening_gaps, "theta", "gap")]
     if run.has_budget:
         marks.insert(0, Trail(bound, "theory", "2Cₜ + ε", dash="dashed", head=0))

@@ -9,7 +9,8 @@ from pltool._engine.tracking.drifts.kinds import (
     RandomWalk,
     Rotation,
 )
+from pltool._engine.tracking.drifts.typed import TypedDrift
 
-AnyDrift = Circle | FigureEight | RandomWalk | Jumps | Rotation | Flip
+AnyDrift = Circle | FigureEight | RandomWalk | Jumps | Rotation | Flip | TypedDrift
 
-__all__ = ["AnyDrift", "Circle", "Drift"]
+__all__ = ["AnyDrift", "Circle", "Drift", "TypedDrift"]
