@@ -12,7 +12,7 @@ from pltool._data import encoder, files, groups
 from pltool._data.table import read_table
 from pltool._engine.core import oracle, parameters
 from pltool._engine.fairness import rules, training
-from pltool._engine.formula import source
+from pltool._engine.formula import declarations, names, source
 from pltool._engine.formula.relations import MAX_CONSTRAINTS
 from pltool._engine.game.loop import MAX_MATRIX_ENTRIES
 from pltool._engine.tracking.run import MAX_BUDGET
@@ -46,6 +46,9 @@ def test_the_manual_gives_the_limits_in_force():
         "Runs × (steps + 1) × variables": MAX_NUMBERS,
         "Variables": parameters.MAX_DIMENSION,
         "Typed constraints": MAX_CONSTRAINTS,
+        "Named parameters": declarations.MAX_PARAMETERS,
+        "Symbols in a formula, written out": source.MAX_WRITTEN_OUT,
+        "Characters in a name": names.MAX_NAME_LENGTH,
         "Size of a coordinate": parameters.LARGEST_COORDINATE,
         "Characters in a formula": source.MAX_LENGTH,
         "Nesting in a formula": source.MAX_DEPTH,

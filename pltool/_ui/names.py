@@ -47,7 +47,7 @@ def show_offers(state: LabState) -> None:
         if name == ROUND and "drift" in state.draft:
             offers = {"round": make_round, **offers}
         row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-        row.markdown(f"Make **{literal(label_of(name))}** a", width="content")
+        row.markdown(f"Use **{literal(label_of(name))}** as", width="content")
         for role, make in offers.items():
             row.button(role, f"{state.name}:offer:{name}:{role}", on_click=make, args=(name,))
 

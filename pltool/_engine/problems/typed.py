@@ -82,9 +82,12 @@ class TypedProblem(Statement):
         vars(self).update(dict.fromkeys(SENSES), **{heading.sense or typed_in: heading.formula})
         if heading.constraints and heading.constraints not in self.subject_to:
             vars(self).update(subject_to=(*self.subject_to, heading.constraints))
+        with self._reading(typed_in):
+            written = parse_expression(heading.formula, self.scope)
+            heading.check_over(filter(self.scope.is_variable, written.variables))
+            if heading.constraints:
+                parse_constraints(heading.constraints, self.scope)
         _ = self.natural_dimension  # reads every formula, so that a bad one is refused here
-        with blamed_on(typed_in):
-            heading.check_over(self.scope.bound(self._objective).variables)
 
     @property
     def sense(self) -> str:
@@ -105,8 +108,7 @@ class TypedProblem(Statement):
     @cached_property
     def _objective(self) -> Expression:
         """With its parameters as symbols."""
-        with self._reading(self.sense):
-            return parse_expression(self.formula, self.scope)
+        return parse_expression(self.formula, self.scope)
 
     @cached_property
     def _lines(self) -> list[list[Chain]]:
