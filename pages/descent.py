@@ -2,6 +2,6 @@ from pltool._ui import lab_page
 
 lab_page(
     "descent",
-    title="Projected descent and acceleration",
+    title="Descent methods",
     look_for="Watch each method's gap stay under its dashed bound, where one applies.",
 )

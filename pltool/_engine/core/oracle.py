@@ -64,10 +64,13 @@ class FunctionOracle(Oracle):
         self.gradient, self.project = self.counting(function.gradient), project
 
     def value(self, points: Array) -> Array:
+        self.count_value()
+        return self._function.value(points)
+
+    def count_value(self) -> None:
         self.value_calls += 1
         if self.value_calls % _CALLS_BETWEEN_PULSES == 0:
             self._pause(self.value_calls)
-        return self._function.value(points)
 
     def _past_the_limit(self) -> FieldError:
         return FieldError(

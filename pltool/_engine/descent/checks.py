@@ -1,6 +1,7 @@
 """Judging a descent run: by its own method's theorems, or by what holds for any algorithm."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,13 +17,24 @@ IN_DOMAIN = Claim("in the domain", "Every point is in the domain.", r"\theta_k \
 def check_runs(run: DescentRun, rivals: Sequence[DescentRun]) -> list[Check]:
     """A method with no theorem is not shown its rivals' verdicts, which would pass for its own."""
     if run.guarantees:
-        return [guarantee.check() for each in (run, *rivals) for guarantee in each.guarantees]
+        every = [(each, rule.check()) for each in (run, *rivals) for rule in each.guarantees]
+        names = [check.name for _, check in every]
+        return [
+            check if names.count(check.name) == 1 else _attributed(check, each.name)
+            for each, check in every
+        ]
     inside = run.points[~run.outside]
+    if run.splitting.weight:  # the other two are about a function with no kink
+        return [_check_domain(run)]
     return [
         _check_domain(run),
         check_smoothness(run.properties, inside, np.roll(inside, -1, axis=0) - inside),
         check_pl(run.properties, inside),
     ]
+
+
+def _attributed(check: Check, name: str) -> Check:
+    return replace(check, name=f"{check.name}, {name}", reason=f"For {name}: {check.reason}")
 
 
 def _check_domain(run: DescentRun) -> Check:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice, repeat
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from pltool._engine.domains import WholeSpace
 from pltool._engine.methods.gradient_descent import GradientDescent
 from pltool._engine.methods.nesterov import Nesterov, accelerate, constant_momentum, rising_momenta
 from pltool._engine.methods.projected_descent import Step, descend
+from pltool._engine.objectives.composite import Splitting
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.shoulder import Shoulder
 
@@ -132,9 +133,8 @@ class StepSweep:
 def sweep_steps(properties: FunctionProperties, size: float, steps: int) -> StepSweep:
     count = min(steps, _SWEPT_STEPS)
     sizes = np.r_[np.linspace(0, 2.5, 101) / properties.own.beta.value, size]
-    starts = np.tile(properties.start, (len(sizes), 1))
-    each_size: Any = sizes[:, None]
-    *_, last = islice(
-        descend(properties.objective.gradient, properties.domain.project, starts, each_size), count
-    )
-    return StepSweep(count, sizes, properties.gaps(last.landing))
+    points = np.tile(properties.start, (len(sizes), 1))
+    split = Splitting.of(properties)
+    for _ in range(count):
+        points = split.step(points, sizes[:, None])
+    return StepSweep(count, sizes, properties.gaps(points))

@@ -1,5 +1,6 @@
 """One method's run, and how it ended."""
 
+import math
 from dataclasses import dataclass
 from itertools import islice
 
@@ -7,21 +8,23 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.ending import HUGE, Ending, decide_ending, is_overflow
-from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.core.oracle import FunctionOracle
-from pltool._engine.core.progress import Progress, stage
-from pltool._engine.methods.gradient_descent import GradientDescent
+from pltool._engine.core.progress import Progress
 from pltool._engine.methods.history import DescentHistory
-from pltool._engine.methods.nesterov import Nesterov
+from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import Guarantee, Measure, Method
+from pltool._engine.objectives.composite import WithL1
 from pltool._engine.objectives.properties import FunctionProperties
 
 
 @dataclass(frozen=True)
 class DescentRun(DescentHistory):
     method: Method
+    name: str
+    """As it stands in a sentence, apart from its rivals."""
+    label: str
+    """As it stands on a curve."""
     failed_at: Array | None
     """The point at which the run could not go on."""
 
@@ -29,18 +32,18 @@ class DescentRun(DescentHistory):
     def guarantees(self) -> list[Guarantee]:
         return self.method.guarantees(self)
 
-    def drawn_bound(self, measure: Measure) -> tuple[str, Array] | None:
-        """The label and values of the sharpest bound that the method has on a measure."""
+    def drawn_guarantee(self, measure: Measure) -> Guarantee | None:
+        """The sharpest bound that the method has on a measure."""
         for each in reversed(self.guarantees):
             if each.drawn and each.drawn[0] == measure and not each.obstacle:
-                return each.drawn[1], each.bound
+                return each
         return None
 
     @property
     def exceeded_limit(self) -> tuple[float, str] | None:
         """The limit on η that the step is past for the function's own β, and its symbols."""
         beta = self.properties.own.beta.value
-        for limit, symbols in self.method.step_limits:
+        for limit, symbols in self.method.step_limits(self.properties):
             if self.size * beta > limit * (1 + 1e-6):
                 return limit / beta, symbols
         return None
@@ -54,7 +57,7 @@ class DescentRun(DescentHistory):
         if failed_at is not None:
             value, start = properties.objective.value, properties.start
             overflowed = huge or is_overflow(value, start, failed_at, confined)
-        elif self.method.step_limits:
+        elif self.method.step_limits(properties):
             overflowed = growing and huge and bool(properties.own.faults)
         else:  # with no step to blame, only the growth itself can tell
             overflowed = not confined and self._grows_geometrically()
@@ -86,14 +89,14 @@ class DescentRun(DescentHistory):
 def run_method(
     properties: FunctionProperties, method: Method, steps: int, progress: Progress
 ) -> DescentRun:
-    if refusal := method.refusal(properties):
-        raise FieldError("method", refusal)
     objective, project = properties.objective, properties.domain.project
-    taken, counts = list[Step](), [(0, 0)]
-    oracle = FunctionOracle(objective, project, lambda: progress(len(taken) / steps))
+    taken, counts = list[Step](), [(0, 0, 0)]
+    oracle = MethodOracle(properties, lambda: progress(len(taken) / steps))
     for step in islice(method.steps(oracle, properties), steps):
         taken.append(step)
-        counts.append((oracle.calls, oracle.value_calls))
+        counts.append((oracle.calls, oracle.value_calls, oracle.hessian_calls))
+        if not math.isfinite(step.landing.sum()):
+            break
     origins, gradients, unprojected, landings = np.array([s[:4] for s in taken]).swapaxes(0, 1)
     kept = int(np.logical_and.accumulate(objective.is_defined(landings)).sum())
     failed_at = None
@@ -106,7 +109,8 @@ def run_method(
             unprojected[:kept]
         )
         outside[1:] = norm(project(points[1:]) - points[1:]) > rounding
-    calls, value_calls = np.diff(counts[: kept + 1], axis=0).T
+    calls, value_calls, hessian_calls = np.diff(counts[: kept + 1], axis=0).T
+    renamed = method.proximal_name if isinstance(objective, WithL1) else ""
     return DescentRun(
         properties,
         method.step_size(properties) or 1 / properties.constants.beta.value,
@@ -118,18 +122,9 @@ def run_method(
         {name: np.array([s.extras[name] for s in taken])[:kept] for name in taken[0].extras},
         calls,
         value_calls,
+        hessian_calls,
         method,
+        renamed or method.name,
+        renamed or method.label,
         failed_at,
     )
-
-
-def run_with_rivals(
-    properties: FunctionProperties, method: Method, steps: int, progress: Progress
-) -> list[DescentRun]:
-    """The method's run, then those of the lecture's other methods, with its step if it has one."""
-    lecture = GradientDescent(step=method.step), Nesterov(step=method.step)
-    methods = [method, *(rival for rival in lecture if rival.title != method.title)]
-    return [
-        run_method(properties, each, steps, stage(progress, index, len(methods)))
-        for index, each in enumerate(methods)
-    ]

@@ -50,5 +50,14 @@ class Ball(Domain):
     def support(self, directions: Array) -> Array:
         return dot(directions, self._center) + self.radius * norm(directions)
 
+    def lowest_point(self, slope: Array) -> Array:
+        if not slope.any():
+            return self._center
+        slope = slope / np.abs(slope).max()  # or its square might underflow
+        return self._center - self.radius * slope / norm(slope)
+
+    def diameter(self, dimension: int) -> float:
+        return 2 * self.radius
+
     def farthest(self, point: Array) -> float:
         return float(norm(point - self._center)) + self.radius

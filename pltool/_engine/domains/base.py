@@ -64,6 +64,15 @@ class Domain(ABC):
         lower, upper = self.require_bounds(directions.shape[-1])
         return dot(directions, (lower + upper) / 2) + dot(np.abs(directions), (upper - lower) / 2)
 
+    def lowest_point(self, slope: Array) -> Array:
+        """Where ⟨slope, θ⟩ is least on a bounded set: by default, a corner of its box."""
+        return np.where(slope > 0, *self.require_bounds(len(slope)))
+
+    def diameter(self, dimension: int) -> float:
+        """Of a bounded set: by default, its box's."""
+        lower, upper = self.require_bounds(dimension)
+        return float(norm(upper - lower))
+
     def farthest(self, point: Array) -> float:
         """An upper bound on the distance from a point to those of a bounded set."""
         lower, upper = self.require_bounds(len(point))

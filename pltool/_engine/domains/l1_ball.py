@@ -58,6 +58,13 @@ class L1Ball(Domain):
     def support(self, directions: Array) -> Array:
         return dot(directions, self._center) + self.radius * np.abs(directions).max(axis=-1)
 
+    def lowest_point(self, slope: Array) -> Array:
+        steepest = np.eye(len(slope))[np.abs(slope).argmax()]
+        return self._center - self.radius * np.sign(slope) * steepest
+
+    def diameter(self, dimension: int) -> float:
+        return 2 * self.radius
+
     def farthest(self, point: Array) -> float:
         offset = point - self._center
         reach = self.radius * (self.radius + 2 * np.abs(offset).max())

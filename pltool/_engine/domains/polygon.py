@@ -85,6 +85,12 @@ class Polygon(Domain):
     def support(self, directions: Array) -> Array:
         return (directions @ self._vertices.T).max(axis=-1)
 
+    def lowest_point(self, slope: Array) -> Array:
+        return self._vertices[(self._vertices @ slope).argmin()]
+
+    def diameter(self, dimension: int) -> float:
+        return max(map(self.farthest, self._vertices))
+
     def farthest(self, point: Array) -> float:
         return float(norm(self._vertices - point).max())
 

@@ -37,5 +37,11 @@ class Simplex(Domain):
     def support(self, directions: Array) -> Array:
         return directions.max(axis=-1)
 
+    def lowest_point(self, slope: Array) -> Array:
+        return np.eye(len(slope))[slope.argmin()]
+
+    def diameter(self, dimension: int) -> float:
+        return 2**0.5 if dimension > 1 else 0.0
+
     def outline(self, lower: Array, upper: Array) -> Array:
         return np.eye(2)

@@ -2,21 +2,24 @@
 
     θ ← Π(θ − η∇f(θ))
 
+On f + c‖θ‖₁ it is the proximal gradient method: a soft threshold by ηc comes before Π.
+
 Needs: a β-smooth function and η ≤ 1/β. r is the start's distance from a minimizer.
 Source: Vaswani, "Optimization for Machine Learning", lecture 9; the lemmas are from Du,
 "Constrained Optimization of Nonconvex Problems and Its Applications in Fairness in Machine
 Learning".
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from pltool._engine.core.arrays import norm
-from pltool._engine.core.oracle import FunctionOracle
 from pltool._engine.core.parameters import component
 from pltool._engine.methods.history import DescentHistory
+from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step, descend
 from pltool._engine.methods.protocol import Guarantee
 from pltool._engine.methods.short_step import (
@@ -25,6 +28,7 @@ from pltool._engine.methods.short_step import (
     short_step_obstacle,
     step_parameter,
 )
+from pltool._engine.objectives.composite import Splitting
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory.check import Claim
 
@@ -34,13 +38,18 @@ class GradientDescent(ShortStepMethod):
     title: ClassVar[str] = "Gradient descent"
     name: ClassVar[str] = "gradient descent"
     label: ClassVar[str] = "gradient"
-    step_limits = ((2.0, "2/β"),)
+    takes_l1: ClassVar[bool] = True
+    proximal_name: ClassVar[str] = "proximal gradient"
     kind: Literal["gradient"] = "gradient"
     step: float | None = step_parameter()
 
-    def steps(self, oracle: FunctionOracle, properties: FunctionProperties) -> Iterator[Step]:
+    def steps(self, oracle: MethodOracle, properties: FunctionProperties) -> Iterator[Step]:
         size = self.step_size(properties)
-        return descend(oracle.gradient, oracle.project, properties.start, size)
+        prox = partial(oracle.prox, size=size)
+        return descend(oracle.smooth_gradient, prox, properties.start, size)
+
+    def step_limits(self, properties: FunctionProperties) -> Sequence[tuple[float, str]]:
+        return [(2.0, "2/β")]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         rates = progress(run), smooth_rate(run), convex_rate(run), strong_rate(run), pl_rate(run)
@@ -116,7 +125,7 @@ def strong_rate(run: DescentHistory) -> Guarantee:
         run.distances,
         max(1 - run.properties.strong_convexity * run.size, 0.0) ** run.k * run.distances[0],
         run.properties.strong_constants,
-        _minimizer_error(run.properties),
+        minimizer_error(run.properties),
         short_step_obstacle(run) or run.properties.not_strongly_convex,
         ("distance", "bound"),
     )
@@ -135,14 +144,12 @@ def power_rate(run: DescentHistory, p: float) -> Guarantee:
     return short_step_guarantee(run, POWER, bound, run.properties.smoothness, "", "KŁ bound")
 
 
-def _minimizer_error(properties: FunctionProperties) -> float:
+def minimizer_error(properties: FunctionProperties) -> float:
     """A step contracts by 1 − 1/κ, so a point that it moves by d is within κd of the minimizer."""
     if properties.not_strongly_convex:
         return 0.0
     point, beta = properties.minimizer, properties.own.beta.value
-    moved = norm(
-        properties.domain.project(point - properties.objective.gradient(point) / beta) - point
-    )
+    moved = norm(Splitting.of(properties).step(point, 1 / beta) - point)
     rounding = 1e-14 * (norm(point) + norm(properties.start))
     estimation = (
         0 if properties.convexity.origin == "proved" else 1e-5 * norm(properties.start - point)

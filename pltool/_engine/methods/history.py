@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pltool._engine.core.arrays import Array, Integers, norm
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.methods.projected_descent import promised_progress
+from pltool._engine.objectives.composite import Splitting
 from pltool._engine.objectives.properties import FunctionProperties
 
 
@@ -28,6 +29,17 @@ class DescentHistory:
     extras: Mapping[str, Array]
     calls: Integers
     value_calls: Integers
+    hessian_calls: Integers
+
+    @cached_property
+    def costs(self) -> Integers:
+        """The calls to the oracle before each point. A Hessian counts as d gradients."""
+        hessians = self.hessian_calls * self.points.shape[-1]
+        return np.cumsum(np.r_[0, self.calls + self.value_calls + hessians])
+
+    @cached_property
+    def splitting(self) -> Splitting:
+        return Splitting.of(self.properties)
 
     @cached_property
     def k(self) -> Integers:
@@ -48,16 +60,18 @@ class DescentHistory:
 
     @cached_property
     def corrections(self) -> Array:
-        """How far the projection moved each step."""
+        """How far the projection, or the prox, moved each step."""
         return norm(self.unprojected - self.points[1:])
 
     @cached_property
     def promised(self) -> Array:
         """D, with 1/η as β, at each point that a step leaves."""
-        points = self.points[:-1]
-        slopes = self.properties.objective.gradient(points)
-        moves = self.properties.domain.project(points - self.size * slopes) - points
-        return np.where(self.outside[:-1], np.nan, promised_progress(slopes, moves, 1 / self.size))
+        points, split = self.points[:-1], self.splitting
+        moves = split.step(points, self.size) - points
+        progress = promised_progress(split.smooth.gradient(points), moves, 1 / self.size)
+        if split.weight:
+            progress -= 2 / self.size * (split.penalty(points + moves) - split.penalty(points))
+        return np.where(self.outside[:-1], np.nan, progress)
 
     @cached_property
     def stationarity(self) -> Array:

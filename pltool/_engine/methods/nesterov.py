@@ -2,21 +2,25 @@
 
     y = θ_k + m_k(θ_k − θ_{k−1})        θ_{k+1} = Π(y − η∇f(y))
 
+On f + c‖θ‖₁ a soft threshold by ηc comes before Π. With the rising momentum, that is the FISTA of
+Beck and Teboulle, "A Fast Iterative Shrinkage-Thresholding Algorithm for Linear Inverse Problems".
 Needs: a convex, β-smooth function and η ≤ 1/β. r is the start's distance from a minimizer.
 Source: Vaswani, "Optimization for Machine Learning", lecture 9.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import repeat
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array, dot, norm
-from pltool._engine.core.oracle import FunctionOracle, Gradient, Projection
+from pltool._engine.core.oracle import Gradient, Projection
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.methods.history import DescentHistory
+from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step, descend
 from pltool._engine.methods.protocol import Guarantee
 from pltool._engine.methods.short_step import ShortStepMethod, short_step_guarantee, step_parameter
@@ -54,7 +58,8 @@ def rising_momenta() -> Iterator[float]:
 @component
 class Nesterov(ShortStepMethod):
     title: ClassVar[str] = "Nesterov"
-    step_limits = (2.0, "2/β"), (4 / 3, "4/(3β)")
+    takes_l1: ClassVar[bool] = True
+    proximal_name: ClassVar[str] = "accelerated proximal"
     kind: Literal["nesterov"] = "nesterov"
     step: float | None = step_parameter()
     momentum: Literal["auto", "rising"] = parameter(
@@ -66,12 +71,16 @@ class Nesterov(ShortStepMethod):
     def _is_constant(self, properties: FunctionProperties) -> bool:
         return self.momentum == "auto" and properties.strong_convexity > 0
 
-    def steps(self, oracle: FunctionOracle, properties: FunctionProperties) -> Iterator[Step]:
+    def steps(self, oracle: MethodOracle, properties: FunctionProperties) -> Iterator[Step]:
         size = self.step_size(properties)
         momenta: Iterable[float | Array] = rising_momenta()
         if self._is_constant(properties):
             momenta = repeat(constant_momentum(max(1 / (size * properties.strong_convexity), 1)))
-        return accelerate(oracle.gradient, oracle.project, properties.start, size, momenta)
+        prox = partial(oracle.prox, size=size)
+        return accelerate(oracle.smooth_gradient, prox, properties.start, size, momenta)
+
+    def step_limits(self, properties: FunctionProperties) -> Sequence[tuple[float, str]]:
+        return [(2.0, "2/β"), (4 / 3, "4/(3β)")]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         constant = self._is_constant(run.properties)
@@ -116,12 +125,12 @@ def _fault_outside(run: DescentHistory, convexity: float) -> str:
     outside = norm(properties.domain.project(origins) - origins) > 0
     if not outside.any():
         return ""
-    at_origins = properties.objective.value(origins)
+    at_origins = run.splitting.smooth.value(origins)
 
     def excess(points: Array, curvature: float) -> Array:
         moves = points - origins
         model = at_origins + dot(run.gradients + curvature / 2 * moves, moves)
-        return properties.objective.value(points) - model
+        return run.splitting.smooth.value(points) - model
 
     above = excess(run.points[1:], properties.own.beta.value)
     below = -np.minimum(excess(run.points[:-1], convexity), excess(properties.minimizer, convexity))

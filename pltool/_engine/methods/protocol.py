@@ -1,16 +1,17 @@
 """What a descent method provides: its rule, what it needs, and what it guarantees."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array
-from pltool._engine.core.constants import Constants
-from pltool._engine.core.oracle import FunctionOracle
+from pltool._engine.core.constants import Constant, Constants
+from pltool._engine.domains import AnyDomain, Domain
 from pltool._engine.methods.history import DescentHistory
+from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory.check import Check, Claim
@@ -32,6 +33,8 @@ class Guarantee:
     """Why the theorem does not apply to this run."""
     drawn: tuple[Measure, str] | None = None
     """The chart and the label of the bound. Of those for one chart, the last that applies shows."""
+    observed_label: str = ""
+    """If `observed` is not the chart's own measure, it is drawn too, under this name."""
 
     def check(self) -> Check:
         if self.obstacle:
@@ -46,18 +49,29 @@ class Guarantee:
         )
 
 
+def convexity_alone(properties: FunctionProperties) -> Constants:
+    """What a bound assumes if it needs no β."""
+    return Constants(replace(properties.convexity, value=0.0), Constant(0.0, "proved"))
+
+
 class Drawing(NamedTuple):
     """A line that shows a method's idea at each step."""
 
     points: Array
     """Of shape (steps, k, d). A NaN breaks the line."""
     label: str = ""
+    look: Literal["model", "tried", "rays"] = "model"
+    """A model is dashed, tried points are dots, and rays are thin."""
+    heights: Array | None = None
+    """In one variable, if the line does not lie on the graph."""
 
 
 class Method(ABC):
     title: ClassVar[str]
-    step_limits: ClassVar[tuple[tuple[float, str], ...]] = ()
-    """Values of ηβ past which some quadratic makes it diverge, each with that step in symbols."""
+    takes_l1: ClassVar[bool] = False
+    """Whether it can minimize f + c‖θ‖₁."""
+    proximal_name: ClassVar[str] = ""
+    """Its name when it does so by proximal steps."""
     stays_in_domain: ClassVar[bool] = True
     """If not, every point is tested."""
 
@@ -65,7 +79,7 @@ class Method(ABC):
     """η, for a method that has the key, if the user set it."""
 
     @abstractmethod
-    def steps(self, oracle: FunctionOracle, properties: FunctionProperties) -> Iterator[Step]:
+    def steps(self, oracle: MethodOracle, properties: FunctionProperties) -> Iterator[Step]:
         """From `properties.start`, without end. It evaluates f only through the oracle."""
 
     @property
@@ -82,6 +96,18 @@ class Method(ABC):
         """η, or None for a method that has no one step size."""
         return None
 
+    def step_limits(self, properties: FunctionProperties) -> Sequence[tuple[float, str]]:
+        """Values of ηβ past which some quadratic makes it diverge, each with that η in symbols."""
+        return ()
+
+    def default_domain(self, usual: AnyDomain, dimension: int) -> AnyDomain:
+        """Where it runs if the user names no domain."""
+        return usual
+
+    def unsuited(self, domain: Domain, start: Array) -> str:
+        """Why it cannot run on this domain from this start, whatever the function."""
+        return ""
+
     def refusal(self, properties: FunctionProperties) -> str:
         """Why it cannot run on this function and domain, with the remedy."""
         return ""
@@ -91,3 +117,7 @@ class Method(ABC):
 
     def drawings(self, run: DescentHistory) -> list[Drawing]:
         return []
+
+    def remark(self, run: DescentHistory) -> str:
+        """A sentence, if the run went wrong in a way that is this method's own."""
+        return ""

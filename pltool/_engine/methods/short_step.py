@@ -22,11 +22,12 @@ def step_parameter() -> float | None:
     return parameter(
         None,
         "Step η",
-        "The bounds need η ≤ 1/β. Past 2/β a step overshoots by more than it gains.",
+        "Left out, it is 1/β if the function has a β. Past 2/β a step overshoots by more than it "
+        "gains.",
         least=1e-12,
         most=1e9,
         slider=(0.01, 4),
-        unset="1/β",
+        unset="auto",
         first=True,
     )
 

@@ -21,6 +21,7 @@ from pltool._engine.objectives.properties import FunctionProperties
 @dataclass(frozen=True)
 class UserMethod(FromPython, Method):
     title: ClassVar[str] = "Your method"
+    takes_l1: ClassVar[bool] = True
     stays_in_domain: ClassVar[bool] = False
 
     def __post_init__(self) -> None:

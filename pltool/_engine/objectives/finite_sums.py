@@ -45,6 +45,9 @@ class FiniteSum(PlanarObjective):
     @abstractmethod
     def _loss_slopes(self, scores: Array, labels: Array) -> Array: ...
 
+    @abstractmethod
+    def hessian(self, points: Array) -> Array: ...
+
     def gradient(self, points: Array) -> Array:
         return self._loss_slopes(points @ self.features.T, self.labels) @ self.features / self.rows
 
@@ -102,6 +105,9 @@ class LeastSquares(FiniteSum):
     def gradient(self, points: Array) -> Array:
         return (points - self._fit[0]) @ self._gram
 
+    def hessian(self, points: Array) -> Array:
+        return np.broadcast_to(self._gram, (*points.shape, points.shape[-1]))
+
     @property
     def latex(self) -> str:
         return rf"\tfrac1{{{self.rows}}}\sum_i \tfrac12(\langle a_i, \theta\rangle - y_i)^2"
@@ -126,6 +132,10 @@ class Logistic(FiniteSum):
 
     def _loss_slopes(self, scores: Array, labels: Array) -> Array:
         return (np.tanh(scores / 2) - labels) / 2
+
+    def hessian(self, points: Array) -> Array:
+        bends = 1 / (2 * np.cosh(points @ self.features.T / 2)) ** 2
+        return self.features.T * bends[..., None, :] @ self.features / self.rows
 
     def value(self, points: Array) -> Array:
         margins = points @ (self.features.T * self.labels)

@@ -1,4 +1,4 @@
-"""Projected gradient descent beside Nesterov's method."""
+"""The descent methods of a course, each beside its own theorem."""
 
 from pltool._labs.descent.experiment import Descent
 

@@ -1,17 +1,23 @@
 """The descent experiment."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, Literal
+
+import numpy as np
 
 from pltool._engine.core.arrays import Vector
 from pltool._engine.core.constants import Given
+from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
-from pltool._engine.domains import AnyDomain, WholeSpace
-from pltool._engine.methods.choices import AnyMethod
-from pltool._engine.methods.gradient_descent import GradientDescent
+from pltool._engine.descent.race import MAX_RIVALS, method_keys
+from pltool._engine.domains import AnyDomain, Simplex, WholeSpace
+from pltool._engine.methods.choices import AnyMethod, default_method
+from pltool._engine.methods.mirror import Mirror
+from pltool._engine.methods.protocol import Method
 from pltool._engine.methods.user_method import UserMethod
-from pltool._engine.objectives import AnyObjective, Quadratic
+from pltool._engine.objectives import AnyObjective, Placement, Quadratic
+from pltool._engine.objectives.composite import WithL1, has_l1_prox, with_l1
 from pltool._engine.objectives.typed import TypedObjective
 from pltool._labs.common.function import FunctionExperiment
 from pltool._labs.common.lab import MAX_ROUNDS, Outcome
@@ -21,22 +27,24 @@ from pltool._labs.common.space import (
     given_parameter,
     start_parameter,
 )
+from pltool._labs.common.statement import function_lines
 from pltool._labs.descent.outcome import compare_methods
 
 
 @component
 class Descent(FunctionExperiment):
     title: ClassVar[str] = "Descent"
-    about: ClassVar[str] = "Projected gradient descent and Nesterov's method, under their bounds."
+    about: ClassVar[str] = "From gradient descent to Newton and Frank–Wolfe, under their bounds."
     place: ClassVar[int] = 6
 
     lab: Literal["descent"] = "descent"
     objective: AnyObjective = parameter(Quadratic(), "Function", "What θ minimizes.", first=True)
-    method: AnyMethod = parameter(
-        GradientDescent(),
+    method: AnyMethod | None = parameter(
+        None,
         "Method",
-        "The one to follow. The other runs beside it.",
+        "The one to follow. Its rivals run beside it.",
         first=True,
+        resets=("domain", "start"),
         from_python=UserMethod,
     )
     steps: int = parameter(
@@ -49,17 +57,89 @@ class Descent(FunctionExperiment):
         first=True,
     )
     domain: AnyDomain | None = domain_parameter(first=True)
+    l1: float | None = parameter(
+        None,
+        "ℓ1 penalty c",
+        "Adds c‖θ‖₁ to the function. Gradient descent and Nesterov meet it with a soft threshold.",
+        least=0,
+        most=1e9,
+        slider=(0.01, 20),
+        unset="none",
+        first=True,
+    )
+    rivals: tuple[AnyMethod, ...] = parameter(
+        (),
+        "Rivals",
+        "They race from the same start. With none named, gradient descent and Nesterov do.",
+        longest=MAX_RIVALS,
+        from_python=UserMethod,
+    )
+    epsilon: float | None = parameter(
+        None,
+        "Finish at the gap ε",
+        "A method has arrived once its gap is this small.",
+        least=1e-300,
+        most=1e300,
+        slider=(1e-12, 1),
+    )
     axes: tuple[int, int] = axes_parameter()
     start: Vector | None = start_parameter()
     given: Given = given_parameter()
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        domain, start = self._space()
+        inside = domain.project(np.array(start, dtype=float))
+        if self.method is None:
+            placement = Placement(domain, np.zeros((1, len(start))), start=inside)
+            self._settle(method=default_method(self.objective, placement))
+        if self.l1 and not has_l1_prox(domain):
+            raise FieldError(
+                "l1",
+                "its proximal step is a soft threshold only on the whole space, a box, or a ball "
+                "round the origin. Choose one of those as the domain, or leave l1 out.",
+            )
+        for key, method in zip(method_keys(len(self.rivals)), self._methods(), strict=True):
+            if reason := method.unsuited(domain, inside):
+                raise FieldError(key, reason)
+            if self.l1 and not method.takes_l1:
+                raise FieldError(
+                    key,
+                    f"{method.name} has no step for the kinks of an ℓ1 term. Choose gradient "
+                    "descent, Nesterov, backtracking or the subgradient method, or leave l1 out.",
+                )
+
+    def _methods(self) -> list[Method]:
+        return [each for each in (self.method, *self.rivals) if each is not None]
+
     def _default_domain(self, dimension: int) -> AnyDomain:
+        domain = self.objective.default_domain(dimension)
         if isinstance(self.objective, TypedObjective | Quadratic):
-            return WholeSpace()
-        return self.objective.default_domain(dimension)
+            domain = WholeSpace()
+        for method in reversed(self._methods()):
+            domain = method.default_domain(domain, dimension)
+        return domain
+
+    def _space(self) -> tuple[AnyDomain, Vector]:
+        domain, start = super()._space()
+        mirrored = any(isinstance(method, Mirror) for method in self._methods())
+        if self.start is None and mirrored and isinstance(domain, Simplex):
+            start = (1 / len(start),) * len(start)
+        return domain, start
 
     def unused(self) -> Mapping[str, str]:
         return {"seed": "", **super().unused()}
 
+    def only_compared(self) -> Sequence[str]:
+        return ["epsilon"]
+
+    def statement(self) -> list[str]:
+        objective = WithL1(self.objective, self.l1) if self.l1 else self.objective
+        return function_lines(objective, self.domain)
+
     def compute(self, progress: Progress) -> Outcome:
-        return compare_methods(*self._properties(), self.method, self.steps, progress)
+        (properties, notices), (method, *rivals) = self._properties(), self._methods()
+        properties = with_l1(properties, self.l1 or 0.0)
+        return compare_methods(
+            properties, notices, method, self.steps, progress, rivals, self.epsilon
+        )

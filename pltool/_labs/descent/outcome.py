@@ -10,6 +10,7 @@ from pltool._engine.core.arrays import padded
 from pltool._engine.core.ending import Ending
 from pltool._engine.core.progress import Progress
 from pltool._engine.descent.checks import check_runs
+from pltool._engine.descent.race import Race, run_race
 from pltool._engine.descent.rates import (
     FIXED_KAPPA,
     KAPPA_ACCURACY,
@@ -17,24 +18,31 @@ from pltool._engine.descent.rates import (
     measured_rates,
     sweep_steps,
 )
-from pltool._engine.descent.run import DescentRun, run_with_rivals
+from pltool._engine.descent.run import DescentRun
 from pltool._engine.methods.protocol import Method
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._labs.common.function import constants_summary, function_note, halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
-from pltool._labs.common.prose import literal, table
-from pltool._labs.descent.messages import completion, failure, warnings
+from pltool._labs.common.prose import table
+from pltool._labs.descent.messages import completion, failure, race_note, steps_taken, warnings
 from pltool._labs.descent.scene import descent_scene
-from pltool._scene import Scene, format_number
+from pltool._scene import Scene
 from pltool._scene.marks import Numbers
 
 
 @dataclass(frozen=True)
 class DescentOutcome(Outcome):
     report: Report
-    run: DescentRun
-    rivals: Sequence[DescentRun]
+    race: Race
     sweep: StepSweep
+
+    @property
+    def run(self) -> DescentRun:
+        return self.race.runs[0]
+
+    @property
+    def rivals(self) -> Sequence[DescentRun]:
+        return self.race.runs[1:]
 
     def trace(self) -> dict[str, Numbers]:
         run = self.run
@@ -51,6 +59,7 @@ class DescentOutcome(Outcome):
             **rivals,
             "calls": np.r_[0, run.calls],
             "value_calls": np.r_[0, run.value_calls],
+            "hessian_calls": np.r_[0, run.hessian_calls],
         }
 
     def details(self) -> dict[str, Any]:
@@ -71,28 +80,30 @@ class DescentOutcome(Outcome):
             "minimum": None if properties.no_minimum else properties.minimum,
             "rates": rates,
             "calls": _calls(self.run),
-            "rivals": [
-                {"name": each.method.name, "gap": _last_gap(each), "calls": _calls(each)}
-                for each in self.rivals
-            ],
+            "method": self._result(self.run),
+            "rivals": [self._result(each) for each in self.rivals],
+            "race": {
+                "epsilon": self.race.epsilon,
+                "first": [each.run.name for each in self.race.first],
+                "cheapest": [each.run.name for each in self.race.cheapest],
+            },
+        }
+
+    def _result(self, run: DescentRun) -> dict[str, Any]:
+        arrival = self.race.arrival(run)
+        return {
+            "name": run.name,
+            "status": run.ending.status,
+            "point": run.points[-1],
+            "gap": None if np.isnan(run.gaps[-1]) else run.gaps[-1],
+            "calls": _calls(run),
+            "arrival": arrival and {"step": arrival.step, "cost": arrival.cost},
         }
 
     def scene(self, experiment: Any) -> Scene:
-        return descent_scene([self.run, *self.rivals], self.sweep, experiment.axes)
+        return descent_scene(self.race, self.sweep, experiment.axes)
 
     def notes(self) -> list[Note]:
-        run = self.rivals[0]
-        names = " and ".join(
-            literal(each.method.name)
-            for each in (self.run, *self.rivals)
-            if each.method.step_size(run.properties) == run.size
-        )
-        step = (
-            f"The step of {names} is η = {format_number(run.size)}, which is "
-            f"{format_number(run.size * run.properties.own.beta.value, 3)}/β. In the bounds, r is "
-            "the start's distance from the minimizer, and a step below 1/β puts 1/η in the place "
-            "of β."
-        )
         rows = [
             (
                 each.function_class,
@@ -112,15 +123,13 @@ class DescentOutcome(Outcome):
             "gains nothing from smoothness alone. Compare slopes across classes, and not heights: "
             "ε measures ‖∇f‖², the gap or the squared distance, as the class's bound does."
         )
-        return [function_note(run.properties, step), Note("The table of rates, measured", rates)]
-
-
-def _last_gap(run: DescentRun) -> float | None:
-    return None if np.isnan(run.gaps[-1]) else float(run.gaps[-1])
+        function = function_note(self.run.properties, steps_taken(self.race.runs))
+        return [race_note(self.race), function, Note("The table of rates, measured", rates)]
 
 
 def _calls(run: DescentRun) -> dict[str, int]:
-    return {"observed": int(run.calls.sum()), "value": int(run.value_calls.sum())}
+    calls = {"observed": int(run.calls.sum()), "value": int(run.value_calls.sum())}
+    return calls | ({"hessian": int(run.hessian_calls.sum())} if run.hessian_calls.any() else {})
 
 
 def compare_methods(
@@ -129,10 +138,13 @@ def compare_methods(
     method: Method,
     steps: int,
     progress: Progress,
+    rivals: Sequence[Method] = (),
+    epsilon: float | None = None,
 ) -> Outcome:
     if not properties.objective.is_defined(properties.start):
         return halted(properties, notices, [*columns("theta", properties.start[None]), "gap"])
-    run, *rivals = run_with_rivals(properties, method, steps, progress)
-    message = completion(run, rivals) if run.ending is Ending.COMPLETED else failure(run)
-    report = Report(run.ending.status, message, notices + warnings(run), check_runs(run, rivals))
-    return DescentOutcome(report, run, rivals, sweep_steps(properties, run.size, steps))
+    race = run_race(properties, method, rivals, steps, epsilon, progress)
+    run, *others = race.runs
+    message = completion(race) if run.ending is Ending.COMPLETED else failure(run)
+    report = Report(run.ending.status, message, notices + warnings(race), check_runs(run, others))
+    return DescentOutcome(report, race, sweep_steps(properties, run.size, steps))

@@ -1,16 +1,20 @@
 """The picture of a descent run and its rivals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array, padded
 from pltool._engine.core.ending import HUGE
+from pltool._engine.descent.race import Race
 from pltool._engine.descent.rates import StepSweep, fitted_slope, measured_rates, own_rate
 from pltool._engine.descent.run import DescentRun
 from pltool._engine.methods.gradient_descent import GradientDescent
 from pltool._engine.methods.protocol import Measure
-from pltool._labs.common.function_plot import FunctionPlot
+from pltool._engine.methods.short_step import ShortStepMethod
+from pltool._labs.descent.ideas import Idea, idea_of, of_rival
+from pltool._labs.descent.paths import path_view
 from pltool._scene import Axis, Caption, Line, Mark, Moving, Point, Scene, Trail, View
 from pltool._scene.marks import Dash
 
@@ -21,80 +25,64 @@ _COLORS = "theta", "other", "g1", "g3"
 _CLASS_DASHES: dict[str, Dash] = {"convex": "dashed", "smooth": "dotted", "PL": "dotted"}
 
 
-def descent_scene(runs: Runs, sweep: StepSweep, axes: tuple[int, int]) -> Scene:
-    run, ticks = runs[0], len(runs[0].points)
-    colors = {each.method.title: color for each, color in zip(runs, _COLORS, strict=False)}
+def descent_scene(race: Race, sweep: StepSweep, axes: tuple[int, int]) -> Scene:
+    runs, run = race.runs, race.runs[0]
+    ticks, properties = len(run.points), run.properties
+    colors = {each.method.title: color for each, color in reversed(list(_colored(runs)))}
     flat = _series(runs, "stationarity", [each.stationarity for each in runs])
     distance = _series(runs, "distance", [each.distances for each in runs])
     panels = {
-        "theta": [_path_view(runs, axes)],
-        "gap": [_gap_view(runs)],
+        "theta": [path_view(list(_colored(runs)), axes, race.has_named_rivals)],
+        "gap": [_gap_view(race)],
         "rates": _rates_views(runs, colors),
         "size": [_sweep_view(run, sweep, colors.get(GradientDescent.title, "muted"))],
         "flat": [View("The least ‖∇f‖² or D so far", flat, _log_axis(flat))],
         "distance": [View("Distance to the minimizer", distance, _log_axis(distance))],
     }
-    second = "rates" if run.guarantees else "distance"
-    if any(np.any(each.calls + each.value_calls != 1) for each in runs):
-        panels["calls"], second = [_calls_view(runs)], "calls"
-    if run.exceeded_limit or run.method.step is not None:
-        second = "size"
+    second = "rates" if run.guarantees and not race.has_named_rivals else "distance"
+    if any(np.any(np.diff(each.costs) != 1) for each in runs):
+        panels["calls"], second = [_calls_view(race)], "calls"
+    if isinstance(run.method, ShortStepMethod) and (run.exceeded_limit or run.method.step):
+        second = second if race.has_named_rivals else "size"
+    ideas = [idea_of(each, ticks) for each in (runs if race.has_named_rivals else runs[:1])]
+    if views := _idea_views(runs, ideas):
+        panels["idea"] = views
+        second = second if second == "calls" and race.has_named_rivals else "idea"
+    if run.splitting.weight:
+        panels["zeros"] = [_zeros_view(runs)]
     layout = ["theta gap", f"theta {second}"]
+    if run.splitting.weight and len(properties.start) > 2:  # a slice would hide the zeros
+        layout[0], layout[1] = "zeros gap", f"theta {second}"
     seconds = float(np.clip(ticks / 3, 6, 20))
-    return Scene(
-        panels, layout, [1, 1.05], Moving(np.arange(ticks)), _caption(run), "Step", seconds
-    )
+    caption = _caption(run, ideas[0])
+    return Scene(panels, layout, [1, 1.05], Moving(np.arange(ticks)), caption, "Step", seconds)
 
 
-def _path_view(runs: Runs, axes: tuple[int, int]) -> View:
-    run = runs[0]
-    ticks, projected = len(run.points), run.corrections > 0
-    beyond = np.vstack([run.unprojected[projected], run.points[run.outside]])
-    plot = FunctionPlot(run.properties, axes, beyond if len(beyond) else None)
-    origins, ends = plot.place(run.origins), plot.place(run.unprojected)
-    points = plot.place(run.points)
+def _colored(runs: Runs) -> Iterator[tuple[DescentRun, str]]:
+    return zip(runs, _COLORS, strict=False)
 
-    def each_step(lines: Array) -> Moving:
-        """A tick shows the step that leaves it, and the last tick the one that arrived."""
-        return Moving(padded(np.concatenate([lines, lines[-1:]]), ticks))
 
-    def segments(tails: Array, heads: Array) -> Moving:
-        return each_step(np.stack([tails, heads], axis=1))
-
-    outside = np.where(projected[:, None], ends, np.nan)
-    history = np.stack([origins, outside, points[1:], np.nan * ends], axis=1)[projected][:40]
-    marks: list[Mark] = [
-        Line(history.reshape(-1, 2), "theta", width=1, opacity=0.22),
-        Line(points[:60], "theta", width=0, dots=2.5, opacity=0.35),
-    ]
-    lower, upper = plot.plane.bounds
-    for place, (rival, color) in enumerate(zip(runs[1:], _COLORS[1:], strict=False), start=1):
-        # A rival that has run away would only paint over the picture.
-        near = np.abs(rival.points - (lower + upper) / 2).max(axis=1) < (upper - lower).max()
-        in_sight = rival.points[np.logical_and.accumulate(near)]
-        marks += plot.path(in_sight, color, rival.method.name, ticks, width=4.5 / place**0.5)
-    marks += [
-        Line(segments(points[:-1], origins), "theta", dash="dotted", dots=0.1),
-        Line(segments(origins, ends), "budget", dots=3),
-        Line(segments(points[1:], outside), "budget", dash="dotted", dots=3),
-        Line(segments(outside, outside), "budget", "before projection", width=1, dots=4.5),
-        *(
-            Line(each_step(plot.place(drawing.points)), "theory", drawing.label, "dashed")
-            for drawing in run.method.drawings(run)
-        ),
-        *plot.path(run.points, "theta", run.method.name, ticks),
-    ]
-    paths = "Both paths" if len(runs) == 2 else "Each method's path"
-    return plot.view("Each step, and its projection" if projected.any() else paths, marks)
+def _idea_views(runs: Runs, ideas: Sequence[Idea | None]) -> list[View]:
+    """One for each kind of idea in the race, under its first method's name."""
+    views: dict[str, View] = {}
+    for place, (run, idea) in enumerate(zip(runs, ideas, strict=False)):
+        if idea:
+            view = idea.view if place == 0 else of_rival(idea.view, place, _COLORS[place])
+            views.setdefault(view.title, replace(view, name=run.label))
+    return list(views.values())
 
 
 def _series(runs: Runs, measure: Measure, series: Sequence[Array]) -> list[Trail]:
     """The bounds, then each run's series, with that of the run to follow on top."""
     ticks, bounds, curves = len(runs[0].points), [], []
-    for run, values, color in reversed(list(zip(runs, series, _COLORS, strict=False))):
-        curves.append(Trail(padded(values, ticks), color, run.method.label, width=2.3))
-        if runs[0].guarantees and (drawn := run.drawn_bound(measure)):
-            bounds.append(Trail(padded(drawn[1], ticks), color, drawn[0], dash="dashed", head=0))
+    for (run, color), values in reversed(list(zip(_colored(runs), series, strict=True))):
+        if runs[0].guarantees and (rule := run.drawn_guarantee(measure)) and rule.drawn:
+            bound = padded(rule.bound, ticks)
+            bounds.append(Trail(bound, color, rule.drawn[1], dash="dashed", width=1.5, head=0))
+            if rule.observed_label:
+                observed, name = padded(rule.observed, ticks), f"its {rule.observed_label}"
+                curves.append(Trail(observed, color, name, dash="dotted", head=0))
+        curves.append(Trail(padded(values, ticks), color, run.label, width=2.3))
     return [*bounds, *curves]
 
 
@@ -109,7 +97,8 @@ def _gap_axis(run: DescentRun, gaps: Array) -> Axis:
     return Axis.around("", np.clip(gaps, floor, ceiling), log=True)
 
 
-def _gap_view(runs: Runs) -> View:
+def _gap_view(race: Race) -> View:
+    runs, ticks = race.runs, len(race.runs[0].points)
     if runs[0].properties.no_minimum:
         marks = _series(runs, "gap", [run.values for run in runs])
         return View("The value of f", marks, Axis.around("", marks[-1].y), readout=True)
@@ -118,22 +107,47 @@ def _gap_view(runs: Runs) -> View:
     if len(marks) > len(runs):
         title = "The gap, under the bound for its class"
     axis = _gap_axis(runs[0], np.concatenate([mark.y for mark in marks]))
-    return View(title, marks, axis, readout=True)
+    return View(title, [*_finish(race, ticks - 1, "step"), *marks], axis, readout=True)
 
 
-def _calls_view(runs: Runs) -> View:
+def _finish(race: Race, end: float, against: str) -> list[Mark]:
+    """The line at ε, and where each method crosses it."""
+    if not (race.has_named_rivals and race.epsilon):
+        return []
+    marks: list[Mark] = [Line(np.c_[[0, end], [race.epsilon] * 2], "muted", width=1, opacity=0.7)]
+    marks.append(Point(np.array([0.03 * end, race.epsilon]), "muted", "ε", "none", 0, "below"))
+    for run, color in _colored(race.runs):
+        if arrival := race.arrival(run):
+            place = np.array([getattr(arrival, against), race.epsilon])
+            marks.append(Point(place, color, symbol="diamond", size=4))
+    return marks
+
+
+def _calls_view(race: Race) -> View:
     """A method that takes several gradients a step may lead by steps and trail by cost."""
-    run, ticks, marks = runs[0], len(runs[0].points), []
-    for each, color in reversed(list(zip(runs, _COLORS, strict=False))):
-        heights = each.values if run.properties.no_minimum else each.gaps
-        calls = padded(np.cumsum(np.r_[0, each.calls + each.value_calls]), ticks)
-        marks.append(Trail(padded(heights, ticks), color, each.method.label, x=calls, width=2.3))
-    unit = "gradients and values" if any(each.value_calls.any() for each in runs) else "gradients"
-    x = Axis(unit, 0, max((each.calls + each.value_calls).sum() for each in runs) or 1)
+    run, ticks, marks = race.runs[0], len(race.runs[0].points), []
+    for each, color in reversed(list(_colored(race.runs))):
+        heights = padded(each.values if run.properties.no_minimum else each.gaps, ticks)
+        marks.append(Trail(heights, color, each.label, x=padded(each.costs, ticks), width=2.3))
+    plain = not any(each.value_calls.any() or each.hessian_calls.any() for each in race.runs)
+    x = Axis("gradients" if plain else "calls", 0, max(each.costs[-1] for each in race.runs) or 1)
     if run.properties.no_minimum:
         return View("The value of f, by calls", marks, Axis.around("", run.values), x)
     y = _gap_axis(run, np.concatenate([mark.y for mark in marks]))
-    return View("The gap, by calls to the oracle", marks, y, x)
+    return View("The gap, by calls to the oracle", [*_finish(race, x.high, "cost"), *marks], y, x)
+
+
+def _zeros_view(runs: Runs) -> View:
+    ticks, f = len(runs[0].points), runs[0].properties
+    marks = [
+        Trail(padded((run.points == 0).sum(axis=1), ticks), color, run.label, width=2.3 + 1.5 * at)
+        for at, (run, color) in enumerate(_colored(runs))
+    ]
+    if not f.no_minimum:
+        best = np.full(ticks, (f.minimizer == 0).sum())
+        marks.insert(0, Trail(best, "theory", "the minimizer", dash="dashed", width=1.2, head=0))
+    y = Axis("", -0.3, len(f.start) + 0.3)
+    return View("Coordinates that are exactly 0", marks[::-1], y, readout=True)
 
 
 def _rates_views(runs: Runs, colors: Mapping[str, str]) -> list[View]:
@@ -155,7 +169,7 @@ def _rates_views(runs: Runs, colors: Mapping[str, str]) -> list[View]:
     for run, color in zip(runs, _COLORS, strict=False):
         x, steps = own_rate(run)
         if len(x) > 1:
-            label = f"{run.method.label}: slope {fitted_slope(x, steps):.2f}"
+            label = f"{run.label}: slope {fitted_slope(x, steps):.2f}"
             own.append(Line(np.c_[x, steps], color, label, dots=3))
     return [
         view("Against κ", "κ", "Steps to ε on hard functions", hard["κ"]),
@@ -168,16 +182,18 @@ def _sweep_view(run: DescentRun, sweep: StepSweep, color: str) -> View:
     first, beta = run.gaps[0], run.properties.own.beta.value
     y = Axis.around("", np.clip(sweep.gaps, 1e-12 * first, 1e4 * first), log=True)
     marks: list[Mark] = []
-    for share in (1, 2):
+    for share in () if run.properties.own.faults else (1, 2):
         marks.append(Line(np.c_[[share / beta] * 2, [y.low, y.high]], "theory", dash="dashed"))
         marks.append(Point(np.array([share / beta, y.high]), "theory", f"{share}/β", "none"))
     own = np.array([run.size, np.clip(sweep.gaps[-1], y.low, y.high)])
-    marks += [Line(np.c_[sweep.sizes, sweep.gaps][:-1], color), Point(own, color, "η", "ring", 6)]
+    marks.append(Line(np.c_[sweep.sizes, sweep.gaps][:-1], color))
+    if isinstance(run.method, ShortStepMethod):
+        marks.append(Point(own, color, "η", "ring", 6))
     title = f"Gradient descent's gap after {sweep.count} steps"
     return View(title, marks, y, Axis("η", 0, 1.03 * sweep.sizes.max()))
 
 
-def _caption(run: DescentRun) -> Caption:
+def _caption(run: DescentRun, idea: Idea | None) -> Caption:
     templates = [
         "The next step stays in the domain, and takes the gap from {gap} to {next}.",
         "The next step leaves the domain. Projection moves it back by {back}, and the gap goes "
@@ -190,8 +206,12 @@ def _caption(run: DescentRun) -> Caption:
         "θ is outside the domain, where it has no gap.",
         "The next step lands outside the domain, and is not projected back.",
     ]
-    if run.properties.unconstrained:
+    if run.properties.unconstrained or run.splitting.weight or not run.corrections.any():
         templates[0] = "The next step takes the gap from {gap} to {next}."
+    if run.splitting.weight:
+        templates[1] = templates[0]
+    if idea and idea.sentence:
+        templates[:3] = [f"{idea.sentence} {template}" for template in templates[:3]]
     rises = np.diff(run.gaps) > run.properties.rounding
     arrived = run.gaps[:-1] <= 1e-14 * (abs(run.properties.minimum) + 1e-16 * run.gaps[0])
     choice = np.r_[np.select([rises, arrived, run.corrections > 0], [2, 5, 1], 0), 3]
@@ -200,4 +220,5 @@ def _caption(run: DescentRun) -> Caption:
     choice[:-1][run.outside[1:]] = 8
     choice[run.outside] = 7
     values = {"gap": run.gaps, "next": np.r_[run.gaps[1:], 0], "back": np.r_[run.corrections, 0]}
+    values |= {name: np.r_[each, 0] for name, each in (idea.values if idea else {}).items()}
     return Caption(templates, Moving(choice), {name: Moving(each) for name, each in values.items()})

@@ -1,0 +1,91 @@
+"""Frank–Wolfe, which never projects: it moves towards the best point for the tangent plane.
+
+    s minimizes ⟨∇f(θ), s⟩ on Θ        θ ← θ + 2(s − θ)/(k + 2),   from k = 0
+
+Needs: a bounded domain, of diameter D, and for its bounds a convex function.
+Source: Jaggi, "Revisiting Frank-Wolfe: Projection-Free Sparse Convex Optimization".
+"""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, dot, norm
+from pltool._engine.core.parameters import component
+from pltool._engine.domains import AnyDomain, Box, Domain
+from pltool._engine.methods.history import DescentHistory
+from pltool._engine.methods.oracle import MethodOracle
+from pltool._engine.methods.projected_descent import Step
+from pltool._engine.methods.protocol import Drawing, Guarantee, Method, convexity_alone
+from pltool._engine.objectives.properties import FunctionProperties
+from pltool._engine.theory.check import Claim
+
+
+@component
+class FrankWolfe(Method):
+    title: ClassVar[str] = "Frank–Wolfe"
+    kind: Literal["frank_wolfe"] = "frank_wolfe"
+
+    def steps(self, oracle: MethodOracle, properties: FunctionProperties) -> Iterator[Step]:
+        point = properties.start
+        for k in count():
+            slope = oracle.gradient(point)
+            vertex, share = oracle.lowest_point(slope), 2 / (k + 2)
+            landing = (1 - share) * point + share * vertex
+            yield Step(point, slope, landing, landing, {"vertex": vertex})
+            point = landing
+
+    def default_domain(self, usual: AnyDomain, dimension: int) -> AnyDomain:
+        return usual if usual.bounds(dimension) else Box.centred(3.0, dimension)
+
+    def unsuited(self, domain: Domain, start: Array) -> str:
+        if domain.bounds(len(start)):
+            return ""
+        return (
+            "Frank–Wolfe needs a bounded domain, on which the tangent plane has a lowest point. "
+            "Choose a box, a ball, a polygon or the simplex."
+        )
+
+    def guarantees(self, run: DescentHistory) -> list[Guarantee]:
+        f = run.properties
+        scale = 2 * f.constants.beta.value * f.domain.diameter(len(f.start)) ** 2
+        rate = np.where(run.k > 0, scale / (run.k + 2), np.nan)
+        rounding = f.rounding + 1e-14 * float(
+            np.max(norm(run.gradients) * norm(run.extras["vertex"]), initial=0)
+        )
+        not_convex, certified = f.no_minimum or f.not_convex, np.r_[duality_gaps(run), np.nan]
+        unmet, drawn = f.not_smooth or not_convex, "⟨∇f, θ − s⟩"
+        return [
+            Guarantee(
+                GAP, run.gaps, certified, convexity_alone(f), rounding, not_convex, ("gap", drawn)
+            ),
+            Guarantee(
+                RATE, run.gaps, rate, f.convex_constants, rounding, unmet, ("gap", "βD² bound")
+            ),
+        ]
+
+    def drawings(self, run: DescentHistory) -> list[Drawing]:
+        vertices = run.extras["vertex"]
+        return [
+            Drawing(np.stack([run.origins, vertices], axis=1)),
+            Drawing(vertices[:, None], "s", "tried"),
+        ]
+
+
+def duality_gaps(run: DescentHistory) -> Array:
+    """⟨∇f, θ − s⟩ at each point that a step leaves."""
+    return dot(run.gradients, run.origins - run.extras["vertex"])
+
+
+GAP = Claim(
+    "Frank–Wolfe gap",
+    "On a convex function, the tangent plane's fall to s bounds the gap, at no further cost.",
+    r"\mathrm{gap}_k \le \langle\nabla f, \theta_k - s_k\rangle",
+)
+RATE = Claim(
+    "Frank–Wolfe rate",
+    "On a convex function, Frank–Wolfe's gap falls like 1/k.",
+    r"\mathrm{gap}_k \le 2\beta D^2/(k + 2)",
+)

@@ -1,0 +1,66 @@
+"""What methods ask of a function beyond its gradient: its Hessian, and where it has none."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, norm
+from pltool._engine.formula import Expression, Program, degree, is_smooth, variable_names
+from pltool._engine.numerics.estimate import has_jump, hessians
+from pltool._engine.objectives.base import Objective, Placement
+from pltool._engine.objectives.finite_sums import FiniteSum, LeastSquares
+from pltool._engine.objectives.leaky import Leaky
+from pltool._engine.objectives.quadratic import Quadratic
+from pltool._engine.objectives.rank_deficient import RankDeficient
+from pltool._engine.objectives.typed import TypedObjective
+
+
+def hessian(objective: Objective, points: Array) -> Array:
+    """Exact for a formula, a quadratic and data. Otherwise from differences of exact gradients."""
+    dimension = points.shape[-1]
+    if isinstance(objective, TypedObjective):
+        return _program(objective.expression, dimension).hessians(points)[..., 0, :, :]
+    if isinstance(objective, FiniteSum):
+        return objective.hessian(points)
+    if isinstance(objective, Quadratic):
+        return np.broadcast_to(objective.hessian(dimension), (*points.shape, dimension))
+    return hessians(objective.gradient, points)
+
+
+@lru_cache(maxsize=16)
+def _program(expression: Expression, dimension: int) -> Program:
+    return Program([expression], variable_names([expression], dimension), second_order=True)
+
+
+def sharpness(objective: Objective, points: Array) -> Array:
+    """The largest curvature at each point, in size. It is NaN where there is none."""
+    matrices = hessians(objective.gradient, points)
+    largest = np.abs(np.linalg.eigvalsh(matrices)).max(axis=-1)
+    return np.where(objective.is_defined(points), largest, np.nan)
+
+
+def is_quadratic(objective: Objective) -> bool:
+    if isinstance(objective, TypedObjective):
+        return degree(objective.expression) in (0, 1, 2)
+    return isinstance(objective, Quadratic | LeastSquares | RankDeficient)
+
+
+def has_kink(objective: Objective, placement: Placement) -> bool:
+    """Whether the gradient is seen to jump, in a function that is made of pieces."""
+    in_pieces = isinstance(objective, TypedObjective) and not is_smooth(objective.expression)
+    if not (in_pieces or isinstance(objective, Leaky)):
+        return False
+    return has_jump(objective.gradient, placement.samples)
+
+
+def kinks_between(objective: Objective, tails: Array, heads: Array) -> tuple[Array, Array]:
+    """A kink on each segment, and the gradients on its two sides. NaN where there is none."""
+    ends = np.stack([tails, heads])
+    slopes, segments = objective.gradient(ends), np.arange(len(tails))
+    for _ in range(30):
+        middles = ends.mean(axis=0)
+        between = objective.gradient(middles)
+        dropped = (norm(slopes[0] - between) >= norm(slopes[1] - between)).astype(int)
+        ends[dropped, segments], slopes[dropped, segments] = middles, between
+    found = norm(slopes[1] - slopes[0]) > 1e-3 * norm(slopes).max(axis=0)
+    return np.where(found[:, None], ends.mean(axis=0), np.nan), slopes

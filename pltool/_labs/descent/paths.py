@@ -1,0 +1,86 @@
+"""The paths of a race on the function, with the parts of the current step."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pltool._engine.core.arrays import Array, norm
+from pltool._engine.descent.run import DescentRun
+from pltool._engine.domains import Simplex
+from pltool._engine.methods.protocol import Drawing
+from pltool._labs.common.function_plot import FunctionPlot
+from pltool._labs.descent.ideas import MOST_STEPS_DRAWN, each_step
+from pltool._labs.descent.triangle import TrianglePlot
+from pltool._scene import Line, Mark, View
+
+
+def path_view(
+    entrants: Sequence[tuple[DescentRun, str]], axes: tuple[int, int], is_race: bool
+) -> View:
+    """Each run comes with its colour. In a race, the rivals draw their own ideas too."""
+    (run, _), *rivals = entrants
+    f, ticks = run.properties, len(run.points)
+    left = norm(f.domain.project(run.unprojected) - run.unprojected) > 0
+    beyond = np.vstack([run.unprojected[left], run.points[run.outside]])
+    is_triangle = isinstance(f.domain, Simplex) and len(f.start) == 3
+    plot = (TrianglePlot if is_triangle else FunctionPlot)(f, axes, beyond if len(beyond) else None)
+
+    marks: list[Mark] = []
+    lower, upper = plot.plane.bounds
+    for place, (rival, color) in enumerate(rivals, start=1):
+        # A rival that has run away would only paint over the picture.
+        near = np.abs(rival.points - (lower + upper) / 2).max(axis=1) < (upper - lower).max()
+        in_sight = rival.points[np.logical_and.accumulate(near)]
+        width = 2.2 if is_race or len(rivals) > 1 else 4.5
+        marks += plot.path(
+            in_sight, color, rival.name, ticks, width=width + (place == 1 and len(rivals) > 1)
+        )
+        if is_race:
+            marks += [
+                _drawn(each._replace(label=""), plot, color, ticks) for each in _drawings(rival)
+            ]
+    marks += [
+        *_step_marks(run, plot),
+        *(_drawn(each, plot, "", ticks) for each in _drawings(run)),
+        *plot.path(run.points, "theta", run.name, ticks),
+    ]
+    paths = "Both paths" if len(entrants) == 2 else "Each method's path"
+    return plot.view(
+        "Each step, and its projection" if left.any() and not is_race else paths, marks
+    )
+
+
+def _drawings(run: DescentRun) -> list[Drawing]:
+    return run.method.drawings(run) if 1 < len(run.points) <= MOST_STEPS_DRAWN + 1 else []
+
+
+def _drawn(drawing: Drawing, plot: FunctionPlot, color: str, ticks: int) -> Line:
+    places = plot.place(drawing.points)
+    if drawing.heights is not None:
+        places[..., 1] = drawing.heights
+    lines = each_step(np.clip(places, -1e12, 1e12), ticks)
+    if drawing.look == "tried":
+        return Line(lines, color or "budget", drawing.label, "dotted", width=1, dots=4)
+    if drawing.look == "rays":
+        return Line(lines, color or "budget", drawing.label, width=1.2)
+    return Line(lines, color or "theory", drawing.label, "dashed", width=1.5)
+
+
+def _step_marks(run: DescentRun, plot: FunctionPlot) -> list[Mark]:
+    ticks, projected = len(run.points), run.corrections > 0
+    origins, ends, points = map(plot.place, (run.origins, run.unprojected, run.points))
+
+    def segments(tails: Array, heads: Array) -> Array:
+        return np.stack([tails, heads], axis=1)
+
+    outside = np.where(projected[:, None], ends, np.nan)
+    history = np.stack([origins, outside, points[1:], np.nan * ends], axis=1)[projected][:40]
+    label = "before the threshold" if run.splitting.weight else "before projection"
+    return [
+        Line(history.reshape(-1, 2), "theta", width=1, opacity=0.22),
+        Line(points[:60], "theta", width=0, dots=2.5, opacity=0.35),
+        Line(each_step(segments(points[:-1], origins), ticks), "theta", dash="dotted", dots=0.1),
+        Line(each_step(segments(origins, ends), ticks), "budget", dots=3),
+        Line(each_step(segments(points[1:], outside), ticks), "budget", dash="dotted", dots=3),
+        Line(each_step(segments(outside, outside), ticks), "budget", label, width=1, dots=4.5),
+    ]
