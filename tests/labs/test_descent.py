@@ -1,5 +1,4 @@
 from itertools import islice, repeat
-from typing import get_args
 
 import numpy as np
 import pytest
@@ -9,7 +8,6 @@ from pltool._engine.core.oracle import Oracle
 from pltool._engine.domains import Ball
 from pltool._engine.methods import gradient_descent as claims
 from pltool._engine.methods import nesterov
-from pltool._engine.methods.choices import AnyMethod
 from pltool._engine.methods.nesterov import accelerate
 from pltool._engine.methods.projected_descent import descend
 from pltool._engine.objectives import Quadratic
@@ -26,7 +24,7 @@ from tests.catalogue import (
 )
 from tests.support import one_in, verdicts
 
-METHODS = [cls() for cls in get_args(AnyMethod)]
+METHODS = [claims.GradientDescent(), nesterov.Nesterov()]
 
 
 def tightness(claim, **keys):

@@ -40,6 +40,10 @@ class Newton(Method):
         first=True,
     )
 
+    @property
+    def name(self) -> str:
+        return "Newton" if self.damped else "pure Newton"
+
     def steps(self, oracle: MethodOracle, properties: FunctionProperties) -> Iterator[Step]:
         point = properties.start
         value = oracle.value(point) if self.damped else np.nan
@@ -113,7 +117,8 @@ class Newton(Method):
         if settled and curvatures[0] < -1e-6 * np.abs(curvatures).max():
             kind = "saddle" if curvatures[-1] > 0 else "maximum"
             return (
-                f"Newton seeks a zero gradient, and has stopped at the {kind} {format_point(last)}."
+                f"Newton seeks a zero gradient, and has stopped at the {kind} "
+                f"{format_point(last, origin=f.start)}."
             )
         return ""
 

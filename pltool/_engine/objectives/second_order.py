@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
-from pltool._engine.formula import Expression, Program, degree, is_smooth, variable_names
+from pltool._engine.formula import Expression, Program, degree, is_smooth
 from pltool._engine.numerics.estimate import has_jump, hessians
 from pltool._engine.objectives.base import Objective, Placement
 from pltool._engine.objectives.finite_sums import FiniteSum, LeastSquares
@@ -19,7 +19,8 @@ def hessian(objective: Objective, points: Array) -> Array:
     """Exact for a formula, a quadratic and data. Otherwise from differences of exact gradients."""
     dimension = points.shape[-1]
     if isinstance(objective, TypedObjective):
-        return _program(objective.expression, dimension).hessians(points)[..., 0, :, :]
+        program = _program(objective.expression, objective.names(dimension))
+        return program.hessians(points)[..., 0, :, :]
     if isinstance(objective, FiniteSum):
         return objective.hessian(points)
     if isinstance(objective, Quadratic):
@@ -28,8 +29,8 @@ def hessian(objective: Objective, points: Array) -> Array:
 
 
 @lru_cache(maxsize=16)
-def _program(expression: Expression, dimension: int) -> Program:
-    return Program([expression], variable_names([expression], dimension), second_order=True)
+def _program(expression: Expression, names: tuple[str, ...]) -> Program:
+    return Program([expression], names, second_order=True)
 
 
 def sharpness(objective: Objective, points: Array) -> Array:

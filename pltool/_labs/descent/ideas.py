@@ -14,7 +14,9 @@ from pltool._engine.methods.heavy_ball import HeavyBall
 from pltool._engine.methods.mirror import Mirror
 from pltool._engine.methods.newton import Newton
 from pltool._engine.methods.subgradient import Subgradient
-from pltool._engine.objectives.composite import soft_threshold
+from pltool._engine.objectives.composite import Splitting, soft_threshold
+from pltool._engine.objectives.properties import FunctionProperties
+from pltool._engine.objectives.typed import TypedObjective
 from pltool._labs.common.simplex import band_view
 from pltool._labs.descent.momentum_map import momentum_map
 from pltool._scene import Axis, Handle, Line, Mark, Moving, Point, View
@@ -146,8 +148,10 @@ def _tangent(run: DescentRun, ticks: int) -> Idea:
     )
 
 
-def _names(run: DescentRun) -> list[str]:
-    dimension = run.points.shape[1]
+def variables_of(properties: FunctionProperties) -> list[str]:
+    objective, dimension = Splitting.of(properties).smooth, len(properties.start)
+    if isinstance(objective, TypedObjective) and objective.variables:
+        return list(objective.names(dimension))
     return [coordinate_name(index, dimension) for index in range(dimension)]
 
 
@@ -155,7 +159,9 @@ def _weights(run: DescentRun, ticks: int) -> Idea:
     factors = np.where(run.origins > 0, run.points[1:] / run.origins, 1)
     return Idea(
         band_view(
-            "Each weight is multiplied, and stays above 0", _names(run), padded(run.points, ticks)
+            "Each weight is multiplied, and stays above 0",
+            variables_of(run.properties),
+            padded(run.points, ticks),
         ),
         "The weights are multiplied by factors from {least} to {most}.",
         {"least": factors.min(axis=1), "most": factors.max(axis=1)},
@@ -167,7 +173,7 @@ def _threshold(run: DescentRun, ticks: int) -> Idea:
     # A coordinate that is far from 0 rests at the edge, so that the flat part stays wide.
     before = np.clip(run.unprojected / (sizes[:, None] * run.splitting.weight), -3.8, 3.8)
     places = np.stack([before, soft_threshold(before, 1.0)], axis=-1)
-    names = _names(run) if len(_names(run)) <= 8 else [""] * len(_names(run))
+    names = variables_of(run.properties)
     marks: list[Mark] = [
         Line(
             np.array([[-1, -3], [1, -3], [1, 3], [-1, 3]]), "budget", width=0, closed=True, fill=0.1
@@ -175,7 +181,7 @@ def _threshold(run: DescentRun, ticks: int) -> Idea:
         Point(np.array([0, 2.2]), "budget", "set to 0", "none", side="below"),
         Line(np.array([[-4, -3], [-1, 0], [1, 0], [4, 3]]), "ink", width=1.6),
         *(
-            Point(each_step(place, ticks), "theta", name)
+            Point(each_step(place, ticks), "theta", name if len(names) <= 8 else "")
             for place, name in zip(places.swapaxes(0, 1), names, strict=True)
         ),
     ]

@@ -110,8 +110,9 @@ def failure(run: DescentRun) -> str:
     if run.ending in (Ending.UNBOUNDED, Ending.NO_MINIMUM):
         return f"{properties.no_minimum} Choose a bounded domain."
     if not method.step_limits(properties):
-        remedy = "Choose a damped one." if isinstance(method, Newton) else ""
-        remedy = remedy or "Check the sign and the length of its steps."
+        remedy = "Check the sign and the length of its steps."
+        if isinstance(method, Newton) and not method.damped:
+            remedy = "Damped steps would not raise it (method.damped)."
         if len(run.points) == 1:
             return f"{method.remark(run) or f'The first step of {run.name} overflowed.'} {remedy}"
         return (

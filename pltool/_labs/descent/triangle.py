@@ -7,6 +7,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.numerics.search import lattice
 from pltool._labs.common.function_plot import FunctionPlot
+from pltool._labs.descent.ideas import variables_of
 from pltool._scene import Axis, Field, Grids, Handle, Line, Mark, Point, Target, View
 
 _CORNERS = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, np.sqrt(3) / 2]])
@@ -16,7 +17,7 @@ _WINDOW = np.array([-0.12, -0.13]), np.array([1.12, 0.97])
 
 class TrianglePlot(FunctionPlot):
     def place(self, points: Array) -> Array:
-        """A point off the simplex's plane is drawn at its shadow there, which projects as it does."""
+        """A point off the simplex's plane is drawn at its shadow, which projects as it does."""
         return (points - points.mean(axis=-1, keepdims=True) + 1 / 3) @ _CORNERS
 
     def view(self, title: str, marks: Sequence[Mark]) -> View:
@@ -31,7 +32,7 @@ class TrianglePlot(FunctionPlot):
                 Point(
                     corner, "muted", f"{name} = 1", "none", side="above" if corner[1] else "below"
                 )
-                for corner, name in zip(_CORNERS, "xyz", strict=True)
+                for corner, name in zip(_CORNERS, variables_of(f), strict=True)
             ),
         ]
         if not f.no_minimum:

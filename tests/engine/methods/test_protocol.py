@@ -6,6 +6,7 @@ import pytest
 from pltool import PltoolError
 from pltool._engine.core.constants import Given
 from pltool._engine.core.progress import silent
+from pltool._engine.descent.race import Race
 from pltool._engine.domains import Box, WholeSpace
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import Drawing, Guarantee, Method
@@ -53,7 +54,7 @@ def test_a_new_method_is_judged_and_drawn_by_what_it_declares():
     assert [each.claim.name for each in outcome.run.guarantees] == ["corner gap"]
     assert {check.verdict for check in outcome.report.checks} == {"holds", "not applicable"}
     runs = [outcome.run, *outcome.rivals, outcome.run]
-    panels = descent_scene(runs, outcome.sweep, (1, 2)).panels
+    panels = descent_scene(Race(runs, False, None), outcome.sweep, (1, 2)).panels
     assert "corner" in [getattr(mark, "label", "") for mark in panels["theta"][0].marks]
     bounds = [mark for mark in panels["gap"][0].marks if mark.dash == "dashed"]
     assert [mark.label for mark in bounds if mark.color == "theta"] == ["its gap"]
