@@ -68,3 +68,34 @@ def test_players_that_never_learn_violate_their_bounds(monkeypatch):
 def test_a_ragged_table_is_refused_by_row():
     with pytest.raises(PltoolError, match=r"payoffs\.rows\.1: give 2 payoffs"):
         run("three-phases", "payoffs.rows=[[1, 2], [1]]")
+
+
+def test_the_leader_and_online_gradient_descent_take_the_steps_worked_by_hand():
+    trace = run("do-not-be-greedy", "payoffs.rows=[[0.5, 0], [0, 1], [2, 0]]", "rounds=4").trace
+    assert list(trace.follow_the_leader_weight_1) == [0.5, 1, 0, 1]
+    # ω = 2, so G = √2 and η = 1/√t. A step moves half of the difference in payoffs.
+    third = 0.75 - 0.5 / 2**0.5
+    assert list(trace.online_gradient_weight_1) == pytest.approx(
+        [0.5, 0.75, third, third + 3**-0.5]
+    )
+
+
+def test_the_leaders_regret_stays_while_that_of_online_gradient_descent_vanishes():
+    result = run("do-not-be-greedy", "rounds=2000")
+    leader, gradient = result.summary["players"].values()
+    assert leader["external"] == pytest.approx(0.5)
+    assert 0.25 * gradient["bound"] < gradient["external"] < 0.03
+    assert verdicts(result)["regret of follow the leader"] == "not applicable"
+
+
+@pytest.mark.parametrize("market", ["cycle", "random", "adversary", "table"])
+def test_online_gradient_descents_bound_holds_in_every_market(market):
+    against = {"against": "online_gradient", "hold": 1} if market == "adversary" else {}
+    keys = {"first": "online_gradient", "rounds": 300, "payoffs": {"kind": market, **against}}
+    assert set(verdicts(run({"lab": "regret", **keys})).values()) == {"holds"}
+
+
+def test_online_gradient_descent_violates_its_bound_if_it_never_learns(monkeypatch):
+    monkeypatch.setattr(learners.GradientState, "paid", lambda self, payoff: self)
+    found = verdicts(run("do-not-be-greedy", "payoffs.rows=[[1, 0]]"))
+    assert found["regret of online gradient descent"] == "violated"

@@ -1,25 +1,42 @@
-"""The experts problem: Hedge and the swap-regret player, facing the same payoffs."""
+"""The experts problem: learners that face the same payoffs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.progress import Progress
-from pltool._engine.experts.markets import Market
+from pltool._engine.experts.leader import LeaderState
+from pltool._engine.experts.markets import LearnerName, Market
+from pltool._engine.experts.online_gradient import (
+    DIAMETER,
+    GradientState,
+    gradient_bound,
+    gradient_regret_bound,
+)
 from pltool._engine.game.lambda_players.hedge import HedgeState
 from pltool._engine.game.lambda_players.swap_regret import SwapState
 from pltool._engine.theory.check import Check
 from pltool._engine.theory.guarantee import SWAP_REGRET
-from pltool._engine.theory.regret import EXTERNAL_REGRET, ORDERING, Regrets, best_step, regret_bound
+from pltool._engine.theory.regret import (
+    EXTERNAL_REGRET,
+    GRADIENT_REGRET,
+    LEADER_REGRET,
+    ORDERING,
+    Regrets,
+    best_step,
+    regret_bound,
+)
 
 
 @dataclass(frozen=True)
 class Learner:
     key: str
-    step: float
+    step: float | None
+    """The first, if the steps shrink."""
     regrets: Regrets
-    bound: Array
+    bound: Array | None
     """On the regret that this player is built to keep small."""
 
     @property
@@ -32,46 +49,79 @@ class Learner:
         return {"swap": regrets.swap, "internal": regrets.internal, "external": regrets.external}
 
 
-def play_experts(
-    market: Market, rounds: int, step: float | None, seed: int, progress: Progress
-) -> tuple[Learner, Learner]:
+_State = HedgeState | SwapState | LeaderState | GradientState
+
+
+def _begin(
+    name: LearnerName, market: Market, rounds: int, step: float | None
+) -> tuple[_State, float | None, Array | None]:
+    """A learner's first state, its step and its bound."""
     count, width = market.count, market.payoff_range
+    if name == "follow_the_leader":
+        return LeaderState(np.zeros(count)), None, None
+    if name == "online_gradient":
+        step = DIAMETER / gradient_bound(count, width)
+        bound = gradient_regret_bound(count, width, rounds)
+        return GradientState(np.full(count, 1 / count), step), step, bound
     # The swap-regret player runs one copy of Hedge for each column of M.
-    hedge_step = step or best_step(count, 1, width, rounds)
-    swap_step = step or best_step(count, count, width, rounds)
-    hedge, swap = HedgeState.uniform(count, hedge_step), SwapState.uniform(count, swap_step)
-    pay = market.begin(rounds, seed)
-    payoffs, hedge_weights, swap_weights = np.empty((3, rounds, count))
+    copies = 1 if name == "hedge" else count
+    step = step or best_step(count, copies, width, rounds)
+    state = (HedgeState if name == "hedge" else SwapState).uniform(count, step)
+    return state, step, regret_bound(count, copies, step, width, rounds)
+
+
+def play_experts(
+    names: Sequence[LearnerName],
+    market: Market,
+    rounds: int,
+    step: float | None,
+    seed: int,
+    progress: Progress,
+) -> list[Learner]:
+    """One that an adversary watches plays too, but is not returned unless it is named."""
+    begun = {name: _begin(name, market, rounds, step) for name in (*names, *market.watched)}
+    states: dict[str, _State] = {name: each[0] for name, each in begun.items()}
+    pay, payoffs = market.begin(rounds, seed), np.empty((rounds, market.count))
+    weights = {name: np.empty_like(payoffs) for name in states}
     for t in range(rounds):
         progress(t / rounds)
-        hedge_weights[t], swap_weights[t] = hedge.weights, swap.weights
-        payoffs[t] = payoff = pay(t, {"hedge": hedge_weights[t], "swap_regret": swap_weights[t]})
-        hedge, swap = hedge.paid(payoff), swap.paid(payoff)
-
-    def learner(key: str, step: float, weights: Array, copies: int) -> Learner:
-        bound = regret_bound(count, copies, step, width, rounds)
-        return Learner(key, step, Regrets(weights, payoffs), bound)
-
-    return (
-        learner("hedge", hedge_step, hedge_weights, 1),
-        learner("swap_regret", swap_step, swap_weights, count),
-    )
+        held = {name: state.weights for name, state in states.items()}
+        payoffs[t] = payoff = pay(t, held)
+        for name, state in states.items():
+            weights[name][t], states[name] = held[name], state.paid(payoff)
+    return [
+        Learner(name, begun[name][1], Regrets(weights[name], payoffs), begun[name][2])
+        for name in names
+    ]
 
 
-def check_regrets(hedge: Learner, swap: Learner) -> list[Check]:
-    rounding = 1e-12 * float(np.abs(hedge.regrets.payoffs).max())
-    unpromised = replace(
-        SWAP_REGRET, name="swap regret of Hedge", words="Hedge's swap regret vanishes."
-    )
-    checks = [
-        EXTERNAL_REGRET.compare(hedge.regrets.external, hedge.bound, rounding=rounding),
-        SWAP_REGRET.compare(swap.regrets.swap, swap.bound, rounding=rounding),
-        unpromised.not_applicable(
+def _own_check(learner: Learner, rounding: float) -> Check:
+    regrets = learner.regrets
+    if learner.bound is None:
+        return LEADER_REGRET.not_applicable(
+            f"Follow the leader promises nothing. It ends at {regrets.external[-1]:.4g} a round."
+        )
+    if learner.key == "swap_regret":
+        return SWAP_REGRET.compare(regrets.swap, learner.bound, rounding=rounding)
+    claim = EXTERNAL_REGRET if learner.key == "hedge" else GRADIENT_REGRET
+    return claim.compare(regrets.external, learner.bound, rounding=rounding)
+
+
+def check_regrets(learners: Sequence[Learner]) -> list[Check]:
+    rounding = 1e-12 * float(np.abs(learners[0].regrets.payoffs).max())
+    checks = [_own_check(each, rounding) for each in learners]
+    by_key = {each.key: each for each in learners}
+    hedge, swap = by_key.get("hedge"), by_key.get("swap_regret")
+    if hedge and swap and swap.bound is not None:
+        unpromised = replace(
+            SWAP_REGRET, name="swap regret of Hedge", words="Hedge's swap regret vanishes."
+        )
+        reason = (
             f"Hedge promises nothing here. It ends at {hedge.regrets.swap[-1]:.4g}, where the swap "
             f"player is sure to be under {swap.bound[-1]:.4g}."
-        ),
-    ]
-    regrets = hedge.regrets, swap.regrets
+        )
+        checks.append(unpromised.not_applicable(reason))
+    regrets = [each.regrets for each in learners]
     lesser = np.concatenate([np.maximum(each.external, each.internal) for each in regrets])
     swaps = np.concatenate([each.swap for each in regrets])
     multiple = np.concatenate([each.weights.shape[1] * each.internal for each in regrets])

@@ -13,6 +13,14 @@ from pltool._engine.core.parameters import component, parameter
 MAX_STOCKS = 8
 MAX_ROWS = 500
 
+LearnerName = Literal["hedge", "swap_regret", "follow_the_leader", "online_gradient"]
+LEARNER_LABELS = {
+    "hedge": "Hedge",
+    "swap_regret": "Swap regret",
+    "follow_the_leader": "Follow the leader",
+    "online_gradient": "Online gradient descent",
+}
+
 Payer = Callable[[int, Mapping[str, Array]], Array]
 """From the round and each player's weights to that round's payoffs."""
 
@@ -28,6 +36,11 @@ class Market(ABC):
     def payoff_range(self) -> float:
         """ω: the most by which two payoffs of one round can differ."""
         return 2.0
+
+    @property
+    def watched(self) -> tuple[LearnerName, ...]:
+        """The players whose weights the payoffs depend on."""
+        return ()
 
     @abstractmethod
     def begin(self, rounds: int, seed: int) -> Payer: ...
@@ -105,14 +118,18 @@ class Adversary(_Stocks):
 
     title: ClassVar[str] = "An adversary"
     kind: Literal["adversary"] = "adversary"
-    against: Literal["hedge", "swap_regret"] = parameter(
+    against: LearnerName = parameter(
         "hedge",
         "It plays against",
         "Whose weights the adversary watches. The other player gets the same payoffs.",
-        labels={"hedge": "Hedge", "swap_regret": "Swap regret"},
+        labels=LEARNER_LABELS,
         first=True,
     )
     hold: int = _hold_parameter(20)
+
+    @property
+    def watched(self) -> tuple[LearnerName, ...]:
+        return (self.against,)
 
     def begin(self, rounds: int, seed: int) -> Payer:
         payoff = np.zeros(self.stocks)

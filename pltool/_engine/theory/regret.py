@@ -14,6 +14,16 @@ EXTERNAL_REGRET = Claim(
     "Hedge's external regret stays under its bound.",
     r"\text{external} \le \tfrac{\ln n}{\eta T} + \tfrac{\eta\omega^2}{8}",
 )
+GRADIENT_REGRET = Claim(
+    "regret of online gradient descent",
+    "Online gradient descent's external regret stays under its bound.",
+    r"\text{external} \le 3DG/(2\sqrt T)",
+)
+LEADER_REGRET = Claim(
+    "regret of follow the leader",
+    "Follow the leader's external regret vanishes.",
+    r"\text{external} \to 0",
+)
 ORDERING = Claim(
     "ordering",
     "Swap regret is the largest of the three, and at most n times the internal.",

@@ -43,7 +43,7 @@ class RegretOutcome(Outcome):
                 "step": each.step,
                 "earnings": each.earnings[-1],
                 **{name: series[-1] for name, series in each.series.items()},
-                "bound": each.bound[-1],
+                "bound": None if each.bound is None else each.bound[-1],
                 "best_swap": _best_swap(each),
             }
             for each in self.learners
@@ -58,7 +58,7 @@ class RegretOutcome(Outcome):
             return [title, *(value(each) for each in self.learners)]
 
         rows = [
-            row("Step η", lambda each: format_number(each.step, 3)),
+            row("Step η", _step),
             row("Earnings", lambda each: format_number(each.earnings[-1])),
             *(
                 row(
@@ -76,6 +76,12 @@ class RegretOutcome(Outcome):
         return [Note("Three kinds of regret", _STORY), Note("Final figures", table(header, rows))]
 
 
+def _step(learner: Learner) -> str:
+    if learner.step is None:
+        return "none"
+    return format_number(learner.step, 3) + ("/√t" if learner.key == "online_gradient" else "")
+
+
 def _best_swap(learner: Learner) -> dict[str, str]:
     matrix = learner.regrets.matrices[-1]
     return {
@@ -85,13 +91,13 @@ def _best_swap(learner: Learner) -> dict[str, str]:
     }
 
 
-def regret_outcome(hedge: Learner, swap: Learner) -> RegretOutcome:
+def regret_outcome(first: Learner, second: Learner) -> RegretOutcome:
     message = " ".join(
         f"{TITLES[each.key]} ends with external regret "
         f"{format_number(each.regrets.external[-1], 3)} and swap regret "
         f"{format_number(each.regrets.swap[-1], 3)}."
-        for each in (hedge, swap)
+        for each in (first, second)
     )
     return RegretOutcome(
-        Report("completed", message, checks=check_regrets(hedge, swap)), (hedge, swap)
+        Report("completed", message, checks=check_regrets((first, second))), (first, second)
     )
