@@ -114,7 +114,7 @@ def test_bounds_are_as_tight_as_they_can_be():
     ],
 )
 def test_only_the_bounds_of_the_functions_class_hold(keys, holding):
-    found = verdicts(run("descent", **keys))
+    found = verdicts(run("descent", **{"method": {"kind": "gradient"}, **keys}))
     assert {name for name, verdict in found.items() if verdict == "holds"} == holding
     assert "violated" not in found.values()
 
@@ -135,7 +135,9 @@ def test_a_run_that_never_moves_violates_every_bound_that_applies(objective, mom
 @pytest.mark.parametrize(
     ("lab", "keys"), [("descent", {"method": {"step": 0.8}}), ("sgd", {"step": 0.8, "runs": 3})]
 )
-@pytest.mark.parametrize(("formula", "words"), [("exp(x^2)", "2/β"), ("-exp(x)", "no minimum")])
+@pytest.mark.parametrize(
+    ("formula", "words"), [("exp(x^2)", "too long"), ("-exp(x)", "no minimum")]
+)
 def test_an_overflow_close_to_the_start_is_divergence(lab, keys, formula, words):
     summary = run(lab, objective=typed(formula), start=[1.8], **keys).summary
     assert summary["status"] == ("unbounded" if formula == "-exp(x)" else "diverged")
@@ -205,7 +207,8 @@ def test_a_bounded_domain_turns_divergence_into_a_warning():
     ],
 )
 def test_a_run_that_cannot_finish_says_why(lab, formula, start, status, words):
-    result = run(lab, objective=typed(formula), domain=WHOLE_SPACE, start=start, steps=100)
+    keys = {"method": {"kind": "gradient"}} if lab == "descent" else {}
+    result = run(lab, objective=typed(formula), domain=WHOLE_SPACE, start=start, steps=100, **keys)
     assert result.summary["status"] == status
     assert words in result.summary["message"]
     assert not any("rate" in name and held == "holds" for name, held in verdicts(result).items())

@@ -90,6 +90,8 @@ class HeavyBall(Method):
         ]
 
     def drawings(self, run: DescentHistory) -> list[Drawing]:
+        if run.points.shape[1] == 1:  # on a graph, the two parts would be chords that mean nothing
+            return []
         downhill = run.origins - run.size * run.gradients
         halfway = (downhill + run.unprojected) / 2
         return [

@@ -91,16 +91,16 @@ def _curves(section: sections.Section, model: str, y: Axis, ticks: int) -> list[
 
 
 def _trials(run: DescentRun, ticks: int) -> Idea:
-    section, y = sections.line_search(run), Axis("", -4.6, 4)
-    marks = _curves(section, "f must be under", y, ticks)
+    section, y = sections.line_search(run), Axis("", -4.6, 2.6)
+    marks = _curves(section, "limit", y, ticks)
     for trial, label in zip(section.other.swapaxes(0, 1), ("rejected", ""), strict=False):
         shown = np.c_[trial[:, 0], np.minimum(trial[:, 1], 0.9 * y.high)]
         marks.append(Point(each_step(shown, ticks), "budget", label, "cross", 6))
     marks.append(Point(each_step(section.taken[:, 0], ticks), "theta", "accepted"))
     sizes = run.extras["size"]
     return Idea(
-        View("The line search: f against the trial step", marks, y, Axis("× η", 0, 4.4)),
-        "Trials rejected: {rejected}, before η = {size} passes.",
+        View("The line search: f must end under the limit", marks, y, Axis("× η", 0, 4.4)),
+        "η = {size} passes the test (trials rejected: {rejected}).",
         {"rejected": np.round(np.log2(run.extras["first"] / sizes)), "size": sizes},
     )
 
@@ -185,9 +185,9 @@ def _threshold(run: DescentRun, ticks: int) -> Idea:
             for place, name in zip(places.swapaxes(0, 1), names, strict=True)
         ),
     ]
-    title = "The soft threshold: each coordinate, after against before"
+    title = "The soft threshold"
     return Idea(
-        View(title, marks, Axis("", -3, 3), Axis("× ηc", -4, 4)),
+        View(title, marks, Axis("after", -3, 3), Axis("before, in ηc", -4, 4)),
         f"The soft threshold leaves {{zeros}} of {len(names)} coordinates at exactly 0.",
         {"zeros": (run.points[1:] == 0).sum(axis=1).astype(float)},
     )

@@ -11,7 +11,7 @@ from pltool._engine.methods.protocol import Drawing
 from pltool._labs.common.function_plot import FunctionPlot
 from pltool._labs.descent.ideas import MOST_STEPS_DRAWN, each_step
 from pltool._labs.descent.triangle import TrianglePlot
-from pltool._scene import Line, Mark, View
+from pltool._scene import Line, Mark, Point, View
 
 
 def path_view(
@@ -25,16 +25,15 @@ def path_view(
     is_triangle = isinstance(f.domain, Simplex) and len(f.start) == 3
     plot = (TrianglePlot if is_triangle else FunctionPlot)(f, axes, beyond if len(beyond) else None)
 
-    marks: list[Mark] = []
+    marks = _other_minimizer(run, plot)
     lower, upper = plot.plane.bounds
     for place, (rival, color) in enumerate(rivals, start=1):
         # A rival that has run away would only paint over the picture.
         near = np.abs(rival.points - (lower + upper) / 2).max(axis=1) < (upper - lower).max()
         in_sight = rival.points[np.logical_and.accumulate(near)]
-        width = 2.2 if is_race or len(rivals) > 1 else 4.5
-        marks += plot.path(
-            in_sight, color, rival.name, ticks, width=width + (place == 1 and len(rivals) > 1)
-        )
+        # Each is thinner than the last, so that all show where they coincide.
+        width = (4 if len(rivals) == 1 and not is_race else 3.5) / place**0.5
+        marks += plot.path(in_sight, color, rival.name, ticks, width=width)
         if is_race:
             marks += [
                 _drawn(each._replace(label=""), plot, color, ticks) for each in _drawings(rival)
@@ -50,6 +49,13 @@ def path_view(
     )
 
 
+def _other_minimizer(run: DescentRun, plot: FunctionPlot) -> list[Mark]:
+    """Where the run ends as low as the marked minimizer, but far from it."""
+    if not (run.gaps[-1] < 1e-8 * run.gaps[0] and run.distances[-1] > 0.15 * run.distances[0]):
+        return []
+    return [Point(plot.place(run.points[-1]), "ink", "", "star", 6)]
+
+
 def _drawings(run: DescentRun) -> list[Drawing]:
     return run.method.drawings(run) if 1 < len(run.points) <= MOST_STEPS_DRAWN + 1 else []
 
@@ -60,7 +66,9 @@ def _drawn(drawing: Drawing, plot: FunctionPlot, color: str, ticks: int) -> Line
         places[..., 1] = drawing.heights
     lines = each_step(np.clip(places, -1e12, 1e12), ticks)
     if drawing.look == "tried":
-        return Line(lines, color or "budget", drawing.label, "dotted", width=1, dots=4)
+        return Line(
+            lines, color or "budget", drawing.label, "dotted", width=1, dots=2.5 if color else 4
+        )
     if drawing.look == "rays":
         return Line(lines, color or "budget", drawing.label, width=1.2)
     return Line(lines, color or "theory", drawing.label, "dashed", width=1.5)
@@ -75,7 +83,7 @@ def _step_marks(run: DescentRun, plot: FunctionPlot) -> list[Mark]:
 
     outside = np.where(projected[:, None], ends, np.nan)
     history = np.stack([origins, outside, points[1:], np.nan * ends], axis=1)[projected][:40]
-    label = "before the threshold" if run.splitting.weight else "before projection"
+    label = "before prox" if run.splitting.weight else "before projection"
     return [
         Line(history.reshape(-1, 2), "theta", width=1, opacity=0.22),
         Line(points[:60], "theta", width=0, dots=2.5, opacity=0.35),

@@ -47,12 +47,12 @@ def descent_scene(race: Race, sweep: StepSweep, axes: tuple[int, int]) -> Scene:
     ideas = [idea_of(each, ticks) for each in (runs if race.has_named_rivals else runs[:1])]
     if views := _idea_views(runs, ideas):
         panels["idea"] = views
-        second = second if second == "calls" and race.has_named_rivals else "idea"
+        second = second if second == "calls" and len(runs) > 2 and race.has_named_rivals else "idea"
     if run.splitting.weight:
         panels["zeros"] = [_zeros_view(runs)]
     layout = ["theta gap", f"theta {second}"]
     if run.splitting.weight and len(properties.start) > 2:  # a slice would hide the zeros
-        layout[0], layout[1] = "zeros gap", f"theta {second}"
+        layout[0] = "zeros gap"
     seconds = float(np.clip(ticks / 3, 6, 20))
     caption = _caption(run, ideas[0])
     return Scene(panels, layout, [1, 1.05], Moving(np.arange(ticks)), caption, "Step", seconds)

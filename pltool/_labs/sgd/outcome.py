@@ -100,7 +100,8 @@ class SgdOutcome(Outcome):
         rows.append(
             [
                 "Gradient descent",
-                f"1/β = {format_number(setting.plain_size)}",
+                ("" if setting.properties.not_smooth else "1/β = ")
+                + format_number(setting.plain_size),
                 format_number(comparison.exact_gaps[-1], 3),
             ]
         )
@@ -138,6 +139,11 @@ def _message(ending: Ending, schedule: Schedule, ensemble: Ensemble) -> str:
         return undefined_at(ensemble.failed_at)
     if ending in (Ending.UNBOUNDED, Ending.NO_MINIMUM):
         return f"{properties.no_minimum} Choose a bounded domain."
+    if ending is not Ending.COMPLETED and properties.own.faults:
+        return (
+            f"The step {format_number(schedule.sizes.max())} is too long for the curvature that "
+            "the runs met. Choose shorter steps or a bounded domain."
+        )
     if ending is not Ending.COMPLETED:
         longest, limit = schedule.sizes.max(), 2 / properties.own.beta.value
         against = f"2/β = {format_number(limit)}" if longest > limit else "2/β where the runs went"
