@@ -26,7 +26,9 @@ def with_controls(scene: Scene, controls: Sequence[str]) -> Scene:
         kept = list(marks(view))
         click = view.click if view.click and offered(view.click.path) else None
         moves = click or any(isinstance(mark, Handle) for mark in kept)
-        title = view.title if moves else without_instructions(view.title) or view.name or "The plane"
+        title = (
+            view.title if moves else without_instructions(view.title) or view.name or "The plane"
+        )
         actions = [action for action in view.actions if all(map(offered, action.edits))]
         return replace(view, title=title, marks=kept, click=click, actions=actions)
 
