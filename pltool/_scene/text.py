@@ -1,6 +1,9 @@
 """Small pieces of plain text. The player typesets Unicode subscripts, and reads no markup."""
 
 import re
+from collections.abc import Sequence
+
+from pltool._engine.formula.names import Name
 
 _INSTRUCTION = re.compile(r"^(Drag|Click)\b[^.]*\.? ?")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -14,6 +17,10 @@ def coordinate_names(dimension: int) -> list[str]:
     """Where the user has named none."""
     numbered = [indexed("x", index + 1) for index in range(dimension)]
     return list("xyz"[:dimension]) if dimension <= 3 else numbered
+
+
+def variable_labels(names: Sequence[str], dimension: int) -> list[str]:
+    return [Name.of(name).label for name in names] or coordinate_names(dimension)
 
 
 def without_instructions(title: str) -> str:

@@ -206,7 +206,7 @@ class Callables(Functions):
 
     def _jacobian(self, point: Array) -> Any:
         """Sparse if any of the user's is, unless the problem is small."""
-        slopes = [block.slopes(point, self.rough).jacobian for block in self._blocks]
+        slopes: list[Any] = [block.slopes(point, self.rough).jacobian for block in self._blocks]
         if self.small:
             slopes = [each.toarray() if _is_sparse(each) else each for each in slopes]
         if any(map(_is_sparse, slopes)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.domains.limits import Limits
@@ -61,7 +62,7 @@ class Differences:
         errors[blurred & ~jacobian.any(axis=1) & (self._rounding < _NEGLIGIBLE)] = 0
         return Slopes(jacobian, errors)
 
-    def _central(self, share: float, widths: Array) -> tuple[Slopes, Array]:
+    def _central(self, share: float, widths: Array) -> tuple[Slopes, NDArray[np.bool_]]:
         """The slopes, and for each value whether a wider step would find them better."""
         highs, lows = self.limits.project(self.point + share * np.array([widths, -widths]))
         above, below = self._rises(highs), self._rises(lows)

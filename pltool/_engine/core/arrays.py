@@ -25,7 +25,7 @@ def running_mean(series: Array) -> Array:
     return np.cumsum(series, axis=0) / counts
 
 
-def padded(series: Array, count: int) -> Array:
+def padded(series: Array | Integers, count: int) -> Array:
     """Cut or filled with NaN to so many rows."""
     rows = np.full((count, *series.shape[1:]), np.nan)
     rows[: len(series)] = series[:count]

@@ -82,7 +82,10 @@ class HeavyBall(Method):
         bound = (1 + run.k * (1 + rho)) * rho**run.k * run.distances[0]
         unstable = f"This η and m give ρ = {format_number(float(rho))}, which is not below 1."
         obstacle = _obstacle(f) or ("" if rho < 1 - 1e-12 else unstable)
-        assumed, error = f.strong_constants, minimizer_error(f) * (1 + 1 / max(1 - rho, 1e-4))
+        assumed, error = (
+            f.strong_constants,
+            minimizer_error(f) * (1 + 1 / max(1 - float(rho), 1e-4)),
+        )
         on_gap = f.constants.beta.value / 2 * bound**2
         return [
             Guarantee(RATE, run.distances, bound, assumed, error, obstacle, ("distance", "bound")),

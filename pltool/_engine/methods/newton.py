@@ -51,7 +51,7 @@ class Newton(Method):
             slope = oracle.gradient(point)
             move, share = self._direction(oracle.hessian(point), slope, point), 1.0
             if self.damped:
-                allowed, promised = value + 1e-15 * abs(value), dot(slope, move) / 4
+                allowed, promised = value + 1e-15 * np.abs(value), dot(slope, move) / 4
                 while (
                     not (value := oracle.value(point + share * move)) <= allowed + share * promised
                 ):

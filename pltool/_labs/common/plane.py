@@ -9,7 +9,6 @@ from pltool._engine.core.arrays import Array, as_vector
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Bounds, Domain
 from pltool._engine.domains.limits import Limits
-from pltool._engine.formula import Name
 from pltool._engine.numerics.search import lattice
 from pltool._scene import (
     Action,
@@ -23,7 +22,7 @@ from pltool._scene import (
     Trail,
     View,
 )
-from pltool._scene.text import coordinate_names
+from pltool._scene.text import variable_labels
 
 _CURVE_POINTS = 97
 
@@ -141,8 +140,7 @@ class Plane:
         return Target(path, as_vector(point), self.axes)
 
     def axis(self, which: int) -> Axis:
-        names = [Name.of(name).label for name in self.names] or coordinate_names(self.dimension)
-        name = names[self.axes[which]]
+        name = variable_labels(self.names, self.dimension)[self.axes[which]]
         return Axis(name, float(self._window[0][which]), float(self._window[1][which]))
 
     def view(

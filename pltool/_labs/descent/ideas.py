@@ -16,11 +16,10 @@ from pltool._engine.methods.newton import Newton
 from pltool._engine.methods.subgradient import Subgradient
 from pltool._engine.objectives.composite import Splitting, soft_threshold
 from pltool._engine.objectives.properties import FunctionProperties
-from pltool._engine.objectives.typed import TypedObjective
 from pltool._labs.common.simplex import band_view
 from pltool._labs.descent.momentum_map import momentum_map
 from pltool._scene import Axis, Handle, Line, Mark, Moving, Point, View
-from pltool._scene.text import coordinate_name
+from pltool._scene.text import variable_labels
 
 MOST_STEPS_DRAWN = 5000
 """Past this the timeline skips most steps, and their drawings would only cost memory."""
@@ -150,9 +149,7 @@ def _tangent(run: DescentRun, ticks: int) -> Idea:
 
 def variables_of(properties: FunctionProperties) -> list[str]:
     objective, dimension = Splitting.of(properties).smooth, len(properties.start)
-    if isinstance(objective, TypedObjective) and objective.variables:
-        return list(objective.names(dimension))
-    return [coordinate_name(index, dimension) for index in range(dimension)]
+    return variable_labels(objective.names(dimension), dimension)
 
 
 def _weights(run: DescentRun, ticks: int) -> Idea:

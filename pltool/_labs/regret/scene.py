@@ -36,7 +36,8 @@ def regret_scene(first: Learner, second: Learner) -> Scene:
     settled = [each[rounds // 8 :] for player in (first, second) for each in player.series.values()]
     bounds = [1.3 * each.bound[-1] for each in (first, second) if each.bound is not None]
     axis = Axis.around("", 0, *settled, *bounds, 1.25 * np.max(settled))
-    panels, layout = {}, []
+    panels: dict[str, list[View]] = {}
+    layout = []
     shared = {
         "market": [_market_view(first, second, names)],
         "weights": _weight_views(first, second, names),

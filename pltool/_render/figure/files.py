@@ -113,8 +113,14 @@ def _draw(axes: Axes, layer: Layer, frame: Frame, order: float) -> None:
     if isinstance(layer, Area):
         axes.fill(*places.T, linewidth=0, **style)
         if layer.hatch:
-            lines = {"hatch": "/////", "edgecolor": layer.hatch, "zorder": order}
-            axes.fill(*places.T, fill=False, linewidth=0, **lines)
+            axes.fill(
+                *places.T,
+                fill=False,
+                linewidth=0,
+                hatch="/////",
+                edgecolor=layer.hatch,
+                zorder=order,
+            )
     elif isinstance(layer, Dots):
         marker, scale = _MARKERS[layer.symbol]
         is_ring = layer.symbol == "ring"
