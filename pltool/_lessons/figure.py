@@ -1,11 +1,12 @@
 """A lab's scene as a lesson shows it: with only the step's controls, or before a prediction."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from pltool._scene import Axis, Handle, Line, Mark, Moving, Point, Scene, Trail, View
+from pltool._scene import Axis, Band, Caption, Handle, Line, Mark, Moving, Point, Scene, Trail, View
 from pltool._scene.text import without_instructions
 
 
@@ -69,6 +70,25 @@ def before_prediction(scene: Scene) -> Scene:
     blank = View("", [notice], Axis(), Axis(), bare=True)
     panels = {first: [replace(view, marks=marks)]} | {key: [blank] for key, _ in others}
     return replace(scene, panels=panels)
+
+
+def first_tick(scene: Scene) -> Scene:
+    """With all that comes later cut out, where a held player would only hide it."""
+
+    def cut(node: Any) -> Any:
+        if isinstance(node, Moving):
+            return Moving(node.rows[:1])
+        if isinstance(node, Trail):
+            return replace(node, y=node.y[:1], x=None if node.x is None else node.x[:1])
+        if isinstance(node, Band):
+            return replace(node, lower=node.lower[:1], upper=node.upper[:1])
+        if is_dataclass(node) and not isinstance(node, type):
+            return replace(node, **cut(vars(node)))
+        if isinstance(node, dict):
+            return {key: cut(value) for key, value in node.items()}
+        return [*map(cut, node)] if isinstance(node, list | tuple) else node
+
+    return cut(Scene(scene.panels, scene.layout, scene.columns, scene.clock, Caption([""])))
 
 
 def _is_whole_path(mark: Mark) -> bool:

@@ -34,6 +34,19 @@ class Prediction:
 
 
 @dataclass(frozen=True)
+class Estimate:
+    """A prediction that is answered with a number."""
+
+    question: Prose
+    answer: str
+    """A number, or arithmetic on the names of the step's run."""
+    tolerance: float
+    in_percent: bool
+    """Whether the tolerance is a percentage of the answer."""
+    place: Place
+
+
+@dataclass(frozen=True)
 class Challenge:
     goals: Mapping[str, str]
     """Each goal in words, and the condition on the run that meets it."""
@@ -54,7 +67,7 @@ class Step:
     opening: Prose
     data: Table | None
     """The experiment and its `show` table."""
-    question: Prediction | Challenge | None
+    question: Prediction | Estimate | Challenge | None
     closing: Prose
     """What follows the question, and stays hidden until that is answered."""
     fingerprint: str
@@ -65,6 +78,8 @@ class Step:
         """The words of its question."""
         if isinstance(self.question, Prediction):
             return [self.question.question, *self.question.options]
+        if isinstance(self.question, Estimate):
+            return [self.question.question]
         return self.question.wordings if self.question else []
 
 
@@ -79,3 +94,4 @@ class Lesson:
     footnote: Prose
     """The other paragraphs before the first step, which stand under every step."""
     steps: tuple[Step, ...]
+    shows_solutions: bool = True

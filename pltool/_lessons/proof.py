@@ -12,7 +12,8 @@ from pltool._experiment.edits import with_values
 from pltool._experiment.schema import Table
 from pltool._labs import outcome_of
 from pltool._labs.common.lab import Experiment
-from pltool._lessons.lesson import Challenge, Lesson, Step
+from pltool._lessons.estimates import answer_of
+from pltool._lessons.lesson import Challenge, Estimate, Lesson, Step
 from pltool._lessons.quantities import Quantities
 from pltool._scene import Scene
 from pltool._scene.variants import with_panels
@@ -64,6 +65,8 @@ def prove_step(step: Step, run: Callable[[Mapping[str, Any]], Quantities]) -> No
     """`run` gives the step's strict quantities, with some settings on top."""
     question, quantities = step.question, run({})
     quantities.fill(step.opening)
+    if isinstance(question, Estimate):
+        answer_of(question, quantities)
     if isinstance(question, Challenge):
         if all(marks(question, quantities.lenient()).values()):
             raise question.place.error("the experiment meets every goal before the student begins.")

@@ -1,6 +1,7 @@
 """From a Markdown file to a lesson. Every mistake is reported with its file and line."""
 
 import json
+import math
 import re
 import zlib
 from collections import Counter
@@ -18,18 +19,27 @@ from pltool._experiment.edits import edited
 from pltool._experiment.files import read_text, read_toml
 from pltool._experiment.schema import Table, dump
 from pltool._labs.common.lab import FORMAT_VERSION
-from pltool._lessons.lesson import Challenge, Lesson, Place, Prediction, Prose, Step
+from pltool._lessons.lesson import Challenge, Estimate, Lesson, Place, Prediction, Prose, Step
 from pltool._lessons.quantities import PLACEHOLDER
 from pltool._lessons.versions import UNNUMBERED, preset_data, with_version
 from pltool._paths import ASSETS
 
-_BLOCKS: dict[str, dict[str, type]] = {
-    "lesson": {"version": int},
+_NUMBER_OR_TEXT = int, float, str
+_BLOCKS: dict[str, dict[str, Any]] = {
+    "lesson": {"version": int, "solutions": bool},
     "experiment": {},
     "predict": {"question": str, "options": list, "answer": int},
     "challenge": {"goals": dict, "solution": dict},
 }
-_TYPE_NAMES = {str: "text in quotes", list: "a list", int: "a whole number", dict: "a table"}
+_ESTIMATE = {"question": str, "answer": _NUMBER_OR_TEXT, "tolerance": _NUMBER_OR_TEXT}
+_TYPE_NAMES = {
+    str: "text in quotes",
+    list: "a list",
+    int: "a whole number",
+    dict: "a table",
+    bool: "true or false",
+    _NUMBER_OR_TEXT: "a number",
+}
 
 
 @dataclass(frozen=True)
@@ -58,9 +68,10 @@ def read_lesson(path: Path, slug: str | None = None) -> Lesson:
         raise Place(str(path), 1).error("a lesson begins with its title, as “# Title”.")
     title, *rest = pieces
     version = FORMAT_VERSION if is_built_in(path) else UNNUMBERED
+    solutions = True
     if rest and rest[0].kind == "lesson":
         block = rest.pop(0)
-        version = _version(block, str(path))
+        version, solutions = _options(block, str(path))
         lines[block.start : block.end] = [""] * (block.end - block.start)
     if not rest or rest[0].kind != "h2":
         place = Place(str(path), rest[0].start + 1 if rest else len(lines))
@@ -74,19 +85,20 @@ def read_lesson(path: Path, slug: str | None = None) -> Lesson:
         steps.append(replace(step, fingerprint=f"{step.fingerprint}-{seen[step.fingerprint]}"))
     about, footnote = _preamble(lines[: starts[0]], title.end, str(path))
     place = Place(str(path), title.start + 1)
-    return Lesson(
-        slug or slug_of(path), version, title.content, place, about, footnote, tuple(steps)
-    )
+    slug = slug or slug_of(path)
+    return Lesson(slug, version, title.content, place, about, footnote, tuple(steps), solutions)
 
 
-def _version(block: _Piece, file: str) -> int:
-    version = _keys(block, file)["version"]
+def _options(block: _Piece, file: str) -> tuple[int, bool]:
+    """The lesson's version, and whether it shows its solutions."""
+    table = _checked({"solutions": True} | _table(block, file), _BLOCKS["lesson"], block, file)
+    version = table["version"]
     if not UNNUMBERED <= version <= FORMAT_VERSION:
         raise _place_of("version", block, file).error(
             f"version: this pltool reads versions up to {FORMAT_VERSION}, not {version}. "
             "Correct it, or upgrade pltool."
         )
-    return version
+    return version, table["solutions"]
 
 
 def _preamble(lines: list[str], start: int, file: str) -> tuple[Prose, Prose]:
@@ -189,9 +201,8 @@ def _experiment(block: _Piece, file: str, version: int) -> Table:
     return {**dump(experiment), SHOW: {"controls": [], **dump(display)}}
 
 
-def _keys(block: _Piece, file: str) -> Table:
-    """Its table, which has the keys of its kind of block and no others."""
-    table, types = _table(block, file), _BLOCKS[block.kind]
+def _checked(table: Table, types: dict[str, Any], block: _Piece, file: str) -> Table:
+    """A block's table, which must have these keys and no others."""
     for name in [*table, *types]:
         where = _place_of(name, block, file)
         if name not in types:
@@ -203,8 +214,15 @@ def _keys(block: _Piece, file: str) -> Table:
     return table
 
 
-def _question(block: _Piece, file: str) -> Prediction | Challenge:
-    table = _keys(block, file)
+def _question(block: _Piece, file: str) -> Prediction | Estimate | Challenge:
+    table = _table(block, file)
+    if block.kind == "predict" and "tolerance" in table and "options" not in table:
+        return _estimate(_checked(table, _ESTIMATE, block, file), block, file)
+    if block.kind == "predict" and table.keys() == {"question", "answer"}:
+        raise _place_of("answer", block, file).error(
+            "give options to choose from, or a tolerance if the answer is a number."
+        )
+    _checked(table, _BLOCKS[block.kind], block, file)
     if block.kind == "challenge":
         if not table["goals"]:
             raise _place_of("goals", block, file).error("goals: give at least one.")
@@ -221,3 +239,18 @@ def _question(block: _Piece, file: str) -> Prediction | Challenge:
         tuple(Prose(str(option), _place_of("options", block, file)) for option in options),
         table["answer"] - 1,
     )
+
+
+def _estimate(table: Table, block: _Piece, file: str) -> Estimate:
+    written = str(table["tolerance"]).strip()
+    try:
+        tolerance = float(written.removesuffix("%"))
+    except ValueError:
+        tolerance = math.nan
+    if not 0 <= tolerance < math.inf:
+        raise _place_of("tolerance", block, file).error(
+            'tolerance: give a number that is at least 0, or a percentage such as "5%".'
+        )
+    question = Prose(table["question"], _place_of("question", block, file))
+    place = _place_of("answer", block, file)
+    return Estimate(question, str(table["answer"]), tolerance, written.endswith("%"), place)

@@ -6,10 +6,11 @@ from urllib.parse import quote
 
 from pltool._engine.core.progress import Progress
 from pltool._experiment.paths import format_value
-from pltool._lessons.figure import before_prediction, with_controls
+from pltool._lessons.estimates import answer_of, format_answer, format_tolerance
+from pltool._lessons.figure import before_prediction, first_tick, with_controls
 from pltool._lessons.lesson import Challenge, Lesson, Prediction, Step
 from pltool._lessons.pictures import embedded
-from pltool._lessons.proof import run_step
+from pltool._lessons.proof import StepRun, run_step
 from pltool._lessons.typesetting import Typesetter
 from pltool._render.document import document, player_html
 from pltool._render.wire import Playback, encode
@@ -23,9 +24,13 @@ _FIXED = (
 _PLAIN = Typesetter(embedded)
 
 
+def page_name(lesson: Lesson) -> str:
+    return f"lesson-{lesson.slug}.html"
+
+
 def site_files(lessons: Sequence[Lesson], progress: Progress) -> dict[str, str]:
     def link(lesson: Lesson) -> str:
-        return f'<a href="lesson-{quote(lesson.slug)}.html">{_PLAIN.title(lesson)}</a>'
+        return f'<a href="{quote(page_name(lesson))}">{_PLAIN.title(lesson)}</a>'
 
     contents = _list(
         "ol", (f"<strong>{link(each)}</strong>{_PLAIN.paragraphs(each.about)}" for each in lessons)
@@ -37,11 +42,11 @@ def site_files(lessons: Sequence[Lesson], progress: Progress) -> dict[str, str]:
         parts = [
             f"<h1>{_PLAIN.title(lesson)}</h1>{_PLAIN.paragraphs(lesson.about)}",
             f"<p><em>{_FIXED}</em></p>",
-            *map(_step_html, lesson.steps),
+            *(_step_html(step, lesson.shows_solutions) for step in lesson.steps),
             f"<hr>{_PLAIN.paragraphs(lesson.footnote)}",
             f'<p><a href="index.html">All lessons</a>{onward}</p>',
         ]
-        files[f"lesson-{lesson.slug}.html"] = _page(lesson.title, "\n".join(parts))
+        files[page_name(lesson)] = _page(lesson.title, "\n".join(parts))
     return files
 
 
@@ -49,37 +54,46 @@ def _page(title: str, body: str) -> str:
     return document(f"{title} · pltool", f"<article>{body}</article>")
 
 
-def _step_html(step: Step) -> str:
+def _step_html(step: Step, with_solution: bool) -> str:
     if step.data is None:
         return _PLAIN.opening(step)
     run, question = run_step(step), step.question
     # A goal may quote a number that only a run which meets it has.
     words = Typesetter(embedded, run.quantities.lenient())
     opening = words.opening(step)
-    figure = player_html(encode(with_controls(run.scene, ())), Playback(round=run.display.round))
-    if isinstance(question, Prediction):
-        options = [words.line(option) for option in question.options]
-        asked = words.question(question) + _list("ol", options)
-        answer = f"<p><strong>{options[question.answer]}</strong></p>"
-        answer += words.paragraphs(step.closing)
-        stage = player_html(
-            encode(before_prediction(with_panels(run.scene, [*run.scene.panels][:1]))),
-            Playback(held=True),
-        )
-        return (
-            f"{opening}{stage}<aside>{asked}</aside>{_folded('Show what happens', answer + figure)}"
-        )
+    if question is None:
+        return opening + _figure(run)
     if isinstance(question, Challenge):
         goals = f"<p><strong>Challenge.</strong></p>{_list('ul', words.goals(question))}"
-        solved = run_step(step, question.solution)
-        settings = ", ".join(
-            f"{path} = {format_value(value)}" for path, value in question.solution.items()
-        )
-        answer = f"<p>{escape(settings)}</p>"
-        answer += Typesetter(embedded, solved.quantities).paragraphs(step.closing)
-        answer += player_html(encode(with_controls(solved.scene, ())), Playback())
-        return f"{opening}<aside>{goals}</aside>{figure}{_folded('Show a solution', answer)}"
-    return opening + figure
+        solution = _solution(step, question) if with_solution else ""
+        return f"{opening}<aside>{goals}</aside>{_figure(run)}{solution}"
+    if isinstance(question, Prediction):
+        options = [words.line(option) for option in question.options]
+        ways, answer = _list("ol", options), options[question.answer]
+    else:
+        ways = f"<p>{format_tolerance(question)}</p>"
+        answer = format_answer(question, answer_of(question, run.quantities))
+    start = first_tick(before_prediction(with_panels(run.scene, [*run.scene.panels][:1])))
+    stage = player_html(encode(start), Playback(held=True))
+    asked = f"{opening}{stage}<aside>{words.question(question)}{ways}</aside>"
+    if not with_solution:
+        return asked
+    outcome = f"<p><strong>{answer}</strong></p>{words.paragraphs(step.closing)}{_figure(run)}"
+    return asked + _folded("Show what happens", outcome)
+
+
+def _solution(step: Step, challenge: Challenge) -> str:
+    solved = run_step(step, challenge.solution)
+    settings = ", ".join(
+        f"{path} = {format_value(value)}" for path, value in challenge.solution.items()
+    )
+    closing = Typesetter(embedded, solved.quantities).paragraphs(step.closing)
+    figure = player_html(encode(with_controls(solved.scene, ())), Playback())
+    return _folded("Show a solution", f"<p>{escape(settings)}</p>{closing}{figure}")
+
+
+def _figure(run: StepRun) -> str:
+    return player_html(encode(with_controls(run.scene, ())), Playback(round=run.display.round))
 
 
 def _list(tag: str, items: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pltool._engine.core.errors import PltoolError
-from pltool._lessons.lesson import Challenge, Lesson, Prediction, Prose, Step
+from pltool._lessons.lesson import Challenge, Estimate, Lesson, Prediction, Prose, Step
 from pltool._lessons.pictures import picture_file
 from pltool._lessons.quantities import Quantities
 from pltool._render.markup import to_html
@@ -36,7 +36,7 @@ class Typesetter:
     def opening(self, step: Step) -> str:
         return f"<h2>{self.title(step)}</h2>{self.paragraphs(step.opening)}"
 
-    def question(self, prediction: Prediction) -> str:
+    def question(self, prediction: Prediction | Estimate) -> str:
         return self.paragraphs(prediction.question, "Predict.")
 
     def goals(self, challenge: Challenge) -> list[str]:

@@ -30,10 +30,9 @@ def duality_page(*, title: str, look_for: str) -> None:
         places.append(st.container())
 
     def fill_it(state: LabState) -> None:
-        outcome = state.shown.outcome() if state.shown and places else None
-        if isinstance(outcome, DualityOutcome):
+        if places:
             with places[0]:
-                _price_controls(state, Words(outcome.findings))
+                show_prices(state)
 
     lab_page(
         "duality",
@@ -42,6 +41,12 @@ def duality_page(*, title: str, look_for: str) -> None:
         controls={"problem": keep_a_place},
         findings=fill_it,
     )
+
+
+def show_prices(state: LabState) -> None:
+    outcome = state.shown.outcome() if state.shown else None
+    if isinstance(outcome, DualityOutcome):
+        _price_controls(state, Words(outcome.findings))
 
 
 def _release_stale_multipliers(state: LabState) -> None:

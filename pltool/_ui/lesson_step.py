@@ -1,6 +1,7 @@
 """One step of a lesson: its words and controls on the left, and its figure on the right."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -12,13 +13,21 @@ from pltool._experiment.links import query_of
 from pltool._experiment.schema import Table, dump
 from pltool._labs.common.lab import Experiment, Report
 from pltool._labs.common.prose import verdict_table
+from pltool._lessons.estimates import (
+    accepts,
+    answer_of,
+    format_answer,
+    format_tolerance,
+)
 from pltool._lessons.figure import WithControls, before_prediction
-from pltool._lessons.lesson import Challenge, Prediction, Step
+from pltool._lessons.lesson import Challenge, Estimate, Prediction, Step
 from pltool._lessons.proof import data_of, marks, prove_step
 from pltool._lessons.quantities import Quantities
 from pltool._lessons.reading import is_built_in
 from pltool._lessons.typesetting import Typesetter
+from pltool._scene import format_number
 from pltool._serving.lessons import quantities_of
+from pltool._ui.duality import show_prices
 from pltool._ui.form import show_controls
 from pltool._ui.lab_state import LabState
 from pltool._ui.lesson_components import served, show_html
@@ -29,6 +38,10 @@ from pltool._ui.verdicts import show_messages
 from pltool._ui.waiting import waiting
 
 _SOURCE = "The step's experiment"
+_CHANGED = (
+    '<p class="remark">That was for the step’s own settings, and the figure now shows yours. '
+    "Reset this step to see the answer again.</p>"
+)
 _PROVED: set[str] = set()
 """Teachers' steps, word for word, that have been run and found right."""
 
@@ -65,7 +78,7 @@ def _prove(step: Step, bar: Any) -> None:
         _PROVED.add(repr(step))
 
 
-def show_step(step: Step, work: StepWork) -> None:
+def show_step(step: Step, work: StepWork, with_solution: bool) -> None:
     if step.data is None:
         with st.container(key="lesson-plain"):
             show_html(Typesetter(served).opening(step), "opening")
@@ -74,7 +87,7 @@ def show_step(step: Step, work: StepWork) -> None:
     _prove(step, bar)
     visit = _visit(step.data, work)
     state, question = visit.state, step.question
-    guessing = isinstance(question, Prediction) and work.guess is None
+    guessing = isinstance(question, Prediction | Estimate) and work.guess is None
     state.adjust_scene = (
         before_prediction if guessing else WithControls(state.display.controls or ())
     )
@@ -88,7 +101,7 @@ def show_step(step: Step, work: StepWork) -> None:
     visit.settings = settings if changed else None
     work.keep(visit.settings)
     quantities = Quantities(state.experiment, state.shown.outcome(), strict=False)
-    if isinstance(question, Prediction) and visit.own_run is None:
+    if isinstance(question, Prediction | Estimate) and visit.own_run is None:
         with waiting(bar) as progress:
             visit.own_run = quantities_of(step, progress, {}) if changed else quantities
 
@@ -96,18 +109,22 @@ def show_step(step: Step, work: StepWork) -> None:
     words, figure = st.container(key="lesson").columns([1, 1.8], gap="medium")
     with words:
         show_html(typesetter.opening(step), "opening")
-        if isinstance(question, Prediction):
-            asked = _prediction(question, Typesetter(served, visit.own_run), work.guess, changed)
+        if isinstance(question, Prediction | Estimate) and visit.own_run:
+            if isinstance(question, Prediction):
+                own_words = Typesetter(served, visit.own_run)
+                asked, take = _prediction(question, own_words, work.guess, changed), work.choose
+            else:
+                asked, take = _estimate(question, visit.own_run, work, changed), work.estimate
             closing = "" if guessing else typesetter.paragraphs(step.closing)
-            show_html(asked + closing, f"prediction:{state.name}", work.choose)
-        paths = () if guessing else state.display.controls or ()
-        show_controls(state, paths, [st.container() for _ in paths])
+            show_html(asked + closing, f"prediction:{state.name}", take)
+        _show_controls(state, () if guessing else state.display.controls or ())
         if isinstance(question, Challenge):
             met = list(marks(question, quantities).values())
             if all(met):
                 work.finish()
-            goals = _challenge(step, question, typesetter, met)
-            show_html(goals, f"challenge:{state.name}", lambda _: _solve(step, question, state))
+            goals = _challenge(step, question, typesetter, met, with_solution)
+            solve = (lambda _: _solve(step, question, state)) if with_solution else None
+            show_html(goals, f"challenge:{state.name}", solve)
     with figure:
         playback = replace(state.playback, editable=True, held=guessing)
         # A player for each step, so that a pause in one does not carry over to the next.
@@ -116,6 +133,13 @@ def show_step(step: Step, work: StepWork) -> None:
             show_messages(state, mistake)
             _show_violations(state.shown.report)
             _show_exits(step, state, state.experiment)
+
+
+def _show_controls(state: LabState, paths: Sequence[str]) -> None:
+    if state.lab == "duality" and "multipliers" in paths:
+        show_prices(state)
+        paths = [path for path in paths if path != "multipliers"]
+    show_controls(state, paths, [st.container() for _ in paths])
 
 
 def _show_violations(report: Report) -> None:
@@ -135,7 +159,9 @@ def _show_exits(step: Step, state: LabState, experiment: Experiment) -> None:
         st.page_link(page_file(state.lab), label=label, query_params=query_of(experiment))
 
 
-def _prediction(prediction: Prediction, words: Typesetter, guess: int | None, changed: bool) -> str:
+def _prediction(
+    prediction: Prediction, words: Typesetter, guess: float | None, changed: bool
+) -> str:
     """Buttons, since arrow keys in a radio group would answer at the first press."""
     parts = [words.question(prediction)]
     for index, option in enumerate(map(words.line, prediction.options)):
@@ -145,8 +171,7 @@ def _prediction(prediction: Prediction, words: Typesetter, guess: int | None, ch
         elif changed and index == guess:
             parts.append(
                 f'<button value="{index}" aria-disabled="true">You chose: {option}</button>'
-                '<p class="remark">That was for the step’s own settings, and the figure now shows '
-                "yours. Reset this step to see the answer again.</p>"
+                + _CHANGED
             )
         elif not changed and (right or index == guess):
             look, sign = ("right", "✓") if right else ("wrong", "✗")
@@ -157,13 +182,32 @@ def _prediction(prediction: Prediction, words: Typesetter, guess: int | None, ch
     return f"<aside>{''.join(parts)}</aside>"
 
 
-def _challenge(step: Step, challenge: Challenge, words: Typesetter, met: list[bool]) -> str:
+def _estimate(estimate: Estimate, own_run: Quantities, work: StepWork, changed: bool) -> str:
+    asked, guess = Typesetter(served, own_run).question(estimate), work.guess
+    if guess is None:
+        remark = f'<p class="remark">{format_tolerance(estimate)}</p>'
+        if work.refusal:
+            remark += f'<p class="wrong" role="alert">{work.refusal}</p>'
+        box = '<input aria-label="Your answer" autocomplete="off" required>'
+        return f"<aside>{asked}<form>{box}<button>Check</button></form>{remark}</aside>"
+    answer, said = answer_of(estimate, own_run), f"You said {format_number(guess, 9)}."
+    look, sign = ("right", "✓") if accepts(estimate, answer, guess) else ("wrong", "✗")
+    marked = f"{sign} {said} The answer is {format_answer(estimate, answer)}."
+    if changed:
+        look, marked = "", said
+    verdict = f'<p class="{look}" role="status" tabindex="-1">{marked}</p>'
+    return f"<aside>{asked}{verdict}{_CHANGED if changed else ''}</aside>"
+
+
+def _challenge(
+    step: Step, challenge: Challenge, words: Typesetter, met: list[bool], with_solution: bool
+) -> str:
     signs = {True: '<span class="right">✓</span>', False: "<span>○</span>"}
     goals = "".join(
         f"<li>{signs[done]} {goal}</li>"
         for goal, done in zip(words.goals(challenge), met, strict=True)
     )
-    ending = '<button value="solution">Show a solution</button>'
+    ending = '<button value="solution">Show a solution</button>' if with_solution else ""
     if all(met):
         ending = (
             f'<div class="solved" role="status">{words.paragraphs(step.closing, "Solved.")}</div>'

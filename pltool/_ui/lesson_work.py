@@ -1,6 +1,7 @@
 """A student's work. Their browser stores it, and the server has it only for the visit."""
 
 import json
+import math
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,9 @@ from typing import Any
 
 import streamlit as st
 
-from pltool._lessons.lesson import Lesson, Prediction, Step
+from pltool._engine.core.errors import PltoolError
+from pltool._lessons.estimates import read_number
+from pltool._lessons.lesson import Estimate, Lesson, Prediction, Step
 from pltool._ui.lesson_components import component
 
 _WORK, _READER = "lesson:work", "lesson:reader"
@@ -24,6 +27,8 @@ class Work:
     """Those of this visit, which may come before the browser has said what it has."""
     session: str = field(default_factory=lambda: secrets.token_hex(4))
     """Tells a tab that has outlasted its session to say again what it has."""
+    refusals: dict[str, str] = field(default_factory=dict)
+    """By step, why its last answer was not taken as a number."""
 
     def get(self, name: str) -> Any:
         try:
@@ -41,6 +46,7 @@ class Work:
 
     def clear(self) -> None:
         self.changes |= dict.fromkeys(self.names)
+        self.refusals.clear()
 
     def of(self, lesson: Lesson, step: Step) -> "StepWork":
         return StepWork(self, step, f"{lesson.slug}:{step.fingerprint}")
@@ -58,14 +64,28 @@ class StepWork:
     name: str
 
     @property
-    def guess(self) -> int | None:
+    def guess(self) -> float | None:
+        """The option chosen, from 0, or the number typed."""
         guess, question = self.work.get(f"{self.name}:guess"), self.step.question
+        if isinstance(question, Estimate):
+            return guess if isinstance(guess, float) and math.isfinite(guess) else None
         options = range(len(question.options)) if isinstance(question, Prediction) else ()
         return int(guess) if guess in options else None
 
     def choose(self, option: str) -> None:
         if self.guess is None:
             self.work.set(f"{self.name}:guess", int(option))
+
+    def estimate(self, text: str) -> None:
+        try:
+            if self.guess is None:
+                self.work.set(f"{self.name}:guess", read_number(text))
+        except PltoolError as error:
+            self.work.refusals[self.name] = str(error)
+
+    @property
+    def refusal(self) -> str:
+        return self.work.refusals.get(self.name, "")
 
     @property
     def settings(self) -> dict[str, Any] | None:

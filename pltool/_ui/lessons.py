@@ -11,7 +11,7 @@ from pltool._engine.core.errors import PltoolError, suggest
 from pltool._labs.common.prose import literal
 from pltool._lessons import OWN_LESSONS_VARIABLE, lesson_files
 from pltool._lessons.lesson import Lesson
-from pltool._lessons.reading import read_lesson
+from pltool._lessons.reading import read_lesson, slug_of
 from pltool._lessons.typesetting import Typesetter
 from pltool._ui.lesson_components import lesson_styles, served, show_html
 from pltool._ui.lesson_step import show_step
@@ -44,8 +44,9 @@ def lessons_page(*, title: str, introduction: str) -> None:
             files = lesson_files(Path(own_folder) if own_folder else None)
             slugs = list(files)
             names = {path.stem: each for each, path in files.items()} | {s: s for s in slugs}
-            if slug in names:
-                slug = names[slug]
+            # A number in the address is ignored, so that links outlast a reordering.
+            if found := slug and (names.get(slug) or names.get(slug_of(Path(f"{slug}.md")))):
+                slug = found
                 following = next(iter(slugs[slugs.index(slug) + 1 :]), None)
                 _show_lesson(_lesson(files[slug], slug), following, work)
                 return
@@ -97,7 +98,7 @@ def _show_lesson(lesson: Lesson, following: str | None, work: Work) -> None:
         _show_ways(lesson, number, following, "top")
     step = lesson.steps[number - 1]
     steps_work = work.of(lesson, step)
-    show_step(step, steps_work)
+    show_step(step, steps_work, lesson.shows_solutions)
     if number == count and step.question is None:
         steps_work.finish()
     with st.container(horizontal=True, key="lesson-onward"):

@@ -1,4 +1,4 @@
-"""The nine lessons: they run, their predictions come true, and their challenges mark fairly."""
+"""The twelve lessons: they run, their predictions come true, and their challenges mark fairly."""
 
 from functools import cache
 
@@ -7,9 +7,10 @@ import pytest
 
 from pltool._experiment.edits import locate
 from pltool._lessons import lesson_files
+from pltool._lessons.estimates import answer_of
 from pltool._lessons.figure import before_prediction, with_controls
 from pltool._lessons.flaws import flaws
-from pltool._lessons.lesson import Challenge, Prediction
+from pltool._lessons.lesson import Challenge, Estimate, Prediction
 from pltool._lessons.proof import marks, run_step
 from pltool._lessons.reading import read_lesson
 from pltool._render.markup import to_html
@@ -34,6 +35,38 @@ OUTCOMES = {
     ),
     ("descent", "Convex, and no more"): ("About 4", "abs(trace.gap.100 / trace.gap.200 - 4) < 0.5"),
     ("descent", "Momentum"): ("millionth", "trace.gap.last < 1e-6 * trace.other_method_gap.last"),
+    ("curvature", "Try it, and halve it"): ("Two", "abs(calls.value / experiment.steps - 2) < 0.3"),
+    ("curvature", "Tuned for the wrong bowl"): (
+        "never settles",
+        "abs(trace.theta_1.-1 - trace.theta_1.-4) < 1e-3; trace.gap.min > 1",
+    ),
+    ("curvature", "The digits double"): ("-8", "trace.gap.4 < 1e-7; trace.gap.4 > 1e-9"),
+    ("curvature", "Too much trust"): (
+        "by more each time",
+        "trace.theta_1.1 < -trace.theta_1.0; trace.theta_1.2 > -trace.theta_1.1",
+    ),
+    ("feasible", "Step out, and come back"): (
+        "exactly 0",
+        "trace.theta_1.-3 == 0; trace.theta_1.-2 == 0; trace.theta_1.last == 0",
+    ),
+    ("feasible", "Head for a corner"): (
+        "zigzag",
+        "(trace.theta_1.11 - trace.theta_1.10) * (trace.theta_1.10 - trace.theta_1.9) < 0; "
+        "trace.theta_3.last > 0",
+    ),
+    ("feasible", "Build a barrier"): (
+        "halves",
+        "abs((trace.g_0.-2 - 1) / (trace.g_0.-1 - 1) - 2) < 0.01; trace.g_1.max < 0",
+    ),
+    ("prices", "Every price gives a floor"): (
+        "rises to",
+        "abs(trace.dual_function.max - 4) < 1e-6; trace.dual_function.last < 0",
+    ),
+    ("prices", "What is left over is free"): ("Wood", "prices.0 == 0; min(prices.1, prices.2) > 0"),
+    ("prices", "When no price works"): (
+        "jumps",
+        "trace.theta_1.first == 1; trace.theta_1.last == 0; gap > 0.2",
+    ),
     ("pl", "A bumpy bowl"): (
         "slows down, then reaches",
         "trace.real_drop.2 < trace.real_drop.0 / 5; trace.gap.last < 1e-9",
@@ -123,16 +156,32 @@ OUTCOMES = {
     ),
 }
 
+# Worked by hand, with a check of the run where the lesson does not take its answer from it.
+NUMBERS = {
+    ("curvature", "A ball with momentum"): (2.5, "experiment.method.momentum == 0.6"),
+    ("curvature", "Measure the curvature"): (1, "trace.gap.1 < 1e-20 * trace.gap.0"),
+    ("feasible", "Multiply, and never subtract"): (0.2, "trace.theta_1.last > 0"),
+    ("prices", "The right price"): (6, "abs(held.point.0 - 1) < 1e-6"),
+    ("prices", "What a rule costs"): (0.04, "abs(prices.0 + 4) < 1e-6"),
+}
+
 # A right answer other than the lesson's own, and then near misses.
 ANSWERS = {
-    "projection": [{"point": [1.5, -3.6]}, {"point": [1.6, 3.4]}, {"point": [1.6, 6]}],
     "descent": [
         {"objective.beta": 30, "method.step": 0.08},
         {"objective.beta": 15, "method.step": 0.1},
         {"objective.beta": 8, "method.step": 0.3},
     ],
+    "curvature": [
+        {"method.step": 0.5, "method.momentum": 0.55},
+        {"method.step": 0.2, "method.momentum": 0.5},
+        {"method.step": 0.8, "method.momentum": 0.5},
+    ],
     "pl": [{"domain.lower": [0.5, -1]}, {"domain.lower": [0.3, -2]}, {"domain.lower": [0.7, -2]}],
     "sgd": [{"step": 0.12}, {"step": 0.06}, {"step": 0.2}],
+    "projection": [{"point": [1.5, -3.6]}, {"point": [1.6, 3.4]}, {"point": [1.6, 6]}],
+    "feasible": [{"lambda_player.growth": each} for each in (25, 15, 30)],
+    "prices": [{"problem.parameters.h": each} for each in (26, 23, 27)],
     "multipliers": [
         {"lambda_player.step": 5, "lambda_player.radius": 2.5},
         {"lambda_player.step": 4, "lambda_player.radius": 2},
@@ -162,7 +211,7 @@ def first_run(key):
     return run_step(STEPS[key])
 
 
-def test_the_course_has_nine_lessons_with_predictions_and_a_closing_challenge():
+def test_the_course_has_twelve_lessons_with_predictions_and_a_closing_challenge():
     assert list(LESSONS) == list(ANSWERS)
     for lesson in LESSONS.values():
         kinds = [type(step.question) for step in lesson.steps]
@@ -183,6 +232,11 @@ def test_a_step_runs_and_its_prediction_comes_true(key):
         right = [index for index, each in enumerate(step.question.options) if words in each.text]
         assert right == [step.question.answer]
         assert [each for each in conditions.split("; ") if not quantities.meets(each)] == []
+    if isinstance(step.question, Estimate):
+        texts += [step.question.question, step.closing]
+        answer, condition = NUMBERS[key]
+        assert answer_of(step.question, quantities) == pytest.approx(answer)
+        assert quantities.meets(condition)
     page = to_html("\n\n".join(map(quantities.fill, texts)))
     assert [sign for sign in ("{{", "$", "undefined", "<code>") if sign in page] == []
 
@@ -190,6 +244,8 @@ def test_a_step_runs_and_its_prediction_comes_true(key):
 def assert_reachable(step, settings):
     for path, value in settings.items():
         assert path.removesuffix(".kind") in step.data["show"]["controls"]
+        if ".parameters." in path:  # it has a box, which takes any number
+            continue
         key, _ = locate(step.data, path.removesuffix(".kind"))
         if key.control.slider and not key.is_list:
             assert value in stops_of(key, key.control)

@@ -1,4 +1,4 @@
-/** Shows a lesson's typeset words in the app, and reports which of their buttons is pressed. */
+/** Shows a lesson's typeset words in the app, and reports a button pressed or an answer typed. */
 
 /** @type {WeakMap<HTMLElement, string>} */
 const shown = new WeakMap();
@@ -22,13 +22,23 @@ export default function ({ parentElement, data, setTriggerValue }) {
     const choice = /** @type {Element} */ (target).closest("button")?.value;
     if (choice) setTriggerValue("choice", choice);
   };
+  root.onsubmit = (event) => {
+    event.preventDefault();
+    setTriggerValue("choice", root.querySelector("input")?.value);
+  };
   if (shown.get(root) === data) return;
   shown.set(root, data);
 
   const focused = /** @type {HTMLButtonElement | null} */ (root.querySelector("button:focus"));
+  const typed = root.querySelector("form:focus-within")?.querySelector("input")?.value;
   root.innerHTML = data;
   for (const button of root.querySelectorAll("button")) {
     if (button.value === focused?.value) button.focus({ preventScroll: true });
+  }
+  if (typed !== undefined) {
+    const box = root.querySelector("input");
+    if (box) box.value = typed;
+    (box ?? root.querySelector("p[role=status]"))?.focus({ preventScroll: true });
   }
   for (const link of root.querySelectorAll("a")) {
     if (link.origin !== location.origin) link.target = "_blank";
