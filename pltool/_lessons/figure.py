@@ -64,7 +64,7 @@ def before_prediction(scene: Scene) -> Scene:
         # On a chart, a label stands where its curve will end.
         replace(mark, label="") if isinstance(mark, Trail) and not view.equal else mark
         for mark in view.marks
-        if not _is_whole_path(mark)
+        if not _shows_later(mark, view, scene)
     ]
     notice = Point(np.array([0.5, 0.5]), "muted", "Predict first", "none", 0, "above")
     blank = View("", [notice], Axis(), Axis(), bare=True)
@@ -91,5 +91,8 @@ def first_tick(scene: Scene) -> Scene:
     return cut(Scene(scene.panels, scene.layout, scene.columns, scene.clock, Caption([""])))
 
 
-def _is_whole_path(mark: Mark) -> bool:
-    return isinstance(mark, Line) and mark.color == "theta" and not isinstance(mark.points, Moving)
+def _shows_later(mark: Mark, view: View, scene: Scene) -> bool:
+    """A whole path, the drawing of the step to come, or a point further along a chart."""
+    if isinstance(mark, Line):
+        return scene.unit == "Step" if isinstance(mark.points, Moving) else mark.color == "theta"
+    return isinstance(mark, Point) and view.x is None and not isinstance(mark.at, Moving)

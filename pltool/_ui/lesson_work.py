@@ -72,9 +72,9 @@ class StepWork:
         options = range(len(question.options)) if isinstance(question, Prediction) else ()
         return int(guess) if guess in options else None
 
-    def choose(self, option: str) -> None:
+    def choose(self, text: str) -> None:
         if self.guess is None:
-            self.work.set(f"{self.name}:guess", int(option))
+            self.work.set(f"{self.name}:guess", int(text))
 
     def estimate(self, text: str) -> None:
         try:

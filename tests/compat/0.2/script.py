@@ -108,9 +108,25 @@ def check_figures():
     assert Path("flip.pdf").read_bytes().startswith(b"%PDF")
 
 
+def check_homework():
+    Path("homework").mkdir()
+    Path("homework/01-week.md").write_text(
+        "# Week one\n```lesson\nversion = 2\nsolutions = true\n```\n## A step\n"
+        '```experiment\nlab = "descent"\nsteps = 3\n```\n'
+        '```predict\nquestion = "Which step?"\nanswer = "step"\ntolerance = "5%"\n```\n'
+        "The explanation."
+    )
+    command("site --lessons homework --only-mine --no-solutions --out week")
+    assert {path.name for path in Path("week").iterdir()} == {"index.html", "lesson-week.html"}
+    page = Path("week/lesson-week.html").read_text("utf-8")
+    assert "Which step?" in page
+    assert "The explanation." not in page
+
+
 if __name__ == "__main__":
     check_solve()
     check_own_algorithms()
     check_classifier()
     check_workbooks()
     check_figures()
+    check_homework()
