@@ -62,8 +62,11 @@ class _Worker:
         job, report_due = self._jobs[number], time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
         def progress(share: float) -> None:
-            nonlocal report_due
             job.share = share
+            report(share)
+
+        def report(share: float) -> None:
+            nonlocal report_due
             if not job.wanted:
                 raise _CancelledError
             if (newest := self._newest) is not job and not newest.over.is_set():
@@ -74,7 +77,7 @@ class _Worker:
                 time.sleep(0.0005)
                 report_due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
-        WATCHER.set(lambda: progress(job.share))
+        WATCHER.set(lambda share: report(max(share, job.share)))
         try:
             self._send(number, Reply(pickle.loads(task)(progress)))
         except PltoolError as refusal:

@@ -1,11 +1,13 @@
-"""Stopping a search that has no share done to report, and so is handed no `Progress`."""
+"""Stopping a search that cannot tell its share of the whole run, and so is handed no `Progress`."""
 
-from collections.abc import Callable
 from contextvars import ContextVar
 
-WATCHER: ContextVar[Callable[[], None]] = ContextVar("watcher", default=lambda: None)
+from pltool._engine.core.progress import Progress, silent
+
+WATCHER: ContextVar[Progress] = ContextVar("watcher", default=silent)
 """Of this thread's work. It may wait, or raise to stop the work."""
 
 
-def checkpoint() -> None:
-    WATCHER.get()()
+def checkpoint(share: float = 0.0) -> None:
+    """`share` is how much of its own budget the search has spent, if it has one."""
+    WATCHER.get()(share)

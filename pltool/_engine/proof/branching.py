@@ -82,7 +82,7 @@ def branch_and_bound(bounder: Bounder, root: Interval, budget: int, show: bool =
             search.finished = search.lower >= goal
             search.worst = Interval.join([stuck, boxes])
             return search
-        checkpoint()
+        checkpoint(search.examined / budget)
         count = _MOST_BATCH // 2
         batch, inherited = _split(boxes[:count], lower[:count], urgency[:count], show)
         boxes, lower, urgency = boxes[count:], lower[count:], urgency[count:]

@@ -9,6 +9,9 @@ from pltool._engine.proof.model import Model
 _LINES = Path(__file__).with_name("textbook.txt").read_text("utf-8").splitlines()
 _ROWS = [[cell.strip() for cell in line.split("|")] for line in _LINES if line[0] != "#"]
 TEXTBOOK = {name: rest for name, *rest in _ROWS}
+_WAVES = " + ".join(f"sin(3x{index} x{(index - 2) % 8 + 1} + x{index})" for index in range(1, 9))
+HARD = f"{_WAVES} + (x1 + x3 + x5 + x7)^2/9 + x2 x6/5", (), "-9 9"
+"""Eight joined variables, with too many local minima for the budget."""
 
 
 def parsed(objective, constraints=(), box=""):

@@ -1,13 +1,16 @@
 """Proved optima against published values, dense samples and local search."""
 
+from contextvars import copy_context
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
 
+from pltool._engine.core.interruption import WATCHER
 from pltool._engine.formula import Program, parse_expression
 from pltool._engine.proof.model import Model
 from pltool._engine.proof.optimum import prove_minimum
-from tests.engine.proof.problems import TEXTBOOK, model, parsed, textbook
+from tests.engine.proof.problems import HARD, TEXTBOOK, model, parsed, textbook
 from tests.engine.proof.random_formulas import OTHERS, SMOOTH, formula, scales
 from tests.support import one_in
 
@@ -52,17 +55,7 @@ def test_twenty_variables_are_decided_if_the_problem_is_convex():
 
 
 def test_a_hard_problem_is_left_undecided_with_true_bounds():
-    names = [f"x{index}" for index in range(1, 9)]
-    proof = prove_minimum(
-        model(
-            " + ".join(
-                f"sin(3{a} {b} + {a})" for a, b in zip(names, np.roll(names, 1), strict=True)
-            )
-            + " + (x1 + x3 + x5 + x7)^2/9 + x2 x6/5",
-            (),
-            "-9 9",
-        )
-    )
+    proof = prove_minimum(model(*HARD))
     assert proof.result == "unknown"
     assert -np.inf < proof.lower < proof.upper < 0
 
@@ -93,3 +86,20 @@ def test_no_feasible_point_beats_a_lower_bound(seed):
         feasible
         >= proof.lower - 1e-10 * np.abs(feasible) - 1e-13 * np.median(np.r_[0, np.abs(feasible)])
     )
+
+
+def test_a_long_proof_reports_its_progress_and_can_be_stopped():
+    shares = []
+
+    def watch(share):
+        shares.append(share)
+        if share > 0.05:
+            raise TimeoutError
+
+    def prove():
+        WATCHER.set(watch)
+        prove_minimum(model(HARD[0], (), "-8 8"))
+
+    with pytest.raises(TimeoutError):
+        copy_context().run(prove)
+    assert shares[-3] < shares[-2] < shares[-1] < 0.1
