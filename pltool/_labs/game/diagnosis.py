@@ -253,6 +253,9 @@ def _feasible(analysis: Analysis) -> str:
 
 def _receding(analysis: Analysis, objective: float) -> str:
     point = format_point(analysis.history.points[-1], origin=analysis.problem.start)
+    # A limit is only ever approached, so a proof leaves it somewhere between its two bounds.
+    if (proof := analysis.references.proof) and analysis.references.settled:
+        objective = 0.0 if proof.lower <= 0 <= objective else objective
     return (
         f"The objective nears {_value(analysis, objective)} as θ moves ever farther out, now at "
         f"{point}. It may never get there, and then there is no {analysis.problem.goal.extremum}."
