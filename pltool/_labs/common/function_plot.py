@@ -26,13 +26,15 @@ class FunctionPlot:
     axes: tuple[int, int]
     beyond: Array | None = None
     """Points outside the domain that must show."""
+    landmarks: Sequence[Array] = ()
+    """Points of a bounded domain that must show, beside the start and the minimizer."""
 
     @cached_property
     def plane(self) -> Plane:
         properties = self.properties
         through = properties.start if properties.no_minimum else properties.minimizer
         landmarks = np.stack([properties.start, through])
-        bounds = frame_around(properties.domain, landmarks)
+        bounds = frame_around(properties.domain, np.vstack([landmarks, *self.landmarks]))
         if not properties.bounded:
             reach = max(1.1 * float(np.abs(properties.start - through).max()), 2)
             half_width = 2.0 ** (np.ceil(3 * np.log2(reach)) / 3)

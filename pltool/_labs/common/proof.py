@@ -1,6 +1,6 @@
 """A proof of an optimum: in the summary, in a sentence, and played as a picture."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +19,8 @@ from pltool._labs.common.plane import Plane
 from pltool._scene import Axis, Boxes, Mark, Moving, Trail, View
 
 MOST_VARIABLES_SHOWN = 4
+
+Panels = Mapping[str, Sequence[View]]
 
 
 def _bounds(proof: Proof, upper: float, sign: int) -> tuple[float, float]:
@@ -115,6 +117,19 @@ def proof_views(
     ]
     closing = replace(ground, title=f"{title}: boxes not yet ruled out", marks=marks)
     return {"proof": [closing], "proof_bounds": [_bounds_view(passes, stage.astype(int), sign)]}
+
+
+def with_proof(panels: Panels, proof: Panels) -> Panels:
+    """The boxes are also a view of the main panel, where they are large enough to follow."""
+    if not proof:
+        return panels
+    run, *others = panels["theta"]
+    views = [
+        replace(run, name=run.name or "Run"),
+        *others,
+        replace(proof["proof"][0], name="Proof"),
+    ]
+    return {**panels, "theta": views, **proof}
 
 
 def _bounds_view(passes: Sequence[Pass], stage: Integers, sign: int) -> View:

@@ -25,7 +25,10 @@ def cone_marks(analysis: Analysis, plane: Plane) -> list[Mark]:
         return []
     values, jacobians = problem.functions.linearized(points)
     width = plane.extent[1] - plane.extent[0]
-    active = values[:, 1:] >= -_ACTIVE_SHARE * width * norm(jacobians[:, 1:])
+    # At a free minimum the slope is rounding error, and a boundary close by holds nothing back.
+    level = norm(jacobians[:, 0]) < _LEVEL_SHARE * problem.slopes[0]
+    reach = np.where(level, 0, _ACTIVE_SHARE * width)[:, None]
+    active = values[:, 1:] >= -reach * norm(jacobians[:, 1:])
     slopes = plane.flat(jacobians)
     with np.errstate(invalid="ignore"):  # a gradient with no part in the plane gets no arrow
         directions = (slopes / norm(slopes)[..., None]).astype(np.float32)
@@ -37,9 +40,7 @@ def cone_marks(analysis: Analysis, plane: Plane) -> list[Mark]:
 
     often = np.isfinite(normals[..., 0]).sum(axis=0)
     rows = sorted(row for row in np.argsort(-often)[:_MOST_ARROWS].tolist() if often[row])
-    # At a free minimum the slope is rounding error, and its direction means nothing.
-    level = ~active.any(axis=1) & (norm(jacobians[:, 0]) < _LEVEL_SHARE * problem.slopes[0])
-    downhill = np.where(level[:, None], np.nan, -directions[:, 0])
+    downhill = np.where((level & ~active.any(axis=1))[:, None], np.nan, -directions[:, 0])
     wedge = np.concatenate([np.zeros_like(normals[:, :1]), _arc(normals)], axis=1)
     return [
         Line(Moving(tails[:, None] + length * wedge), "ink", width=0, fill=0.13, closed=True),

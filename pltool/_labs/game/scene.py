@@ -7,6 +7,7 @@ from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.problems.shapes import AnyShape
 from pltool._labs.common.calls import calls_views
+from pltool._labs.common.proof import with_proof
 from pltool._labs.common.simplex import band_view, colors, triangle_trail, triangle_view
 from pltool._labs.game.caption import game_caption
 from pltool._labs.game.central_path import barrier_caption, gap_views
@@ -46,7 +47,7 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
         panels["central_path"] = gap_views(path)
     beside = "central_path" if path else "matrix"
     return Scene(
-        panels | proof_panels(analysis, axes),
+        with_proof(panels, proof_panels(analysis, axes)),
         layout=[
             f"theta lambda {beside}",
             f"theta {'multipliers' if constrained else 'calls'} calls",

@@ -16,7 +16,7 @@ from pltool._engine.objectives.membership import (
     Membership,
 )
 from pltool._labs.common.function_plot import FunctionPlot
-from pltool._labs.common.proof import proof_views
+from pltool._labs.common.proof import Panels, proof_views, with_proof
 from pltool._scene import (
     Axis,
     Caption,
@@ -37,8 +37,9 @@ _ALONG_STEP = np.linspace(-0.7, 2.5, 49)
 
 
 def landscape_scene(classes: Sequence[Membership], run: DescentRun, axes: tuple[int, int]) -> Scene:
-    plot, ticks = FunctionPlot(run.properties, axes), len(run.points)
     refuted = {each.name: each.witness for each in classes if each.member is False}
+    plot = FunctionPlot(run.properties, axes, landmarks=[*filter(len, refuted.values())])
+    ticks = len(run.points)
     # One witness may refute two classes, and is then named after the wider.
     for narrow, wide in ((STRONGLY_CONVEX, CONVEX), (STAR_CONVEX, PL), (STRONGLY_CONVEX, PL)):
         if narrow in refuted and np.array_equal(refuted[narrow], refuted.get(wide, ())):
@@ -51,7 +52,7 @@ def landscape_scene(classes: Sequence[Membership], run: DescentRun, axes: tuple[
     contours = plot.view("Click to move the start", [*marks, *probe])
     chords = [_chord_view(run, name, ends) for name, ends in refuted.items() if len(ends) == 2]
     ratio_map = _ratio_view(plot, probe)
-    panels = {
+    panels: Panels = {
         "theta": [replace(contours, name="Contours"), ratio_map],
         "ratio": [ratio_map],
         "classes": [_classes_view(classes)],
@@ -60,7 +61,10 @@ def landscape_scene(classes: Sequence[Membership], run: DescentRun, axes: tuple[
         "gap": [_gap_view(run)],
     }
     if proof := run.properties.proof:
-        panels |= proof_views(proof.model, proof.minimum, plot.plane, plot.view("", []), ticks)
+        ground = plot.view("", [])
+        panels = with_proof(
+            panels, proof_views(proof.model, proof.minimum, plot.plane, ground, ticks)
+        )
     layout = ["theta ratio classes", "theta step step"]
     clock, seconds = Moving(np.arange(ticks)), float(np.clip(ticks * 0.6, 3, 20))
     return Scene(panels, layout, [2, 1.2, 0.9], clock, _caption(run), "Step", seconds)

@@ -75,7 +75,7 @@ def test_degenerate_constraints_may_still_have_multipliers():
 
 
 def test_an_infimum_is_not_called_a_minimum():
-    assert "may never get there" in summary("1/x", ["x >= 1"])["message"]
+    assert "nears 0 as θ moves ever farther out" in summary("1/x", ["x >= 1"])["message"]
 
 
 def test_an_undecided_problem_says_what_would_help():
