@@ -97,7 +97,9 @@ class Visitor:
         """Waits, on leaving, until the page has drawn a different run and finished updating."""
         before = self.state("run")
         yield
-        expect(self.player).not_to_have_attribute("data-run", before)
+        # A lesson's next step draws its own player while the last one is still on the page.
+        other = f'[data-testid=pltool-player][data-run]:not([data-run="{before}"])'
+        expect(self.page.locator(other)).to_have_count(1)
         self.settle()
 
     def settle(self):

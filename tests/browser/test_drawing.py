@@ -51,7 +51,7 @@ def test_no_label_covers_a_new_constraints_handles(visitor, shape):
     for frame in (0, 30, 299):
         visitor.seek(frame)
         labels = text_on(panel, "marks")
-        assert "optimum" in [each["text"] for each in labels]
+        assert "best known" in [each["text"] for each in labels]
         for x, y in (*places, cross):
             spot = {"left": x - 5, "right": x + 5, "top": y - 5, "bottom": y + 5}
             assert not [each["text"] for each in labels if overlap(each, spot)]

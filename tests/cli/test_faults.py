@@ -71,7 +71,7 @@ main()
     ("fault", "status", "word"),
     [(KeyboardInterrupt, 130, "interrupted"), (MemoryError, 2, "memory")],
 )
-@pytest.mark.parametrize("place", [(experiments, "outcome_of"), (Path, "write_text")])
+@pytest.mark.parametrize("place", [(experiments, "outcome_of"), (Path, "write_bytes")])
 def test_a_fault_while_computing_or_writing_is_one_line_and_no_file(
     command, tmp_path, monkeypatch, place, fault, status, word
 ):

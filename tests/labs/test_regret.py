@@ -84,7 +84,9 @@ def test_the_leaders_regret_stays_while_that_of_online_gradient_descent_vanishes
     result = run("do-not-be-greedy", "rounds=2000")
     leader, gradient = result.summary["players"].values()
     assert leader["external"] == pytest.approx(0.5)
-    assert 0.25 * gradient["bound"] < gradient["external"] < 0.03
+    # Each round loses about its step 1/√t, and the mean of those is about 2/√T.
+    assert gradient["external"] == pytest.approx(2 / 2000**0.5, rel=0.03)
+    assert 0.25 * gradient["bound"] < gradient["external"] < gradient["bound"]
     assert verdicts(result)["regret of follow the leader"] == "not applicable"
 
 

@@ -5,6 +5,7 @@ import sys
 import time
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
@@ -53,7 +54,9 @@ def test_a_script_with_no_main_guard_gets_the_same_table_on_all_cores(threads, t
     assert table["last.mean_gap"].nunique() == 3
 
 
-def test_a_dask_cluster_gives_the_same_table(threads):
+def test_a_dask_cluster_gives_the_same_table(threads, monkeypatch):
+    # Streamlit's tests leave a page as __main__, which a spawned worker would run.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
     # Even with no dashboard, the scheduler would take port 8787 for its health check.
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}

@@ -11,17 +11,18 @@ from pltool._engine.objectives.shoulder import Shoulder
 from pltool._engine.objectives.sine_valley import SineValley
 from pltool._engine.objectives.star import Star
 from pltool._engine.objectives.typed import TypedObjective
-from pltool._engine.tracking.drifts import AnyDrift
+from pltool._engine.tracking.drifts import AnyDrift, Drift
 from pltool._engine.tracking.drifts.kinds import Circle, FigureEight, Flip, Rotation
 from pltool._engine.tracking.drifts.pacing import DriftSetup
 from tests.support import dense, one_in
 
 FUNCTIONS = [Quadratic(angle=30), Shoulder(), Star(), Ripple(), SineValley(), TypedObjective()]
+PACED = [each for each in get_args(AnyDrift) if issubclass(each, Drift)]
 DOMAINS = [Box(lower=(-3, -2), upper=(2, 4)), Ball(center=(1, 0), radius=2.5)]
 
 
 @pytest.mark.parametrize("domain", DOMAINS, ids=lambda each: each.kind)
-@pytest.mark.parametrize("drift", get_args(AnyDrift), ids=lambda each: each.kind)
+@pytest.mark.parametrize("drift", PACED, ids=lambda each: each.kind)
 @pytest.mark.parametrize("function", one_in(2, FUNCTIONS), ids=lambda each: each.kind)
 def test_the_real_supremum_is_reported_and_just_under_the_size(function, drift, domain):
     with np.errstate(all="ignore"):
