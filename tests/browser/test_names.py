@@ -17,6 +17,8 @@ def test_a_pasted_problem_gets_its_variables_and_sliders_by_clicks(visitor):
     visitor.wait_for_link(lambda link: query(link).get("problem.minimize") == "(K - a)^2")
     visitor.type("Value of a", "1/4")
     visitor.wait_for_link(lambda link: query(link)["problem.parameters.a"] == "0.25")
-    visitor.page.get_by_role("slider", name="a", exact=True).press("ArrowRight")
+    visitor.page.get_by_role("group", name="a", exact=True).get_by_role("slider").press(
+        "ArrowRight"
+    )
     visitor.wait_for_link(lambda link: query(link)["problem.parameters.a"] == "0.26")
     assert query(visitor.page.url)["problem.variables"] == '["K"]'
