@@ -1,6 +1,6 @@
-from pltool._ui import lab_page
+from pltool._ui import function_page
 
-lab_page(
+function_page(
     "sgd",
     title="Stochastic gradient descent",
     look_for="Single runs wander. Where a bound applies, it is their mean that stays under it.",

@@ -14,6 +14,7 @@ from pltool._engine.core.lazy import cached_property
 from pltool._experiment import Source, load
 from pltool._experiment.files import to_toml
 from pltool._experiment.schema import holds_python
+from pltool._experiment.tables import with_table
 from pltool._labs import outcome_of
 from pltool._labs.common.lab import Experiment, Outcome
 from pltool._render.figure.request import COLUMN_MM, USUAL_DPI, FigureRequest, format_of
@@ -120,7 +121,7 @@ def run(experiment: Source) -> Result:
 
     Bad input raises `PltoolError`. Divergence and infeasibility are results, with a status.
     """
-    validated = load(experiment)
+    validated = with_table(load(experiment))
     return Result(validated, outcome_of(validated))
 
 

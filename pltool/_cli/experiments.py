@@ -13,6 +13,7 @@ from pltool._experiment import load, load_shown
 from pltool._experiment.files import to_toml
 from pltool._experiment.links import link_to, read_link
 from pltool._experiment.presets import presets_of
+from pltool._experiment.tables import with_table
 from pltool._labs import LABS, outcome_of
 from pltool._labs.common.lab import Experiment, Outcome, Report
 from pltool._render.figure.request import COLUMN_MM, USUAL_DPI, FigureRequest, format_of
@@ -49,7 +50,7 @@ def list_presets(own_folder: Path | None) -> None:
 )
 def run(experiment: str, settings: tuple[str, ...], out: Path | None) -> int:
     """Run EXPERIMENT: a TOML file, a preset's name or a link."""
-    validated = load(experiment, settings)
+    validated = with_table(load(experiment, settings))
     with terminal_progress() as progress:
         outcome = outcome_of(validated, progress)
     return deliver(validated, outcome, out)
@@ -61,7 +62,7 @@ def deliver(experiment: Experiment, outcome: Outcome, out: Path | None, **more_f
         result = Result(experiment, outcome)
         summary = json.dumps(result.summary, indent=2, allow_nan=False)
         files = {
-            "experiment.toml": to_toml(experiment),
+            "experiment.toml": to_toml(experiment, out),
             "summary.json": summary + "\n",
             "trace.csv": result.trace.to_csv(index=False, lineterminator="\n"),
         }
@@ -98,7 +99,7 @@ def export(experiment: str, settings: tuple[str, ...], out: Path, **of_figure: A
         raise PltoolError(
             f"--{next(iter(given))}: it is for a figure. End --out in .pdf, .svg or .png."
         )
-    validated = load(experiment, settings)
+    validated = with_table(load(experiment, settings))
     with terminal_progress() as progress:
         outcome = outcome_of(validated, progress)
     content = (

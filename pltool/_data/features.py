@@ -60,7 +60,9 @@ def _write_categorical(feature: Categorical, column: pd.Series, out: Array) -> s
     )
 
 
-def fit_feature(column: pd.Series, categorical: bool = False) -> Numeric | Categorical | str:
+def fit_feature(
+    column: pd.Series, categorical: bool = False, may_be_id: bool = True
+) -> Numeric | Categorical | str:
     """How to encode the column, or why it is left out."""
     if categorical:
         return _fit_categorical(column)
@@ -69,7 +71,11 @@ def fit_feature(column: pd.Series, categorical: bool = False) -> Numeric | Categ
     # A few typing errors among measurements are missing values; 0, 1, 2, 3+ are categories.
     is_numeric = not len(stray) or (len(stray) <= len(numbers) / 9 and _varied(column, numbers))
     if is_numeric and len(numbers) and numbers.min() < numbers.max():
-        return _fit_numeric(str(column.name), numbers, len(column))
+        name = str(column.name)
+        if may_be_id and _is_id(name, numbers):
+            return "it looks like an ID"
+        scale, missing = float(numbers.std()) or 1.0, len(numbers) < len(column)
+        return Numeric(column=name, mean=numbers.mean(), scale=scale, flags_missing=missing)
     return _fit_categorical(column)
 
 
@@ -78,14 +84,11 @@ def _varied(column: pd.Series, numbers: Array) -> bool:
     return is_measured or len(pd.unique(numbers)) > min(FEW, len(numbers) / 2)
 
 
-def _fit_numeric(name: str, numbers: Array, rows: int) -> Numeric | str:
+def _is_id(name: str, numbers: Array) -> bool:
     named = bool(_ID_NAME.search(name))
     serial = len(numbers) >= 30 and np.ptp(numbers) < 3 * len(numbers)
     is_whole = (named or serial) and (numbers == np.floor(numbers)).all()
-    if is_whole and len(pd.unique(numbers)) >= len(numbers) * (0.9 if named else 1):
-        return "it looks like an ID"
-    scale = float(numbers.std()) or 1.0
-    return Numeric(column=name, mean=numbers.mean(), scale=scale, flags_missing=len(numbers) < rows)
+    return bool(is_whole) and len(pd.unique(numbers)) >= len(numbers) * (0.9 if named else 1)
 
 
 def _fit_categorical(column: pd.Series) -> Categorical | str:

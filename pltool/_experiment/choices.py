@@ -201,6 +201,7 @@ def _dependants(data: Table, kinds: Mapping[str, str]) -> list[str]:
         if key and key.control and (holder.get(key.name) or {}).get("kind") != kind:
             # A formula is meant as it is typed, on no domain but the user's.
             paths += ["domain"] if kind == "typed" else []
+            paths += ["domain", "start"] if kind.startswith("table_") else []
             paths += [path.removesuffix(key.name) + name for name in key.control.resets]
     return list(dict.fromkeys(paths))
 

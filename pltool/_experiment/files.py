@@ -1,5 +1,6 @@
 """An experiment as a TOML file."""
 
+import os
 import re
 import tomllib
 import unicodedata
@@ -15,8 +16,19 @@ from pltool._text import decoded
 MAX_FILE_BYTES = 1_000_000
 
 
-def to_toml(experiment: Experiment) -> str:
-    return tomli_w.dumps(dump(experiment))
+def to_toml(experiment: Experiment, folder: Path | None = None) -> str:
+    """A table's path is written as it is seen from the `folder` that the file will be in."""
+    data = dump(experiment)
+    if folder and (table := _table_path(data)) and not table.is_absolute():
+        seen = os.path.relpath(table.resolve(), folder.resolve())
+        data["objective"]["file"] = Path(seen).as_posix()
+    return tomli_w.dumps(data)
+
+
+def _table_path(data: Table) -> Path | None:
+    objective = data.get("objective")
+    name = objective.get("file") if isinstance(objective, dict) else None
+    return Path(name) if name and isinstance(name, str) else None
 
 
 def read_toml(text: str, name: str) -> Table:
@@ -43,7 +55,10 @@ def _remedy(text: str, error: ValueError) -> str:
 
 
 def read_file(path: Path) -> Table:
-    return read_toml(read_text(path), str(path))
+    data = read_toml(read_text(path), str(path))
+    if table := _table_path(data):
+        data["objective"]["file"] = str(path.parent / table)
+    return data
 
 
 def read_text(path: Path) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.errors import FieldError, PltoolError
 from pltool._experiment.display import SHOW, Display
 from pltool._experiment.paths import assign, flatten, format_value, parse_value
 from pltool._experiment.schema import Table, dump
@@ -21,6 +21,7 @@ def query_of(experiment: Experiment, display: Display | None = None) -> dict[str
     """The version comes last, which is how a link that was cut short is recognised."""
     data = dump(experiment)
     del data["lab"]
+    data.get("objective", {}).pop("file", None)
     data[SHOW] = {
         name: value for name, value in dump(display or Display()).items() if value is not False
     }
@@ -49,6 +50,8 @@ def read_query(lab: str, query: Iterable[tuple[str, str]]) -> Table:
     data: Table = {"lab": lab}
     for path, text in pairs:
         assign(data, path, parse_value(text))
+    if isinstance(objective := data.get("objective"), dict) and "file" in objective:
+        raise FieldError("objective.file", "a link cannot name a file. Take it out of the link.")
     return data
 
 

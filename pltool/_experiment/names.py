@@ -5,10 +5,10 @@ from typing import Any
 
 from pltool._engine.core.errors import FieldError, PltoolError, suggest
 from pltool._engine.core.parameters import Control
-from pltool._engine.formula import Name
 from pltool._engine.formula.declarations import Survey, readers, survey
 from pltool._experiment.schema import Key, Table, dump
 from pltool._experiment.validation import validate
+from pltool._scene.text import label_of
 
 _HOLDERS = "problem", "objective"
 _OBJECTIVES = "formula", "minimize", "maximize"
@@ -68,13 +68,6 @@ def parameter_key(name: str, value: Any) -> Key:
     return Key(
         name, (float,), is_list=False, optional=False, default=None, control=control, limits={}
     )
-
-
-def label_of(name: str) -> str:
-    try:
-        return Name.of(name).label
-    except PltoolError:
-        return name
 
 
 def slider_range(value: float) -> tuple[float, float]:

@@ -19,18 +19,24 @@ def refitted(data: Table) -> Table:
         if name not in (*_SPATIAL_KEYS, "theta_player", "lambda_player", "players")
     }
     try:
-        dimension = len(dump(validate(bare))["start"])
+        start = dump(validate(bare)).get("start")
     except PltoolError:
         return data
-    if dimension == len(data["start"]):
+    if not start or len(start) == len(data["start"]):
         return data
-    kept = {name: value for name, value in data.items() if name != "axes"}
-    return kept | {
-        name: _resized(data[name], dimension) for name in ("domain", "start") if name in data
-    }
+    return resized({name: value for name, value in data.items() if name != "axes"}, len(start))
+
+
+def resized(data: Table, dimension: int) -> Table:
+    new = {name: _resized(data[name], dimension) for name in ("domain", "start") if name in data}
+    fits = max(data.get("axes", [1])) <= max(dimension, 2)
+    return {name: value for name, value in data.items() if fits or name != "axes"} | new
 
 
 def _resized(value: Any, dimension: int) -> Any:
     if isinstance(value, dict):
-        return {name: _resized(item, dimension) for name, item in value.items()}
+        return {
+            name: item if name == "corners" else _resized(item, dimension)
+            for name, item in value.items()
+        }
     return (value + value[-1:] * dimension)[:dimension] if isinstance(value, list) else value

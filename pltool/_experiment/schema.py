@@ -1,6 +1,6 @@
 """What the experiment classes say about their own fields."""
 
-from dataclasses import MISSING, dataclass, fields, is_dataclass
+from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -52,10 +52,14 @@ def _alternatives(hint: Any) -> tuple[Any, ...]:
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
 
 
+def _key_fields(component: Any) -> list[Field[Any]]:
+    return [field for field in fields(component) if "attachment" not in field.metadata]
+
+
 @cache
 def keys_of(cls: type) -> dict[str, Key]:
     hints, keys = get_type_hints(cls), {}
-    for field in fields(cls):
+    for field in _key_fields(cls):
         alternatives = _alternatives(hints[field.name])
         types = tuple(each for each in alternatives if each is not NoneType)
         is_list = get_origin(types[0]) is tuple
@@ -79,7 +83,7 @@ def dump(value: Any) -> Any:
     if isinstance(value, NamedNumbers):
         return dict(value)
     if is_dataclass(value):
-        pairs = ((field.name, getattr(value, field.name)) for field in fields(value))
+        pairs = ((field.name, getattr(value, field.name)) for field in _key_fields(value))
         return {name: dump(item) for name, item in pairs if not _is_unset(item)}
     return [dump(item) for item in value] if isinstance(value, tuple) else value
 

@@ -7,9 +7,9 @@ from functools import cache
 from typing import Any
 
 from pltool._engine.formula.declarations import REMEDY
-from pltool._experiment.names import label_of
 from pltool._experiment.schema import Key, Table, keys_of
 from pltool._labs import LABS
+from pltool._scene.text import label_of
 
 _PLAIN_WORDS = {"mu": "μ", "beta": "β", "epsilon": "ε", "alternating": "“θ, then λ”"}
 """In an error, these are keys or values too. Anywhere else they may be ordinary words."""

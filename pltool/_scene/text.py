@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from pltool._engine.core.errors import PltoolError
 from pltool._engine.formula.names import Name
 
 _INSTRUCTION = re.compile(r"^(Drag|Click)\b[^.]*\.? ?")
@@ -20,7 +21,15 @@ def coordinate_names(dimension: int) -> list[str]:
 
 
 def variable_labels(names: Sequence[str], dimension: int) -> list[str]:
-    return [Name.of(name).label for name in names] or coordinate_names(dimension)
+    return [*map(label_of, names)] or coordinate_names(dimension)
+
+
+def label_of(name: str) -> str:
+    """As a formula shows it. Other text, such as a column's name, stays as it is."""
+    try:
+        return Name.of(name).label
+    except PltoolError:
+        return name
 
 
 def without_instructions(title: str) -> str:

@@ -7,10 +7,12 @@ from functools import partial
 
 from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.progress import Progress
+from pltool._engine.objectives.table_fit import Design
 from pltool._experiment import load
 from pltool._experiment.edits import with_values
 from pltool._experiment.schema import Table
 from pltool._labs import outcome_of
+from pltool._labs.common.table_fit import with_design
 from pltool._serving.pool import POLL_SECONDS, WORKERS
 from pltool._sweep.grid import Grid
 from pltool._sweep.rows import Row, row_of
@@ -34,6 +36,8 @@ class Sweep:
     grid: Grid
     titles: tuple[str, str]
     """Up, then across."""
+    design: Design | None = None
+    """The visitor's own table, if the runs are on it."""
     rows: list[Row] = field(default_factory=list)
     seconds: float = 0.0
 
@@ -50,7 +54,7 @@ class Sweep:
                 continue
             try:
                 allowed = min(MAX_RUN_SECONDS, MAX_SWEEP_SECONDS - self.seconds)
-                task = partial(_timed_row, self.data(len(self.rows)), allowed)
+                task = partial(_timed_row, self.data(len(self.rows)), self.design, allowed)
                 row, seconds = WORKERS.run(task, report)
             except PltoolError as loss:
                 row, seconds = {"status": "failed", "message": str(loss)}, allowed
@@ -61,7 +65,9 @@ class Sweep:
             time.sleep(0.001)  # or this thread would take the lock again before another woke
 
 
-def _timed_row(data: Table, allowed: float, progress: Progress) -> tuple[Row, float]:
+def _timed_row(
+    data: Table, design: Design | None, allowed: float, progress: Progress
+) -> tuple[Row, float]:
     began = time.thread_time()
 
     def watch(share: float) -> None:
@@ -71,7 +77,7 @@ def _timed_row(data: Table, allowed: float, progress: Progress) -> tuple[Row, fl
 
     try:
         watch(0)
-        experiment = load(data)
+        experiment = with_design(load(data), design)
         row = row_of(experiment, outcome_of(experiment, watch))
     except PltoolError as refusal:
         row = {"status": "refused", "message": str(refusal)}

@@ -11,6 +11,7 @@ from pltool._experiment.edits import with_values
 from pltool._experiment.links import link_to
 from pltool._experiment.paths import format_value
 from pltool._experiment.schema import Table, holds_python
+from pltool._experiment.tables import with_table
 from pltool._labs import outcome_of
 from pltool._labs.common.lab import Experiment, Outcome
 from pltool._result import Result
@@ -29,7 +30,7 @@ def run_row(base: Table, settings: Mapping[str, Any]) -> Row:
     """What a worker does. Only plain data travels back."""
     row: Row = {}
     try:
-        experiment = load(with_values(base, settings.items()))
+        experiment = with_table(load(with_values(base, settings.items())))
         row["link"] = None if holds_python(experiment) else link_to(experiment)
         return row | row_of(experiment, outcome_of(experiment))
     except PltoolError as refusal:

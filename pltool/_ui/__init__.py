@@ -6,5 +6,14 @@ from pltool._ui.home import home_page
 from pltool._ui.lab import lab_page
 from pltool._ui.lessons import lessons_page
 from pltool._ui.navigation import navigate
+from pltool._ui.table_fit import function_page
 
-__all__ = ["duality_page", "fairness_page", "home_page", "lab_page", "lessons_page", "navigate"]
+__all__ = [
+    "duality_page",
+    "fairness_page",
+    "function_page",
+    "home_page",
+    "lab_page",
+    "lessons_page",
+    "navigate",
+]

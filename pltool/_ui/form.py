@@ -14,13 +14,14 @@ from pltool._engine.core.text import format_number
 from pltool._engine.formula import read_heading
 from pltool._engine.problems.typed import SENSES
 from pltool._experiment.edits import PAIRED_LISTS
-from pltool._experiment.names import formula_holder, label_of, parameter_key
+from pltool._experiment.names import formula_holder, parameter_key
 from pltool._experiment.schema import Key, Table, dump, keys_of
 from pltool._experiment.titles import title_of
 from pltool._labs import LABS
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import literal
-from pltool._scene.text import coordinate_names
+from pltool._labs.common.table_fit import fit_of
+from pltool._scene.text import variable_labels
 from pltool._ui.lab_state import ItemFolder, LabState
 from pltool._ui.names import parameter_widget, retype, show_offers, variables_widget
 from pltool._ui.widgets import axes_widget, bound, lines_widget, stops_of, value_widget
@@ -193,7 +194,9 @@ def _show(state: LabState, entry: _Entry, experiment: Experiment | None) -> None
     if entry.path == "axes":
         dimension = len(state.draft.get("start", entry.value))
         names = state.draft.get(formula_holder(state.draft) or "", {}).get("variables", ())
-        names = [*map(label_of, names)] if len(names) == dimension else coordinate_names(dimension)
+        if (fit := fit_of(experiment)) and fit.design:
+            names = fit.design.names
+        names = variable_labels(names if len(names) == dimension else (), dimension)
         axes_widget(state_key, entry.control, entry.value, names, report)
         return
     reason = experiment.unused().get(entry.path, "") if experiment else ""

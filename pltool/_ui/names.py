@@ -9,10 +9,11 @@ from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.parameters import Control
 from pltool._engine.formula import Program, parse_expression
 from pltool._engine.formula.scope import ROUND
-from pltool._experiment.names import formula_holder, label_of, survey_of, without_abandoned_names
+from pltool._experiment.names import formula_holder, survey_of, without_abandoned_names
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key
 from pltool._labs.common.prose import literal
+from pltool._scene.text import label_of
 from pltool._ui.lab_state import LabState
 from pltool._ui.widgets import bound, value_widget
 

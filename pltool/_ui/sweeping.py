@@ -10,6 +10,7 @@ from pltool._experiment.schema import dump
 from pltool._experiment.titles import with_titles
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import literal
+from pltool._labs.common.table_fit import fit_of
 from pltool._serving.sweep import MAX_RUN_SECONDS, MAX_SWEEP_SECONDS, TOO_LONG, Sweep
 from pltool._sweep.grid import Grid
 from pltool._sweep.rows import Row
@@ -57,7 +58,8 @@ def show_sweep(state: LabState) -> None:
 
 
 def _set_up(state: LabState, experiment: Experiment, key: str) -> None:
-    sliders = sliders_of(experiment)
+    # The sweep is given the table as it was sampled.
+    sliders = [each for each in sliders_of(experiment) if each.path != "objective.sample"]
     if len(sliders) < 2:
         st.caption("A sweep needs two sliders, and this experiment has fewer.")
         return
@@ -66,7 +68,8 @@ def _set_up(state: LabState, experiment: Experiment, key: str) -> None:
     if st.button(f"Run {len(x)} × {len(y)}", f"{key}:run", type="primary", on_click=state.touch):
         try:
             grid = Grid(dump(experiment), {up.path: y, across.path: x})
-            st.session_state[key] = Sweep(grid, (up.title, across.title))
+            design = fit.design if (fit := fit_of(experiment)) else None
+            st.session_state[key] = Sweep(grid, (up.title, across.title), design)
         except PltoolError as refusal:
             st.error(literal(with_titles(str(refusal), state.draft)))
 

@@ -103,7 +103,8 @@ class _Dice(random.Random):
         return [self.coordinate() for _ in range(3)]  # a row of payoffs
 
     def share(self, cls):
-        return {"typed": 3, "adult": 0.02, "upload": 0.1}.get(getattr(cls, "kind", ""), 1)
+        needing_a_table = dict.fromkeys(("upload", "table_least_squares", "table_logistic"), 0.1)
+        return {"typed": 3, "adult": 0.02, **needing_a_table}.get(getattr(cls, "kind", ""), 1)
 
     def number(self, key):
         least, most = key.limits.get("ge", key.limits.get("gt")), key.limits["le"]

@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 
 import pltool
 from pltool._cli.program import commands
@@ -79,10 +79,9 @@ def offered(cls):
 
 
 def used(value):
-    for field in fields(value):
-        held, words = getattr(value, field.name), keys_of(type(value))[field.name].words
-        if held is not None:
-            yield type(value), field.name, held if words else None
+    for key in keys_of(type(value)).values():
+        if (held := getattr(value, key.name)) is not None:
+            yield type(value), key.name, held if key.words else None
         for inner in held if isinstance(held, tuple) else [held]:
             yield from used(inner) if is_dataclass(inner) else ()
 
@@ -90,6 +89,7 @@ def used(value):
 def test_every_key_and_kind_is_in_a_saved_link():
     public = {each for lab in LABS.values() for each in offered(lab)}
     saved = {each for run in RUNS.values() for each in used(load(run["link"]))}
-    # No link carries a table, so the script's `pltool fair` stands for an upload.
-    assert {each for each in public - saved if each[0].__name__ != "Upload"} == set()
+    # No link carries a table, so the script stands for those kinds.
+    on_tables = "Upload", "TableLeastSquares", "TableLogistic"
+    assert {each for each in public - saved if each[0].__name__ not in on_tables} == set()
     assert [name for name in keys_of(Display) if f"show.{name}=" not in SOURCE] == []

@@ -81,6 +81,11 @@ def parameter(
     return field(default=default, metadata=metadata)
 
 
+def attachment() -> Any:
+    """A field that is no key: no file, link or widget can set it, and none holds it."""
+    return field(default=None, repr=False, metadata={"attachment": True})
+
+
 def same_parameter(cls: Any, name: str) -> Any:
     """A field like the one that another component has."""
     original = cls.__dataclass_fields__[name]

@@ -133,8 +133,18 @@ class Objective(ABC):
         """Whether it is known to be tame on bounded sets, which implies Kurdyka–Łojasiewicz."""
         return True
 
+    @property
+    def awaits_table(self) -> bool:
+        """Whether it cannot be evaluated yet, and does not know its variables."""
+        return False
+
+    @property
+    def notices(self) -> list[str]:
+        """What a user must be told about how it was made."""
+        return []
+
     def names(self, dimension: int) -> tuple[str, ...]:
-        """Of the variables, if it was typed."""
+        """Of the variables, if they have any of their own."""
         return ()
 
     def check_dimension(self, dimension: int) -> None:  # noqa: B027

@@ -104,6 +104,8 @@ class FunctionProperties:
         proved = self.objective.proved_convexity(self.placement)
         if proved is not None and proved > 0:
             return Constant(proved, "proved")
+        if proved == 0 and self.own.mu == Constant(0.0, "proved"):  # strongly convex implies PL
+            return self.own.mu
         near, far = self.chord.curvature, self.far_chord.curvature
         least = min(near, far)
         fades = 0 < far < near / 20 or self.own.mu.value == 0

@@ -8,7 +8,7 @@ from pltool._engine.core.arrays import Array, norm
 from pltool._engine.formula import Expression, Program, degree, is_smooth
 from pltool._engine.numerics.estimate import has_jump, hessians
 from pltool._engine.objectives.base import Objective, Placement
-from pltool._engine.objectives.finite_sums import FiniteSum, LeastSquares
+from pltool._engine.objectives.finite_sums import FiniteSum, SquaredLoss
 from pltool._engine.objectives.leaky import Leaky
 from pltool._engine.objectives.quadratic import Quadratic
 from pltool._engine.objectives.rank_deficient import RankDeficient
@@ -43,7 +43,7 @@ def sharpness(objective: Objective, points: Array) -> Array:
 def is_quadratic(objective: Objective) -> bool:
     if isinstance(objective, TypedObjective):
         return degree(objective.expression) in (0, 1, 2)
-    return isinstance(objective, Quadratic | LeastSquares | RankDeficient)
+    return isinstance(objective, Quadratic | SquaredLoss | RankDeficient)
 
 
 def has_kink(objective: Objective, placement: Placement) -> bool:

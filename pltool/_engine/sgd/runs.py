@@ -14,7 +14,7 @@ from pltool._engine.core.oracle import Oracle
 from pltool._engine.core.progress import Progress, stage
 from pltool._engine.methods.stochastic import stochastic_descent
 from pltool._engine.sgd.ensemble import Ensemble, reduce_runs
-from pltool._engine.sgd.samplers import Minibatch, batch_errors, streams_of
+from pltool._engine.sgd.samplers import Minibatch, batch_errors, batch_sizes, streams_of
 from pltool._engine.sgd.schedules import ConstantSteps, InverseSqrtSteps, Schedule
 from pltool._engine.sgd.setting import SgdSetting
 from pltool._engine.theory.stochastic import Mean
@@ -39,7 +39,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class BatchVariances:
-    """At the start, for each batch size from 1 to n."""
+    """At the start, for each batch size from 1 up."""
 
     replace: bool
     measured: Mean
@@ -144,7 +144,7 @@ def measure_batches(setting: SgdSetting, stream: Generator) -> list[BatchVarianc
             replace,
             Mean.of(batch_errors(data, point, replace, stream, _BATCHES_MEASURED)),
             data.row_variance(point)
-            * np.array([Minibatch(data, b + 1, replace).variance_share for b in range(data.rows)]),
+            * np.array([Minibatch(data, b, replace).variance_share for b in batch_sizes(data)]),
         )
         for replace in (False, True)
     ]

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pltool._engine.core.arrays import Array, Integers, norm
 from pltool._engine.objectives import Objective
-from pltool._engine.objectives.finite_sums import FiniteSum
+from pltool._engine.objectives.finite_sums import MAX_BATCH, FiniteSum
 
 Draws = NDArray[Any]
 
@@ -69,16 +69,18 @@ class Minibatch(Sampler):
     @property
     def variance_share(self) -> float:
         """Of a single row's variance."""
-        n, b = self.objective.rows, self.size
+        n, b = self.objective.row_count, self.size
         return 1 / b if self.replace else (n - b) / (b * (n - 1))
 
     def width(self, dimension: int) -> int:
-        return max(dimension, self.objective.rows // 4)
+        return max(dimension, self.objective.rows_visited // 4)
 
     def draw(self, stream: Generator, steps: int, dimension: int) -> Integers:
-        rows = self.objective.rows
+        rows = self.objective.row_count
         if self.replace or self.size == 1:
             return stream.integers(rows, size=(steps, self.size)).astype(np.int16)
+        if rows > MAX_BATCH:  # too many to shuffle for every step
+            return np.array([stream.choice(rows, self.size, replace=False) for _ in range(steps)])
         return stream.random((steps, rows)).argsort(axis=1)[:, : self.size].astype(np.int16)
 
     def gradient(self, points: Array, draws: Draws) -> Array:
@@ -88,7 +90,9 @@ class Minibatch(Sampler):
         if self.variance_share == 0:
             return 0.0
         data = self.objective
-        sampled = np.sqrt(data.row_variance(points).max()) + data.row_smoothness * mesh
+        sampled = data.row_smoothness * mesh
+        if sampled < np.inf:
+            sampled += np.sqrt(data.row_variance(points).max())
         return float(min(sampled, np.sqrt(data.variance_ceiling)) * np.sqrt(self.variance_share))
 
 
@@ -96,10 +100,15 @@ def streams_of(seed: int, runs: int) -> list[Generator]:
     return np.random.default_rng(seed).spawn(runs)
 
 
+def batch_sizes(data: FiniteSum) -> Integers:
+    return np.arange(1, min(data.row_count, MAX_BATCH) + 1)
+
+
 def batch_errors(
     data: FiniteSum, point: Array, replace: bool, stream: Generator, count: int
 ) -> Array:
-    """‖g − ∇f‖² for `count` batches of every size from 1 to n, of shape (n, count)."""
-    picks = Minibatch(data, data.rows, replace).draw(stream, count, len(point))
-    errors = data.row_gradients(point, np.arange(data.rows)) - data.gradient(point)
-    return (norm(np.cumsum(errors[picks], axis=1)) / np.arange(1, data.rows + 1)).T ** 2
+    """‖g − ∇f‖² for `count` batches of every size, with a row for each size."""
+    sizes = batch_sizes(data)
+    picks = Minibatch(data, len(sizes), replace).draw(stream, count, len(point))
+    errors = data.row_gradients(point, np.arange(data.row_count)) - data.gradient(point)
+    return (norm(np.cumsum(errors[picks], axis=1)) / sizes).T ** 2

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, Vector
+from pltool._engine.core.arrays import Array, Vector, as_vector
 from pltool._engine.core.constants import Given
 from pltool._engine.core.ending import decide_ending
 from pltool._engine.domains import AnyDomain
 from pltool._engine.objectives import Objective
 from pltool._engine.objectives.properties import FunctionProperties
+from pltool._engine.objectives.table_fit import TableFit
 from pltool._labs.common.halted import Halted
 from pltool._labs.common.lab import Experiment, Note, Report
 from pltool._labs.common.prose import constants_sentence, literal, math
@@ -35,6 +36,10 @@ class FunctionExperiment(Experiment):
     given: Given
 
     def __post_init__(self) -> None:
+        if not self.objective.awaits_table:
+            self._settle_and_check()
+
+    def _settle_and_check(self) -> None:
         domain, start = self._space()
         self._check_objective(len(start))
         check_axes(self.axes, len(start))
@@ -48,14 +53,17 @@ class FunctionExperiment(Experiment):
 
     def _space(self) -> tuple[AnyDomain, Vector]:
         natural = self.objective.natural_dimension
-        return settle_space(self.domain, self.start, natural, self._default_domain)
+        domain, start = settle_space(self.domain, self.start, natural, self._default_domain)
+        if self.start is None and isinstance(self.objective, TableFit):
+            start = as_vector(domain.project(np.zeros(len(start))))
+        return domain, start
 
     def _properties(self) -> tuple[FunctionProperties, list[str]]:
-        """With notices on the start."""
+        """With notices on the function and the start."""
         domain, start = self._space()
         inside = domain.project(np.array(start, dtype=float))
         properties = FunctionProperties(self.objective, domain, inside, self.given)
-        return properties, start_notices(domain, start)
+        return properties, self.objective.notices + start_notices(domain, start)
 
     def unused(self) -> Mapping[str, str]:
         return unused_axes(len(self.start or ()))

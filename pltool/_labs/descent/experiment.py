@@ -18,6 +18,7 @@ from pltool._engine.methods.protocol import Method
 from pltool._engine.methods.user_method import UserMethod
 from pltool._engine.objectives import AnyObjective, Placement, Quadratic
 from pltool._engine.objectives.composite import WithL1, has_l1_prox, with_l1
+from pltool._engine.objectives.table_fit import AnyTableFit, TableFit
 from pltool._engine.objectives.typed import TypedObjective
 from pltool._labs.common.function import FunctionExperiment
 from pltool._labs.common.lab import MAX_ROUNDS, Outcome
@@ -38,7 +39,9 @@ class Descent(FunctionExperiment):
     place: ClassVar[int] = 6
 
     lab: Literal["descent"] = "descent"
-    objective: AnyObjective = parameter(Quadratic(), "Function", "What θ minimizes.", first=True)
+    objective: AnyObjective | AnyTableFit = parameter(
+        Quadratic(), "Function", "What θ minimizes.", first=True
+    )
     method: AnyMethod | None = parameter(
         None,
         "Method",
@@ -86,8 +89,8 @@ class Descent(FunctionExperiment):
     start: Vector | None = start_parameter()
     given: Given = given_parameter()
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def _settle_and_check(self) -> None:
+        super()._settle_and_check()
         domain, start = self._space()
         inside = domain.project(np.array(start, dtype=float))
         if self.method is None:
@@ -113,9 +116,8 @@ class Descent(FunctionExperiment):
         return [each for each in (self.method, *self.rivals) if each is not None]
 
     def _default_domain(self, dimension: int) -> AnyDomain:
-        domain = self.objective.default_domain(dimension)
-        if isinstance(self.objective, TypedObjective | Quadratic):
-            domain = WholeSpace()
+        free = isinstance(self.objective, TypedObjective | Quadratic | TableFit)
+        domain = WholeSpace() if free else self.objective.default_domain(dimension)
         for method in reversed(self._methods()):
             domain = method.default_domain(domain, dimension)
         return domain

@@ -24,6 +24,7 @@ from pltool._engine.objectives.properties import FunctionProperties
 from pltool._labs.common.function import constants_summary, function_note, halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.prose import table
+from pltool._labs.common.table_fit import fit_notes, fit_summary
 from pltool._labs.descent.messages import completion, failure, race_note, steps_taken, warnings
 from pltool._labs.descent.scene import descent_scene
 from pltool._scene import Scene
@@ -87,6 +88,7 @@ class DescentOutcome(Outcome):
                 "first": [each.run.name for each in self.race.first],
                 "cheapest": [each.run.name for each in self.race.cheapest],
             },
+            **fit_summary(properties),
         }
 
     def _result(self, run: DescentRun) -> dict[str, Any]:
@@ -124,7 +126,8 @@ class DescentOutcome(Outcome):
             "ε measures ‖∇f‖², the gap or the squared distance, as the class's bound does."
         )
         function = function_note(self.run.properties, steps_taken(self.race.runs))
-        return [race_note(self.race), function, Note("The table of rates, measured", rates)]
+        notes = [race_note(self.race), *fit_notes(self.run.properties), function]
+        return [*notes, Note("The table of rates, measured", rates)]
 
 
 def _calls(run: DescentRun) -> dict[str, int]:

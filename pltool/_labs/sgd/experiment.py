@@ -10,7 +10,8 @@ from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
 from pltool._engine.domains import AnyDomain, Box, WholeSpace
 from pltool._engine.objectives import AnyObjective, Quadratic
-from pltool._engine.objectives.finite_sums import FiniteSum
+from pltool._engine.objectives.finite_sums import MAX_BATCH, FiniteSum
+from pltool._engine.objectives.table_fit import AnyTableFit, TableFit
 from pltool._engine.sgd.samplers import GaussianNoise, Minibatch, Sampler
 from pltool._engine.sgd.schedules import SCHEDULES, ScheduleName
 from pltool._engine.sgd.setting import SgdSetting
@@ -34,7 +35,7 @@ class Sgd(FunctionExperiment):
     place: ClassVar[int] = 7
 
     lab: Literal["sgd"] = "sgd"
-    objective: AnyObjective = parameter(
+    objective: AnyObjective | AnyTableFit = parameter(
         Quadratic(), "Function", "What θ minimizes.", first=True, resets=("step",)
     )
     schedule: ScheduleName = parameter(
@@ -69,7 +70,7 @@ class Sgd(FunctionExperiment):
         "Batch size b",
         "How many rows each step's gradient averages.",
         least=1,
-        most=200,
+        most=MAX_BATCH,
         slider=(1, 40),
         first=True,
     )
@@ -99,19 +100,17 @@ class Sgd(FunctionExperiment):
     start: Vector | None = start_parameter()
     given: Given = given_parameter()
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def _settle_and_check(self) -> None:
+        super()._settle_and_check()
         domain, start = self._space()
-        width = len(start)
-        if self.schedule == "diameter" and domain.bounds(width) is None:
+        if self.schedule == "diameter" and domain.bounds(len(start)) is None:
             raise FieldError(
                 "domain", "steps of D/(G√k) need its diameter D. Choose a bounded one, like a ball."
             )
-        if isinstance(self.objective, FiniteSum):
-            rows = self.objective.rows
-            if self.batch > rows:
-                raise FieldError("batch", f"there are only {rows} rows. Lower it, or raise rows.")
-            width = max(width, rows // 4)
+        if isinstance(self.objective, FiniteSum) and self.batch > self.objective.row_count:
+            rows = self.objective.row_count
+            raise FieldError("batch", f"there are only {rows} rows. Lower it, or use more rows.")
+        width = self._sampler().width(len(start))
         if (self.steps + 1) * self.runs * width > MAX_NUMBERS:
             raise FieldError(
                 "runs",
@@ -120,8 +119,11 @@ class Sgd(FunctionExperiment):
             )
 
     def _default_domain(self, dimension: int) -> AnyDomain:
-        needs_bounds = self.schedule in ("diameter", "inverse")
-        return Box.centred(3.0, dimension) if needs_bounds else WholeSpace()
+        if self.schedule not in ("diameter", "inverse"):
+            return WholeSpace()
+        if isinstance(self.objective, TableFit):
+            return self.objective.default_domain(dimension)
+        return Box.centred(3.0, dimension)
 
     def unused(self) -> Mapping[str, str]:
         hidden = ["noise"] if isinstance(self.objective, FiniteSum) else ["batch", "replacement"]

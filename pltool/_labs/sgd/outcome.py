@@ -24,6 +24,7 @@ from pltool._engine.sgd.schedules import Schedule
 from pltool._labs.common.function import constants_summary, function_note, halted, undefined_at
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.prose import table
+from pltool._labs.common.table_fit import fit_notes, fit_summary
 from pltool._labs.sgd.scene import sgd_scene
 from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
@@ -73,7 +74,7 @@ class SgdOutcome(Outcome):
                 }
                 for each in self.batches
             }
-        return details
+        return details | fit_summary(setting.properties)
 
     def scene(self, experiment: Any) -> Scene:
         return sgd_scene(
@@ -108,10 +109,13 @@ class SgdOutcome(Outcome):
         header = ["Method", "Step", "Last gap"]
         if isinstance(sampler := setting.sampler, Minibatch):
             header.append("Row gradients")
-            for row, cost in zip(rows, [sampler.size] * 3 + [sampler.objective.rows], strict=True):
+            for row, cost in zip(
+                rows, [sampler.size] * 3 + [sampler.objective.row_count], strict=True
+            ):
                 row.append(f"{cost * comparison.calls:,}")
         runs = min(self.ensemble.gap.runs, COMPARED_RUNS)
         return [
+            *fit_notes(setting.properties),
             function_note(setting.properties, noise),
             Note("Schedules compared", f"{table(header, rows)}\n\nMeans of the same {runs} runs."),
             Note("Why 1/√T is a worst case", _WORST_CASE),

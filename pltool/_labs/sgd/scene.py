@@ -8,7 +8,7 @@ from pltool._engine.core.arrays import Array, padded
 from pltool._engine.core.ending import HUGE
 from pltool._engine.sgd.ensemble import Ensemble
 from pltool._engine.sgd.runs import BatchVariances, Comparison
-from pltool._engine.sgd.samplers import Minibatch
+from pltool._engine.sgd.samplers import Minibatch, batch_sizes
 from pltool._engine.sgd.schedules import Schedule
 from pltool._engine.sgd.setting import SgdSetting
 from pltool._engine.theory.stochastic import DRAWN, Mean
@@ -111,7 +111,7 @@ def _schedule_views(setting: SgdSetting, comparison: Comparison, ticks: int) -> 
     by_step = view("By step", "step", 1, 1)
     if not isinstance(sampler := setting.sampler, Minibatch):
         return [by_step]
-    return [view("By cost", "rows", sampler.size, sampler.objective.rows), by_step]
+    return [view("By cost", "rows", sampler.size, sampler.objective.row_count), by_step]
 
 
 def _iterates_view(schedule: Schedule, ensemble: Ensemble) -> View:
@@ -131,7 +131,7 @@ def _iterates_view(schedule: Schedule, ensemble: Ensemble) -> View:
 
 
 def _batch_view(sampler: Minibatch, batches: Sequence[BatchVariances]) -> View:
-    sizes = np.arange(1, sampler.objective.rows + 1)
+    sizes = batch_sizes(sampler.objective)
     y = _log_axis(*(each.formula for each in batches))
     marks: list[Mark] = [Line(np.c_[[sampler.size] * 2, [y.low, y.high]], "muted", width=1)]
     for each in batches:

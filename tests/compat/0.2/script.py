@@ -87,6 +87,16 @@ def check_workbooks():
     assert len(pd.read_csv("new.csv")) == 240
 
 
+def check_table_fits():
+    columns = {"file": "people.xlsx", "sheet": "new", "features": ["score"], "sample": 200}
+    squares = {"kind": "table_least_squares", "label": "years", "standardize": False, **columns}
+    fit = pltool.run({"lab": "descent", "objective": squares, "steps": 5}).summary["table"]
+    assert (fit["rows"], fit["variables"]) == (200, ["score", "score is missing", "intercept"])
+    logistic = {"kind": "table_logistic", "label": "hired", "positive": "yes", "intercept": False}
+    noisy = {"lab": "sgd", "objective": logistic | columns, "steps": 5, "runs": 5}
+    assert pltool.run(noisy).summary["table"]["coefficients"][0] > 0
+
+
 def check_figures():
     result = pltool.run({"lab": "tracking", "rounds": 9})
     assert "Per round" in result.panels["calls"]
@@ -128,5 +138,6 @@ if __name__ == "__main__":
     check_own_algorithms()
     check_classifier()
     check_workbooks()
+    check_table_fits()
     check_figures()
     check_homework()

@@ -151,7 +151,7 @@ def test_a_ratio_with_no_floor_gives_no_mu(formula):
 @pytest.mark.parametrize("data", [LeastSquares(), Logistic()], ids=name)
 def test_a_finite_sum_is_the_mean_of_its_rows(data):
     point = np.array([0.3, -1.2])
-    scores, rows = data.features @ point, data.row_gradients(point, np.arange(data.rows))
+    scores, rows = data.matrix @ point, data.row_gradients(point, np.arange(data.rows))
     squared = isinstance(data, LeastSquares)
     losses = (scores - data.labels) ** 2 / 2 if squared else np.logaddexp(0, -data.labels * scores)
     assert data.value(point) == pytest.approx(losses.mean())
