@@ -9,12 +9,14 @@ from pltool._data.schema import Categorical, Numeric
 from pltool._data.table import Table, find_column
 from pltool._data.values import numbers_of
 from pltool._data.wording import counted, listed, quoted
-from pltool._engine.core.arrays import Array
+from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import LARGEST_COORDINATE, MAX_DIMENSION
 from pltool._engine.objectives.table_fit import MAX_FITTED_ROWS, Design, TableFit, TableLogistic
 
 Feature = Numeric | Categorical
+Variable = tuple[str, Array, float, float]
+"""Its name, values, centre and scale."""
 
 
 def design_of(table: Table, fit: TableFit) -> Design:
@@ -73,7 +75,7 @@ def _labels(column: pd.Series, fit: TableFit) -> tuple[Array, str]:
     return numbers, name
 
 
-def _sample(count: int, wanted: int | None, notices: list[str]) -> Array:
+def _sample(count: int, wanted: int | None, notices: list[str]) -> Integers:
     if wanted is None and count > MAX_FITTED_ROWS:
         raise FieldError(
             "sample",
@@ -110,12 +112,13 @@ def _features(frame: pd.DataFrame, label: str, fit: TableFit, notices: list[str]
 
 def _block(
     feature: Feature, column: pd.Series, fit: TableFit, notices: list[str]
-) -> list[tuple[str, Array, float, float]]:
-    """The variables that one column makes, each with its name, values, centre and scale."""
+) -> list[Variable]:
     values = np.zeros((len(column), len(feature.names)))
     if notice := write_feature(feature, column, values):
         notices.append(notice.replace("the training mean", "its mean"))
-    block = [(name, each, 0.0, 1.0) for name, each in zip(feature.names, values.T, strict=True)]
+    block: list[Variable] = [
+        (name, each, 0.0, 1.0) for name, each in zip(feature.names, values.T, strict=True)
+    ]
     if isinstance(feature, Categorical):
         # With every value's column beside the intercept, the fit would have no one minimizer.
         return block[fit.intercept :]
