@@ -1,6 +1,6 @@
 """The controls of a formula's names: an offer for each unknown one, and the parameters' sliders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import streamlit as st
@@ -9,6 +9,7 @@ from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.parameters import Control
 from pltool._engine.formula import Program, parse_expression
 from pltool._engine.formula.scope import ROUND
+from pltool._engine.formula.variables import NUMBERED
 from pltool._experiment.names import formula_holder, survey_of, without_abandoned_names
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key
@@ -43,14 +44,23 @@ def show_offers(state: LabState) -> None:
         state.choose_kinds({"drift": "typed"})
         state.change(refitted)
 
-    for name in found.unknown:
-        offers = {"variable": make_variable, "slider": make_slider}
-        if name == ROUND and "drift" in state.draft:
-            offers = {"round": make_round, **offers}
+    def make_vector(name: str) -> None:
+        last = NUMBERED.index(found.variables[-1])
+        state.edit({f"{holder}.variables": list(NUMBERED[: last + 1])})
+        state.change(refitted)
+
+    def offer(name: str, roles: Mapping[str, Callable[..., None]]) -> None:
         row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
         row.markdown(f"Use **{literal(label_of(name))}** as", width="content")
-        for role, make in offers.items():
+        for role, make in roles.items():
             row.button(role, f"{state.name}:offer:{name}:{role}", on_click=make, args=(name,))
+
+    if found.variables[:3] == ["x", "x1", "x2"] and not state.draft[holder or ""].get("variables"):
+        offer("x", {"the vector of x₁, x₂, …": make_vector})
+    for name in found.unknown:
+        moves = name == ROUND and "drift" in state.draft
+        roles = {"variable": make_variable, "slider": make_slider}
+        offer(name, {"round": make_round, **roles} if moves else roles)
 
 
 def parameter_widget(state: LabState, path: str, key: Key, value: float) -> None:

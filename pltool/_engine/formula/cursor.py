@@ -8,7 +8,7 @@ from pltool._engine.formula.indices import Bindings
 from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import MAX_DEPTH, MAX_WRITTEN_OUT, Source
 from pltool._engine.formula.tex import BREAK
-from pltool._engine.formula.tokens import Token, tokenize
+from pltool._engine.formula.tokens import ONLY_INTERVALS, Token, tokenize
 
 
 class Cursor:
@@ -88,6 +88,8 @@ class Cursor:
             return self.error(
                 "a comma belongs only in min(…), max(…) or norm(…), or between constraints."
             )
+        if self.next.kind == "∈":
+            return self.error(ONLY_INTERVALS)
         if self.next.kind == "relation":
             return self.error(
                 f"“{self.next.text}” belongs only between the sides of a constraint, "

@@ -18,13 +18,14 @@ _SENSE = re.compile(
     rf"(?:_(?P<over>\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}|{LETTER}))?(?P<gap>\s*:\s*|[\s{BREAK}]*)"
 )
 SUBJECT_TO = re.compile(r"(?<![a-z_])(?:s\.\s?t\b\.?|subject\s+to\b|such\s+that\b)\s*:?\s*")
+_RELATION = re.compile("[<>=≤≥]")
 _EVERYWHERE = re.compile(r"∈\s*R(?:\^\{?\w+\}?)?")
 _NAME = re.compile(
     rf"\s*(?P<name>{LETTER}(?:_?[0-9]+|[₀-₉]+|_[a-z]|_\{{\w+\}})?)\s*"
-    rf"(?:\(\s*(?:(?>{WORD})[\s,;]*|[.…][\s,]*)+\)\s*)?:?=(?![=<>])"
+    rf"(?P<arguments>\(\s*(?:(?>{WORD})[\s,;]*|[.…][\s,]*)+\)\s*)?(?::?=|≡)(?![=<>])"
 )
-# Linear programs are printed as "max z = 3x + 5y".
-_Z = re.compile(r"\s*z\s*=(?![=<>])(?=[^z]*$)")
+# Linear programs are printed as "max z = 3x + 5y", and profits as "max π = …".
+_Z = re.compile(rf"[\s{BREAK}]*([zπ])\s*=(?![=<>])(?!.*\1)", re.DOTALL)
 
 
 class Heading(NamedTuple):
@@ -97,6 +98,20 @@ def name_length(source: Source, scope: Scope) -> int:
     """Of an opening `f(x, y) =`, whose name means nothing else."""
     if not (match := _NAME.match(source.cased)):
         return 0
+    return 0 if _is_taken(match, scope) else match.end()
+
+
+def after_constraints_name(source: Source, scope: Scope, start: int, end: int) -> int:
+    """Where the constraint begins in `g(x, y) = x + y <= 1`."""
+    match = _NAME.match(source.cased, start, end)
+    named = match and match["arguments"] and not _is_taken(match, scope)
+    return (
+        match.end()
+        if match and named and _RELATION.search(source.cased, match.end(), end)
+        else start
+    )
+
+
+def _is_taken(match: re.Match[str], scope: Scope) -> bool:
     name = Name.of(match["name"])
-    taken = name.node in scope.patterns or (not scope.variables and name.stem.lower() in "exyzπ")
-    return 0 if taken else match.end()
+    return name.node in scope.spellings or (not scope.variables and name.stem.lower() in "exyzπ")

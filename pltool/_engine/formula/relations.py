@@ -1,5 +1,6 @@
 """Constraints: sums joined by ≤, ≥ and =. One line may stand for several, as x, y ≥ 0 does."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -7,18 +8,20 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pltool._engine.core.errors import PltoolError
-from pltool._engine.formula.heading import SUBJECT_TO
+from pltool._engine.formula.heading import SUBJECT_TO, after_constraints_name
 from pltool._engine.formula.indices import closing_run
 from pltool._engine.formula.parser import Parser
 from pltool._engine.formula.plain import plain_text
 from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import Source
-from pltool._engine.formula.tokens import Token
+from pltool._engine.formula.tex import BREAK
+from pltool._engine.formula.tokens import ONLY_INTERVALS, Token
 from pltool._engine.formula.tree import Expression, branch, leaf
 from pltool._engine.formula.typeset import latex
 
 MAX_CONSTRAINTS = 20
 
+_BRACKET_OR_BREAK = re.compile(r"[][(){};]|(?<![a-z_])and(?![a-z0-9_])")
 _AT_MOST, _AT_LEAST, _EQUAL = "<=", ">=", "="
 _LATEX = {_AT_MOST: r"\le", _AT_LEAST: r"\ge", _EQUAL: "="}
 _SENSES = {
@@ -74,19 +77,22 @@ def require_few(count: int) -> None:
 
 
 def _statements(source: Source) -> Iterator[tuple[int, int]]:
-    """The spans between semicolons."""
+    """The spans between semicolons, or between one "and" and the next."""
     plain, depth = source.plain, 0
     opening = SUBJECT_TO.match(plain, len(plain) - len(plain.lstrip()))
     start = opening.end() if opening else 0
-    for place, char in enumerate(plain):
-        depth += (char in "([{") - (char in ")]}")
-        if char == ";" and depth == 0 and place >= start:
-            yield start, start + len(plain[start:place].rstrip(" \n,"))
-            start = place + 1
+    for mark in _BRACKET_OR_BREAK.finditer(plain, start):
+        depth += (mark[0] in "([{") - (mark[0] in ")]}")
+        if mark[0] in (";", "and") and depth == 0:
+            statement = plain[start : mark.start()].rstrip(f" \n,{BREAK}")
+            if statement or mark[0] == ";":  # a last line may open with "and"
+                yield start, start + len(statement)
+            start = mark.end()
     yield start, len(plain)
 
 
 def _read(source: Source, scope: Scope, start: int, end: int) -> Iterator[_Sides]:
+    start = after_constraints_name(source, scope, start, end)
     run = closing_run(source, start, end)
     parser = Parser(source, scope, start, run.place if run else end, run.letter if run else "")
     seen: list[_Sides] = []
@@ -111,6 +117,9 @@ def _items(parser: Parser) -> list[_Sides]:
 def _chain(parser: Parser) -> _Sides:
     first = parser.next
     sides, senses = [parser.sum()], list[str]()
+    if sign := parser.accept("∈"):
+        low, high = _interval(parser, sign)
+        return _Sides([low, *sides, high], [_AT_MOST] * 2, first)
     while sign := parser.accept("relation"):
         senses.append(_SENSES[sign.text])
         broken = "\n" in parser.source.plain[first.start : sign.end]
@@ -122,6 +131,18 @@ def _chain(parser: Parser) -> _Sides:
             )
         sides.append(parser.sum())
     return _Sides(sides, senses, first)
+
+
+def _interval(parser: Parser, sign: Token) -> list[Expression]:
+    ends = []
+    for before in "[,":
+        if parser.next.text == before:
+            parser.take()
+            ends.append(parser.sum())
+    if len(ends) < 2 or parser.next.text != "]":
+        raise parser.error(ONLY_INTERVALS, sign)
+    parser.take()
+    return ends
 
 
 def _spread(parser: Parser, items: list[_Sides]) -> Iterator[_Sides]:

@@ -12,7 +12,9 @@ BREAK = "\u2063"
 FRACTION, ROOT = "⅟", "⎷"
 
 _SIZES = [size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")]
-_FONTS = "text textrm textbf textit mbox mathrm mathit mathbf mathbb boldsymbol bm operatorname"
+_FONTS = (
+    "text textrm textbf textit mbox mathrm mathit mathbf mathbb mathsf boldsymbol bm operatorname"
+)
 _SIGNS = {
     "": f"left right ! displaystyle textstyle limits nolimits nonumber notag {' '.join(_SIZES)}",
     " ": ", ; : quad qquad enspace ( ) [ ]",
@@ -23,10 +25,11 @@ _SIGNS = {
     "‖": "| Vert lVert rVert",
     "*": "cdot times ast",
     "/": "div",
-    "≤": "le leq leqslant leqq lt",
-    "≥": "ge geq geqslant geqq gt",
+    "≤": "le leq leqslant leqq lt preceq",
+    "≥": "ge geq geqslant geqq gt succeq",
     "≠": "ne neq",
-    ":=": "coloneqq",
+    ":=": "coloneqq equiv triangleq",
+    "⊤": "top intercal",
     "…": "dots ldots cdots",
     FRACTION: "frac dfrac tfrac",
     "√": "sqrt",

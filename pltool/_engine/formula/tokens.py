@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pltool._engine.formula.indices import SUM
-from pltool._engine.formula.names import Name
+from pltool._engine.formula.names import LETTER, Name
 from pltool._engine.formula.operations import CONSTANTS, FUNCTIONS
 from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import Source
@@ -39,16 +39,27 @@ _PATTERNS = {
     "raised": f"(?=[⁺⁻]?[{_RAISED_DIGITS}ˣʸ])[⁺⁻]?[{_RAISED_DIGITS}]*[ˣʸ]?",
     "unequal": "!=|<>|≠|/=|~=",
     "relation": "<=|=<|>=|=>|==|[<>=≤≥]",
+    "interval": r"∈(?=\s*\[)",
     "open": r"[(\[{]",
     "close": r"[)\]}]",
     "sign": rf"\*\*|[-+*/^|‖,√{FRACTION}{ROOT}]",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()))
 _SECOND_EXPONENT = re.compile(rf"\s*(?:[{_RAISED}^]|\*\*)")
+_VECTOR = rf"{LETTER}(?![\w^])"
+_DOT_PRODUCT = re.compile(
+    rf"(?P<left>{LETTER}|1)(?:\^(?:[T⊤]|\{{\s*[T⊤]\s*\}})|[ᵀ'′])[\s{BREAK}]*(?P<right>{_VECTOR})"
+)
+ONLY_INTERVALS = "the only set that is read is an interval in a constraint, like x ∈ [0, 1]."
+_ONLY_DOT_PRODUCTS = (
+    "a transpose is read only in a product of two vectors, like c^T x. Name x1, x2, … as the "
+    "variables and c1, c2, … as parameters, or write it out."
+)
 _STRAYS = {
     **dict.fromkeys("∑∏", "write its index and range like sum_{i=1}^3 x_i."),
     "…": "dots are not read. Write every term, or a sum like sum_{i=1}^3 x_i.",
-    "∈": "a set is not read. Write an interval like 0 <= x <= 1.",
+    "∈": ONLY_INTERVALS,
+    **dict.fromkeys("⊤ᵀ'′", _ONLY_DOT_PRODUCTS),
     ".": "a point belongs inside a number, like 0.5. For a product write *.",
     ";": "give one formula at a time, and put commas between the arguments of min and max.",
     "_": "an index follows a name, like x_1. The order of a norm is 1, 2 or ∞.",
@@ -63,6 +74,8 @@ def tokenize(source: Source, scope: Scope, start: int, end: int, index: str = ""
         if match := SUM.match(source.cased, place, end):
             letters |= {match["alone"] or match["letter"]}
             tokens.append(Token("series", "mul" if match[0][0] in "∏ΠpP" else "add", *match.span()))
+        elif (match := _DOT_PRODUCT.match(source.cased, place, end)) and _transposes(match, scope):
+            tokens.extend(_dot_product(source, scope, match))
         elif match := _TOKEN.match(source.plain, place, end):
             tokens.extend(_tokens_of(source, scope, letters, match))
         else:
@@ -79,6 +92,23 @@ def tokenize(source: Source, scope: Scope, start: int, end: int, index: str = ""
             if problem := clash(used - letters):
                 raise source.error(token.start, problem)
     return [*_with_norms(tokens, scope), Token("end", "", place, place)]
+
+
+def _transposes(match: re.Match[str], scope: Scope) -> bool:
+    """As opposed to a power T, in β^T c."""
+    return "T" not in match[0] or not scope.knows("T")
+
+
+def _dot_product(source: Source, scope: Scope, match: re.Match[str]) -> Iterator[Token]:
+    """c^T x, as the tokens of (c1 * x1 + c2 * x2 + …)."""
+    right = scope.vectors.get(match["right"], [])
+    left = ["1"] * len(right) if match["left"] == "1" else scope.vectors.get(match["left"], [])
+    if not left or len(left) != len(right):
+        raise source.error(match.start(), _ONLY_DOT_PRODUCTS)
+    texts = [text for a, b in zip(left, right, strict=True) for text in ("+", a, "*", b)]
+    kinds = {"(": "open", ")": "close", "+": "+", "*": "*", "1": "number"}
+    for text in ("(", *texts[1:], ")"):
+        yield Token(kinds.get(text, "variable"), text, *match.span())
 
 
 def _with_norms(tokens: list[Token], scope: Scope) -> list[Token]:
@@ -115,7 +145,7 @@ def _tokens_of(
         yield Token(kind, text.strip("_{} ").replace("inf", "∞"), start, end)
     elif text == "√":
         yield Token("function", "sqrt", start, end)
-    elif kind == "sign":
+    elif kind in ("sign", "interval"):
         yield Token("^" if text == "**" else text, text, start, end)
     elif kind != "space":
         yield Token(kind, text, start, end)

@@ -16,6 +16,11 @@ def clash(used: Set[str]) -> str | None:
     numbered = [name for name in NUMBERED if name in used]
     if not (lettered and numbered):
         return None
+    if lettered == ["x"] and numbered[:2] == ["x1", "x2"]:
+        return (
+            "x1 and x cannot be mixed. If x is their vector, name "
+            f"{', '.join(NUMBERED[: NUMBERED.index(numbered[-1]) + 1])} as the variables."
+        )
     return (
         f"{numbered[0]} and {lettered[0]} cannot be mixed. Use either {CHOICES}; "
         "a power is written x^2."

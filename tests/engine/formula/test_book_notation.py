@@ -55,6 +55,9 @@ READINGS = [
     (THREE, r"\sum\limits^{n-1}_{i=1} i(x_{i+1} - x_i^2)^2", "(v-u**2)**2 + 2*(w-v**2)**2"),
     (THREE, "sum_{i=1}^2 sum_{j=i}^2 a_{ij}x_ix_j", "u*u + 2*u*v + 4*v*v"),
     (USUAL, r"\prod_{k=1}^3 x_k", "u*v*w"),
+    (VECTOR, r"\frac12 x^Tx - c^\top x + 2c'x", "(u**2 + v**2 + w**2)/2 + u - 2*v + w/2"),
+    (VECTOR, r"(\mathbf{1}^{\mathsf T} x - 1)^2", "(u + v + w - 1)**2"),
+    (Scope(["c", "k", "l"], {"β": 0.9, "T": 3}), "β^T c", "0.729*u"),
 ]
 
 
@@ -98,6 +101,9 @@ def test_a_squared_norm_has_no_root_in_it():
         (USUAL, "‖(x, y) - (1, 2, 3)‖", "3 coordinates"),
         (VECTOR, "‖c x‖", "ambiguous"),
         (VECTOR, "‖x^2‖", "ambiguous"),
+        (USUAL, "x^T x", "a product of two vectors"),
+        (VECTOR, r"c^\top x^2", "a product of two vectors"),
+        (USUAL, "x ∈ [0, 1]", "an interval in a constraint"),
         (VECTOR, "x + 1", "stands for x1 … x3"),
         (VECTOR, "sum_i x_i^2 + x_i", "outside its sum"),
         (VECTOR, "sum_i x_{i+1}", "x4 is not a known name"),
@@ -127,6 +133,12 @@ def test_refusals(scope, text, remedy):
         (USUAL, "0 <= x <= 1, 0 <= y", "0 <= x and x <= 1; 0 <= y"),
         (USUAL, "x >= 2 - (1)", "x >= 2 - 1"),
         (USUAL, r"\text{s.t.}\quad & x \le 1, \\ & y \geq 2 \tag{3}", "x <= 1; y >= 2"),
+        (USUAL, "x + y <= 4 and x >= 0", "x + y <= 4; x >= 0"),
+        (USUAL, r"\text{and}\quad x_1, x_2 \ge 0", "x1 >= 0; x2 >= 0"),
+        (USUAL, r"2x \in [-1,1]", "-1 <= 2*x and 2*x <= 1"),
+        (USUAL, r"g(x, y) = x + y \le 1; h_1(x) \equiv x = 2", "x + y <= 1; x = 2"),
+        (FIRM, "a(K) = L <= 1", "a*K = L and L <= 1"),
+        (VECTOR, r"x \succeq c", "x1 >= c1; x2 >= c2; x3 >= c3"),
         (VECTOR, r"x \ge 0", "x1 >= 0; x2 >= 0; x3 >= 0"),
         (VECTOR, r"x_i \le c_i \quad \forall i", "x1 <= c1; x2 <= c2; x3 <= c3"),
         (THREE, r"x_i \ge i, \; i = 2, \ldots, n", "x2 >= 2; x3 >= 3"),
@@ -150,6 +162,7 @@ def test_a_line_may_hold_several_constraints(scope, text, constraints):
             r"\frac{x}{2}",
             r"x \ge 1",
         ),
+        (r"\max \pi = 3x - x^2", "maximize", "3x - x^2", ""),
         ("xy, subject to x + y = 1", None, "xy", "x + y = 1"),
     ],
 )
