@@ -20,6 +20,7 @@ from pltool._ui.lab_state import LabState
 from pltool._ui.widgets import bound, stops_of
 
 _HELD = "multipliers", "focus"
+_FORMULAS = "minimize", "maximize", "subject_to"
 
 
 def duality_page(*, title: str, look_for: str) -> None:
@@ -50,11 +51,16 @@ def show_prices(state: LabState) -> None:
 
 
 def _release_stale_multipliers(state: LabState) -> None:
-    """They belong to the last problem's constraints, and must not make a new one a mistake."""
-    if state.experiment is None or dump(state.experiment)["problem"] == state.draft.get("problem"):
+    """They belong to the last problem's formulas, and stay while only its numbers move."""
+    if state.experiment is None or state.preset:
+        return
+    old, new = dump(state.experiment)["problem"], state.draft.get("problem", {})
+    if old == new:
         return
     released = refitted({name: value for name, value in state.draft.items() if name not in _HELD})
-    if state.check()[0] is None:
+    still_held = dump(state.experiment).get("multipliers") == state.draft.get("multipliers")
+    retyped = still_held and any(old.get(key) != new.get(key) for key in _FORMULAS)
+    if retyped or state.check()[0] is None:
         with suppress(PltoolError):
             state.draft = dump(validate(released))
 

@@ -14,7 +14,7 @@ from pltool._engine.core.text import format_number
 from pltool._engine.formula import read_heading
 from pltool._engine.problems.typed import SENSES
 from pltool._experiment.edits import PAIRED_LISTS
-from pltool._experiment.names import formula_holder, parameter_key
+from pltool._experiment.names import parameter_key, survey_of
 from pltool._experiment.schema import Key, Table, dump, keys_of
 from pltool._experiment.titles import title_of
 from pltool._labs import LABS
@@ -193,7 +193,7 @@ def _show(state: LabState, entry: _Entry, experiment: Experiment | None) -> None
 
     if entry.path == "axes":
         dimension = len(state.draft.get("start", entry.value))
-        names = state.draft.get(formula_holder(state.draft) or "", {}).get("variables", ())
+        names: Sequence[str] = survey_of(state.draft).variables
         if (fit := fit_of(experiment)) and fit.design:
             names = fit.design.names
         names = variable_labels(names if len(names) == dimension else (), dimension)

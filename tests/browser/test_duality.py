@@ -20,6 +20,10 @@ def test_a_price_is_dragged_slid_and_released(visitor):
     with visitor.new_run():
         visitor.player.get_by_role("button", name="Best λ").click()
     expect(caption).to_contain_text("At λ = 2, q = 5 meets the optimum")
+    with visitor.new_run():
+        visitor.nudge("Price λ")
+    visitor.type("Minimize", "2x^2")
+    expect(caption).to_contain_text("At λ = 4, q = 8 meets the optimum")
 
 
 def test_a_new_constraint_gets_a_price_and_the_problem_goes_to_the_game_and_back(visitor):

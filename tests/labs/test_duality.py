@@ -230,3 +230,21 @@ def test_a_problem_that_is_not_typed_is_said_to_be_unproved():
 def test_multipliers_must_fit_the_constraints(keys, message):
     with pytest.raises(pltool.PltoolError, match=message):
         load(typed("x^2 + y^2", "x + y >= 1", "x - y = 0", "x >= 0", **keys))
+
+
+def test_with_no_finite_dual_the_homeworks_multiplier_is_held_and_named():
+    problem = {"kind": "typed", "maximize": "x1 x2 + 2x1", "subject_to": ["4x1 + 2x2 = 60"]}
+    summary = pltool.run({"lab": "duality", "problem": problem}).summary
+    assert summary["held"]["multipliers"] == pytest.approx([4])
+    assert "KKT conditions with λ = 4." in summary["message"]
+    assert "“4x₁ + 2x₂ = 60”" in summary["message"]
+
+
+def test_under_an_equality_the_feasible_segment_is_drawn():
+    constraints = ["x + y = 2", "x <= 1.5", "y <= 1"]
+    problem = {"kind": "typed", "minimize": "x^2 + y^2", "subject_to": constraints}
+    experiment = load({"lab": "duality", "problem": problem})
+    marks = outcome_of(experiment).scene(experiment).panels["theta"][0].marks
+    x, y = next(mark.points for mark in marks if getattr(mark, "color", "") == "feasible").T
+    assert x + y == pytest.approx(2)
+    assert (x.min(), x.max()) == pytest.approx((1, 1.5), abs=0.03)

@@ -141,12 +141,20 @@ class Analysis:
         return Slater(False) if found.holds is None and refuted else found
 
     @cached_property
+    def _kkt_multipliers(self) -> Array | None:
+        """Rounded so that 1.5 is exactly that, for the prover."""
+        if not (self._kkt and self._kkt.stationary):
+            return None
+        return np.array([float(f"{each:.12g}") for each in self._kkt.multipliers[self._places]])
+
+    @cached_property
     def dual(self) -> DualOptimum:
-        kkt = self._kkt
-        multipliers = kkt.multipliers[self._places] if kkt and kkt.stationary else None
-        if multipliers is not None:  # so that 1.5 is exactly that, for the prover
-            multipliers = np.array([float(f"{each:.12g}") for each in multipliers])
-        return solve_dual(self._first_function, self.primal, self.slater, multipliers)
+        return solve_dual(self._first_function, self.primal, self.slater, self._kkt_multipliers)
+
+    @property
+    def _best(self) -> Array | None:
+        """The dual's multipliers or, where it has none, those of the KKT conditions."""
+        return self._kkt_multipliers if self.dual.multipliers is None else self.dual.multipliers
 
     @cached_property
     def searched_dual(self) -> float:
@@ -162,7 +170,7 @@ class Analysis:
         """With None, at the best multipliers, or failing those at some that are worth seeing."""
         best = self.dual.multipliers
         if multipliers is None:
-            multipliers = self._sizes if best is None else best
+            multipliers = self._sizes if self._best is None else self._best
         if best is not None and self.gap == 0 and np.array_equal(multipliers, best):
             return DualValue(best, self.dual.value, self.primal.point, self.dual.proved)
         return self.function.at(multipliers)
@@ -170,7 +178,7 @@ class Analysis:
     @cached_property
     def _sizes(self) -> Array:
         """A round number for each multiplier: about its best value, or else one that matters."""
-        slopes, best = self.function.slopes, self.dual.multipliers
+        slopes, best = self.function.slopes, self._best
         pulls = np.zeros(len(slopes) - 1) if best is None else np.abs(best) * slopes[1:]
         if pulls.max(initial=0) < 1e-6 * slopes[0]:
             return _rounded_up(slopes[0] / slopes[1:])
@@ -179,7 +187,7 @@ class Analysis:
     @cached_property
     def heaviest(self) -> int:
         """The priced constraint that pulls hardest at the best multipliers."""
-        best = self.dual.multipliers
+        best = self._best
         return 0 if best is None else int((np.abs(best) * self.function.slopes[1:]).argmax())
 
     def ranges(self, held: Array) -> Bounds:
@@ -187,7 +195,7 @@ class Analysis:
         reach = _rounded_up(self._sizes * np.where(self.relaxation.free, 2, 2.5))
         reach = np.where(np.abs(held) > reach, _rounded_up(np.abs(held) + reach), reach)
         # An equality's range lies mostly on the side of its best multiplier.
-        best = np.zeros_like(held) if self.dual.multipliers is None else self.dual.multipliers
+        best = np.zeros_like(held) if self._best is None else self._best
         below = np.where((best > 0) & (held >= -reach / 4), reach / 4, reach)
         above = np.where((best < 0) & (held <= reach / 4), reach / 4, reach)
         return -below * self.relaxation.free + 0.0, above

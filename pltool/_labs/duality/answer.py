@@ -4,7 +4,7 @@ import numpy as np
 
 from pltool._engine.duality.findings import Findings
 from pltool._labs.common.proof import proof_sentence
-from pltool._labs.duality.words import Words
+from pltool._labs.duality.words import Words, printed
 from pltool._scene import format_number
 
 _MOST_PRICES = 3
@@ -14,7 +14,9 @@ def answer(found: Findings) -> str:
     words = Words(found)
     if not found.links:
         return f"{_optimum(words)} With no constraint there is nothing to price. Add one."
-    return " ".join(filter(None, [_optimum(words), _gap(words), _prices(words)]))
+    return " ".join(
+        filter(None, [_optimum(words), _own_multipliers(words), _gap(words), _prices(words)])
+    )
 
 
 def _optimum(words: Words) -> str:
@@ -34,6 +36,17 @@ def _optimum(words: Words) -> str:
     return f"There seems to be no {extremum}: the objective {moves} as far as a search followed it."
 
 
+def _own_multipliers(words: Words) -> str:
+    """With a gap, the multipliers that a homework asks for are not the dual's."""
+    found, kkt = words.found, words.found.kkt
+    if kkt is None or found.gap == 0:
+        return ""
+    if not kkt.stationary:
+        return "No multipliers meet the KKT conditions there." if found.missing else ""
+    multipliers = kkt.multipliers[[link.number - 1 for link in found.priced]]
+    return f"It meets the KKT conditions with {words.multipliers(multipliers)}."
+
+
 def _gap(words: Words) -> str:
     found, dual = words.found, words.found.dual
     if dual.value == -np.inf:
@@ -44,15 +57,15 @@ def _gap(words: Words) -> str:
         )
     elif found.gap == 0 and dual.multipliers is None:
         text = (
-            "The dual function comes ever closer to it and never reaches it, so there is no gap, "
-            "and no best multiplier either"
+            "The dual function comes ever closer to that value and never reaches it, so there is "
+            "no gap, and no best multiplier either"
         )
     elif dual.multipliers is None:
         text = f"The dual function tends to {words.value(dual.value)} as the prices grow"
     elif found.gap == 0:
         text = (
-            f"The dual function reaches it at {words.multipliers(dual.multipliers)}, so there is "
-            "no gap"
+            f"The dual function reaches that value at {words.multipliers(dual.multipliers)}, so "
+            "there is no gap"
         )
     else:
         text = (
@@ -71,7 +84,7 @@ def _prices(words: Words) -> str:
     rates = [(link, found.price(link)) for link in found.links if link not in found.signs]
     parts = [
         f"{'rises' if rate > 0 else 'falls'} by {format_number(abs(rate), 6)} for each unit added "
-        f"to the right side of “{link.text}”"
+        f"to the right side of “{printed(link.text)}”"
         for link, rate in rates
         if abs(rate) > 0
     ]

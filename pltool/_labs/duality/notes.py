@@ -44,10 +44,11 @@ def _problem(words: Words) -> str:
         "": [words.symbol("g", link) for link in found.links],
         "Subject to": [math(link.latex) for link in found.links],
     }
-    parts = [
-        "The objective is f. Each g is the smaller side less the larger, so that g ≤ 0."
-        + (" An equality's is left less right." if any(e.equality for e in found.links) else "")
-    ]
+    meanings = {
+        False: "An inequality's g is its smaller side less its larger, so that g ≤ 0.",
+        True: "An equality's g is its left side less its right.",
+    }
+    parts = ["The objective is f.", *dict.fromkeys(meanings[e.equality] for e in found.links)]
     if kkt:
         columns["At the optimum"] = [
             "binds" if active else f"slack by {format_number(-value, 6)}"
@@ -85,28 +86,25 @@ def _kkt(words: Words, kkt: KktPoint) -> str:
         pairs = zip(names, values[places], strict=True)
         return ", ".join(f"{name} = {format_number(at)}" for name, at in pairs if at == at)
 
+    senses = dict.fromkeys("=" if link.equality else r"\le" for link in found.links)
+    feasible = " or ".join(f"$g_i {sense} 0$" for sense in senses)
     rows = [
-        ("✓", r"Feasibility: $g_i \le 0$", listed("g", levels, list(range(len(levels))))),
+        ("✓", f"Feasibility: {feasible}", listed("g", levels, list(range(len(levels))))),
         (
             "✓" if kkt.stationary else "✗",
             rf"Stationarity: $\nabla f {plus} \sum \lambda_i \nabla g_i = 0$",
             _stationarity(words, kkt),
         ),
     ]
-    if kkt.stationary:
+    if kkt.stationary and inequalities:
         products = ", ".join(
             f"{format_number(kkt.multipliers[index])} × {_bracketed(levels[index])}"
             for index in inequalities
             if not np.isnan(kkt.multipliers[index])
         )
-        free = "An equality's multiplier may have either sign."
         rows += [
-            ("✓", r"Signs: $\lambda_i \ge 0$", listed("λ", kkt.multipliers, inequalities) or free),
-            (
-                "✓",
-                r"Complementary slackness: $\lambda_i g_i = 0$",
-                products or "An equality always binds.",
-            ),
+            ("✓", r"Signs: $\lambda_i \ge 0$", listed("λ", kkt.multipliers, inequalities)),
+            ("✓", r"Complementary slackness: $\lambda_i g_i = 0$", products),
         ]
     if not kkt.stationary and found.missing:
         verdict = literal(multipliers_sentence(found.problem, found.missing))
@@ -116,9 +114,16 @@ def _kkt(words: Words, kkt: KktPoint) -> str:
             "gradient, or where the binding constraints' gradients are dependent."
         )
     elif found.convex:
-        verdict = "The problem is convex, so any point that meets all four is optimal."
+        verdict = "The problem is convex, so any point that meets them all is optimal."
+    elif found.gap == 0 and found.dual.proved:
+        verdict = (
+            "Without convexity other points may meet them too. This one also "
+            f"{words.either('minimizes', 'maximizes')} L, which makes it optimal."
+        )
     else:
         verdict = "Without convexity these conditions do not suffice: other points may meet them."
+    if kkt.stationary and len(inequalities) < len(found.links):
+        verdict += " An equality always binds, and its multiplier may have either sign."
     header = "", f"At {literal(words.point(kkt.point))}", ""
     return f"{table(header, rows)}\n\n{verdict}"
 

@@ -28,7 +28,10 @@ def problem_views(words: Words, shapes: tuple[AnyShape, ...], axes: tuple[int, i
     surface = plane.grids(lambda at: _drawn(words, at), 65 if len(links) <= 5 else 41)
     names = [words.symbol("g", link) for link in links]
     flat = any(link.equality for link in links)
-    marks: list[Mark] = [Region(surface, list(map(color_of, links)), names, plane.clip, not flat)]
+    marks = [
+        *_feasible_curve(words, plane),
+        Region(surface, list(map(color_of, links)), names, plane.clip, not flat),
+    ]
     cone: list[Mark] = []
     if found.kkt:
         cone = [*_level_curve(words, plane), *_cone(words, found.kkt, plane)]
@@ -54,6 +57,26 @@ def problem_views(words: Words, shapes: tuple[AnyShape, ...], axes: tuple[int, i
         plane.view(f"Contours of f{sliced}", [objective, *marks, *cone, *ends], name="Problem"),
         plane.view(f"Contours of L{sliced}", [lagrangian, *marks, *ends], name="Lagrangian"),
     ]
+
+
+def _feasible_curve(words: Words, plane: Plane) -> list[Mark]:
+    """With one equality the feasible set has no inside to shade, so it is drawn thick."""
+    problem, links = words.found.problem, words.found.links
+    rows = [link.row for link in links if link.equality]
+    if len(rows) != 1:
+        return []
+    nodes, crossings = plane.nodes(161), []
+    levels = problem.functions.values(nodes)[..., rows]
+    for at, level in ((nodes, levels), (nodes.swapaxes(0, 1), levels.swapaxes(0, 1))):
+        crossed = (level[:-1] * level[1:] <= 0)[..., 0]
+        shares = level[:-1][crossed] / (level[:-1] - level[1:])[crossed]
+        crossings.append(at[:-1][crossed] + shares * (at[1:] - at[:-1])[crossed])
+    points = np.vstack(crossings)
+    values = problem.functions.values(points)
+    met = np.all(values[:, [link.row for link in links if not link.equality]] <= 0, axis=1)
+    met &= norm(problem.domain.project(points) - points) == 0
+    met &= np.abs(values[:, rows[0]]) < 0.1 * np.nanmedian(np.abs(levels))  # and not a pole
+    return [Line(plane.flat(points[met]), "feasible", width=0, dots=5)] if met.any() else []
 
 
 def _unjoined(path: Array, plane: Plane) -> Array:

@@ -1,5 +1,6 @@
 """Names and numbers in the user's sense. The engine minimizes, whatever was typed."""
 
+import re
 from dataclasses import dataclass
 
 from pltool._engine.core.arrays import Array
@@ -7,6 +8,7 @@ from pltool._engine.duality.findings import Findings
 from pltool._engine.duality.links import Link
 from pltool._labs.common.space import format_point
 from pltool._scene import format_number, indexed
+from pltool._scene.text import label_of
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,20 @@ class Words:
 
     def point(self, point: Array) -> str:
         text = format_point(point, 6, origin=self.found.frame[1] * 1e3)
-        names = self.found.problem.names
+        names = [*map(label_of, self.found.problem.names)]
         if len(point) == 1:
             return f"{names[0]} = {text[1:-1]}" if names else text[1:-1]
         return f"({', '.join(names)}) = {text}" if 0 < len(names) <= 4 else text
+
+
+def printed(formula: str) -> str:
+    """Plain text, a little closer to print: 4*x1^2 - y <= 2 becomes 4x₁² − y ≤ 2."""
+    formula = re.sub(r"\b([a-zA-Z])(\d+)\b", lambda name: indexed(name[1], int(name[2])), formula)
+    formula = re.sub(r"\^2(?![\d.^])", "²", formula)
+    formula = re.sub(r"(?<![\w.^/])([\d.]+)\*(?=[^\W\d_eE]|\()", r"\1", formula)
+    for plain, sign in {"*": "·", "-": "−", "<=": "≤", ">=": "≥"}.items():
+        formula = formula.replace(plain, sign)
+    return formula
 
 
 def color_of(link: Link) -> str:
