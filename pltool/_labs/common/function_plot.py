@@ -36,7 +36,8 @@ class FunctionPlot:
         landmarks = np.stack([properties.start, through])
         bounds = frame_around(properties.domain, np.vstack([landmarks, *self.landmarks]))
         if not properties.bounded:
-            reach = max(1.1 * float(np.abs(properties.start - through).max()), 2)
+            drawn = [axis - 1 for axis in self.axes] if len(through) > 2 else slice(None)
+            reach = max(1.1 * float(np.abs(properties.start - through)[drawn].max()), 2)
             half_width = 2.0 ** (np.ceil(3 * np.log2(reach)) / 3)
             bounds = through - half_width, through + half_width
         if self.beyond is not None:

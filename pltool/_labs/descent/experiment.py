@@ -11,7 +11,7 @@ from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
 from pltool._engine.descent.race import MAX_RIVALS, method_keys
-from pltool._engine.domains import AnyDomain, Simplex, WholeSpace
+from pltool._engine.domains import AnyDomain, Box, Simplex, WholeSpace
 from pltool._engine.methods.choices import AnyMethod, default_method
 from pltool._engine.methods.mirror import Mirror
 from pltool._engine.methods.protocol import Method
@@ -120,6 +120,8 @@ class Descent(FunctionExperiment):
         domain = WholeSpace() if free else self.objective.default_domain(dimension)
         for method in reversed(self._methods()):
             domain = method.default_domain(domain, dimension)
+        if isinstance(domain, Box) and isinstance(self.objective, TableFit):
+            return self.objective.default_domain(dimension)
         return domain
 
     def _space(self) -> tuple[AnyDomain, Vector]:

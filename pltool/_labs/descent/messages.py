@@ -46,7 +46,8 @@ def standings(race: Race) -> str:
     finish = f"a gap of {format_number(race.epsilon)}"
     if not race.first:
         return f"None reached {finish}." if race.has_named_rivals else ""
-    costs = _listed([f"{each.cost:,}" for each in race.first])
+    spent = [f"{each.cost:,}" for each in race.first]
+    costs = _listed(spent if len(set(spent)) > 1 else spent[:1])
     sentence = (
         f"First to {finish}: {_listed([each.run.name for each in race.first])}, in step "
         f"{race.first[0].step:,}, for {costs} {'call' if costs == '1' else 'calls'} to the oracle."
