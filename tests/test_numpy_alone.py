@@ -52,10 +52,19 @@ def needs_no_table(preset):
     return preset.lab != "fairness" or preset.experiment.data.kind == "synthetic"
 
 
-@pytest.mark.parametrize("lab", LABS)
-def test_presets_give_the_same_results_with_numpy_alone(lab):
-    names = [preset.name for preset in presets_of(lab) if needs_no_table(preset)]
+def presets(part):
+    names = ([each.name for each in presets_of(lab) if needs_no_table(each)] for lab in LABS)
+    return [name for of_lab in names for name in of_lab[part]]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [slice(2), pytest.param(slice(2, None), marks=pytest.mark.thorough)],
+    ids=["two of each lab", "the rest"],
+)
+def test_presets_give_the_same_results_with_numpy_alone(part):
+    names = presets(part)
     alone, usual = results(names, ABSENT), results(names, [])
-    assert len(alone) >= 2
+    assert len(alone) >= 2 * len(LABS)
     for name in names:
         assert alone[name] == usual[name], name

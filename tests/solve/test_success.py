@@ -70,7 +70,7 @@ def test_a_gradient_that_is_wrongly_zero_at_the_start_is_not_believed_by_differe
     assert not result.success or result.fun < 0.05
 
 
-@pytest.mark.parametrize("wrap", [float, np.float32])
+@pytest.mark.parametrize("wrap", [pytest.param(float, marks=pytest.mark.thorough), np.float32])
 def test_single_precision_is_solved_or_owned_up_to(wrap):
     def distance(x):
         return wrap(np.sum((x.astype(np.float32) - np.float32([30, 10])) ** 2))
