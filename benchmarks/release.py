@@ -1,0 +1,69 @@
+"""This checkout beside release 0.1, which is unpacked apart. The two are timed in turns."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import report
+
+RELEASE = "e722349"
+TURNS = 3
+ROOT = Path(__file__).parents[1]
+LABS = "game", "tracking", "race", "regret", "landscape", "projection", "descent", "sgd", "fairness"
+CASES = {lab: (lab, []) for lab in LABS} | {
+    "tracking at κ = 1,000": ("tracking", ["objective.mu=0.012"])
+}
+"""Each lab's opening preset, with any settings."""
+
+# It runs in each tree, so it uses only what both have.
+_TIMER = """
+import json, sys, time
+import numpy as np
+from pltool._experiment import load
+from pltool._experiment.presets import presets_of
+from pltool._labs import outcome_of
+from pltool._render.wire import encode
+
+def seconds(lab, settings):
+    began, experiment = time.process_time(), load(presets_of(lab)[0].name, settings)
+    with np.errstate(all="ignore"):
+        outcome = outcome_of(experiment)
+        outcome.report, encode(outcome.scene(experiment))
+    return time.process_time() - began
+
+def least(case):
+    first = seconds(*case)
+    return min([first, *(seconds(*case) for _ in range(5 if first < 3 else 0))])
+
+print(json.dumps([least(case) for case in json.loads(sys.argv[1])]))
+"""
+
+
+def python(tree, *arguments):
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, *arguments]
+    return subprocess.check_output(command, cwd=tree, env=environment)
+
+
+def timings(tree):
+    runs = json.loads(python(tree, "-c", _TIMER, json.dumps(list(CASES.values()))))
+    with tempfile.TemporaryDirectory() as out:
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        python(tree, "-m", "pltool", "run", "game", "--out", out)
+        return [*runs, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before]
+
+
+def main():
+    with tempfile.TemporaryDirectory() as released:
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", released], input=archive, check=True)
+        old, new = np.min([[timings(released), timings(ROOT)] for _ in range(TURNS)], axis=0)
+    for name, before, now in zip([*CASES, "`pltool run game`"], old, new, strict=True):
+        report(name, now, "s")
+        report("  times as fast as the release", before / now, "×")
