@@ -58,7 +58,7 @@ class Result:
     def figure(
         self,
         panel: str | None = None,
-        round: int | None = None,
+        round: float | None = None,
         *,
         view: str | None = None,
         width: float = COLUMN_MM,
@@ -77,7 +77,7 @@ class Result:
         self,
         path: str | PathLike[str],
         panel: str | None = None,
-        round: int | None = None,
+        round: float | None = None,
         *,
         view: str | None = None,
         width: float = COLUMN_MM,

@@ -82,7 +82,7 @@ def deliver(experiment: Experiment, outcome: Outcome, out: Path | None, **more_f
 )
 @click.option("--panel", metavar="NAME", help="The figure's panel. By default, the first.")
 @click.option("--view", metavar="NAME", help="One of that panel's views. By default, the first.")
-@click.option("--round", type=int, metavar="N", help="The figure's round. By default, the last.")
+@click.option("--round", type=float, metavar="N", help="The figure's round. By default, the last.")
 @click.option("--width", type=float, metavar="MM", help=f"The figure's. By default, {COLUMN_MM}.")
 @click.option("--height", type=float, metavar="MM", help="By default, what suits the panel.")
 @click.option("--dpi", type=float, metavar="N", help=f"A PNG's. By default, {USUAL_DPI}.")

@@ -13,6 +13,7 @@ from pltool._experiment.schema import keys_of
 from pltool._labs import outcome_of
 from pltool._labs.common.lab import Experiment, Note, Outcome, Report
 from pltool._labs.fairness.experiment import Fairness
+from pltool._render.figure.request import span_of
 from pltool._render.wire import encode
 from pltool._scene import Scene
 from pltool._scene.variants import with_panels, with_pinned_run
@@ -47,8 +48,9 @@ class Contents:
     titles: dict[str, str]
     view_names: dict[str, list[str]]
     unit: str
-    span: tuple[int, int]
+    span: tuple[float, float]
     """The clock's first and last readings."""
+    rests_at: float | None
 
 
 @dataclass(frozen=True)
@@ -88,8 +90,7 @@ def prepare(
 def _picture(request: Request, outcome: Outcome, pinned: Outcome | None) -> tuple[bytes, Contents]:
     scene = outcome.scene(request.experiment)
     titles = {key: views[0].title for key, views in scene.panels.items()}
-    span = int(scene.clock.rows[0]), int(scene.clock.rows[-1])
-    contents = Contents(titles, scene.view_names, scene.unit, span)
+    contents = Contents(titles, scene.view_names, scene.unit, span_of(scene), scene.rests_at)
     scene = with_pinned_run(scene, pinned.scene(request.pinned)) if pinned else scene
     scene = with_panels(scene, request.panels) if request.panels else scene
     return encode(request.adjust_scene(scene) if request.adjust_scene else scene), contents

@@ -46,7 +46,9 @@ def _request(contents: Contents) -> FigureRequest:
     panel = st.selectbox("Panel", contents.titles, format_func=title)
     views, (first, last) = contents.view_names[panel], contents.span
     view = st.selectbox("View", views) if views else None
-    tick = st.number_input(contents.unit, first, last, None, placeholder="the last")
+    usual = "the last" if contents.rests_at is None else f"{contents.rests_at:.3g}"
+    unit, digits = contents.unit.removesuffix(" ="), "%d" if isinstance(first, int) else "%g"
+    tick = st.number_input(unit, first, last, None, format=digits, placeholder=usual)
     width = st.number_input(
         "Width in mm", *SIDES_MM, COLUMN_MM, step=5, help="A journal's column is about 85 mm wide."
     )

@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 from functools import cache
 from html import unescape
 from itertools import combinations
@@ -31,6 +32,7 @@ from pltool._scene import (
     Arrow,
     Axis,
     Band,
+    Boxes,
     Caption,
     Field,
     Grids,
@@ -50,7 +52,7 @@ from pltool._scene import (
 from tests.support import block, one_in
 
 run = cache(pltool.run)
-X, Y = np.meshgrid(*[np.linspace(0, 1, 41)] * 2)
+X, Y = np.meshgrid(*[np.linspace(0, 1, 121)] * 2)
 UNIT = [0, 1, 0, 1]
 RISING = np.array([0.2, 0.4, 0.7])
 EXAMPLES = [
@@ -60,6 +62,7 @@ EXAMPLES = [
     Line(np.c_[RISING, RISING], "ink"),
     Trail(RISING, "theta", x=RISING),
     Band(RISING / 2, RISING, "g0"),
+    Boxes(np.array([[0.1, 0.5, 0.2, 0.9]]), np.zeros(1), Moving(np.zeros(3)), "theta"),
     Point(RISING[:2], "ink"),
     Arrow(RISING[:2], RISING[1:], "g2"),
     Matrix(np.eye(2), ["a", "b"], ["g0", "g1"], RISING[:2], "λ"),
@@ -152,6 +155,63 @@ def test_a_penalized_field_has_the_augmented_term():
     np.testing.assert_allclose(figure_of(scene_of(field, x=Axis())).data[0].z, expected, atol=1e-12)
 
 
+def test_a_barriers_field_is_its_loss_inside_the_constraints():
+    problem = {"kind": "typed", "minimize": "x + 2y", "subject_to": ["x^2 + y^2 <= 1"]}
+    player = {"kind": "barrier", "t": 0.5, "growth": 2}
+    result = pltool.run({"lab": "game", "rounds": 5, "problem": problem, "lambda_player": player})
+    field = named(result.figure("theta", 3), "loss")
+    x, y = np.meshgrid(field.x, field.y)
+    room = np.where(x**2 + y**2 < 1, 1 - x**2 - y**2, np.nan)
+    clear = np.abs(1 - x**2 - y**2) > 1e-3
+    np.testing.assert_allclose(field.z[clear], (x + 2 * y - np.log(room) / 2)[clear], atol=1e-9)
+
+
+def test_a_proofs_boxes_close_in_on_the_optimum():
+    objective = "(x^2 - 1)^2 + y^2 + 0.3x + sin(3y)"
+    problem = {"kind": "typed", "minimize": objective, "subject_to": ["x y >= 0.2"]}
+    box = {"kind": "box", "lower": [-2, -2], "upper": [2, 2]}
+    result = pltool.run({"lab": "game", "rounds": 20, "problem": problem, "domain": box})
+    optimum, areas = np.array(result.summary["reference"]["points"][0]), []
+    for last in (1, 12):
+        boxes = named(result.figure("proof", last), "boxes")
+        corners = np.c_[boxes.x, boxes.y].reshape(-1, 6, 2)
+        low, high = corners[:, 0], corners[:, 2]
+        assert np.all((low - 1e-3 <= optimum) & (optimum <= high + 1e-3), axis=1).any()
+        areas.append((high - low).prod(axis=1).sum())
+    assert areas[1] < areas[0] / 10
+    assert len(named(result.figure("proof"), "earlier boxes").x) > 6
+
+
+@pytest.mark.parametrize(("asked", "price"), [(None, 1), (3.5, 3.5)])
+def test_the_dual_function_is_shown_at_the_held_multiplier_or_the_one_asked_for(asked, price):
+    problem = {"kind": "typed", "minimize": "x^2", "subject_to": ["x >= 1"]}
+    result = pltool.run({"lab": "duality", "problem": problem, "multipliers": [1]})
+    figure = result.figure("dual", asked)
+    curve = max(figure.data, key=lambda trace: trace.line.width or 0)
+    assert curve.x[-1] == pytest.approx(price, abs=0.03)
+    np.testing.assert_allclose(curve.y, curve.x - curve.x**2 / 4, atol=1e-6)
+    assert figure.layout.title.text.endswith(f"at λ = {curve.x[-1]:.3g}")
+    assert not [each for each in figure.layout.annotations if "drag" in each.text]
+
+
+def test_a_coarse_grid_is_refined_and_stays_undefined_where_it_was():
+    coarse = np.where(X > 0.15, X**2 - 3 * X * Y, np.nan)[None, ::12, ::12]
+    drawn = figure_of(scene_of(Field(Grids(coarse, UNIT), "f"), x=Axis())).data[0]
+    np.testing.assert_allclose(drawn.z[:, 36:], (X**2 - 3 * X * Y)[:, 36:], atol=1e-12)
+    assert np.array_equal(np.isnan(drawn.z), X < 0.199)
+
+
+def test_a_field_with_no_weights_is_the_first_function():
+    drawn = figure_of(scene_of(Field(Grids(np.array([Y, X]), UNIT), "f"), x=Axis())).data[0]
+    np.testing.assert_array_equal(drawn.z, Y)
+
+
+def test_a_view_of_one_step_shows_the_last_step_that_was_taken():
+    steps = np.array([np.eye(2), 0.5 * np.eye(2), np.full((2, 2), np.nan)])
+    (curve,) = figure_of(scene_of(Line(Moving(steps), "ink"), x=Axis())).data
+    np.testing.assert_array_equal(curve.x, [0.5, 0])
+
+
 def test_a_field_is_carried_and_turned():
     surface = Grids((4 * X - 2)[None], [-2, 2, -2, 2])
     field = Field(surface, "f", shift=np.array([0.1, 0.3]), angle=np.array([np.pi / 2]))
@@ -201,6 +261,16 @@ def test_curves_that_differ_only_in_colour_have_symbols():
     assert {each.text for each in figure.layout.annotations} == {"● one", "■ two", "bound"}
 
 
+def test_a_curve_keeps_its_symbol_from_one_panel_to_the_next():
+    marks = [Trail(RISING / index, f"g{index}", f"curve {index}") for index in (1, 2, 3)]
+    panels = {"all": [View("", marks)], "some": [View("", marks[:0:-1])]}
+    scene = replace(scene_of(), panels=panels)
+    every, some = (
+        {text.lines[0] for text in compose(scene, FigureRequest(key)).texts} for key in panels
+    )
+    assert some < every
+
+
 def test_a_curve_that_a_logarithmic_axis_cannot_show_says_so():
     scene = scene_of(Trail(np.zeros(3), "theta", "gap"), y=Axis("", 1e-3, 1, log=True))
     assert [each.text for each in figure_of(scene).layout.annotations] == ["gap = 0"]
@@ -230,7 +300,7 @@ def test_the_command_writes_each_format_at_its_size(command, tmp_path):
         return tmp_path / name
 
     texts = svg_texts(exported("a.svg", "--round", "7").read_bytes())
-    assert {"θ tracks the minimizer of fₜ (round 7)", "minimizer"} <= set(texts)
+    assert {"θ tracks the minimizer of fₜ, at round 7", "minimizer"} <= set(texts)
     (page,) = PdfReader(exported("a.pdf", "--panel", "calls", "--width", "127")).pages
     assert (page.mediabox.width, len(page.images)) == (pytest.approx(360), 0)
     assert "observed" in page.extract_text()
@@ -248,6 +318,7 @@ def test_the_command_writes_each_format_at_its_size(command, tmp_path):
         ("a.svg --panel calls --view x", "Cumulative, Per round"),
         ("a.svg --view x", "only one"),
         ("a.svg --round 31", "from 1 to 30"),
+        ("a.svg --round 2.5", "whole number"),
         ("a.svg --round 0", "from 1 to 30"),
         ("a.pdf --width nan", "50 to 1,000 millimetres"),
         ("a.png --dpi 9000", "limit of 100,000,000 pixels"),

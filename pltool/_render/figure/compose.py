@@ -13,7 +13,7 @@ from pltool._render.figure.marks import BACKGROUNDS, PAINTERS
 from pltool._render.figure.request import FigureRequest
 from pltool._render.figure.sketch import Sketch
 from pltool._render.figure.symbols import GLYPHS, symbols_of, symbols_on
-from pltool._scene import Axis, Line, Mark, Scene, View
+from pltool._scene import Axis, Band, Line, Mark, Moving, Scene, Slices, Trail, View, format_number
 from pltool._scene.text import without_instructions
 
 POINTS_PER_MM = 72 / 25.4
@@ -25,15 +25,17 @@ def compose(scene: Scene, request: FigureRequest) -> Drawing:
     unit = scene.unit.lower()
     x = view.x or Axis(unit, float(clock[0]), float(max(clock[-1], clock[0] + 1)))
     sketch = Sketch(view, x, clock, request.width * POINTS_PER_MM)
-    marks = zip(view.marks, symbols_of(view), strict=True)
+    marks = zip(view.marks, symbols_of(view, scene), strict=True)
     in_order = sorted(marks, key=lambda pair: not isinstance(pair[0], BACKGROUNDS))
     marked = [each for mark, symbol in in_order for each in _paint(mark, symbol, sketch)]
     beside = [label for label in sketch.labels if label.side == "margin"]
     within = [label for label in sketch.labels if label.side != "margin"]
 
     title = _title(view, request.views_in(scene))
-    if request.round is not None and view.x is not None:
-        title = f"{title} ({unit} {clock[-1]:,.0f})".strip()
+    is_chosen = request.round is not None or scene.rests_at is not None
+    if (is_chosen or len(clock) < len(scene.clock.rows)) and view.x is not None and _moves(view):
+        reading = format_number(clock[-1], 3) if clock[-1] % 1 else f"{clock[-1]:,.0f}"
+        title = f"{title}, at {unit} {reading}" if title else f"At {unit} {reading}"
     size = sketch.width, request.height and request.height * POINTS_PER_MM
     frame = fit_frame(view, x, title, size, margin_size(beside, sketch.width))
     layers = [*sketch.layers, *symbols_on(marked, frame)]
@@ -58,6 +60,12 @@ def _paint(mark: Mark, symbol: Symbol | None, sketch: Sketch) -> list[tuple[Curv
         return []
     sketch.layers += own.layers
     return [(layer, symbol) for layer in own.layers if symbol and isinstance(layer, Curve)]
+
+
+def _moves(view: View) -> bool:
+    parts = [part for mark in view.marks for part in (mark, *vars(mark).values())]
+    parts += [part.through for part in parts if isinstance(part, Slices)]
+    return any(isinstance(part, Moving | Trail | Band) for part in parts)
 
 
 def _title(view: View, views: Sequence[View]) -> str:

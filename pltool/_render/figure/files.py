@@ -23,7 +23,7 @@ _DASHES: dict[str, Any] = {"solid": "-", "dashed": (0, (4, 2.5)), "dotted": (0, 
 _MARKERS = {
     "circle": ("o", 1),
     "ring": ("o", 1),
-    "star": ("*", 1.6),
+    "star": ("*", 1.35),
     "cross": ("X", 1.1),
     "diamond": ("D", 0.85),
     "square": ("s", 0.9),
@@ -117,7 +117,7 @@ def _draw(axes: Axes, layer: Layer, frame: Frame, order: float) -> None:
                 *places.T,
                 fill=False,
                 linewidth=0,
-                hatch="/////",
+                hatch="////",
                 edgecolor=layer.hatch,
                 zorder=order,
             )

@@ -76,6 +76,9 @@ def placed_in_plot(
         covered = (np.abs(middles[:, None] - ink) < half).all(axis=2) @ costs
         cost = _OVERLAP * (_overlaps(boxes, taken) + outside) + covered
         cost += (_LATER_CHOICE * np.arange(len(anchors))[:, None] + reaches + order).ravel()
+        is_far = np.tile(reaches > _LONGEST_WITHOUT_LEADER, len(anchors))
+        ends = np.repeat(anchors, len(offsets), axis=0), middles
+        cost += _ON_A_DOT * is_far * _crossings(np.linspace(*ends, 12), taken)
         best = int(cost.argmin())
         anchor, choice = divmod(best, len(offsets))
         taken = np.vstack([taken, boxes[best]])
@@ -104,6 +107,12 @@ def _overlaps(boxes: Numbers, others: Numbers) -> Numbers:
     lower = np.maximum(boxes[:, None, :2], others[:, :2])
     upper = np.minimum(boxes[:, None, 2:], others[:, 2:])
     return np.maximum(upper - lower, 0).prod(axis=2).sum(axis=1)
+
+
+def _crossings(leaders: Numbers, boxes: Numbers) -> Numbers:
+    """How many points of each leader, of shape (points, leaders, 2), lie in one of the boxes."""
+    points = leaders[:, :, None]
+    return ((points > boxes[:, :2]) & (points < boxes[:, 2:])).all(axis=3).sum(axis=(0, 2))
 
 
 def _ink(layers: Sequence[Layer], frame: Frame) -> tuple[Numbers, Numbers]:

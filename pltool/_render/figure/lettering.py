@@ -16,7 +16,8 @@ LINE_HEIGHT = 1.3
 @cache
 def _advance(character: str) -> float | None:
     """As a share of the type's size. None if the typeface lacks the character."""
-    font = get_font(findfont(FontProperties([FAMILY], "normal", "normal", "normal", "normal")))
+    plain = FontProperties(family=[FAMILY], style="normal", weight="normal", stretch="normal")
+    font = get_font(findfont(plain))
     if not font.get_char_index(ord(character)):
         return None
     font.set_size(100, 72)

@@ -1,5 +1,6 @@
 """What each kind of mark adds to a sketch. Nothing after the figure's tick is drawn."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +13,19 @@ from pltool._render.figure.palette import INK, color_of
 from pltool._render.figure.sketch import POINTS_PER_PIXEL, Label, Sketch
 from pltool._render.figure.surfaces import draw_field, draw_heatmap, draw_region
 from pltool._render.thinning import with_extremes
-from pltool._scene import Arrow, Band, Field, Handle, Heatmap, Line, Matrix, Point, Region, Trail
+from pltool._scene import (
+    Arrow,
+    Band,
+    Boxes,
+    Field,
+    Handle,
+    Heatmap,
+    Line,
+    Matrix,
+    Point,
+    Region,
+    Trail,
+)
 from pltool._scene.marks import Numbers
 
 _SYMBOLS: dict[str, Symbol] = {
@@ -26,6 +39,7 @@ _NEAR_MARGIN = 0.88
 _THINNEST_NAMED = 0.02
 _SHORTEST_ARROW = 0.015
 _MOST_BAND_TICKS = 2000
+_SMALLEST_SHAPE = 0.01
 
 
 def _trail(mark: Trail, sketch: Sketch) -> None:
@@ -57,9 +71,11 @@ def _line(mark: Line, sketch: Sketch) -> None:
         sketch.layers.append(Dots(points, color, radius, name, opacity=mark.opacity))
     if mark.width and not mark.closed:
         _name_curve(mark.label, mark.color, points, sketch, radius)
-    else:
-        anchors = points[sketch.shows(points)][-1:]
-        sketch.labels.append(Label(mark.label, mark.color, anchors, gap=radius + 1))
+        return
+    shown = points[sketch.shows(points)]
+    # An outline that has shrunk to nothing leaves nothing to name.
+    if len(shown) and (radius or np.ptp(sketch.shares(shown), axis=0).max() > _SMALLEST_SHAPE):
+        sketch.labels.append(Label(mark.label, mark.color, shown[-1:], gap=radius + 1))
 
 
 def _name_curve(text: str, role: str, points: Numbers, sketch: Sketch, radius: float) -> None:
@@ -116,6 +132,24 @@ def _band(mark: Band, sketch: Sketch) -> None:
         sketch.labels.append(Label(mark.label, mark.color, middles[-1:], "margin"))
 
 
+def _boxes(mark: Boxes, sketch: Sketch) -> None:
+    stage, color = int(sketch.now(mark.stage)), color_of(mark.color)
+    corners = mark.corners[mark.stages <= stage if mark.lasting else mark.stages == stage]
+    if len(corners) == 0:
+        return
+    rings = np.stack([corners[:, [0, 1, 1, 0, 0]], corners[:, [2, 2, 3, 3, 2]]], axis=-1)
+    outlines = np.pad(rings, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
+    if mark.lasting:
+        sketch.layers.append(Curve(outlines, color, 0.3, "earlier boxes", opacity=0.6))
+        return
+    joined = np.where(np.isnan(outlines), rings[0, 0], outlines)
+    sketch.layers += [Area(joined, color, 0.25), Curve(outlines, color, 0.5, "boxes")]
+    # A box that has closed in on a point must still be seen.
+    sizes = (sketch.shares(rings[:, 2]) - sketch.shares(rings[:, 0])).max(axis=1)
+    if (tiny := sizes < _SMALLEST_SHAPE).any():
+        sketch.layers.append(Dots(rings[tiny, :4].mean(axis=1), color, 1, symbol="square"))
+
+
 def _point(mark: Point, sketch: Sketch) -> None:
     at, radius = sketch.now(mark.at)[None], POINTS_PER_PIXEL * mark.size
     if mark.symbol != "none":
@@ -134,7 +168,8 @@ def _arrow(mark: Arrow, sketch: Sketch) -> None:
 def _handle(mark: Handle, sketch: Sketch) -> None:
     """Only one that stands for a point, such as the start. The rest are controls."""
     if mark.label and mark.origin is None:
-        _point(Point(mark.at, mark.color, mark.label, "ring"), sketch)
+        name = re.sub(r"^drag\b(.*)", r"\1 as set", mark.label).strip()
+        _point(Point(mark.at, mark.color, name, "ring"), sketch)
 
 
 PAINTERS: dict[type, Callable[[Any, Sketch], None]] = {
@@ -144,6 +179,7 @@ PAINTERS: dict[type, Callable[[Any, Sketch], None]] = {
     Line: _line,
     Trail: _trail,
     Band: _band,
+    Boxes: _boxes,
     Point: _point,
     Arrow: _arrow,
     Matrix: draw_matrix,

@@ -3,13 +3,13 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from pathlib import Path
 
 import numpy as np
 
 from pltool._engine.core.errors import FieldError, suggest
-from pltool._scene import Scene, View
+from pltool._scene import Band, Line, Moving, Scene, Trail, View, format_number
 
 FORMATS = "pdf", "svg", "png"
 COLUMN_MM = 85
@@ -22,7 +22,8 @@ DPIS = 10, 10_000
 class FigureRequest:
     panel: str | None = None
     """By default the first."""
-    round: int | None = None
+    round: float | None = None
+    """A reading of the clock, which in the duality lab is a multiplier."""
     view: str | None = None
     width: float = COLUMN_MM
     height: float | None = None
@@ -60,17 +61,42 @@ class FigureRequest:
         raise FieldError("view", f"{self.view} is not a view of this panel. {remedy}")
 
     def tick_in(self, scene: Scene) -> int:
-        """The last tick that is not after the round."""
-        clock = scene.clock.rows
-        if self.round is None:
-            return len(clock) - 1
-        if not isinstance(self.round, Integral) or not clock[0] <= self.round <= clock[-1]:
+        """The nearest to the round. By default, where the scene rests, or else its end."""
+        clock, wanted = scene.clock.rows, self.round
+        if wanted is None and scene.rests_at is None:
+            return _last_drawn(self.view_in(scene), len(clock))
+        if wanted is None:
+            return int(np.abs(clock - scene.rests_at).argmin())
+        first, last = span_of(scene)
+        whole = isinstance(first, int)
+        if not isinstance(wanted, Real) or not first <= wanted <= last or (whole and wanted % 1):
+            shown = f"{wanted:g}" if isinstance(wanted, float) else repr(wanted)
             raise FieldError(
                 "round",
-                f"{self.round!r} is not in this run. Give a whole number from {clock[0]:.0f} to "
-                f"{clock[-1]:.0f}.",
+                f"{shown} is not in this run. Give a {'whole ' if whole else ''}number from "
+                f"{format_number(first, 6)} to {format_number(last, 6)}.",
             )
-        return int(np.searchsorted(clock, self.round, side="right")) - 1
+        return int(np.abs(clock - wanted).argmin())
+
+
+def span_of(scene: Scene) -> tuple[float, float]:
+    """The clock's first and last readings. They are integers if all of its readings are."""
+    clock = scene.clock.rows
+    number = float if (clock % 1).any() else int
+    return number(clock[0]), number(clock[-1])
+
+
+def _last_drawn(view: View, ticks: int) -> int:
+    """A view of a single step is empty once its method has stopped."""
+    if any(isinstance(mark, Trail | Band) for mark in view.marks):
+        return ticks - 1
+    tracks = [mark.points for mark in view.marks if isinstance(mark, Line)]
+    drawn = [
+        np.flatnonzero(np.isfinite(track.rows.sum(axis=2)).sum(axis=1))
+        for track in tracks
+        if isinstance(track, Moving)
+    ]
+    return max((int(each[-1]) for each in drawn if len(each)), default=ticks - 1)
 
 
 def format_of(path: Path) -> str | None:

@@ -20,16 +20,14 @@ _SIDE = 121
 _BANDS = 14
 _ROUNDING = 1e-12
 _MOST_ANCHORS = 24
+_BOUNDARY_WIDTH = 0.7
+"""Thinner than a path, since in grey nothing else tells the two apart."""
 _LIFT = np.full((1, 2), np.nan)
 
 
 def draw_field(mark: Field, sketch: Sketch) -> None:
     x, y, functions = _sampled(mark.surface, sketch)
-    weights = np.ones(1) if mark.weights is None else sketch.now(mark.weights)
-    penalties = np.zeros(len(weights))
-    if mark.penalties is not None:
-        penalties[1:] = sketch.now(mark.penalties)
-    terms = [_term(*each) for each in zip(functions, weights, penalties, strict=True)]
+    terms = _terms(mark, functions, sketch)
     z = np.sum(terms, axis=0)
     z[~np.isfinite(z)] = np.nan
     if mark.shift is not None or mark.angle is not None:
@@ -41,7 +39,7 @@ def draw_field(mark: Field, sketch: Sketch) -> None:
         place = np.array([[x.mean(), 0.08 * y[0] + 0.92 * y[-1]]])
         sketch.labels.append(Label(f"{mark.label} is flat", "ink", place, "on"))
         return
-    levels = _levels(seen, by_area=mark.penalties is not None)
+    levels = _levels(seen, by_area=mark.penalties is not None or mark.barrier is not None)
     ends = mixed(color_of("fieldLow"), PAPER, 0.25), color_of("fieldHigh")
     colors = [mixed(*ends, share) for share in np.linspace(0, 1, len(levels) - 1)]
     sketch.layers += [
@@ -79,11 +77,11 @@ def draw_region(mark: Region, sketch: Sketch) -> None:
     if mark.shaded:
         rings = _rings(x, y, worst)
         tint = color_of("feasible")
-        sketch.layers.append(Area(rings, tint, 0.62, "feasible", mixed(tint, "#000000", 0.45)))
+        sketch.layers.append(Area(rings, tint, 0.45, "feasible", mixed(tint, "#000000", 0.45)))
     for values, role, label in zip(constraints, mark.colors, mark.labels, strict=False):
         if label:
             boundary = _contours(x, y, values, [0])
-            sketch.layers.append(Curve(boundary, color_of(role), 1.1, label))
+            sketch.layers.append(Curve(boundary, color_of(role), _BOUNDARY_WIDTH, label))
             _name_contour(label, role, boundary, mark.clip, sketch)
     _cover_outside(mark.clip, sketch)
     nodes = _nodes(x, y)
@@ -98,15 +96,31 @@ def draw_region(mark: Region, sketch: Sketch) -> None:
 def _sampled(surface: Surface, sketch: Sketch) -> tuple[Numbers, Numbers, Numbers]:
     """The lattice's x and y, and each function on it."""
     left, right, bottom, top = surface.extent
-    rows, columns = surface.values.shape[1:] if isinstance(surface, Grids) else (_SIDE, _SIDE)
-    x, y = np.linspace(left, right, columns), np.linspace(bottom, top, rows)
     if isinstance(surface, Grids):
-        return x, y, surface.values
+        grids = _refined(_refined(surface.values.T).swapaxes(0, 1)).transpose(2, 0, 1)
+        _, rows, columns = grids.shape
+        return np.linspace(left, right, columns), np.linspace(bottom, top, rows), grids
+    x, y = np.linspace(left, right, _SIDE), np.linspace(bottom, top, _SIDE)
     coordinates = list(sketch.now(surface.through))
     for axis, grid in zip(surface.axes, np.meshgrid(x, y), strict=True):
         coordinates[axis] = grid
     values = [_evaluated(program, coordinates) for program in surface.programs]
-    return x, y, np.array([np.broadcast_to(each, (rows, columns)) for each in values])
+    return x, y, np.array([np.broadcast_to(each, (_SIDE, _SIDE)) for each in values])
+
+
+def _refined(values: Numbers) -> Numbers:
+    """More nodes along the first axis, by the player's cubic, which is exact for quadratics."""
+    factor = (_SIDE - 1) // (len(values) - 1)
+    if factor < 2:
+        return values
+    before, after = (3 * (end[0] - end[1]) + end[2] for end in (values, values[::-1]))
+    padded = np.array([before, *values, after])
+    a, b, c, d = (padded[start : start + len(values) - 1, None] for start in range(4))
+    t = np.linspace(0, 1, factor, endpoint=False)[:, None, None]
+    cubic = b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)))
+    between = np.where(np.isfinite(cubic), cubic, b + t * (c - b))
+    between[:, 0] = values[:-1]
+    return np.concatenate([*between, values[-1:]])
 
 
 def _evaluated(program: Sequence[str | float], coordinates: list[Numbers]) -> Numbers:
@@ -120,6 +134,19 @@ def _evaluated(program: Sequence[str | float], coordinates: list[Numbers]) -> Nu
         else:
             stack.append(coordinates[int(word[1:])])
     return stack[0]
+
+
+def _terms(mark: Field, functions: Numbers, sketch: Sketch) -> list[Numbers]:
+    """What each function adds to the field. With no weights, it is the first function alone."""
+    if mark.barrier is not None:
+        return [functions[0], *(-sketch.now(mark.barrier)[0] * np.log(-functions[1:]))]
+    if mark.weights is None:
+        return [functions[0]]
+    weights = sketch.now(mark.weights)
+    penalties = np.zeros(len(weights))
+    if mark.penalties is not None:
+        penalties[1:] = sketch.now(mark.penalties)
+    return [_term(*each) for each in zip(functions, weights, penalties, strict=False)]
 
 
 def _term(values: Numbers, weight: float, penalty: float) -> Numbers:

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import cycle
 
 import numpy as np
 
 from pltool._render.figure.drawing import Curve, Dots, Symbol
 from pltool._render.figure.frame import Frame
-from pltool._scene import Line, Mark, Point, Trail, View
+from pltool._scene import Line, Mark, Point, Scene, Trail, View
 from pltool._scene.marks import Numbers
 
 GLYPHS: dict[Symbol, str] = {
@@ -38,12 +37,32 @@ def _look(mark: Mark, view: View) -> str | None:
     return None
 
 
-def symbols_of(view: View) -> list[Symbol | None]:
-    """For each mark. A colour has one symbol, which a name that stands alone in it shares."""
+def _looks(view: View) -> tuple[list[tuple[str | None, str]], Counter[str | None]]:
+    """Each mark's look and colour, and how many colours have each look."""
     keys = [(_look(mark, view), getattr(mark, "color", "")) for mark in view.marks]
-    colors_by_look = Counter(look for look, _ in set(keys) if look)
-    alike = [color for look, color in keys if look and colors_by_look[look] > 1]
-    of_color = dict(zip(dict.fromkeys(alike), cycle(GLYPHS), strict=False))
+    return keys, Counter(look for look, _ in set(keys) if look)
+
+
+def _confusable(view: View) -> list[str]:
+    keys, colors_by_look = _looks(view)
+    return list(dict.fromkeys(color for look, color in keys if colors_by_look[look] > 1))
+
+
+def _symbols_by_color(scene: Scene) -> dict[str, Symbol]:
+    """For the whole scene, so that a curve keeps its symbol from one figure to the next."""
+    groups = [_confusable(view) for views in scene.panels.values() for view in views]
+    chosen: dict[str, Symbol] = {}
+    for color in dict.fromkeys(color for group in groups for color in group):
+        neighbours = {other for group in groups if color in group for other in group}
+        uses = Counter(chosen.get(other) for other in neighbours)
+        chosen[color] = min(GLYPHS, key=uses.__getitem__)
+    return chosen
+
+
+def symbols_of(view: View, scene: Scene) -> list[Symbol | None]:
+    """For each mark. A colour has one symbol, which a name that stands alone in it shares."""
+    (keys, colors_by_look), everywhere = _looks(view), _symbols_by_color(scene)
+    of_color = {color: everywhere[color] for color in _confusable(view)}
 
     def needs_one(mark: Mark, look: str | None) -> bool:
         is_name = isinstance(mark, Point) and mark.symbol == "none"
