@@ -5,6 +5,7 @@ import reprlib
 import traceback
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,11 @@ class FromPython:
     @property
     def name(self) -> str:
         return name_of(self.source)
+
+    def settings(self) -> dict[str, Any]:
+        """Those that `functools.partial` has fixed."""
+        fixed = getattr(self.source, "keywords", {})
+        return {name: value for name, value in fixed.items() if isinstance(value, Real | str)}
 
 
 def name_of(source: Any) -> str:

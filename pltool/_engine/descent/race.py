@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,6 @@ from pltool._engine.descent.run import DescentRun, run_method
 from pltool._engine.methods.gradient_descent import GradientDescent
 from pltool._engine.methods.nesterov import Nesterov
 from pltool._engine.methods.protocol import Method
-from pltool._engine.methods.short_step import ShortStepMethod
 from pltool._engine.objectives.properties import FunctionProperties
 
 MAX_RIVALS = 3
@@ -79,16 +78,19 @@ def run_race(
         if refusal := each.refusal(properties):
             raise FieldError(key, refusal)
     methods = [method, *(rivals or _usual_rivals(method))]
-    runs = [
-        run_method(properties, each, steps, stage(progress, index, len(methods)))
-        for index, each in enumerate(methods)
-    ]
+    runs = []
+    for index, (key, each) in enumerate(zip(method_keys(len(methods) - 1), methods, strict=True)):
+        try:
+            runs.append(run_method(properties, each, steps, stage(progress, index, len(methods))))
+        except FieldError as error:  # A user's generator does not know its place in the race.
+            field = key if error.field == "method" else error.field
+            raise FieldError(field, error.problem) from error.__cause__
     return Race([_told_apart(run, runs) for run in runs], bool(rivals), epsilon)
 
 
 def _usual_rivals(method: Method) -> list[Method]:
     """The lecture's pair. If the method is one of them, the other takes the same step."""
-    step = method.step if isinstance(method, ShortStepMethod) else None
+    step = method.step if method.takes_short_steps else None
     pair = GradientDescent(step=step), Nesterov(step=step)
     return [rival for rival in pair if rival.title != method.title]
 
@@ -102,11 +104,11 @@ def _told_apart(run: DescentRun, runs: Sequence[DescentRun]) -> DescentRun:
     words = [word for word in own if any(word not in each for each in all_settings)]
     if all_settings.count(own) > 1:
         words.append(str(next(at for at, each in enumerate(namesakes, 1) if each is run)))
-    suffix = f" ({', '.join(words)})"
+    suffix = f" ({', '.join(words)})" if words else ""
     return replace(run, name=run.name + suffix, label=run.label + suffix)
 
 
-def _settings(method: Any) -> list[str]:
+def _settings(method: Method) -> list[str]:
     def written(name: str, value: Any) -> str:
         if isinstance(value, bool):
             return name if value else f"not {name}"
@@ -115,5 +117,4 @@ def _settings(method: Any) -> list[str]:
         symbol = {"step": "η", "momentum": "m"}.get(name, name)
         return f"auto {symbol}" if value is None else f"{symbol} = {format_number(value)}"
 
-    keys = fields(method) if is_dataclass(method) else ()
-    return [written(key.name, getattr(method, key.name)) for key in keys if key.metadata]
+    return [written(name, value) for name, value in method.settings().items()]

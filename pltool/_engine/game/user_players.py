@@ -1,6 +1,5 @@
 """A user's generator as a player. It promises nothing, so no rule's theorem is applied to it."""
 
-from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
@@ -28,11 +27,6 @@ class _UserPlayer(FromPython, Player):
     @property
     def name(self) -> str:
         return f"your {super().name}"
-
-    def settings(self) -> dict[str, Any]:
-        """Those that `functools.partial` has fixed."""
-        fixed = getattr(self.source, "keywords", {})
-        return {name: value for name, value in fixed.items() if isinstance(value, Real | str)}
 
 
 class UserLambdaPlayer(_UserPlayer, LambdaPlayer):

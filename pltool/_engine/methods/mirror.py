@@ -60,6 +60,9 @@ class Mirror(Method):
     def default_domain(self, usual: AnyDomain, dimension: int) -> AnyDomain:
         return Simplex()
 
+    def default_start(self, usual: tuple[float, ...], domain: Domain) -> tuple[float, ...]:
+        return (1 / len(usual),) * len(usual) if isinstance(domain, Simplex) else usual
+
     def unsuited(self, domain: Domain, start: Array) -> str:
         if not isinstance(domain, Simplex):
             return (

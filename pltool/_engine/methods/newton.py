@@ -74,6 +74,12 @@ class Newton(Method):
         lengths = np.where(idle, 0, slopes / curvatures)
         return -axes @ lengths if np.isfinite(lengths).all() else np.full(len(point), np.inf)
 
+    @property
+    def divergence_remedy(self) -> str:
+        if self.damped:
+            return super().divergence_remedy
+        return "Damped steps would not raise it (method.damped)."
+
     def default_domain(self, usual: AnyDomain, dimension: int) -> AnyDomain:
         return WholeSpace()
 

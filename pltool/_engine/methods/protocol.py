@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -74,6 +74,8 @@ class Method(ABC):
     """Its name when it does so by proximal steps."""
     stays_in_domain: ClassVar[bool] = True
     """If not, every point is tested."""
+    takes_short_steps: ClassVar[bool] = False
+    """Whether it keeps to one step size η, for which 1/β is safe."""
 
     step: float | None = None
     """η, for a method that has the key, if the user set it."""
@@ -92,6 +94,15 @@ class Method(ABC):
         """As it stands on a curve."""
         return self.name
 
+    def settings(self) -> dict[str, Any]:
+        """Those that tell it from another of its kind."""
+        return {name: value for name, value in vars(self).items() if name != "kind"}
+
+    @property
+    def divergence_remedy(self) -> str:
+        """What to try after a blow-up, for a method that has no `step_limits`."""
+        return "Check the sign and the length of its steps."
+
     def step_size(self, properties: FunctionProperties) -> float | None:
         """η, or None for a method that has no one step size."""
         return None
@@ -102,6 +113,10 @@ class Method(ABC):
 
     def default_domain(self, usual: AnyDomain, dimension: int) -> AnyDomain:
         """Where it runs if the user names no domain."""
+        return usual
+
+    def default_start(self, usual: tuple[float, ...], domain: Domain) -> tuple[float, ...]:
+        """Where it starts if the user names no start."""
         return usual
 
     def unsuited(self, domain: Domain, start: Array) -> str:

@@ -3,6 +3,8 @@
 A β-smooth function is also (1/η)-smooth for any such η, so their bounds are written in η.
 """
 
+from typing import ClassVar
+
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.constants import Constants
 from pltool._engine.core.parameters import parameter
@@ -14,6 +16,8 @@ from pltool._engine.theory.check import Claim
 
 
 class ShortStepMethod(Method):
+    takes_short_steps: ClassVar[bool] = True
+
     def step_size(self, properties: FunctionProperties) -> float:
         return self.step or 1 / properties.constants.beta.value
 

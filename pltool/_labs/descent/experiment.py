@@ -11,9 +11,8 @@ from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
 from pltool._engine.descent.race import MAX_RIVALS, method_keys
-from pltool._engine.domains import AnyDomain, Box, Simplex, WholeSpace
+from pltool._engine.domains import AnyDomain, Box, WholeSpace
 from pltool._engine.methods.choices import AnyMethod, default_method
-from pltool._engine.methods.mirror import Mirror
 from pltool._engine.methods.protocol import Method
 from pltool._engine.methods.user_method import UserMethod
 from pltool._engine.objectives import AnyObjective, Placement, Quadratic
@@ -126,9 +125,8 @@ class Descent(FunctionExperiment):
 
     def _space(self) -> tuple[AnyDomain, Vector]:
         domain, start = super()._space()
-        mirrored = any(isinstance(method, Mirror) for method in self._methods())
-        if self.start is None and mirrored and isinstance(domain, Simplex):
-            start = (1 / len(start),) * len(start)
+        for method in self._methods() if self.start is None else ():
+            start = method.default_start(start, domain)
         return domain, start
 
     def unused(self) -> Mapping[str, str]:

@@ -7,8 +7,6 @@ import numpy as np
 from pltool._engine.core.ending import Ending
 from pltool._engine.descent.race import Race
 from pltool._engine.descent.run import DescentRun
-from pltool._engine.methods.newton import Newton
-from pltool._engine.methods.short_step import ShortStepMethod
 from pltool._labs.common.function import undefined_at
 from pltool._labs.common.lab import Note
 from pltool._labs.common.prose import literal, table
@@ -111,9 +109,7 @@ def failure(run: DescentRun) -> str:
     if run.ending in (Ending.UNBOUNDED, Ending.NO_MINIMUM):
         return f"{properties.no_minimum} Choose a bounded domain."
     if not method.step_limits(properties):
-        remedy = "Check the sign and the length of its steps."
-        if isinstance(method, Newton) and not method.damped:
-            remedy = "Damped steps would not raise it (method.damped)."
+        remedy = method.divergence_remedy
         if len(run.points) == 1:
             return f"{method.remark(run) or f'The first step of {run.name} overflowed.'} {remedy}"
         return (
@@ -130,7 +126,7 @@ def failure(run: DescentRun) -> str:
     if run.ending is Ending.OVERSHOT:
         safe = format_number(1 / properties.own.beta.value)
         advice = f"A step of 1/β = {safe} is safe ({key})."
-        if not isinstance(method, ShortStepMethod):
+        if not method.takes_short_steps:
             advice = f"Shorten {key}."
         return f"{_excess(run)}, so each step overshoots by more than it gains. {advice}"
     return (

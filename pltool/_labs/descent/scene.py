@@ -12,7 +12,6 @@ from pltool._engine.descent.rates import StepSweep, fitted_slope, measured_rates
 from pltool._engine.descent.run import DescentRun
 from pltool._engine.methods.gradient_descent import GradientDescent
 from pltool._engine.methods.protocol import Measure
-from pltool._engine.methods.short_step import ShortStepMethod
 from pltool._labs.descent.ideas import Idea, idea_of, of_rival
 from pltool._labs.descent.paths import path_view
 from pltool._scene import Axis, Caption, Line, Mark, Moving, Point, Scene, Trail, View
@@ -42,7 +41,7 @@ def descent_scene(race: Race, sweep: StepSweep, axes: tuple[int, int]) -> Scene:
     second = "rates" if run.guarantees and not race.has_named_rivals else "distance"
     if any(np.any(np.diff(each.costs) != 1) for each in runs):
         panels["calls"], second = [_calls_view(race)], "calls"
-    if isinstance(run.method, ShortStepMethod) and (run.exceeded_limit or run.method.step):
+    if run.method.takes_short_steps and (run.exceeded_limit or run.method.step):
         second = second if race.has_named_rivals else "size"
     ideas = [idea_of(each, ticks) for each in (runs if race.has_named_rivals else runs[:1])]
     if views := _idea_views(runs, ideas):
@@ -187,7 +186,7 @@ def _sweep_view(run: DescentRun, sweep: StepSweep, color: str) -> View:
         marks.append(Point(np.array([share / beta, y.high]), "theory", f"{share}/β", "none"))
     own = np.array([run.size, np.clip(sweep.gaps[-1], y.low, y.high)])
     marks.append(Line(np.c_[sweep.sizes, sweep.gaps][:-1], color))
-    if isinstance(run.method, ShortStepMethod):
+    if run.method.takes_short_steps:
         marks.append(Point(own, color, "η", "ring", 6))
     title = f"Gradient descent's gap after {sweep.count} steps"
     return View(title, marks, y, Axis("η", 0, 1.03 * sweep.sizes.max()))

@@ -81,7 +81,10 @@ class RaceOutcome(Outcome):
 
     def _row(self, run: EntrantRun) -> list[str]:
         analysis, optimum = run.analysis, self.standings.optimum
-        row = [f"**{literal(run.name)}** with {literal(analysis.game.theta_player.name)}"]
+        partner = analysis.game.theta_player.name
+        row = [f"**{literal(run.name)}**"]
+        if partner not in run.name:
+            row[0] += f" with {literal(partner)}"
         cost = arrival(analysis)
         row += [f"{cost.round:,}", f"{cost.calls:,}"] if cost else ["not yet", ""]
         for solution in (analysis.solutions.last, analysis.solutions.shrunk):

@@ -189,3 +189,17 @@ def test_a_faulty_generator_is_told_where_it_failed(method, words, monkeypatch):
     with pytest.raises(pltool.PltoolError, match=r"^method: ") as caught:
         run(method)
     assert [each for each in words if each not in str(caught.value)] == []
+
+
+def test_a_rival_that_fails_is_named_by_its_place():
+    def short(x, oracle):
+        yield x
+
+    with pytest.raises(pltool.PltoolError, match=r"^rivals\.1: short stopped .* in step 2"):
+        run(plain, rivals=[heavy_ball, short])
+
+
+def test_twins_are_named_by_the_settings_that_partial_fixed():
+    summary = run(heavy_ball, rivals=[plain, partial(plain, size=0.2)]).summary
+    assert "With plain it is" in summary["message"]
+    assert "With plain (size = 0.2) it is" in summary["message"]
