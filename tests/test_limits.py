@@ -15,6 +15,7 @@ from pltool._engine.fairness import rules, training
 from pltool._engine.formula import declarations, names, source
 from pltool._engine.formula.relations import MAX_CONSTRAINTS
 from pltool._engine.game.loop import MAX_MATRIX_ENTRIES
+from pltool._engine.objectives.table_fit import MAX_FITTED_ROWS
 from pltool._engine.tracking.run import MAX_BUDGET
 from pltool._experiment import load
 from pltool._experiment.files import MAX_FILE_BYTES, decode
@@ -61,6 +62,7 @@ def test_the_manual_gives_the_limits_in_force():
         "Cells in a sheet": files.MAX_SHEET_CELLS,
         "Features": encoder.MAX_FEATURES,
         "Rows × features": encoder.MAX_MATRIX_CELLS,
+        "Rows in a fit by descent or SGD": MAX_FITTED_ROWS,
         "Groups in a column": groups.MAX_GROUPS,
         "Constraints that a rule makes": rules.MOST_CONSTRAINTS,
         "Megabytes in `model.json`": MAX_MODEL_BYTES / 1e6,
