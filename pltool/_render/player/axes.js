@@ -49,6 +49,10 @@ export function fitAxes(target, view, axes, spans, width, height) {
     const widest = Math.max(...ticks.map((tick) => textWidth(target, tick.text, TICK)), size);
     rect.left = Math.ceil(widest + 8);
     rect.width -= Math.ceil(rect.left + rightMargin(target, view, width));
+    // A name that is too long for the margin stands above the plot, where no field covers it.
+    const above = textWidth(target, axes.y.label) < rect.left - 4 ? 0 : Math.round(0.8 * size);
+    rect.top += above;
+    rect.height -= above;
   } else if (view.equal) {
     // Room for the labels of its topmost and lowest points.
     rect.top = Math.round(size);
@@ -123,8 +127,8 @@ export function drawAxes(plot, axes) {
     const underName = axes.y.label && nameFits && y < rect.top + 1.3 * size;
     if (!underName) drawText(plot, tick.text, rect.left - 6, y, { ...TICK, align: 1 });
   }
-  const yName = nameFits ? AXIS_NAME : { ...AXIS_NAME, align: 0, halo: true };
-  drawText(plot, axes.y.label, rect.left + (nameFits ? -6 : 5), rect.top + 0.2 * size, yName);
+  if (nameFits) drawText(plot, axes.y.label, rect.left - 6, rect.top + 0.2 * size, AXIS_NAME);
+  else drawText(plot, axes.y.label, rect.left, rect.top - 0.7 * size, { ...AXIS_NAME, align: 0 });
 
   const nameEnd = Math.min(
     right + (labelsInMargin(view) ? textWidth(plot, axes.x.label) + size : 0),
