@@ -371,3 +371,11 @@ def test_a_method_draws_its_idea_afresh_at_each_step(preset, panel, label):
     rows = (mark.at if hasattr(mark, "at") else mark.points).rows
     assert len(rows) == made.steps + 1
     assert np.isfinite(rows).sum() > 2
+
+
+def test_mirror_descents_usual_step_is_not_set_by_a_corner_that_it_never_nears():
+    objective = {"kind": "typed", "formula": "-ln(x + 2y + 0.5z) - ln(2x + 0.3y + z)"}
+    keys = {"objective": objective, "method": {"kind": "mirror"}, "steps": 30}
+    gaps = pltool.run({"lab": "descent", **keys}).trace["gap"]
+    assert gaps.is_monotonic_decreasing
+    assert gaps.iloc[-1] < gaps[0] / 10

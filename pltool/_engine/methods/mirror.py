@@ -22,6 +22,7 @@ from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import Drawing, Guarantee, Method, convexity_alone
 from pltool._engine.objectives.properties import FunctionProperties
+from pltool._engine.objectives.second_order import is_quadratic, sharpness
 from pltool._engine.theory.check import Claim
 
 
@@ -34,7 +35,7 @@ class Mirror(Method):
     step: float | None = parameter(
         None,
         "Step η",
-        "Left out, it is 1/β if the function has a β, and otherwise is set by the first gradient.",
+        "Left out, it suits the curvature on the way to the minimizer, or else the first gradient.",
         least=1e-12,
         most=1e9,
         slider=(0.01, 10),
@@ -53,9 +54,7 @@ class Mirror(Method):
             point = landing
 
     def step_size(self, properties: FunctionProperties) -> float:
-        if self.step or not properties.not_smooth:
-            return self.step or 1 / properties.constants.beta.value
-        return 0.25 / (float(np.abs(properties.objective.gradient(properties.start)).max()) or 1.0)
+        return self.step or _usual_step(properties)
 
     def default_domain(self, usual: AnyDomain, dimension: int) -> AnyDomain:
         return Simplex()
@@ -94,6 +93,17 @@ class Mirror(Method):
         lengths = np.r_[0, np.geomspace(0.05, 6, 24)][:, None]
         weights = run.origins[:, None] * np.exp(-lengths * losses[:, None])
         return [Drawing(weights / weights.sum(axis=-1, keepdims=True), "longer steps")]
+
+
+def _usual_step(f: FunctionProperties) -> float:
+    if f.not_smooth:
+        return 0.25 / (float(np.abs(f.objective.gradient(f.start)).max()) or 1.0)
+    beta = f.constants.beta.value
+    if f.given.beta or is_quadratic(f.objective):
+        return 1 / beta
+    # β is often set by a corner that the run never nears.
+    met = sharpness(f.objective, np.linspace(f.start, f.minimizer, 9)).max()
+    return 1 / float(np.fmin(np.maximum(met, beta / 50), beta))
 
 
 RATE = Claim(
