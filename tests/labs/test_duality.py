@@ -248,3 +248,13 @@ def test_under_an_equality_the_feasible_segment_is_drawn():
     x, y = next(mark.points for mark in marks if getattr(mark, "color", "") == "feasible").T
     assert x + y == pytest.approx(2)
     assert (x.min(), x.max()) == pytest.approx((1, 1.5), abs=0.03)
+
+
+@pytest.mark.thorough
+def test_a_convex_problem_without_slaters_condition_may_have_a_gap():
+    """Exercise 5.21 of Boyd and Vandenberghe, whose y > 0 is its domain."""
+    problem = {"kind": "typed", "minimize": "e^-x", "subject_to": ["x^2/y <= 0, y > 0"]}
+    summary = pltool.run({"lab": "duality", "problem": problem}).summary
+    assert (summary["primal"]["value"], summary["dual"]["value"]) == pytest.approx((1, 0), abs=1e-6)
+    assert len(summary["held"]["multipliers"]) == 1
+    assert np.abs(summary["primal"]["point"]).max() < 5

@@ -43,13 +43,16 @@ _ROUND_SIZES = np.array([1, 1.5, 2, 3, 4, 5, 6, 8, 10])
 def analyse(
     statement: Statement, domain: Domain, start: Vector, keeps_signs: bool | None
 ) -> "Analysis":
-    """Kept, since a drag of λ asks again and again. With None, a convex problem keeps its signs."""
+    """Kept, since a drag of λ asks again and again.
+
+    With None, signs are kept if that changes no d*, or if they may say where the formulas exist.
+    """
     problem = statement.on(domain, domain.project(np.array(start, dtype=float)))
     relaxation = Relaxation(problem, links_of(statement, problem), bool(keeps_signs))
-    if keeps_signs is None and relaxation.signs and relaxation.convex:
-        return analyse(statement, domain, start, True)
     if keeps_signs is None:
-        return analyse(statement, domain, start, False)
+        guarded = relaxation.model and relaxation.model.guards
+        keeps = relaxation.signs and (guarded or relaxation.convex)
+        return analyse(statement, domain, start, bool(keeps))
     parameters = dict(statement.parameters) if isinstance(statement, TypedProblem) else {}
     return Analysis(relaxation, solve_primal(relaxation), parameters)
 
@@ -62,12 +65,12 @@ class Analysis:
 
     @cached_property
     def function(self) -> DualFunction:
-        """Framed round the best mixture too, where that beats the optimum."""
+        """Framed round the best mixture too, where that beats the optimum and is not far off."""
         first, mixture = self._first_function, self.dual.mixture
         if (
             mixture is None
             or self.gap == 0
-            or np.abs(mixture.points).max() > 1e3 * np.abs(first.frame).max()
+            or np.abs(mixture.points).max() > 20 * np.abs(first.frame).max()
         ):
             return first
         landmarks = np.vstack([first.landmarks, mixture.points])

@@ -124,6 +124,7 @@ def span_of(function: DualFunction, index: int) -> tuple[float, float]:
     marked = relaxation.values(function.landmarks)[:, 1 + index]
     framed, marked = (np.r_[0, each[np.abs(each) < 1e30]] for each in (framed, marked))
     least, most = float(framed.min()), float(framed.max())
+    marked[np.abs(marked) < 1e-9 * (most - least)] = 0
     reach = max(1.3 * np.abs(marked).max(), min(-least, most)) or (most - least) / 2 or 1.0
     return max(least, -reach), min(most, reach) if most > 0 else reach / 2
 

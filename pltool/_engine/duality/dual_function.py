@@ -69,6 +69,10 @@ class DualFunction:
             parts.append(samples(domain, bounds, 31))
         else:
             parts += [self._zoomed(zoom, 15) for zoom in _ZOOMS]
+            if self.relaxation.has_quotient:
+                # It may be small only where one coordinate is far larger than another.
+                powers = np.random.default_rng(0).uniform(-6, 6, (400, dimension))
+                parts.append(domain.project(self._reach * np.sign(powers) * 10 ** np.abs(powers)))
         return self._defined(np.vstack(parts))
 
     @cached_property

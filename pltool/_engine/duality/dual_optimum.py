@@ -92,13 +92,21 @@ def _by_cutting_planes(function: DualFunction) -> DualOptimum:
             if radius == _RADII[-1]:
                 return DualOptimum(-np.inf, None, False, "search")
             continue
-        reached.append(value)
+        reached.append((multipliers, value))
         if np.abs(multipliers / planes.unit_multipliers).max(initial=0) < 0.5 * radius:
             return _confirmed(function, multipliers, value, mixture)
-    rises = np.diff(reached)
+    rises = np.diff([value for _, value in reached])
     if len(rises) == 2 and rises[1] > max(rises[0], 1e-6 * planes.units[0]):
         return DualOptimum(np.inf, None, _rises_for_ever(function, multipliers), "search")
-    return DualOptimum(value, None, False, "search")
+    # At such prices a search may miss the minimum of L, which the prover's witness then shows.
+    slack = 1e-3 * planes.units[0]
+    if function.at(multipliers).value >= value - slack:
+        return DualOptimum(value, None, False, "search")
+    free, modest = function.at(0 * multipliers), function.at(reached[0][0])
+    best = modest if modest.value > free.value + slack else free
+    return DualOptimum(
+        best.value, None if best.point is None else best.multipliers, False, "search"
+    )
 
 
 def _confirmed(

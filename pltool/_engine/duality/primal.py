@@ -7,6 +7,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.duality.relaxation import Relaxation
 from pltool._engine.numerics.polyhedron import nearest_point
+from pltool._engine.problems import Problem
 from pltool._engine.proof.algebra import degree
 from pltool._engine.proof.interior import prove_room
 from pltool._engine.proof.interval import Flags
@@ -38,7 +39,19 @@ def solve_primal(relaxation: Relaxation) -> Primal:
     reference = find_reference(problem, hints, hints, proof)
     if reference.point is None:
         return Primal(-np.inf if reference.unbounded_below else np.inf, None, False, proof)
-    return Primal(reference.point.objective, reference.point.points[0], False, proof)
+    point = _nearer_the_start(problem, reference.point.points[0])
+    return Primal(reference.point.objective, point, False, proof)
+
+
+def _nearer_the_start(problem: Problem, point: Array) -> Array:
+    """A search may drift far along a line of optima, and the picture is framed round its end."""
+    allowed = problem.functions.values(point)
+    allowed[1:] = np.maximum(allowed[1:], 1e-14)
+    for trial in np.eye(len(point), dtype=bool):
+        moved = np.where(trial, problem.start, point)
+        if problem.domain.contains(moved) and np.all(problem.functions.values(moved) <= allowed):
+            point = moved
+    return point
 
 
 @dataclass(frozen=True)

@@ -110,6 +110,10 @@ class Relaxation:
             return False
         return all(map(is_smooth, formulas.expressions))
 
+    @property
+    def has_quotient(self) -> bool:
+        return bool(self.model and any(each.must_be == "nonzero" for each in self.model.guards))
+
     def values(self, points: Array) -> Array:
         """Of the objective and the priced constraints."""
         return self.problem.functions.values(points)[..., self.rows]

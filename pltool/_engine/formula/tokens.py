@@ -105,9 +105,9 @@ def _dot_product(source: Source, scope: Scope, match: re.Match[str]) -> Iterator
     left = ["1"] * len(right) if match["left"] == "1" else scope.vectors.get(match["left"], [])
     if not left or len(left) != len(right):
         raise source.error(match.start(), _ONLY_DOT_PRODUCTS)
-    texts = [text for a, b in zip(left, right, strict=True) for text in ("+", a, "*", b)]
-    kinds = {"(": "open", ")": "close", "+": "+", "*": "*", "1": "number"}
-    for text in ("(", *texts[1:], ")"):
+    terms = (b if a == "1" else f"{a} * {b}" for a, b in zip(left, right, strict=True))
+    kinds = {"(": "open", ")": "close", "+": "+", "*": "*"}
+    for text in f"( {' + '.join(terms)} )".split():
         yield Token(kinds.get(text, "variable"), text, *match.span())
 
 

@@ -11,6 +11,7 @@ from pltool._labs.common.prose import literal, math, table
 from pltool._labs.common.statement import goal_markdown
 from pltool._labs.duality.words import Words
 from pltool._scene import format_number
+from pltool._scene.text import label_of
 
 _REASONS = {
     "weak duality": "by weak duality",
@@ -64,15 +65,8 @@ def _problem(words: Words) -> str:
                 "too, and lowering a right side may have another rate than raising it."
             )
     rows = table(list(columns), zip(*columns.values(), strict=True))
-    if parameters := found.parameters:
-        parts.insert(
-            0,
-            literal(
-                "Here "
-                + ", ".join(f"{name} = {value:g}" for name, value in parameters.items())
-                + "."
-            ),
-        )
+    if settings := [f"{label_of(name)} = {at:g}" for name, at in found.parameters.items()]:
+        parts.insert(0, literal(f"Here {', '.join(settings)}."))
     return f"{goal_markdown(found.problem)}.\n\n{rows}\n\n{' '.join(parts)}"
 
 
@@ -133,7 +127,7 @@ def _bracketed(value: float) -> str:
 
 
 def _vector(vector: Array) -> str:
-    clean = np.where(np.abs(vector) < 1e-7 * np.abs(vector).max(), 0, vector)
+    clean = np.where(np.abs(vector) < max(1e-7 * np.abs(vector).max(), 1e-12), 0, vector)
     return f"({', '.join(map(format_number, clean))})"
 
 

@@ -21,7 +21,11 @@ _MOST_ARROWS = 4
 def problem_views(words: Words, shapes: tuple[AnyShape, ...], axes: tuple[int, int]) -> list[View]:
     found, problem = words.found, words.found.problem
     through = problem.start if found.primal.point is None else found.primal.point
-    plane = Plane(problem.domain, found.frame, through, axes, problem.names)
+    low, high = found.frame
+    if found.kkt and problem.dimension > 1:  # with room for the gradients' arrows
+        room = 2.2 * _ARROW_SHARE * (high - low).max()
+        low, high = np.minimum(low, through - room), np.maximum(high, through + room)
+    plane = Plane(problem.domain, (low, high), through, axes, problem.names)
     if plane.dimension == 1:
         return _curve_views(words, plane)
     links = found.links
@@ -76,7 +80,7 @@ def _feasible_curve(words: Words, plane: Plane) -> list[Mark]:
     met = np.all(values[:, [link.row for link in links if not link.equality]] <= 0, axis=1)
     met &= norm(problem.domain.project(points) - points) == 0
     met &= np.abs(values[:, rows[0]]) < 0.1 * np.nanmedian(np.abs(levels))  # and not a pole
-    return [Line(plane.flat(points[met]), "feasible", width=0, dots=5)] if met.any() else []
+    return [Line(plane.flat(points[met]), "feasible", width=0, dots=6)] if met.any() else []
 
 
 def _unjoined(path: Array, plane: Plane) -> Array:
@@ -113,7 +117,7 @@ def _cone(words: Words, kkt: KktPoint, plane: Plane) -> list[Mark]:
     normals = []
     for index in np.flatnonzero(kkt.active):
         link, normal = words.found.links[index], plane.flat(kkt.normals[index])
-        if not 0 < norm(normal) < np.inf:
+        if not 1e-12 < norm(normal) < np.inf:
             continue
         against = kkt.multipliers[index] < 0
         normals.append((-normal if against else normal) / norm(normal))

@@ -10,6 +10,7 @@ from pltool._engine.duality.links import Link
 from pltool._labs.duality.marks import bands, label, padded_axis, share_of, straight
 from pltool._labs.duality.words import Words
 from pltool._scene import Axis, Line, Mark, Moving, Point, View, format_number
+from pltool._scene.text import label_of
 
 
 def values_view(words: Words, focus: Focus) -> View:
@@ -32,6 +33,11 @@ def values_view(words: Words, focus: Focus) -> View:
     y = padded_axis("f" if alone else "", bulk, known, below=0.2, above=0.2)
     marks = bands(np.array([x.low, 0]), np.array([not link.equality] * 2), y, "feasible", "")
     marks.append(Line(np.array([[0, y.low], [0, y.high]]), "muted", width=1))
+    title = f"All values of ({x.label}, {'f' if alone else 'the rest of L'})"
+    if not alone and not np.isfinite(sweep.values).any():
+        # The set may have no edge at all, and a search for one would draw where it gave up.
+        text = f"q = {words.endless}: no line supports them"
+        return View(title, [*marks, label(share_of(x, 0.05), share_of(y, 0.5), text, "ink")], y, x)
     if upper is not None:
         far = 10 * (y.high - y.low)
         region = np.vstack([lower, upper[::-1] * [1, sign]])
@@ -55,14 +61,13 @@ def values_view(words: Words, focus: Focus) -> View:
         Point(Moving(placed(sweep.points)), "theta", size=4.5),
         Point(Moving(np.c_[0 * heights, heights]), "theta", "q", "ring", 4),
     ]
-    height = "f" if alone else "the rest of L"
-    return View(f"All values of ({x.label}, {height})", marks, y, x)
+    return View(title, marks, y, x)
 
 
 def _right_side(link: Link, parameters: Mapping[str, float]) -> tuple[float, str]:
     """Its value and its name. One that is a formula is drawn by what is added to it."""
     if link.right_side in parameters:
-        return parameters[link.right_side], link.right_side
+        return parameters[link.right_side], label_of(link.right_side)
     try:
         return float(link.right_side), "right side"
     except ValueError:
