@@ -1,6 +1,5 @@
-"""One package for each lab. Each names its experiment class `EXPERIMENT`, and is found by that."""
+"""One package for each lab. Each names its experiment class `EXPERIMENT`."""
 
-import pkgutil
 from importlib import import_module
 
 import numpy as np
@@ -8,14 +7,18 @@ import numpy as np
 from pltool._engine.core.progress import Progress, silent
 from pltool._labs.common.lab import Experiment, Outcome
 
+COURSE = {
+    "Going downhill": ("descent", "landscape", "sgd"),
+    "Constraints": ("projection", "duality", "race"),
+    "Two players": ("regret", "game", "tracking", "fairness"),
+}
+"""The labs in the order of a course, by its parts."""
 
-def _find_labs() -> dict[str, type[Experiment]]:
-    names = [module.name for module in pkgutil.iter_modules(__path__) if module.name != "common"]
-    labs = {name: import_module(f"{__name__}.{name}").EXPERIMENT for name in names}
-    return dict(sorted(labs.items(), key=lambda lab: lab[1].place))
-
-
-LABS = _find_labs()
+LABS: dict[str, type[Experiment]] = {
+    name: import_module(f"{__name__}.{name}").EXPERIMENT
+    for names in COURSE.values()
+    for name in names
+}
 
 
 def outcome_of(experiment: Experiment, progress: Progress = silent) -> Outcome:

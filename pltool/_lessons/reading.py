@@ -57,7 +57,7 @@ def slug_of(path: Path) -> str:
 
 
 def is_built_in(file: Path | str) -> bool:
-    return Path(file).parent == ASSETS / "lessons"
+    return Path(file).parent in (ASSETS / "lessons", ASSETS)
 
 
 def read_lesson(path: Path, slug: str | None = None) -> Lesson:

@@ -78,7 +78,7 @@ def _step_html(step: Step, with_solution: bool) -> str:
     asked = f"{opening}{stage}<aside>{words.question(question)}{ways}</aside>"
     if not with_solution:
         return asked
-    outcome = f"<p><strong>{answer}</strong></p>{words.paragraphs(step.closing)}{_figure(run)}"
+    outcome = f"<p><strong>{answer}</strong></p>{words.closing(step)}{_figure(run)}"
     return asked + _folded("Show what happens", outcome)
 
 
@@ -87,7 +87,7 @@ def _solution(step: Step, challenge: Challenge) -> str:
     settings = ", ".join(
         f"{path} = {format_value(value)}" for path, value in challenge.solution.items()
     )
-    closing = Typesetter(embedded, solved.quantities).paragraphs(step.closing)
+    closing = Typesetter(embedded, solved.quantities).closing(step)
     figure = player_html(encode(with_controls(solved.scene, ())), Playback())
     return _folded("Show a solution", f"<p>{escape(settings)}</p>{closing}{figure}")
 

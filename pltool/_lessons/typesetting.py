@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pltool._engine.core.errors import PltoolError
+from pltool._lessons.definitions import with_definitions
 from pltool._lessons.lesson import Challenge, Estimate, Lesson, Prediction, Prose, Step
 from pltool._lessons.pictures import picture_file
 from pltool._lessons.quantities import Quantities
+from pltool._lessons.reading import is_built_in
 from pltool._render.markup import to_html
 
 
@@ -34,13 +36,23 @@ class Typesetter:
         return self.line(Prose(part.title, part.place))
 
     def opening(self, step: Step) -> str:
-        return f"<h2>{self.title(step)}</h2>{self.paragraphs(step.opening)}"
+        return f"<h2>{self.title(step)}</h2>{self._defined(step, step.opening)}"
+
+    def closing(self, step: Step, lead: str = "") -> str:
+        return self._defined(step, step.closing, lead, earlier=self.paragraphs(step.opening))
 
     def question(self, prediction: Prediction | Estimate) -> str:
         return self.paragraphs(prediction.question, "Predict.")
 
     def goals(self, challenge: Challenge) -> list[str]:
         return [self.line(words) for words in challenge.wordings]
+
+    def _defined(self, step: Step, prose: Prose, lead: str = "", earlier: str = "") -> str:
+        """A teacher may use the glossary's words in other senses, so their text is left alone."""
+        html = self.paragraphs(prose, lead)
+        if not (step.data and is_built_in(prose.place.file)):
+            return html
+        return with_definitions(html, step.data["lab"], str(prose.place.line), earlier)
 
     def _html(self, prose: Prose, inline: bool) -> str:
         def locate(address: str) -> str:

@@ -23,7 +23,7 @@ def component(name: str) -> Callable[..., Any]:
 
 @cache
 def lesson_styles() -> str:
-    sheets = PLAYER / "prose.css", ASSETS / "lessons.css"
+    sheets = PLAYER / "prose.css", ASSETS / "lessons.css", ASSETS / "home.css"
     return f"<style>{''.join(sheet.read_text('utf-8') for sheet in sheets)}</style>"
 
 

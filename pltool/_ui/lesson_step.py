@@ -115,7 +115,7 @@ def show_step(step: Step, work: StepWork, with_solution: bool) -> None:
                 asked, take = _prediction(question, own_words, work.guess, changed), work.choose
             else:
                 asked, take = _estimate(question, visit.own_run, work, changed), work.estimate
-            closing = "" if guessing else typesetter.paragraphs(step.closing)
+            closing = "" if guessing else typesetter.closing(step)
             show_html(asked + closing, f"prediction:{state.name}", take)
         _show_controls(state, () if guessing else state.display.controls or ())
         if isinstance(question, Challenge):
@@ -209,9 +209,7 @@ def _challenge(
     )
     ending = '<button value="solution">Show a solution</button>' if with_solution else ""
     if all(met):
-        ending = (
-            f'<div class="solved" role="status">{words.paragraphs(step.closing, "Solved.")}</div>'
-        )
+        ending = f'<div class="solved" role="status">{words.closing(step, "Solved.")}</div>'
     return f'<aside><p><strong>Goals</strong></p><ul class="goals">{goals}</ul>{ending}</aside>'
 
 

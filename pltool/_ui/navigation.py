@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
-from pltool._labs import LABS
+from pltool._labs import COURSE, LABS
 from pltool._paths import ASSETS, SITE
 from pltool._serving.tuning import tune_process
 
@@ -29,10 +29,11 @@ def navigate() -> Any:
     MultiPartParser.spool_max_size = 0  # or an upload above 1 MB would pass through a file on disk
     st.session_state[_NAVIGATED] = True
     st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
-    pages = [st.Page(page_file("home"), title="pltool", default=True)]
-    pages += [st.Page(page_file(name), title=lab.title) for name, lab in LABS.items()]
-    pages.append(st.Page(page_file("lessons"), title="Lessons"))
-    return st.navigation(pages, position="top")
+    home = st.Page(page_file("home"), title="pltool", default=True)
+    pages = {"": [home, st.Page(page_file("lessons"), title="Lessons")]}
+    for part, names in COURSE.items():
+        pages[part] = [st.Page(page_file(name), title=LABS[name].title) for name in names]
+    return st.navigation(pages, position="top", expanded=True)
 
 
 def begin_page() -> None:

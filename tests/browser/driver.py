@@ -10,6 +10,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from pltool._labs import COURSE, LABS
+
 CHROMIUM = os.environ.get("PLTOOL_CHROMIUM") or next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
@@ -65,7 +67,7 @@ class Visitor:
         self.page = page or browser.new_page(**options)
         self.page.set_viewport_size({"width": width, "height": height})
         self.page.emulate_media(reduced_motion="no-preference" if moving else "reduce")
-        self.player = self.page.get_by_test_id("pltool-player")
+        self.player = self.page.get_by_test_id("pltool-player").first
         self.errors, self.requests = [], []
         self._listeners = {
             "pageerror": lambda error: self.errors.append(error),
@@ -110,6 +112,12 @@ class Visitor:
         """Until the address bar's link passes a test, and the page has caught up with it."""
         self.page.wait_for_url(lambda link: bool(holds(link)), wait_until="commit")
         self.settle()
+
+    def go_to(self, lab):
+        """By the navigation bar."""
+        part = next(part for part, names in COURSE.items() if lab in names)
+        self.page.get_by_test_id("stTopNavSection").filter(has_text=part).last.click()
+        self.page.get_by_role("link", name=LABS[lab].title, exact=True).click()
 
     def nudge(self, label, key="ArrowRight"):
         self.page.get_by_role("slider", name=label).press(key)

@@ -54,9 +54,9 @@ def test_an_upload_belongs_to_its_visitor(visitor, browser, address):
     other.page.close()
 
     run = visitor.state("run")
-    page.get_by_role("link", name="Tracking").click()
+    visitor.go_to("tracking")
     expect(page.get_by_role("heading", name="Tracking a drifting")).to_be_visible()
-    page.get_by_role("link", name="Fairness").click()
+    visitor.go_to("fairness")
     expect(page.get_by_text("mine.csv: 400 rows")).to_be_visible()
     expect(visitor.player).to_have_attribute("data-run", run)
     with visitor.new_run():

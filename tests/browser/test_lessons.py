@@ -184,7 +184,7 @@ def test_the_static_site_plays_with_no_server(browser, own_lesson, tmp_path):
     page = visitor.page
     page.goto((tmp_path / "site" / "index.html").as_uri())
     expect(page.get_by_text("its settings are fixed")).to_be_visible()
-    expect(page.get_by_role("link")).to_have_count(9)
+    expect(page.get_by_role("link")).to_have_count(12)
 
     page.get_by_role("link", name="When a theorem does not apply").click()
     expect(page.get_by_text("The step size uses only")).to_be_hidden()

@@ -14,7 +14,7 @@ def test_a_deep_link_as_a_plain_streamlit_servers_first_request(browser, tab):
     command = sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"
     with serving((*command, "--server.address=127.0.0.1", "--server.port")) as address:
         visitor = Visitor(browser, address, page=tab).open(link_to(load("flip")))
-        expect(visitor.page.get_by_role("link", name="Game")).to_be_visible()
+        expect(visitor.page.get_by_role("link", name="Lessons")).to_be_visible()
         assert visitor.state("frames") == "30"
         assert shown(visitor) == load("flip")
         visitor.leave()
@@ -27,9 +27,9 @@ def test_a_change_outlives_another_page_and_a_reload(visitor):
     run, link = visitor.state("run"), visitor.page.url
     assert shown(visitor).problem.beta == 10
     with visitor.new_run():
-        visitor.page.get_by_role("link", name="Tracking").click()
+        visitor.go_to("tracking")
     expect(alert(visitor)).to_have_count(0)
-    visitor.page.get_by_role("link", name="Game").click()
+    visitor.go_to("game")
     expect(visitor.player).to_have_attribute("data-run", run)
     expect(visitor.page).to_have_url(link)
     visitor.page.reload()  # a new session, which has only the link to go by

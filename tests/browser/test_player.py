@@ -39,9 +39,9 @@ def test_a_lab_draws_every_view_and_fits_a_laptop(visitor, lab):
 
 
 def test_it_plays_on_opening_unless_motion_is_reduced(visitor):
-    assert visitor.open("/").state("playing") == "false"
+    assert visitor.open("/game").state("playing") == "false"
     visitor.page.emulate_media(reduced_motion="no-preference")
-    visitor.open("/")
+    visitor.open("/game")
     expect(visitor.player).not_to_have_attribute("data-frame", visitor.state("frame"))
     visitor.player.get_by_role("button", name="Pause").click()
     expect(visitor.player).to_have_attribute("data-playing", "false")

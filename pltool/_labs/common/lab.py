@@ -63,8 +63,6 @@ class Experiment(ABC):
     title: ClassVar[str]
     """Short enough for the navigation bar."""
     about: ClassVar[str]
-    place: ClassVar[int]
-    """Among the labs, in menus and lists."""
 
     version: int = 1
     """The version in which this lab's keys last changed their meaning."""

@@ -34,8 +34,7 @@ from pltool._labs.descent.outcome import compare_methods
 @component
 class Descent(FunctionExperiment):
     title: ClassVar[str] = "Descent"
-    about: ClassVar[str] = "From gradient descent to Newton and Frank–Wolfe, under their bounds."
-    place: ClassVar[int] = 6
+    about: ClassVar[str] = "Ways of going downhill, each beside the speed that theory promises."
 
     lab: Literal["descent"] = "descent"
     objective: AnyObjective | AnyTableFit = parameter(

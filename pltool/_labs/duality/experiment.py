@@ -25,8 +25,7 @@ from pltool._labs.game.posing import ProblemExperiment
 @component
 class DualityExperiment(ProblemExperiment):
     title: ClassVar[str] = "Duality"
-    about: ClassVar[str] = "Set a constraint's price, and see the dual, KKT and sensitivity."
-    place: ClassVar[int] = 0
+    about: ClassVar[str] = "Set a constraint's price, and see what the constraint costs."
 
     lab: Literal["duality"] = "duality"
     problem: AnyProblem = parameter(

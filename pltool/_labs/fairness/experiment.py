@@ -40,8 +40,7 @@ class Evaluation:
 @component
 class Fairness(Experiment):
     title: ClassVar[str] = "Fairness"
-    about: ClassVar[str] = "The game makes a classifier meet the 80% rule, on your own table too."
-    place: ClassVar[int] = 8
+    about: ClassVar[str] = "The game holds a classifier to a rule of fairness, on your table too."
 
     version: int = 2
     lab: Literal["fairness"] = "fairness"

@@ -37,8 +37,7 @@ from pltool._labs.game.posing import ProblemExperiment
 @component
 class GameExperiment(ProblemExperiment):
     title: ClassVar[str] = "Game"
-    about: ClassVar[str] = "θ descends, λ weighs the constraints, and their mixture is the answer."
-    place: ClassVar[int] = 1
+    about: ClassVar[str] = "θ descends and λ weighs the constraints, on your own problem too."
 
     lab: Literal["game"] = "game"
     problem: AnyProblem = parameter(

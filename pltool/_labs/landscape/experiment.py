@@ -24,8 +24,7 @@ from pltool._labs.landscape.outcome import explore
 @component
 class Landscape(FunctionExperiment):
     title: ClassVar[str] = "Landscape"
-    about: ClassVar[str] = "What PL means, and how it differs from convexity."
-    place: ClassVar[int] = 4
+    about: ClassVar[str] = "Which shapes of ground let descent find the bottom quickly."
 
     lab: Literal["landscape"] = "landscape"
     objective: AnyObjective = parameter(

@@ -23,8 +23,7 @@ from pltool._labs.projection.scene import Topic
 @component
 class Projection(Experiment):
     title: ClassVar[str] = "Projection"
-    about: ClassVar[str] = "The nearest point of a set, and why convexity makes it behave."
-    place: ClassVar[int] = 5
+    about: ClassVar[str] = "The nearest feasible point, and when it behaves well."
 
     lab: Literal["projection"] = "projection"
     domain: AnyDomain | Circle = parameter(

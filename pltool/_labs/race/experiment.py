@@ -47,7 +47,6 @@ class Race(ProblemExperiment):
     about: ClassVar[str] = (
         "Up to four rules for λ on one problem: which oscillate, and which settle."
     )
-    place: ClassVar[int] = 1
 
     lab: Literal["race"] = "race"
     players: tuple[Entrant, ...] = parameter(

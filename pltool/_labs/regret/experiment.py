@@ -15,8 +15,7 @@ from pltool._labs.regret.outcome import regret_outcome
 @component
 class Regret(Experiment):
     title: ClassVar[str] = "Regret"
-    about: ClassVar[str] = "Two stock pickers, and the difference between external and swap regret."
-    place: ClassVar[int] = 3
+    about: ClassVar[str] = "Two investors learn from hindsight, in two different ways."
 
     lab: Literal["regret"] = "regret"
     payoffs: AnyMarket = parameter(

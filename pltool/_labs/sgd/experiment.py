@@ -31,8 +31,7 @@ MAX_NUMBERS = 12_000_000
 @component
 class Sgd(FunctionExperiment):
     title: ClassVar[str] = "SGD"
-    about: ClassVar[str] = "A cloud of noisy runs, and the bounds on its mean."
-    place: ClassVar[int] = 7
+    about: ClassVar[str] = "Descent with noisy gradients, as a whole cloud of runs."
 
     lab: Literal["sgd"] = "sgd"
     objective: AnyObjective | AnyTableFit = parameter(

@@ -33,8 +33,7 @@ from pltool._labs.tracking.scaling import Against
 @component
 class Tracking(FunctionExperiment):
     title: ClassVar[str] = "Tracking"
-    about: ClassVar[str] = "Warm starts keep θ within ε of a minimum that keeps moving."
-    place: ClassVar[int] = 2
+    about: ClassVar[str] = "θ keeps up with a minimum that never stops moving."
 
     lab: Literal["tracking"] = "tracking"
     objective: AnyObjective = parameter(Quadratic(), "Function", "What θ minimizes.", first=True)
