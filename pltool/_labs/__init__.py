@@ -8,9 +8,9 @@ from pltool._engine.core.progress import Progress, silent
 from pltool._labs.common.lab import Experiment, Outcome
 
 COURSE = {
-    "Going downhill": ("descent", "landscape", "sgd"),
+    "Downhill": ("descent", "landscape", "sgd"),
     "Constraints": ("projection", "duality", "race"),
-    "Two players": ("regret", "game", "tracking", "fairness"),
+    "Games": ("regret", "game", "tracking", "fairness"),
 }
 """The labs in the order of a course, by its parts."""
 

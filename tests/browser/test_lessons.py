@@ -158,7 +158,7 @@ def test_a_teachers_lesson_joins_the_list_and_a_mistake_names_its_line(browser, 
         visitor = Visitor(browser, address, page=tab)
         page = visitor.page
         page.goto(f"{address}/lessons")
-        page.get_by_role("button", name="10. On [0, 1)").click()
+        page.get_by_role("button", name="13. On [0, 1)").click()
         visitor.wait_for_picture()
         assert_text_stayed_text(page)
 

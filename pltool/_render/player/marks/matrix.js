@@ -13,7 +13,8 @@ import { frameOf } from "../wire.js";
 function gridOf({ labels }, plot) {
   const { rect } = plot;
   const size = fontSize(plot);
-  const [side, header, footer] = [1.9 * size, Math.max(0.2 * rect.height, 2.4 * size), 1.4 * size];
+  const side = Math.max(1.9, ...labels.map((label) => 0.7 * label.length)) * size;
+  const [header, footer] = [Math.max(0.2 * rect.height, 2.4 * size), 1.4 * size];
   const height = (rect.height - header - footer) / labels.length;
   const width = Math.min((rect.width - side - 2) / labels.length, 1.5 * height);
   const left = rect.left + side + (rect.width - side - width * labels.length) / 2;
