@@ -37,6 +37,7 @@ class Result:
         report = self._outcome.report
         checks = [
             {name: getattr(check, name) for name in ("name", "claim", "verdict", "reason")}
+            | {"bound": check.latex, "values": dict(check.values)}
             for check in report.checks
         ]
         with np.errstate(all="ignore"):

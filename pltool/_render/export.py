@@ -1,11 +1,14 @@
 """One run as an offline page."""
 
+from collections.abc import Sequence
 from html import escape
 
 import numpy as np
 
+from pltool._engine.theory.check import Check
 from pltool._labs.common.lab import Experiment, Outcome
-from pltool._labs.common.prose import literal, verdict_table
+from pltool._labs.common.prose import literal
+from pltool._labs.common.verdicts import fold_title, headline, split_checks, verdict_table
 from pltool._render.document import document, figure_html, player_html
 from pltool._render.markup import to_html
 from pltool._render.wire import Playback, encode
@@ -23,12 +26,22 @@ def run_page(experiment: Experiment, outcome: Outcome, toml: str, from_python: b
         scene, notes = encode(outcome.scene(experiment)), outcome.notes()
     sentences = " ".join(map(literal, [report.message, *report.warnings]))
     parts = [to_html(f"# {experiment.title}\n{sentences}"), player_html(scene, Playback())]
+    if report.checks:
+        parts.append(_verdicts(report.checks))
     for note in notes:
         parts.append(to_html(f"## {note.title}\n{note.markdown}"))
         parts.append(figure_html(note.figure) if note.figure else "")
-    if report.checks:
-        verdicts = to_html(f"## Verdicts\n{verdict_table(report.checks, '**{}**'.format)}")
-        parts.append(f'<section class="verdicts">{verdicts}</section>')
     about = f"{_FIXED} {_FROM_PYTHON}" if from_python else _FIXED
     parts.append(to_html(f"## The experiment\n{about}") + f"<pre>{escape(toml)}</pre>")
     return document(f"{experiment.title} · pltool", "\n".join(parts))
+
+
+def _verdicts(checks: Sequence[Check]) -> str:
+    broken, rest = split_checks(checks)
+    html = to_html(f"## Verdicts\n**{headline(checks)}**")
+    if broken:
+        html += f'<div class="violated">{to_html(verdict_table(broken, "**{}**".format))}</div>'
+    if rest:
+        rows = to_html(verdict_table(rest, "**{}**".format))
+        html += f"<details><summary>{fold_title(bool(broken))}</summary>{rows}</details>"
+    return f'<section class="verdicts">{html}</section>'

@@ -12,7 +12,7 @@ from pltool._experiment.display import SHOW
 from pltool._experiment.links import query_of
 from pltool._experiment.schema import Table, dump
 from pltool._labs.common.lab import Experiment, Report
-from pltool._labs.common.prose import verdict_table
+from pltool._labs.common.verdicts import split_checks, verdict_table
 from pltool._lessons.estimates import (
     accepts,
     answer_of,
@@ -143,7 +143,7 @@ def _show_controls(state: LabState, paths: Sequence[str]) -> None:
 
 
 def _show_violations(report: Report) -> None:
-    if broken := [check for check in report.checks if check.verdict == "violated"]:
+    if broken := split_checks(report.checks)[0]:
         with st.expander("Verdicts", type="compact"):
             st.container(key="verdicts").markdown(verdict_table(broken, str))
 

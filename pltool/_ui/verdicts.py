@@ -1,5 +1,6 @@
 """The words round the player: errors above it, and notes and verdicts below."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -7,10 +8,12 @@ from importlib import import_module
 
 import streamlit as st
 
+from pltool._engine.theory.check import Check
 from pltool._experiment.schema import dump
 from pltool._experiment.titles import with_titles
 from pltool._labs.common.lab import Report
-from pltool._labs.common.prose import literal, verdict_table
+from pltool._labs.common.prose import literal
+from pltool._labs.common.verdicts import fold_title, headline, split_checks, verdict_table
 from pltool._serving.showing import Shown
 from pltool._ui.lab_state import LabState
 
@@ -78,11 +81,28 @@ def show_findings(state: LabState, shown: Shown) -> None:
                 folder.plotly_chart(deepcopy(note.figure), key=f"chart:{note.title}")
     if report.status == "completed":
         st.markdown(f"### The result\n{literal(report.message)}", anchors=False)
+    if report.checks:
+        _show_verdicts(report.checks)
     notes = [note for note in shown.notes if note.figure is None]
     for first in range(0, len(notes), 2):
         pair = notes[first : first + 2]
         for column, note in zip(st.columns(len(pair), gap="large"), pair, strict=True):
             column.markdown(f"### {note.title}\n{note.markdown}", anchors=False)
-    if report.checks:
-        verdicts = verdict_table(report.checks, _BADGES.__getitem__)
-        st.container(key="verdicts").markdown(f"### Verdicts\n{verdicts}", anchors=False)
+
+
+def _show_verdicts(checks: Sequence[Check]) -> None:
+    broken, rest = split_checks(checks)
+    line = f"**{headline(checks)}**"
+    if broken:
+        line = f":red[✗ {line}]"
+    elif any(check.verdict == "holds" for check in rest):
+        line = f":green[✓] {line}"
+    with st.container(key="verdicts", gap="xsmall"):
+        st.markdown(f"### Verdicts\n{line}", anchors=False)
+        # It is there even when empty, so that the fold keeps its place and stays open.
+        with st.container(key="violated"):
+            if broken:
+                st.markdown(verdict_table(broken, _BADGES.__getitem__))
+        if rest:
+            with st.expander(fold_title(bool(broken)), type="compact"):
+                st.markdown(verdict_table(rest, _BADGES.__getitem__))

@@ -117,7 +117,7 @@ class Visitor:
         """By the navigation bar."""
         part = next(part for part, names in COURSE.items() if lab in names)
         self.page.get_by_test_id("stTopNavSection").filter(has_text=part).last.click()
-        self.page.get_by_role("link", name=LABS[lab].title, exact=True).click()
+        self.page.get_by_role("menuitem", name=LABS[lab].title, exact=True).click()
 
     def nudge(self, label, key="ArrowRight"):
         self.page.get_by_role("slider", name=label).press(key)

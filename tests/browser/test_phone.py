@@ -58,6 +58,7 @@ def test_a_lab_fits_and_its_settings_can_be_reached(phone, lab):
     phone.settle()
     if phone.state("frames") != "1":
         scrubs_by_touch(phone)
+    page.get_by_text("with the numbers").tap()
     expect(page.locator(".st-key-verdicts td").first).to_be_visible()
     parts = ".pl-panel, .pl-controls, .pl-caption, .st-key-verdicts td:not(:has(.katex))"
     assert not cut_off(page.locator(parts))
@@ -117,4 +118,5 @@ def test_verdicts_fit_in_a_lesson(phone):
 
 def test_verdicts_fit_in_an_offline_page(phone):
     phone.page.set_content(pltool.run("flip").to_html())
+    phone.page.get_by_text("with the numbers").tap()
     assert_verdicts_are_paragraphs(phone.page)

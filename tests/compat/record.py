@@ -10,6 +10,8 @@ from pltool._experiment.schema import dump
 from tests.compat.results import ANYTHING, broken, is_number, results
 
 _SENTENCES = {"message", "warnings", "reason"}
+# A formula may be reworded too, and its values are those of one round among ties.
+_OF_A_CHECK = {"bound", "values"}
 # Searches and linear programs choose among ties, which the last digit decides.
 _TIES = {"points", "weights", "best", "witness", "worst_point", "kkt_residual", "curve", "slsqp"}
 _OF_THE_WAY = {"calls", "mixture", "swap_regret", "theta_regret"}
@@ -31,7 +33,7 @@ def steady(value, others, tolerance):
     if isinstance(value, dict) and all(isinstance(other, dict) for other in others):
         return {
             name: ANYTHING
-            if name in _SENTENCES | _TIES
+            if name in _SENTENCES | _TIES or (name in _OF_A_CHECK and "verdict" in value)
             else steady(item, [other[name] for other in others], tolerance)
             for name, item in value.items()
             if all(name in other for other in others)

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from pltool._engine.core.arrays import norm
 from pltool._engine.core.text import format_point
 from pltool._engine.descent.run import DescentRun
 from pltool._engine.objectives.checks import check_pl, check_smoothness, estimation_allowance
 from pltool._engine.theory import landscape as claims
-from pltool._engine.theory.check import Check, Claim
+from pltool._engine.theory.check import Check, Claim, Symbols
 
-IN_DOMAIN = Claim("in the domain", "Every point is in the domain.", r"\theta_k \in \Theta")
+_DISTANCE = r"\|\theta_k - \Pi\theta_k\|"
+IN_DOMAIN = Claim("in the domain", "Every point is in the domain.", f"{_DISTANCE} = 0")
 
 
 def check_runs(run: DescentRun, rivals: Sequence[DescentRun]) -> list[Check]:
@@ -40,11 +42,15 @@ def _attributed(check: Check, name: str) -> Check:
 def _check_domain(run: DescentRun) -> Check:
     if run.properties.unconstrained:
         return IN_DOMAIN.not_applicable("The domain is the whole space.")
+    distances = norm(run.points - run.properties.domain.project(run.points))
+    values = {_DISTANCE: np.where(run.outside, distances, 0)}
     if not run.outside.any():
-        return IN_DOMAIN.judged("holds", f"All {len(run.points):,} points are.")
+        return IN_DOMAIN.judged("holds", f"All {len(run.points):,} points are.", values)
     step = int(run.outside.argmax())
     place = format_point(run.points[step])
-    return IN_DOMAIN.judged("violated", f"Step {step:,} lands outside it, at {place}.")
+    return IN_DOMAIN.judged(
+        "violated", f"Step {step:,} lands outside it, at {place}.", values, step
+    )
 
 
 def check_certificate(run: DescentRun) -> Check:
@@ -56,6 +62,12 @@ def check_certificate(run: DescentRun) -> Check:
     rounding = properties.rounding * max(properties.constants.kappa / 1000, 1)
     rounding += estimation_allowance(properties) * 1e-3 * run.gaps[0]
     bound[1:][run.gaps[2:] < rounding] = np.nan
+    values: Symbols = {
+        r"\mathrm{gap}^+": run.gaps[1:],
+        "D": run.promised,
+        r"\mu": properties.constants.mu.value,
+        r"\beta": 1 / run.size,
+    }
     return claims.CERTIFICATE.compare(
-        run.gaps[1:], bound, assuming=properties.constants, rounding=rounding, unit="step"
+        run.gaps[1:], bound, values, assuming=properties.constants, rounding=rounding, unit="step"
     )

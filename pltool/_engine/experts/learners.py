@@ -17,7 +17,7 @@ from pltool._engine.experts.online_gradient import (
 )
 from pltool._engine.game.lambda_players.hedge import HedgeState
 from pltool._engine.game.lambda_players.swap_regret import SwapState
-from pltool._engine.theory.check import Check
+from pltool._engine.theory.check import Check, Symbols
 from pltool._engine.theory.guarantee import SWAP_REGRET
 from pltool._engine.theory.regret import (
     EXTERNAL_REGRET,
@@ -27,6 +27,7 @@ from pltool._engine.theory.regret import (
     Regrets,
     best_step,
     regret_bound,
+    regret_symbols,
 )
 
 
@@ -38,6 +39,7 @@ class Learner:
     regrets: Regrets
     bound: Array | None
     """On the regret that this player is built to keep small."""
+    payoff_range: float
 
     @property
     def earnings(self) -> Array:
@@ -90,21 +92,32 @@ def play_experts(
         for name, state in states.items():
             weights[name][t], states[name] = held[name], state.paid(payoff)
     return [
-        Learner(name, begun[name][1], Regrets(weights[name], payoffs), begun[name][2])
+        Learner(
+            name,
+            begun[name][1],
+            Regrets(weights[name], payoffs),
+            begun[name][2],
+            market.payoff_range,
+        )
         for name in names
     ]
 
 
 def _own_check(learner: Learner, rounding: float) -> Check:
     regrets = learner.regrets
-    if learner.bound is None:
+    if learner.bound is None or learner.step is None:
         return LEADER_REGRET.not_applicable(
             f"Follow the leader promises nothing. It ends at {regrets.external[-1]:.4g} a round."
         )
+    rounds, count = regrets.weights.shape
+    values = regret_symbols(count, learner.step, learner.payoff_range, rounds)
+    claim, symbol, regret = EXTERNAL_REGRET, r"\text{external}", regrets.external
     if learner.key == "swap_regret":
-        return SWAP_REGRET.compare(regrets.swap, learner.bound, rounding=rounding)
-    claim = EXTERNAL_REGRET if learner.key == "hedge" else GRADIENT_REGRET
-    return claim.compare(regrets.external, learner.bound, rounding=rounding)
+        claim, symbol, regret = SWAP_REGRET, r"\rho", regrets.swap
+    elif learner.key == "online_gradient":
+        claim, steepest = GRADIENT_REGRET, gradient_bound(count, learner.payoff_range)
+        values = {"D": DIAMETER, "G": steepest, "T": values["T"]}
+    return claim.compare(regret, learner.bound, {symbol: regret, **values}, rounding=rounding)
 
 
 def check_regrets(learners: Sequence[Learner]) -> list[Check]:
@@ -125,6 +138,15 @@ def check_regrets(learners: Sequence[Learner]) -> list[Check]:
     lesser = np.concatenate([np.maximum(each.external, each.internal) for each in regrets])
     swaps = np.concatenate([each.swap for each in regrets])
     multiple = np.concatenate([each.weights.shape[1] * each.internal for each in regrets])
-    broken = np.any(lesser > swaps + rounding) or np.any(swaps > multiple + rounding)
-    reason = "It fails in some round." if broken else "For both players, in every round."
-    return [*checks, ORDERING.judged("violated" if broken else "holds", reason)]
+    broken = np.flatnonzero((lesser > swaps + rounding) | (swaps > multiple + rounding))
+    values: Symbols = {
+        **{
+            rf"\text{{{name}}}": np.concatenate([each.series[name] for each in learners])
+            for name in ("external", "internal", "swap")
+        },
+        "n": regrets[0].weights.shape[1],
+    }
+    if len(broken):
+        return [*checks, ORDERING.judged("violated", "It fails in some round.", values, broken[0])]
+    reason = "For both players, in every round. The values are the second player's last."
+    return [*checks, ORDERING.judged("holds", reason, values, at=-1)]

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import FieldError
 from pltool._engine.game.protocol import GameSetup, LambdaState, Respond
+from pltool._engine.theory.budget import CallBound
 
 
 class Player(ABC):
@@ -65,8 +66,8 @@ class LambdaPlayer(Player):
         """After each of these rounds."""
         return None
 
-    def regret_bound(self, setup: GameSetup, values: Array, radius: float) -> Array | None:
-        """On its regret against any fixed λ with ‖λ‖₁ ≤ R, after each of these rounds."""
+    def ascent_steps(self, setup: GameSetup) -> Array | None:
+        """Its step for each constraint, if it is plain projected ascent and has that regret."""
         return None
 
 
@@ -96,7 +97,7 @@ class ThetaPlayer(Player):
     def check(self, setup: GameSetup, rival: LambdaPlayer) -> None:
         """Raise a `FieldError` if it cannot play this game."""
 
-    def call_bound(self, setup: GameSetup, weights: Array, drift: float) -> Array | None:
+    def call_bound(self, setup: GameSetup, weights: Array, drift: float) -> CallBound | None:
         """On its gradient calls in each of these rounds, if no C_t exceeds `drift`."""
         return None
 

@@ -17,10 +17,17 @@ from pltool._engine.core.parameters import component
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
-from pltool._engine.methods.protocol import Drawing, Guarantee, Method, convexity_alone
+from pltool._engine.methods.protocol import (
+    GAP_0,
+    GAP_K,
+    Drawing,
+    Guarantee,
+    Method,
+    convexity_alone,
+)
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.second_order import has_kink
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 _SHORTEST, _LONGEST = 1e-300, 1e30
 _TRIALS_DRAWN = 4
@@ -57,15 +64,37 @@ class Backtracking(Method):
         f, sizes = run.properties, run.extras["size"]
         convex = np.r_[np.nan, run.distances[0] ** 2 / (2 * np.cumsum(sizes))]
         shares = 1 - f.constants.mu.value * np.minimum(sizes, 1 / f.constants.beta.value)
-        pl = run.gaps[0] * np.cumprod(np.r_[1, np.maximum(shares, 0)])
+        left = np.cumprod(np.r_[1, np.maximum(shares, 0)])
+        pl = run.gaps[0] * left
         not_convex = f.no_minimum or f.not_convex
         not_pl = f.no_minimum or f.not_smooth or f.not_pl
         assumed = convexity_alone(f)
+        of_convex: Symbols = {
+            GAP_K: run.gaps,
+            "r": run.distances[0],
+            r"\sum_{j<k}\eta_j": np.cumsum(np.r_[0, sizes]),
+        }
+        of_pl: Symbols = {
+            GAP_K: run.gaps,
+            GAP_0: run.gaps[0],
+            r"\mu": f.constants.mu.value,
+            r"\beta": f.constants.beta.value,
+            _PRODUCT: left,
+        }
         return [
             Guarantee(
-                CONVEX, run.gaps, convex, assumed, f.rounding, not_convex, ("gap", "Ση bound")
+                CONVEX,
+                run.gaps,
+                convex,
+                assumed,
+                f.rounding,
+                not_convex,
+                ("gap", "Ση bound"),
+                values=of_convex,
             ),
-            Guarantee(PL, run.gaps, pl, f.constants, f.rounding, not_pl, ("gap", "PL bound")),
+            Guarantee(
+                PL, run.gaps, pl, f.constants, f.rounding, not_pl, ("gap", "PL bound"), values=of_pl
+            ),
         ]
 
     def drawings(self, run: DescentHistory) -> list[Drawing]:
@@ -95,8 +124,9 @@ CONVEX = Claim(
     "On a convex function, backtracking's gap falls as its steps add up. It needs no β.",
     r"\mathrm{gap}_k \le r^2/(2\sum_{j<k}\eta_j)",
 )
+_PRODUCT = r"\prod_{j<k}(1 - \mu\min(\eta_j, 1/\beta))"
 PL = Claim(
     "backtracking PL rate",
     "On a PL function, each step of backtracking removes a share of the gap.",
-    r"\mathrm{gap}_k \le \mathrm{gap}_0\prod_{j<k}(1 - \mu\min(\eta_j, 1/\beta))",
+    r"\mathrm{gap}_k \le \mathrm{gap}_0" + _PRODUCT,
 )

@@ -18,9 +18,9 @@ from pltool._engine.domains import AnyDomain, Box, Domain
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
-from pltool._engine.methods.protocol import Drawing, Guarantee, Method, convexity_alone
+from pltool._engine.methods.protocol import GAP_K, Drawing, Guarantee, Method, convexity_alone
 from pltool._engine.objectives.properties import FunctionProperties
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 
 @component
@@ -50,19 +50,35 @@ class FrankWolfe(Method):
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         f = run.properties
-        scale = 2 * f.constants.beta.value * f.domain.diameter(len(f.start)) ** 2
-        rate = np.where(run.k > 0, scale / (run.k + 2), np.nan)
+        beta, diameter = f.constants.beta.value, f.domain.diameter(len(f.start))
+        rate = np.where(run.k > 0, 2 * beta * diameter**2 / (run.k + 2), np.nan)
         rounding = f.rounding + 1e-14 * float(
             np.max(norm(run.gradients) * norm(run.extras["vertex"]), initial=0)
         )
         not_convex, certified = f.no_minimum or f.not_convex, np.r_[duality_gaps(run), np.nan]
         unmet, drawn = f.not_smooth or not_convex, "⟨∇f, θ − s⟩"
+        of_gap = {GAP_K: run.gaps, r"\langle\nabla f, \theta_k - s_k\rangle": certified}
+        of_rate: Symbols = {GAP_K: run.gaps, r"\beta": beta, "D": diameter, "k": run.k}
         return [
             Guarantee(
-                GAP, run.gaps, certified, convexity_alone(f), rounding, not_convex, ("gap", drawn)
+                GAP,
+                run.gaps,
+                certified,
+                convexity_alone(f),
+                rounding,
+                not_convex,
+                ("gap", drawn),
+                values=of_gap,
             ),
             Guarantee(
-                RATE, run.gaps, rate, f.convex_constants, rounding, unmet, ("gap", "βD² bound")
+                RATE,
+                run.gaps,
+                rate,
+                f.convex_constants,
+                rounding,
+                unmet,
+                ("gap", "βD² bound"),
+                values=of_rate,
             ),
         ]
 

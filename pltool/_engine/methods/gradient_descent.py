@@ -21,16 +21,18 @@ from pltool._engine.core.parameters import component
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step, descend
-from pltool._engine.methods.protocol import Guarantee
+from pltool._engine.methods.protocol import DISTANCE_K, GAP_0, Guarantee
 from pltool._engine.methods.short_step import (
     ShortStepMethod,
+    beta_symbol,
+    kappa_symbol,
     short_step_guarantee,
     short_step_obstacle,
     step_parameter,
 )
 from pltool._engine.objectives.composite import Splitting
 from pltool._engine.objectives.properties import FunctionProperties
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 
 @component
@@ -85,7 +87,7 @@ PL = Claim(
 POWER = Claim(
     "Kurdyka–Łojasiewicz rate",
     "On ‖θ‖ᵖ, gradient descent's gap falls like a power of k.",
-    r"f_k \le (f_0^{-(p-2)/p} + kp(p-2)/\beta)^{-p/(p-2)}",
+    r"\mathrm{gap}_k \le (\mathrm{gap}_0^{-(p-2)/p} + kp(p-2)/\beta)^{-p/(p-2)}",
 )
 
 
@@ -96,8 +98,13 @@ def _slack(run: DescentHistory) -> float:
 
 def progress(run: DescentHistory) -> Guarantee:
     bound = np.r_[np.nan, run.gaps[:-1] - run.promised * run.size / 2]
-    smoothness = run.properties.smoothness
-    return Guarantee(PROGRESS, run.gaps, bound, smoothness, _slack(run), short_step_obstacle(run))
+    smoothness, obstacle = run.properties.smoothness, short_step_obstacle(run)
+    values: Symbols = {
+        r"f(\theta) - f(\theta^+)": np.r_[np.nan, -np.diff(run.gaps)],
+        "D": np.r_[np.nan, run.promised],
+        **beta_symbol(run),
+    }
+    return Guarantee(PROGRESS, run.gaps, bound, smoothness, _slack(run), obstacle, values=values)
 
 
 def smooth_rate(run: DescentHistory) -> Guarantee:
@@ -110,13 +117,22 @@ def smooth_rate(run: DescentHistory) -> Guarantee:
         _slack(run) / run.size,
         short_step_obstacle(run),
         ("stationarity", "bound"),
+        values={
+            r"\min_{k<T} D_k": run.stationarity,
+            **beta_symbol(run),
+            GAP_0: run.gaps[0],
+            "T": steps,
+        },
     )
 
 
 def convex_rate(run: DescentHistory) -> Guarantee:
     bound = np.r_[np.nan, run.distances[0] ** 2 / (2 * run.size * run.k[1:])]
     f = run.properties
-    return short_step_guarantee(run, CONVEX, bound, f.convex_constants, f.not_convex, "1/k bound")
+    values: Symbols = {**beta_symbol(run), "r": run.distances[0], "k": run.k}
+    return short_step_guarantee(
+        run, CONVEX, bound, f.convex_constants, f.not_convex, "1/k bound", values
+    )
 
 
 def strong_rate(run: DescentHistory) -> Guarantee:
@@ -128,20 +144,30 @@ def strong_rate(run: DescentHistory) -> Guarantee:
         minimizer_error(run.properties),
         short_step_obstacle(run) or run.properties.not_strongly_convex,
         ("distance", "bound"),
+        values={
+            DISTANCE_K: run.distances,
+            **kappa_symbol(run, run.properties.strong_convexity),
+            "k": run.k,
+            "r": run.distances[0],
+        },
     )
 
 
 def pl_rate(run: DescentHistory) -> Guarantee:
     f = run.properties
     bound = max(1 - f.constants.mu.value * run.size, 0.0) ** run.k * run.gaps[0]
-    return short_step_guarantee(run, PL, bound, f.constants, f.not_pl, "PL bound")
+    values: Symbols = {**kappa_symbol(run, f.constants.mu.value), "k": run.k, GAP_0: run.gaps[0]}
+    return short_step_guarantee(run, PL, bound, f.constants, f.not_pl, "PL bound", values)
 
 
 def power_rate(run: DescentHistory, p: float) -> Guarantee:
     # In this form it stays accurate as p nears 2, where the exponent is enormous.
     growth = run.k * p * (p - 2) * run.size * run.gaps[0] ** ((p - 2) / p)
     bound = run.gaps[0] * np.exp(-p / (p - 2) * np.log1p(growth))
-    return short_step_guarantee(run, POWER, bound, run.properties.smoothness, "", "KŁ bound")
+    values: Symbols = {GAP_0: run.gaps[0], "p": p, "k": run.k, **beta_symbol(run)}
+    return short_step_guarantee(
+        run, POWER, bound, run.properties.smoothness, "", "KŁ bound", values
+    )
 
 
 def minimizer_error(properties: FunctionProperties) -> float:

@@ -20,10 +20,10 @@ from pltool._engine.methods.gradient_descent import minimizer_error
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
-from pltool._engine.methods.protocol import Drawing, Guarantee, Method
+from pltool._engine.methods.protocol import DISTANCE_K, GAP_K, Drawing, Guarantee, Method
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.second_order import hessian, is_quadratic
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 _CAUTIOUS_MOMENTUM = 0.4
 """With η = 1/β it has ηβ < 2(1 − m), under which any smooth function settles."""
@@ -87,9 +87,30 @@ class HeavyBall(Method):
             minimizer_error(f) * (1 + 1 / max(1 - float(rho), 1e-4)),
         )
         on_gap = f.constants.beta.value / 2 * bound**2
+        shared: Symbols = {"k": run.k, r"\rho": rho, "r": run.distances[0]}
+        of_rate: Symbols = {DISTANCE_K: run.distances, **shared}
+        of_gap: Symbols = {GAP_K: run.gaps, r"\beta": f.constants.beta.value, **shared}
         return [
-            Guarantee(RATE, run.distances, bound, assumed, error, obstacle, ("distance", "bound")),
-            Guarantee(GAP, run.gaps, on_gap, assumed, f.rounding, obstacle, ("gap", "ρ bound")),
+            Guarantee(
+                RATE,
+                run.distances,
+                bound,
+                assumed,
+                error,
+                obstacle,
+                ("distance", "bound"),
+                values=of_rate,
+            ),
+            Guarantee(
+                GAP,
+                run.gaps,
+                on_gap,
+                assumed,
+                f.rounding,
+                obstacle,
+                ("gap", "ρ bound"),
+                values=of_gap,
+            ),
         ]
 
     def drawings(self, run: DescentHistory) -> list[Drawing]:

@@ -23,7 +23,7 @@ from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import Drawing, Guarantee, Method, convexity_alone
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.second_order import is_quadratic, sharpness
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 
 @component
@@ -80,9 +80,24 @@ class Mirror(Method):
         mean, obstacle = np.r_[np.nan, running_mean(run.gaps[:-1])], f.no_minimum or f.not_convex
         drawn: tuple[Literal["gap"], str] = "gap", "its bound"
         assumed = convexity_alone(f)
+        values: Symbols = {
+            r"\tfrac1T\sum_{k<T}\mathrm{gap}_k": mean,
+            r"\min\theta_0": f.start.min(),
+            r"\eta": run.size,
+            "T": run.k,
+            "G": np.r_[np.nan, largest],
+        }
         return [
             Guarantee(
-                RATE, mean, np.r_[np.nan, bound], assumed, f.rounding, obstacle, drawn, "mean"
+                RATE,
+                mean,
+                np.r_[np.nan, bound],
+                assumed,
+                f.rounding,
+                obstacle,
+                drawn,
+                "mean",
+                values=values,
             )
         ]
 

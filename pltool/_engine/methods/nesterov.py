@@ -22,10 +22,16 @@ from pltool._engine.core.parameters import component, parameter
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step, descend
-from pltool._engine.methods.protocol import Guarantee
-from pltool._engine.methods.short_step import ShortStepMethod, short_step_guarantee, step_parameter
+from pltool._engine.methods.protocol import GAP_0, Guarantee
+from pltool._engine.methods.short_step import (
+    ShortStepMethod,
+    beta_symbol,
+    kappa_symbol,
+    short_step_guarantee,
+    step_parameter,
+)
 from pltool._engine.objectives.properties import FunctionProperties
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 
 def accelerate(
@@ -103,7 +109,8 @@ def convex_rate(run: DescentHistory, constant: bool) -> Guarantee:
     f = run.properties
     bound = np.r_[np.nan, 2 * run.distances[0] ** 2 / (run.size * (run.k[1:] + 1) ** 2)]
     unmet = f.not_convex or ("The momentum is constant." if constant else _fault_outside(run, 0.0))
-    return short_step_guarantee(run, CONVEX, bound, f.convex_constants, unmet, "1/k² bound")
+    values: Symbols = {**beta_symbol(run), "r": run.distances[0], "k": run.k}
+    return short_step_guarantee(run, CONVEX, bound, f.convex_constants, unmet, "1/k² bound", values)
 
 
 def strong_rate(run: DescentHistory, constant: bool) -> Guarantee:
@@ -113,7 +120,14 @@ def strong_rate(run: DescentHistory, constant: bool) -> Guarantee:
     unmet = f.not_strongly_convex or (
         _fault_outside(run, f.convexity.value) if constant else "The momentum is the rising one."
     )
-    return short_step_guarantee(run, STRONG, bound, f.strong_constants, unmet, "√κ bound")
+    values: Symbols = {
+        **kappa_symbol(run, mu),
+        "k": run.k,
+        GAP_0: run.gaps[0],
+        r"\mu": mu,
+        "r": run.distances[0],
+    }
+    return short_step_guarantee(run, STRONG, bound, f.strong_constants, unmet, "√κ bound", values)
 
 
 def _fault_outside(run: DescentHistory, convexity: float) -> str:

@@ -24,7 +24,7 @@ from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import Drawing, Guarantee, Method, convexity_alone
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.second_order import has_kink, hessian, is_quadratic
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 _STEPS_JUDGED = 200
 
@@ -163,7 +163,10 @@ def one_step(run: DescentHistory) -> Guarantee:
     # Solving for the step loses digits in proportion to κ.
     rounding = f.rounding + run.gaps[0] * min(1e-15 * f.own.kappa, 1e-3) ** 2
     bound, obstacle = np.where(run.k > 0, 0.0, np.nan), f.no_minimum or f.not_convex
-    return Guarantee(ONE_STEP, run.gaps, bound, convexity_alone(f), rounding, obstacle)
+    values = {r"\mathrm{gap}_1": run.gaps[:2][-1]}
+    return Guarantee(
+        ONE_STEP, run.gaps, bound, convexity_alone(f), rounding, obstacle, values=values
+    )
 
 
 def squaring(run: DescentHistory) -> Guarantee:
@@ -183,6 +186,19 @@ def squaring(run: DescentHistory) -> Guarantee:
     if not obstacle:  # one more step measures how well the minimizer itself is known
         error += 4 * norm(f.objective.gradient(f.minimizer)) / mu[promised].min()
     sampled = Constants(Constant(0.0, "estimated"), Constant(0.0, "proved"))
+    values: Symbols = {
+        r"\|\theta^+ - \theta^*\|": run.distances,
+        "L": np.r_[np.nan, 2 * mu * factors / np.where(distances > 0, distances, np.inf)],
+        r"\|\theta - \theta^*\|": np.r_[np.nan, distances],
+        r"\mu": np.r_[np.nan, mu],
+    }
     return Guarantee(
-        SQUARING, run.distances, bound, sampled, float(error), obstacle, ("distance", "bound")
+        SQUARING,
+        run.distances,
+        bound,
+        sampled,
+        float(error),
+        obstacle,
+        ("distance", "bound"),
+        values=values,
     )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -14,9 +14,11 @@ from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.objectives.properties import FunctionProperties
-from pltool._engine.theory.check import Check, Claim
+from pltool._engine.theory.check import Check, Claim, Symbols
 
 Measure = Literal["gap", "distance", "stationarity"]
+
+GAP_K, GAP_0, DISTANCE_K = r"\mathrm{gap}_k", r"\mathrm{gap}_0", r"\|\theta_k - \theta^*\|"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Guarantee:
     """The chart and the label of the bound. Of those for one chart, the last that applies shows."""
     observed_label: str = ""
     """If `observed` is not the chart's own measure, it is drawn too, under this name."""
+    values: Symbols = field(default_factory=dict, kw_only=True)
+    """Of every symbol in the claim."""
 
     def check(self) -> Check:
         if self.obstacle:
@@ -45,7 +49,13 @@ class Guarantee:
         if np.any(later > 100 * rounding):  # nor should that be found among rounding errors
             later[np.fmax(later, self.observed) <= rounding] = np.nan
         return self.claim.compare(
-            self.observed, later, assuming=self.assuming, rounding=rounding, unit="step", first=0
+            self.observed,
+            later,
+            self.values,
+            assuming=self.assuming,
+            rounding=rounding,
+            unit="step",
+            first=0,
         )
 
 

@@ -3,6 +3,7 @@
 A β-smooth function is also (1/η)-smooth for any such η, so their bounds are written in η.
 """
 
+import math
 from typing import ClassVar
 
 from pltool._engine.core.arrays import Array
@@ -10,9 +11,9 @@ from pltool._engine.core.constants import Constants
 from pltool._engine.core.parameters import parameter
 from pltool._engine.core.text import format_number
 from pltool._engine.methods.history import DescentHistory
-from pltool._engine.methods.protocol import Guarantee, Method
+from pltool._engine.methods.protocol import GAP_K, Guarantee, Measure, Method
 from pltool._engine.objectives.properties import FunctionProperties
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 
 class ShortStepMethod(Method):
@@ -37,11 +38,27 @@ def step_parameter() -> float | None:
 
 
 def short_step_guarantee(
-    run: DescentHistory, claim: Claim, bound: Array, assuming: Constants, unmet: str, label: str
+    run: DescentHistory,
+    claim: Claim,
+    bound: Array,
+    assuming: Constants,
+    unmet: str,
+    label: str,
+    values: Symbols,
 ) -> Guarantee:
     """A bound on the gap. `unmet` is a further assumption that fails."""
     obstacle, rounding = short_step_obstacle(run) or unmet, run.properties.rounding
-    return Guarantee(claim, run.gaps, bound, assuming, rounding, obstacle, ("gap", label))
+    drawn: tuple[Measure, str] = "gap", label
+    values = {GAP_K: run.gaps, **values}
+    return Guarantee(claim, run.gaps, bound, assuming, rounding, obstacle, drawn, values=values)
+
+
+def beta_symbol(run: DescentHistory) -> Symbols:
+    return {r"\beta = 1/\eta": 1 / run.size}
+
+
+def kappa_symbol(run: DescentHistory, mu: float) -> Symbols:
+    return {r"\kappa = 1/(\eta\mu)": max(1 / (run.size * mu), 1) if mu > 0 else math.inf}
 
 
 def short_step_obstacle(run: DescentHistory) -> str:

@@ -21,7 +21,7 @@ from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import Drawing, Guarantee, Method, convexity_alone
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.second_order import kinks_between
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 
 @component
@@ -61,12 +61,30 @@ class Subgradient(Method):
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         f, sizes = run.properties, run.extras["size"]
-        squares = np.maximum.accumulate(dot(run.gradients, run.gradients)) * np.cumsum(sizes**2)
+        longest = np.maximum.accumulate(dot(run.gradients, run.gradients))
+        squares = longest * np.cumsum(sizes**2)
         bound = np.r_[np.nan, (run.distances[0] ** 2 + squares) / (2 * np.cumsum(sizes))]
         least, obstacle = np.minimum.accumulate(run.gaps), f.no_minimum or f.not_convex
         drawn: tuple[Literal["gap"], str] = "gap", "its bound"
+        values: Symbols = {
+            r"\min_{j \le k}\mathrm{gap}_j": least,
+            "r": run.distances[0],
+            "G": np.r_[np.nan, np.sqrt(longest)],
+            r"\sum\eta_j^2": np.cumsum(np.r_[0, sizes**2]),
+            r"\sum\eta_j": np.cumsum(np.r_[0, sizes]),
+        }
         return [
-            Guarantee(RATE, least, bound, convexity_alone(f), f.rounding, obstacle, drawn, "least")
+            Guarantee(
+                RATE,
+                least,
+                bound,
+                convexity_alone(f),
+                f.rounding,
+                obstacle,
+                drawn,
+                "least",
+                values=values,
+            )
         ]
 
     def drawings(self, run: DescentHistory) -> list[Drawing]:

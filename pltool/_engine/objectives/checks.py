@@ -1,7 +1,5 @@
 """Whether a function keeps, at some points, to what its β and μ assert."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pltool._engine.core.arrays import Array, dot, norm
@@ -9,11 +7,17 @@ from pltool._engine.core.constants import Constants
 from pltool._engine.core.text import format_point
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory import landscape as claims
-from pltool._engine.theory.check import Check, Claim
+from pltool._engine.theory.check import Check, Claim, Symbols
 
 
 def _at_worst(
-    claim: Claim, points: Array, observed: Array, bound: Array, error: Array, assuming: Constants
+    claim: Claim,
+    points: Array,
+    observed: Array,
+    bound: Array,
+    error: Array,
+    assuming: Constants,
+    values: Symbols,
 ) -> Check:
     """Judge a claim on many points by the one where it is tightest."""
     scale = np.abs(bound) + np.abs(observed) + error + 1e-300
@@ -22,7 +26,7 @@ def _at_worst(
         observed[[index]], bound[index], assuming=assuming, rounding=error[index], unit="sample"
     )
     place = f"Of {len(points):,} points, the worst is {format_point(points[index], 3)}."
-    return replace(check, reason=f"{place} {check.reason}")
+    return claim.judged(check.verdict, f"{place} {check.reason}", values, at=int(index))
 
 
 def check_function(properties: FunctionProperties) -> list[Check]:
@@ -39,14 +43,23 @@ def check_smoothness(properties: FunctionProperties, points: Array, moves: Array
         return claims.UPPER_BOUND.not_applicable(properties.not_smooth)
     objective = properties.objective
     values, ends = objective.value(points), objective.value(points + moves)
-    above_tangent = ends - values - dot(objective.gradient(points), moves)
+    slopes = dot(objective.gradient(points), moves)
+    above_tangent = ends - values - slopes
     bound = properties.constants.beta.value / 2 * dot(moves, moves)
     error = (
         1e-12 * (np.abs(values) + np.abs(ends))
         + estimation_allowance(properties) * bound
         + properties.rounding
     )
-    return _at_worst(claims.UPPER_BOUND, points, above_tangent, bound, error, properties.smoothness)
+    symbols: Symbols = {
+        r"f(\theta + d)": ends,
+        r"f(\theta)": values,
+        r"\langle\nabla f, d\rangle": slopes,
+        r"\beta": properties.constants.beta.value,
+        r"\|d\|": norm(moves),
+    }
+    assumed = properties.smoothness
+    return _at_worst(claims.UPPER_BOUND, points, above_tangent, bound, error, assumed, symbols)
 
 
 def estimation_allowance(properties: FunctionProperties) -> float:
@@ -66,6 +79,6 @@ def check_pl(properties: FunctionProperties, points: Array) -> Check:
     # D is made from a difference of two points, and so carries their rounding.
     slopes = norm(properties.objective.gradient(points))
     error += 1e-15 * properties.constants.beta.value * slopes * norm(points)
-    return _at_worst(
-        claims.PL_INEQUALITY, points, needed, ratio.at(points) * gaps, error, properties.constants
-    )
+    constants, offered = properties.constants, ratio.at(points) * gaps
+    symbols: Symbols = {r"\mu": constants.mu.value, r"\mathrm{gap}": gaps, "D": 2 * offered}
+    return _at_worst(claims.PL_INEQUALITY, points, needed, offered, error, constants, symbols)

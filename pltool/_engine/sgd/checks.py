@@ -8,7 +8,7 @@ from pltool._engine.sgd.ensemble import Ensemble
 from pltool._engine.sgd.runs import BatchVariances
 from pltool._engine.sgd.schedules import SCHEDULES, Schedule
 from pltool._engine.theory import stochastic as claims
-from pltool._engine.theory.check import Check
+from pltool._engine.theory.check import Check, Symbols
 
 
 def check_bounds(schedule: Schedule, ensemble: Ensemble) -> list[Check]:
@@ -19,9 +19,9 @@ def check_bounds(schedule: Schedule, ensemble: Ensemble) -> list[Check]:
             checks.append(claim.not_applicable(schedule.obstacle))
         else:
             mean, bound = getattr(ensemble, series), schedule.bound[: len(ensemble.points)]
-            checks.append(mean.judge(claim, bound, schedule.assumed, rounding))
+            checks.append(mean.judge(claim, bound, schedule.symbols, schedule.assumed, rounding))
     return checks + [
-        claim.not_applicable(f"It is for the schedule {name}.")
+        claim.about_another(f"It is for the schedule {name}.")
         for name, other in SCHEDULES.items()
         for claim in other.claims
         if claim not in schedule.claims
@@ -36,8 +36,18 @@ def check_batches(batches: Sequence[BatchVariances]) -> Check:
         allowance = 1.5 * each.measured.beyond_chance + 1e-12 * each.formula[0]
         agrees &= bool(np.all(errors <= allowance))
         worst = max(worst, float((errors[:-1] / each.formula[:-1]).max()))
+    rows = len(batches[0].formula)
+    names = {True: r"V_\text{with}", False: r"V_\text{without}"}
+    values: Symbols = {
+        **{names[each.replace]: each.measured.value for each in batches},
+        r"\sigma^2": batches[0].formula[0],
+        "n": rows,
+        "b": np.arange(1, rows + 1),
+    }
     return claims.BATCH.judged(
         "holds" if agrees else "violated",
         f"Over {batches[0].measured.runs:,} batches of each size at the start, the largest "
         f"difference is {worst:.1%}, which is {'within' if agrees else 'beyond'} sampling error.",
+        values,
+        at=(rows - 1) // 2,
     )

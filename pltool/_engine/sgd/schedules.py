@@ -14,7 +14,7 @@ from pltool._engine.core.text import format_number
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.sgd.setting import SgdSetting
 from pltool._engine.theory import stochastic as theory
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,10 @@ class Schedule(ABC):
     @abstractmethod
     def _bound(self, count: Integers, first_gap: float) -> Array: ...
 
+    @abstractmethod
+    def _symbols(self, count: Integers, first_gap: float) -> Symbols:
+        """The values of those in the bound."""
+
     @property
     @abstractmethod
     def assumed(self) -> Constants: ...
@@ -54,10 +58,17 @@ class Schedule(ABC):
         return self.setting.properties.no_minimum or self._unmet(self.setting.properties)
 
     @cached_property
+    def _counts_and_first_gap(self) -> tuple[Integers, float]:
+        properties = self.setting.properties
+        return np.arange(1, self.setting.steps + 2), float(properties.gaps(properties.start))
+
+    @cached_property
     def bound(self) -> Array | None:
-        properties, counts = self.setting.properties, np.arange(1, self.setting.steps + 2)
-        first_gap = float(properties.gaps(properties.start))
-        return None if self.obstacle else self._bound(counts, first_gap)
+        return None if self.obstacle else self._bound(*self._counts_and_first_gap)
+
+    @property
+    def symbols(self) -> Symbols:
+        return self._symbols(*self._counts_and_first_gap)
 
 
 class ConstantSteps(Schedule):
@@ -78,6 +89,16 @@ class ConstantSteps(Schedule):
     def _bound(self, count: Integers, first_gap: float) -> Array:
         size, mu = self.setting.constant_size, self.assumed.mu.value
         return max(1 - size * mu, 0.0) ** (count - 1) * first_gap + self.floor
+
+    def _symbols(self, count: Integers, first_gap: float) -> Symbols:
+        return {
+            r"\eta": self.setting.constant_size,
+            r"\mu": self.assumed.mu.value,
+            "k": count - 1,
+            r"\mathrm{gap}_0": first_gap,
+            r"\beta": self.assumed.beta.value,
+            r"\sigma": self.setting.sigma,
+        }
 
     @property
     def assumed(self) -> Constants:
@@ -107,6 +128,10 @@ class InverseSqrtSteps(Schedule):
         noise = self.setting.sigma**2 * (1 + np.log(count))
         return (2 * self.assumed.beta.value * first_gap + noise) / np.sqrt(count)
 
+    def _symbols(self, count: Integers, first_gap: float) -> Symbols:
+        beta, sigma = self.assumed.beta.value, self.setting.sigma
+        return {r"\beta": beta, r"\mathrm{gap}_0": first_gap, r"\sigma": sigma, "T": count}
+
     @property
     def assumed(self) -> Constants:
         return self.setting.properties.smoothness
@@ -126,6 +151,9 @@ class DiameterSteps(Schedule):
 
     def _bound(self, count: Integers, first_gap: float) -> Array:
         return 1.5 * self.setting.diameter * self.setting.gradient_bound / np.sqrt(count)
+
+    def _symbols(self, count: Integers, first_gap: float) -> Symbols:
+        return {"D": self.setting.diameter, "G": self.setting.gradient_bound, "T": count}
 
     @property
     def assumed(self) -> Constants:
@@ -151,6 +179,9 @@ class InverseSteps(Schedule):
 
     def _bound(self, count: Integers, first_gap: float) -> Array:
         return self.setting.gradient_bound**2 * (1 + np.log(count)) / (2 * self.setting.mu * count)
+
+    def _symbols(self, count: Integers, first_gap: float) -> Symbols:
+        return {"G": self.setting.gradient_bound, "T": count, r"\mu": self.setting.mu}
 
     @property
     def assumed(self) -> Constants:

@@ -1,10 +1,12 @@
 """How many gradient steps Theorem 2.3.1 of Du's thesis allows, and the gap that they leave."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array, Integers
+from pltool._engine.core.lazy import cached_property
 
 
 def unrounded_steps(kappa: float, gap: float, epsilon: float) -> float:
@@ -21,6 +23,20 @@ def closed_form(kappas: Array, first_gap: float, drift: Array | float, epsilon: 
     steps = kappas * np.log1p(2 * drift / epsilon)
     steps[0] += unrounded_steps(float(kappas[0]), first_gap, epsilon)
     return steps
+
+
+@dataclass(frozen=True)
+class CallBound:
+    """What the closed form is made of. The arrays have an entry for each round."""
+
+    kappas: Array
+    first_gap: float
+    drifts: Array
+    epsilon: float
+
+    @cached_property
+    def steps(self) -> Array:
+        return closed_form(self.kappas, self.first_gap, self.drifts, self.epsilon)
 
 
 def envelope(kappa: float, first_gap: float, drift: Array | float, steps: Integers) -> Array:

@@ -1,6 +1,7 @@
 """A claim, and the verdict of one run on it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -9,6 +10,11 @@ from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.core.constants import Constants
 
 Verdict = Literal["holds", "violated", "not applicable", "inconclusive"]
+Symbols = Mapping[str, Array | Integers | float]
+"""By a part of a claim's LaTeX: its value, or a series with an entry for each one judged.
+
+A key may go on to say what stands for the symbol, as in `\\beta = 1/\\eta`.
+"""
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,10 @@ class Check:
     latex: str
     verdict: Verdict
     reason: str
+    values: Mapping[str, float] = field(default_factory=dict)
+    """Of every symbol in `latex`, at the place that the reason names."""
+    about_another: bool = False
+    """Whether the claim is about a player or a schedule that is not in this run."""
 
 
 @dataclass(frozen=True)
@@ -26,16 +36,26 @@ class Claim:
     words: str
     latex: str
 
-    def judged(self, verdict: Verdict, reason: str) -> Check:
-        return Check(self.name, self.words, self.latex, verdict, reason)
+    def judged(
+        self, verdict: Verdict, reason: str, values: Symbols | None = None, at: int = 0
+    ) -> Check:
+        picked = {
+            symbol: float(np.asarray(value)[at] if np.ndim(value) else value)
+            for symbol, value in (values or {}).items()
+        }
+        return Check(self.name, self.words, self.latex, verdict, reason, picked)
 
     def not_applicable(self, reason: str) -> Check:
         return self.judged("not applicable", reason)
+
+    def about_another(self, reason: str) -> Check:
+        return replace(self.not_applicable(reason), about_another=True)
 
     def compare(
         self,
         observed: Array | Integers,
         bound: Array | float,
+        values: Symbols | None = None,
         *,
         assuming: Constants | None = None,
         rounding: float = 0.0,
@@ -58,11 +78,11 @@ class Claim:
         place = f" in {unit} {index + first:,}" if len(observed) > 1 else ""
         figures = f"{place}: {observed[index]:.4g} against {bounds[index]:.4g}."
         if len(broken):
-            return self.judged("violated", f"Broken{figures}{_blame(assuming)}")
+            return self.judged("violated", f"Broken{figures}{_blame(assuming)}", values, index)
         if assuming and assuming.faults:
             return self.not_applicable(f"The bound was met, but not promised.{_blame(assuming)}")
         closest = "Closest" if place else "Observed"
-        return self.judged("holds", f"{closest}{figures}{_caveat(assuming)}")
+        return self.judged("holds", f"{closest}{figures}{_caveat(assuming)}", values, index)
 
 
 def _unproved(constants: Constants) -> str:

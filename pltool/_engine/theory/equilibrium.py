@@ -13,13 +13,13 @@ Source: Definitions 4 and 5 in Du, "Constrained Optimization of Nonconvex Proble
 Applications in Fairness in Machine Learning".
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array, dot, running_mean
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Check, Claim, Symbols
 
 CORRELATED = Claim(
     "correlated equilibrium",
@@ -30,6 +30,9 @@ NASH_GAP = Claim(
     "Nash gap",
     "The uniform mixture and the mean λ are as near a Nash equilibrium as ascent's regret allows.",
     r"\varepsilon \le e + \tfrac{R^2}{2\eta T} + \tfrac{\eta}{2}\,\overline{\|g\|^2}",
+)
+_NASH_GAP_IF_STEPS_DIFFER = (
+    r"\varepsilon \le e + \tfrac{R^2}{2T\min\eta_i} + \tfrac12\overline{\sum\eta_i g_i^2}"
 )
 NEAR_OPTIMALITY = Claim(
     "near-optimality",
@@ -78,14 +81,40 @@ class Saddle:
         return self.expectations[:, 0] + self.radius * self.violation - self._least_loss
 
     @cached_property
+    def multiplier_sum(self) -> Array:
+        """‖mean λ‖₁."""
+        return self._mean_weights[:, 1:].sum(axis=1)
+
+    @cached_property
     def violation_bound(self) -> Array:
-        room = self.radius - self._mean_weights[:, 1:].sum(axis=1)
+        room = self.radius - self.multiplier_sum
         return self.gap / np.where(room > 0, room, np.nan)
 
     @property
     def theta_regret(self) -> Array:
         """The gap is at most this plus λ's regret."""
         return running_mean(dot(self.weights, self.values)) - self._least_loss
+
+    def check_gap(self, steps: Array, rounding: float) -> Check:
+        """For projected ascent, with a step for each constraint."""
+        violations, claim = self.values[:, 1:], NASH_GAP
+        bound = self.theta_regret + ascent_regret_bound(violations, steps, self.radius)
+        own: Symbols = {
+            r"\eta": steps[0],
+            r"\overline{\|g\|^2}": running_mean(dot(violations, violations)),
+        }
+        if np.ptp(steps) > 0:
+            claim = replace(claim, latex=_NASH_GAP_IF_STEPS_DIFFER)
+            weighted = running_mean(violations**2 @ steps)
+            own = {r"\min\eta_i": steps.min(), r"\overline{\sum\eta_i g_i^2}": weighted}
+        values: Symbols = {
+            r"\varepsilon": self.gap,
+            "e": self.theta_regret,
+            "R": self.radius,
+            "T": np.arange(1, len(bound) + 1),
+            **own,
+        }
+        return claim.compare(self.gap, bound, values, rounding=rounding)
 
 
 def ascent_regret_bound(violations: Array, steps: Array, radius: float) -> Array:

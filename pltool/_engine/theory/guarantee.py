@@ -12,7 +12,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, running_mean
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Check, Claim, Symbols
 from pltool._engine.theory.regret import Regrets
 
 FEASIBILITY = Claim(
@@ -79,6 +79,16 @@ class Guarantee:
     @property
     def violation_bound(self) -> Array:
         return self.regrets.swap / self.objective_share
+
+    @property
+    def symbols(self) -> Symbols:
+        return {r"\rho": self.regrets.swap, r"\ell": self.objective_share}
+
+    def check_feasibility(self, rounding: float) -> Check:
+        values = {r"\mathbb{E}\,g_i": self.expectations[:, 1:].max(axis=1, initial=-np.inf)}
+        return FEASIBILITY.compare(
+            self.violation, self.violation_bound, {**values, **self.symbols}, rounding=rounding
+        )
 
     def gap_bound(self, theta_regret: Array) -> Array:
         return (theta_regret + self.regrets.swap) / self.objective_share

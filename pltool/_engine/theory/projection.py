@@ -5,7 +5,7 @@ from pltool._engine.theory.check import Claim
 UNIQUE = Claim(
     "uniqueness",
     "No other point of the set is as near to x as Π(x) is.",
-    r"\|x - w\| > \|x - \Pi x\| \text{ for } w \ne \Pi x",
+    r"\|x - w\| > \|x - \Pi x\|",
 )
 OBTUSE = Claim(
     "obtuse angle",
@@ -22,8 +22,9 @@ OPTIMALITY = Claim(
     "From the minimizer of a convex f, no direction into the set leads downhill.",
     r"\langle\nabla f(w^*),\ w - w^*\rangle \ge 0",
 )
+DISPLACEMENT = r"\|w^* - \Pi(w^* - \eta\nabla f(w^*))\|"
 FIXED_POINT = Claim(
     "fixed point",
     "A projected gradient step of any size leaves that minimizer where it is.",
-    r"w^* = \Pi(w^* - \eta\nabla f(w^*))",
+    f"{DISPLACEMENT} = 0",
 )

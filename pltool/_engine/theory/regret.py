@@ -7,7 +7,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, running_mean
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.theory.check import Claim
+from pltool._engine.theory.check import Claim, Symbols
 
 EXTERNAL_REGRET = Claim(
     "external regret",
@@ -27,7 +27,7 @@ LEADER_REGRET = Claim(
 ORDERING = Claim(
     "ordering",
     "Swap regret is the largest of the three, and at most n times the internal.",
-    r"\text{external, internal} \le \text{swap} \le n \cdot \text{internal}",
+    r"\text{external},\ \text{internal} \le \text{swap} \le n \cdot \text{internal}",
 )
 
 
@@ -64,6 +64,10 @@ def regret_bound(count: int, copies: int, step: float, payoff_range: float, roun
     """copies · ln n/(ηt) + ηω²/8 for t = 1, …, T: Hedge is one copy, and swap regret takes n."""
     t = np.arange(1, rounds + 1)
     return copies * math.log(count) / (step * t) + step * payoff_range**2 / 8
+
+
+def regret_symbols(count: int, step: float, payoff_range: float, rounds: int) -> Symbols:
+    return {"n": count, r"\eta": step, "T": np.arange(1, rounds + 1), r"\omega": payoff_range}
 
 
 def best_step(count: int, copies: int, payoff_range: float, rounds: int) -> float:

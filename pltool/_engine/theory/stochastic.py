@@ -11,7 +11,7 @@ from pltool._engine.core.arrays import Array
 from pltool._engine.core.constants import Constants
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.numerics.student import t_quantile
-from pltool._engine.theory.check import Check, Claim
+from pltool._engine.theory.check import Check, Claim, Symbols
 
 _SMOOTH_BOUND = r"\le \frac{2\beta\,\mathrm{gap}_0 + \sigma^2(1 + \ln T)}{\sqrt T}"
 SMOOTH = Claim(
@@ -47,7 +47,8 @@ STRONG = Claim(
 BATCH = Claim(
     "batch variance",
     "A batch of b rows has the variance of the formula, without replacement and with it.",
-    r"\sigma^2\frac{n - b}{b(n - 1)},\quad \frac{\sigma^2}{b}",
+    r"V_\text{without} \approx \sigma^2\frac{n - b}{b(n - 1)},"
+    r"\quad V_\text{with} \approx \frac{\sigma^2}{b}",
 )
 
 _FALSE_ALARMS = 1e-4
@@ -84,15 +85,19 @@ class Mean:
         """A distance from the truth that chance hardly ever reaches, in any entry at all."""
         return self._reach(_FALSE_ALARMS / len(self.value))
 
-    def judge(self, claim: Claim, bound: Array, assuming: Constants, rounding: float) -> Check:
+    def judge(
+        self, claim: Claim, bound: Array, values: Symbols, assuming: Constants, rounding: float
+    ) -> Check:
         """Holds if the interval is under the bound; violated only if chance cannot explain it."""
         if self.runs == 1:
             return claim.judged("inconclusive", "One path says nothing of a mean. Raise runs.")
 
+        values = {claim.latex.partition(r" \le ")[0]: self.value, **values}
+
         def compare(observed: Array) -> Check:
             later = np.r_[np.nan, bound[1:]]  # the start is no evidence
             return claim.compare(
-                observed, later, assuming=assuming, rounding=rounding, unit="step", first=0
+                observed, later, values, assuming=assuming, rounding=rounding, unit="step", first=0
             )
 
         surely_above = self.value - self.beyond_chance > bound + rounding

@@ -13,8 +13,8 @@ from pltool._engine.core.oracle import MAX_CALLS, Oracle, too_much_work
 from pltool._engine.core.progress import Progress
 from pltool._engine.core.records import InnerPaths
 from pltool._engine.theory import tracking as claims
-from pltool._engine.theory.budget import closed_form, envelope
-from pltool._engine.theory.check import Check, Claim
+from pltool._engine.theory.budget import CallBound, envelope
+from pltool._engine.theory.check import Check, Claim, Symbols
 from pltool._engine.tracking.drifts.pacing import DriftSetup
 from pltool._engine.tracking.drifts.sequence import FunctionSequence
 from pltool._engine.tracking.drifts.typed import TypedMotion
@@ -71,12 +71,16 @@ class TrackingProblem:
         return self.gap(0, self.settings.start)
 
     @cached_property
-    def closed_form(self) -> Array:
-        """NaN where the function is not PL."""
+    def call_bound(self) -> CallBound:
         settings = self.settings
         kappa = settings.constants.kappa if settings.constants.mu.value > 0 else np.nan
         kappas = np.full(settings.rounds, kappa)
-        return closed_form(kappas, self.first_gap, self.drifts, settings.epsilon)
+        return CallBound(kappas, self.first_gap, self.drifts, settings.epsilon)
+
+    @property
+    def closed_form(self) -> Array:
+        """NaN where the function is not PL."""
+        return self.call_bound.steps
 
     def moves(self, take: StoppingRule, progress: Progress) -> Iterator[tuple[ThetaMove, int]]:
         """Each round of Algorithm 2, and the gradient calls so far."""
@@ -148,18 +152,33 @@ class TrackingRun:
         if origin == "estimated":
             drift = claims.DRIFT.not_applicable(_NO_PROVED_DRIFT)
         else:
-            drift = claims.DRIFT.compare(problem.moving.changes, drifts, rounding=rounding)
+            changes = problem.moving.changes
+            moved = {r"\sup_\Theta |f_t - f_{t-1}|": changes, "C_t": drifts}
+            drift = claims.DRIFT.compare(changes, drifts, moved, rounding=rounding)
         if not self.has_budget:
             rest = claims.WARM_START, claims.ACCURACY, claims.ENVELOPE, claims.CALLS
             return [drift, *(claim.not_applicable(claims.NOT_PL) for claim in rest)]
         opening = np.r_[np.inf, 2 * drifts[1:] + settings.epsilon]
         compare = partial(Claim.compare, assuming=constants, rounding=rounding)
+        warm_start: Symbols = {
+            r"f_t(\theta_{t-1}) - f_t^*": self.opening_gaps,
+            "C_t": drifts,
+            r"\varepsilon": settings.epsilon,
+        }
+        recurrence: Symbols = {
+            r"\mathrm{gap}_t": self.gaps,
+            "U_t": self.envelope,
+            r"\kappa": constants.kappa,
+            "k_t": self.calls,
+            "U_{t-1}": np.r_[problem.first_gap, self.envelope[:-1]],
+            "C_t": np.r_[0, drifts[1:]],
+        }
         return [
             drift,
-            compare(claims.WARM_START, self.opening_gaps, opening),
-            compare(claims.ACCURACY, self.gaps, settings.epsilon),
-            compare(claims.ENVELOPE, self.gaps, self.envelope),
-            claims.check_calls(self.calls, problem.closed_form, constants),
+            compare(claims.WARM_START, self.opening_gaps, opening, warm_start),
+            claims.check_accuracy(self.gaps, settings.epsilon, constants, rounding),
+            compare(claims.ENVELOPE, self.gaps, self.envelope, recurrence),
+            claims.check_calls(self.calls, problem.call_bound, constants),
         ]
 
 

@@ -1,10 +1,9 @@
 """Markdown for the notes under the player."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from pltool._engine.core.constants import Constants
-from pltool._engine.theory.check import Check
 from pltool._scene import format_number
 
 
@@ -22,14 +21,6 @@ def math(latex: str) -> str:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
-
-
-def verdict_table(checks: Sequence[Check], badge: Callable[[str], str]) -> str:
-    rows = [
-        (badge(check.verdict), literal(check.claim), math(check.latex), literal(check.reason))
-        for check in checks
-    ]
-    return table(("Verdict", "Claim", "Bound", "Reason"), rows)
 
 
 def constants_sentence(constants: Constants) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from pltool._engine.duality.findings import Findings
 from pltool._engine.theory import duality as claims
-from pltool._engine.theory.check import Check, Claim
+from pltool._engine.theory.check import Check, Claim, Symbols
 from pltool._labs.duality.words import Words
 from pltool._scene import format_number
 
@@ -30,11 +30,11 @@ def duality_checks(found: Findings) -> list[Check]:
     return checks
 
 
-def _judged(claim: Claim, excess: float, size: float, evidence: str) -> Check:
+def _judged(claim: Claim, excess: float, size: float, evidence: str, values: Symbols) -> Check:
     """These are theorems, and the curves come from searches, so a breach is a search's miss."""
     if excess <= _TOLERANCE * max(1, abs(size)):
-        return claim.judged("holds", evidence)
-    return claim.judged("inconclusive", f"{evidence} So a search has missed an optimum.")
+        return claim.judged("holds", evidence, values)
+    return claim.judged("inconclusive", f"{evidence} So a search has missed an optimum.", values)
 
 
 def _weak(claim: Claim, words: Words) -> Check:
@@ -45,7 +45,8 @@ def _weak(claim: Claim, words: Words) -> Check:
         f"Of the {len(values)} values of q that are drawn, the best is "
         f"{words.value(values.max())}, against {words.value(optimum)}."
     )
-    return _judged(claim, values.max() - optimum, optimum, evidence)
+    symbols = {r"q(\lambda)": words.sign * values.max(), "p^*": words.sign * optimum}
+    return _judged(claim, values.max() - optimum, optimum, evidence, symbols)
 
 
 def _strong(claim: Claim, words: Words) -> Check:
@@ -65,7 +66,9 @@ def _strong(claim: Claim, words: Words) -> Check:
         f"A search of the Lagrangian at the best multipliers gives "
         f"{words.value(found.searched_dual)}, against {words.value(optimum)}."
     )
-    return _judged(claim, abs(found.searched_dual - optimum), optimum, evidence)
+    best = claim.latex.partition(" = ")[0]
+    symbols = {best: words.sign * found.searched_dual, "p^*": words.sign * optimum}
+    return _judged(claim, abs(found.searched_dual - optimum), optimum, evidence, symbols)
 
 
 def _sensitivity(claim: Claim, words: Words) -> Check:
@@ -80,4 +83,10 @@ def _sensitivity(claim: Claim, words: Words) -> Check:
         f"Closest at u = {format_number(levels[at])}: {words.value(optima[at])} against "
         f"{words.value(bounds[at])}."
     )
-    return _judged(claim, bounds[at] - optima[at], optima[at], evidence)
+    symbols = {
+        "p^*(u)": words.sign * optima[at],
+        r"q(\lambda)": words.sign * held.value,
+        r"\lambda": held.multipliers[found.focus.index],
+        "u": levels[at],
+    }
+    return _judged(claim, bounds[at] - optima[at], optima[at], evidence, symbols)

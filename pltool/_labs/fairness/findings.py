@@ -143,15 +143,15 @@ def _miss(study: Study, audit: Audit, name: Name, limit: Limit) -> str:
 def checks(study: Study) -> list[Check]:
     fit = study.fit
     bounds = guarantee.Guarantee(fit.play.weights, fit.play.values)
-    met = _RULE.compare(np.array([study.training.violation("shrunk")]), 0)
+    worst = study.training.violation("shrunk")
+    kept, count = len(study.delivery.candidates.rounds), len(fit.constraints.limits)
+    met = _RULE.compare(np.array([worst]), 0, {"g_i": worst})
     if study.is_trivial("shrunk"):
         met = _RULE.not_applicable("One decision for everyone meets every rule, and is not fair.")
     return [
         met,
-        _SPARSITY.compare(
-            np.array([len(study.delivery.candidates.rounds)]), len(fit.constraints.limits) + 1
-        ),
-        guarantee.FEASIBILITY.compare(bounds.violation, bounds.violation_bound, rounding=1e-11),
+        _SPARSITY.compare(np.array([kept]), count + 1, {r"\|p\|_0": kept, "m": count}),
+        bounds.check_feasibility(rounding=1e-11),
         guarantee.OPTIMALITY.not_applicable(
             "θ sees each decision as a sigmoid, which is not an upper bound on it."
         ),

@@ -48,12 +48,16 @@ def _check(path: CentralPath) -> Check:
         reason = "θ found no minimum of the barrier's loss, which need not have one."
         return CENTRAL_PATH.not_applicable(reason)
     # θ is centred only to within a Newton decrement, and the optimum known to its own rounding.
-    check = CENTRAL_PATH.compare(
+    return CENTRAL_PATH.compare(
         path.gaps,
         path.gap_bounds + 2 * np.sqrt(path.gap_bounds * analysis.history.gap_bounds.clip(0)),
+        {
+            r"g_0(\theta(t)) - p^*": path.gaps,
+            "m": path.interior.inequalities,
+            "t": 1 / path.barriers,
+        },
         rounding=1e-9 * float(analysis.iterates.units[0]),
     )
-    return replace(check, reason=f"{check.reason} Here m = {path.interior.inequalities}.")
 
 
 def _barrier_rows(path: CentralPath, points: Array) -> Array:

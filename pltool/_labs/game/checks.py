@@ -6,7 +6,8 @@ import numpy as np
 
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.theory import guarantee, tracking
-from pltool._engine.theory.check import Check
+from pltool._engine.theory.check import Check, Claim
+from pltool._engine.theory.regret import regret_symbols
 from pltool._labs.common.space import format_point
 from pltool._labs.game.equilibria import equilibrium_checks
 
@@ -27,10 +28,7 @@ def game_checks(analysis: Analysis) -> list[Check]:
 def _feasibility(analysis: Analysis) -> Check:
     if analysis.problem.count == 1:
         return guarantee.FEASIBILITY.not_applicable(_UNCONSTRAINED)
-    promise = analysis.guarantee
-    check = guarantee.FEASIBILITY.compare(
-        promise.violation, promise.violation_bound, rounding=analysis.rounding
-    )
+    check = analysis.guarantee.check_feasibility(analysis.rounding)
     return _with_proxies(analysis, check, "This half applies to any proxy, since λ sees the truth.")
 
 
@@ -55,6 +53,12 @@ def _optimality(analysis: Analysis) -> Check:
     check = claim.compare(
         analysis.objective_gaps,
         analysis.objective_gap_bound,
+        {
+            r"\mathbb{E}\,g_0": analysis.guarantee.expectations[:, 0],
+            "p^*": reference.optimum.objective,
+            "e": analysis.assured_regret,
+            **analysis.guarantee.symbols,
+        },
         assuming=analysis.constants if analysis.certified else None,
         rounding=analysis.objective_gap_rounding,
     )
@@ -71,15 +75,29 @@ def _constant_step_checks(analysis: Analysis) -> list[Check]:
         return [claim.not_applicable(_UNCONSTRAINED) for claim in claims]
     if analysis.step is None or analysis.drift_cap is None:
         reason = "It needs the swap-regret player with a constant step, on a bounded domain."
-        return [claim.not_applicable(reason) for claim in claims]
-    swap_regret = analysis.guarantee.regrets.swap
+        unmet = Claim.about_another if analysis.step is None else Claim.not_applicable
+        return [unmet(claim, reason) for claim in claims]
+    swap_regret, spread = analysis.guarantee.regrets.swap, analysis.problem.spread
+    settings = regret_symbols(analysis.problem.count, analysis.step, spread.payoff, analysis.rounds)
+    moves = np.r_[0, np.abs(np.diff(analysis.history.weights, axis=0)).sum(axis=1)]
+    drift = {
+        "W": spread.seen,
+        r"\|\lambda_t - \lambda_{t-1}\|_1": moves,
+        r"\eta": analysis.step,
+        r"\omega": spread.payoff,
+    }
     checks = [
         guarantee.SWAP_REGRET.compare(
-            swap_regret, analysis.swap_regret_bound, rounding=analysis.rounding
+            swap_regret,
+            analysis.swap_regret_bound,
+            {r"\rho": swap_regret, **settings},
+            rounding=analysis.rounding,
         ),
-        guarantee.DRIFT.compare(analysis.drifts, analysis.drift_cap, rounding=analysis.rounding),
+        guarantee.DRIFT.compare(
+            analysis.drifts, analysis.drift_cap, drift, rounding=analysis.rounding
+        ),
     ]
-    if analysis.problem.spread.proved:
+    if spread.proved:
         return checks
     caveat = "It rests on the estimated range of the functions."
     return [replace(check, reason=f"{check.reason} {caveat}") for check in checks]
@@ -89,7 +107,7 @@ def _certificate_checks(analysis: Analysis) -> list[Check]:
     claims, budgets = (tracking.ACCURACY, tracking.CALLS), analysis.history.budgets
     if not analysis.game.theta_player.certifies:
         return [
-            claim.not_applicable("It is a claim about the warm-started θ-player.")
+            claim.about_another("It is a claim about the warm-started θ-player.")
             for claim in claims
         ]
     if not analysis.certified:
@@ -99,12 +117,10 @@ def _certificate_checks(analysis: Analysis) -> list[Check]:
         )
         return [claim.not_applicable(reason) for claim in claims]
     constants, epsilon = analysis.constants, analysis.game.setup.epsilon
-    bound = analysis.counts.get("closed form")
+    bound = analysis.call_bound
     return [
-        tracking.ACCURACY.compare(
-            analysis.theta_gaps, epsilon, assuming=constants, rounding=analysis.rounding
-        ),
-        tracking.CALLS.not_applicable("The θ-player promises no bound on its calls.")
+        tracking.check_accuracy(analysis.theta_gaps, epsilon, constants, analysis.rounding),
+        tracking.CALLS.about_another("The θ-player promises no bound on its calls.")
         if bound is None
         else tracking.check_calls(analysis.history.calls, bound, constants),
     ]

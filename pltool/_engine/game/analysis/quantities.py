@@ -19,6 +19,7 @@ from pltool._engine.numerics.search import polish, worst_if_undefined
 from pltool._engine.problems import Problem
 from pltool._engine.solution.reference import Reference
 from pltool._engine.solution.solutions import Solutions
+from pltool._engine.theory.budget import CallBound
 from pltool._engine.theory.equilibrium import Saddle
 from pltool._engine.theory.guarantee import Guarantee
 
@@ -104,14 +105,19 @@ class Analysis:
         return self.game.theta_player.certifies and bool(np.isfinite(self.history.budgets).all())
 
     @cached_property
+    def call_bound(self) -> CallBound | None:
+        if not self.certified:
+            return None
+        drift = float(self.drifts.max()) if self.drift_cap is None else self.drift_cap
+        return self.game.theta_player.call_bound(self.game.setup, self.history.weights, drift)
+
+    @cached_property
     def counts(self) -> dict[str, NDArray[Any]]:
         """Gradient calls in each round."""
-        (setup, player, _), history = self.game, self.history
+        history, bound = self.history, self.call_bound
         if not self.certified:
             return {"observed": history.calls}
-        drift = float(self.drifts.max()) if self.drift_cap is None else self.drift_cap
-        bound = player.call_bound(setup, history.weights, drift)
-        promised = {} if bound is None else {"closed form": bound}
+        promised = {} if bound is None else {"closed form": bound.steps}
         return {**promised, "budget": history.budgets, "observed": history.calls}
 
     def _least_losses(self, weights: Array, also_from: Array) -> tuple[Array, Array]:
@@ -218,15 +224,6 @@ class Analysis:
         classical = weights / weights[:, :1]
         radius = player.largest_sum or 2 * float(classical[:, 1:].sum(axis=1).max()) or 1.0
         return Saddle(classical, self.history.values, self._rivals(classical), radius)
-
-    @property
-    def promised_nash_gap(self) -> Array | None:
-        """θ's measured regret, plus the bound on λ's."""
-        (setup, _, player), saddle = self.game, self.saddle
-        if saddle is None:
-            return None
-        bound = player.regret_bound(setup, saddle.values, saddle.radius)
-        return None if bound is None else saddle.theta_regret + bound
 
     @property
     def at_radius(self) -> bool:

@@ -18,7 +18,6 @@ from pltool._engine.core.parameters import component, parameter
 from pltool._engine.game.players import LambdaPlayer
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, prepend
 from pltool._engine.game.steps import dual_steps, step_parameter
-from pltool._engine.theory.equilibrium import ascent_regret_bound
 
 
 @dataclass(slots=True)
@@ -80,5 +79,5 @@ class Ascent(AscentPlayer):
     title: ClassVar[str] = "Projected ascent"
     kind: Literal["ascent"] = "ascent"
 
-    def regret_bound(self, setup: GameSetup, values: Array, radius: float) -> Array:
-        return ascent_regret_bound(values[:, 1:], dual_steps(self.step, setup.problem), radius)
+    def ascent_steps(self, setup: GameSetup) -> Array:
+        return dual_steps(self.step, setup.problem)

@@ -15,7 +15,7 @@ from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component
 from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaMove
-from pltool._engine.theory.budget import closed_form
+from pltool._engine.theory.budget import CallBound
 from pltool._engine.tracking.stopping import STOPPING_RULES, Stop, stop_parameter
 from pltool._engine.tracking.tracker import Loss, track
 
@@ -80,10 +80,10 @@ class WarmStart(ThetaPlayer):
                 "see λ first. Choose alternating, or another θ-player.",
             )
 
-    def call_bound(self, setup: GameSetup, weights: Array, drift: float) -> Array:
+    def call_bound(self, setup: GameSetup, weights: Array, drift: float) -> CallBound:
         if setup.problem.uniform_constants is None:
             kappas = np.array([setup.constants(row).kappa for row in weights])
         else:
             kappas = np.full(len(weights), setup.constants(weights[0]).kappa)
         first_gap = first_gap_bound(setup, setup.problem.start, weights[0])
-        return closed_form(kappas, first_gap, drift, setup.epsilon)
+        return CallBound(kappas, first_gap, np.full(len(kappas), drift), setup.epsilon)
