@@ -80,7 +80,7 @@ def test_a_student_predicts_and_solves_with_the_keyboard(visitor):
         pytest.fail(f"Tab does not reach {name}")
 
     page.goto(f"{visitor.address}/lessons")
-    press("2. The rates of descent")
+    press("1. The rates of descent")
     visitor.wait_for_picture()
     with visitor.new_run():
         press("Next")

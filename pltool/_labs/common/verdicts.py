@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from pltool._engine.theory.check import Check
+from pltool._engine.theory.check import Check, Verdict
 from pltool._labs.common.prose import literal, math, table
 from pltool._scene import format_number
 
 _DIGITS = 5
-_ORDER = "violated", "holds", "inconclusive", "not applicable"
+_ORDER: tuple[Verdict, ...] = "violated", "holds", "inconclusive", "not applicable"
 
 
 def split_checks(checks: Sequence[Check]) -> tuple[list[Check], list[Check]]:
