@@ -11,6 +11,7 @@ from pltool._lessons.figure import before_prediction, first_tick, with_controls
 from pltool._lessons.lesson import Challenge, Lesson, Prediction, Step
 from pltool._lessons.pictures import embedded
 from pltool._lessons.proof import StepRun, run_step
+from pltool._lessons.reading import is_built_in
 from pltool._lessons.typesetting import Typesetter
 from pltool._render.document import document, player_html
 from pltool._render.wire import Playback, encode
@@ -36,22 +37,27 @@ def site_files(lessons: Sequence[Lesson], progress: Progress) -> dict[str, str]:
         "ol", (f"<strong>{link(each)}</strong>{_PLAIN.paragraphs(each.about)}" for each in lessons)
     )
     files = {"index.html": _page("Lessons", f"<h1>Lessons</h1><p>{_FIXED}</p>{contents}")}
+    # A panel's explanation links to a built-in lesson only if this site has it.
+    linked = " ".join(each.slug for each in lessons if is_built_in(each.place.file))
     for index, lesson in enumerate(lessons):
         progress(index / len(lessons))
         onward = "".join(f" · Next: {link(each)}" for each in lessons[index + 1 : index + 2])
         parts = [
             f"<h1>{_PLAIN.title(lesson)}</h1>{_PLAIN.paragraphs(lesson.about)}",
             f"<p><em>{_FIXED}</em></p>",
-            *(_step_html(step, lesson.shows_solutions) for step in lesson.steps),
+            *(
+                f'<a id="step-{number}"></a>{_step_html(step, lesson.shows_solutions)}'
+                for number, step in enumerate(lesson.steps, start=1)
+            ),
             f"<hr>{_PLAIN.paragraphs(lesson.footnote)}",
             f'<p><a href="index.html">All lessons</a>{onward}</p>',
         ]
-        files[page_name(lesson)] = _page(lesson.title, "\n".join(parts))
+        files[page_name(lesson)] = _page(lesson.title, "\n".join(parts), linked)
     return files
 
 
-def _page(title: str, body: str) -> str:
-    return document(f"{title} · pltool", f"<article>{body}</article>")
+def _page(title: str, body: str, linked: str = "") -> str:
+    return document(f"{title} · pltool", f'<article data-lessons="{linked}">{body}</article>')
 
 
 def _step_html(step: Step, with_solution: bool) -> str:

@@ -38,6 +38,11 @@ def _import_map() -> str:
     return _script_json({"imports": imports})
 
 
+def player_styles(*more: str) -> str:
+    sheets = "player.css", "explaining.css", *more
+    return "".join((PLAYER / name).read_text("utf-8") for name in sheets)
+
+
 def player_html(scene: bytes, playback: Playback) -> str:
     return f'<div data-scene="{_base64(with_playback(scene, playback))}"></div>'
 
@@ -52,8 +57,7 @@ def figure_html(figure: Mapping[str, Any]) -> str:
 
 
 def document(title: str, body: str) -> str:
-    sheets = "player.css", "prose.css", "document.css"
-    styles = "".join((PLAYER / name).read_text("utf-8") for name in sheets)
+    styles = player_styles("prose.css", "document.css")
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

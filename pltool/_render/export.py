@@ -7,7 +7,7 @@ import numpy as np
 
 from pltool._engine.theory.check import Check
 from pltool._labs.common.lab import Experiment, Outcome
-from pltool._labs.common.prose import literal
+from pltool._labs.common.prose import literal, with_terms
 from pltool._labs.common.verdicts import fold_title, headline, split_checks, verdict_table
 from pltool._render.document import document, figure_html, player_html
 from pltool._render.markup import to_html
@@ -25,7 +25,11 @@ def run_page(experiment: Experiment, outcome: Outcome, toml: str, from_python: b
     with np.errstate(all="ignore"):
         scene, notes = encode(outcome.scene(experiment)), outcome.notes()
     sentences = " ".join(map(literal, [report.message, *report.warnings]))
-    parts = [to_html(f"# {experiment.title}\n{sentences}"), player_html(scene, Playback())]
+    parts = [
+        to_html(f"# {experiment.title}"),
+        with_terms(to_html(sentences), experiment.lab),
+        player_html(scene, Playback()),
+    ]
     if report.checks:
         parts.append(_verdicts(report.checks))
     for note in notes:

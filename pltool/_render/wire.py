@@ -4,13 +4,14 @@ import hashlib
 import json
 import struct
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from pltool._render.thinning import choose_frames, with_extremes
 from pltool._scene import Band, Grids, Moving, Scene, Trail
+from pltool._scene.algorithm import ALGORITHM, Algorithm
 from pltool._scene.marks import Numbers
 
 _LARGEST = 1e30
@@ -42,6 +43,8 @@ def with_playback(scene: bytes, playback: Playback) -> bytes:
 
 
 def encode(scene: Scene) -> bytes:
+    if ALGORITHM not in " ".join(scene.layout).split():
+        scene = replace(scene, algorithm=None)
     writer = _Writer(scene)
     description = writer.describe(scene)
     body = b"".join(writer.blocks)
@@ -52,6 +55,8 @@ def encode(scene: Scene) -> bytes:
 def _numbers_per_tick(node: Any) -> int:
     if isinstance(node, Moving):
         return int(node.rows[0].size)
+    if isinstance(node, Algorithm):  # its few numbers must not cost the picture any frames
+        return 0
     if is_dataclass(node):
         node = vars(node)
     if isinstance(node, Mapping):

@@ -1,6 +1,7 @@
 """Pictures as plain data."""
 
 from pltool._engine.core.text import format_number
+from pltool._scene.explanation import Explanation, LessonStep
 from pltool._scene.layout import Action, Axis, Caption, Scene, View
 from pltool._scene.marks import (
     Arrow,
@@ -30,10 +31,12 @@ __all__ = [
     "Band",
     "Boxes",
     "Caption",
+    "Explanation",
     "Field",
     "Grids",
     "Handle",
     "Heatmap",
+    "LessonStep",
     "Line",
     "Mark",
     "Matrix",

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from pltool._scene.algorithm import Algorithm
+from pltool._scene.explanation import Definition, Explanation
 from pltool._scene.marks import Mark, Moving, Numbers, Target
 
 
@@ -60,6 +62,9 @@ class View:
     """Curve labels show their value at the playhead."""
     click: Target | None = None
     actions: Sequence[Action] = ()
+    explanation: Explanation | None = None
+    when_lit: Sequence[Mark] = ()
+    """Marks that show only while their symbol is pointed at, or its line is stepped through."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,10 @@ class Scene:
     """How long one play-through lasts at normal speed."""
     rests_at: float | None = None
     """A tick at which each new run is shown, paused, in place of playing on."""
+    algorithm: Algorithm | None = None
+    """It shows only if the layout names it. It is no view, so it has no figure."""
+    definitions: Sequence[Definition] = ()
+    """Of the terms in its titles, labels and sentences."""
 
     @property
     def view_names(self) -> dict[str, list[str]]:

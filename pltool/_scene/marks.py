@@ -2,6 +2,9 @@
 
 A colour is a role that the theme resolves: `theta` (θ, and all that is observed), `theory`,
 `budget`, `ink`, `muted`, `other`, or `g0`, `g1`, … for the objective and each constraint.
+
+`denotes` lists, with spaces between, the symbols of the pseudocode that light a mark. While a round
+is stepped through, the mark waits for the line that sets the first of them.
 """
 
 from collections.abc import Sequence
@@ -60,6 +63,7 @@ class Field:
     """A c for each function g after the first, whose term is then (max(0, w + cg)² − w²)/(2c)."""
     barrier: Track | None = None
     """One b for all functions g after the first, whose terms are then −b ln(−g)."""
+    denotes: str = ""
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,7 @@ class Region:
     """An empty label leaves that boundary out."""
     clip: Numbers | None = None
     shaded: bool = True
+    denotes: str = ""
 
 
 @dataclass(frozen=True)
@@ -102,6 +107,7 @@ class Line:
     dots: float = 0
     """Radius of a dot on each point."""
     opacity: float = 1
+    denotes: str = ""
 
 
 @dataclass(frozen=True)
@@ -119,6 +125,7 @@ class Trail:
     preview: bool = True
     """Whether what is still to come shows faintly."""
     opacity: float = 1
+    denotes: str = ""
 
 
 @dataclass(frozen=True)
@@ -130,6 +137,7 @@ class Band:
     color: str
     label: str = ""
     opacity: float = 0.2
+    denotes: str = ""
 
 
 @dataclass(frozen=True)
@@ -153,6 +161,7 @@ class Point:
     symbol: Literal["dot", "ring", "star", "cross", "diamond", "none"] = "dot"
     size: float = 5
     side: Literal["any", "above", "below"] = "any"
+    denotes: str = ""
 
 
 @dataclass(frozen=True)
@@ -161,6 +170,7 @@ class Arrow:
     head: Track
     color: str
     label: str = ""
+    denotes: str = ""
 
 
 @dataclass(frozen=True)
@@ -174,6 +184,9 @@ class Matrix:
     weights_label: str
     signed: bool = False
     """Colour by sign, and ring each column's largest positive entry."""
+    sentences: Sequence[str] = ("Column {column} has {value} in row {row}.",) * 2
+    """For the pointer, off the diagonal and on it. {percent} is the value as a share."""
+    denotes: str = ""
 
 
 @dataclass(frozen=True)

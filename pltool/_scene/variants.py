@@ -6,19 +6,23 @@ from dataclasses import replace
 import numpy as np
 
 from pltool._engine.core.errors import FieldError, suggest
+from pltool._scene.algorithm import ALGORITHM
 from pltool._scene.layout import Axis, Scene, View
 from pltool._scene.marks import Line, Mark, Trail
 
 
 def with_panels(scene: Scene, keys: Sequence[str]) -> Scene:
     """Only these panels: the first on the left, and the rest stacked beside it."""
+    known = [*scene.panels, *([ALGORITHM] if scene.algorithm else [])]
     for key in keys:
-        if key not in scene.panels:
-            raise FieldError("show.panels", f"{key} is not a panel. {suggest(key, scene.panels)}")
+        if key not in known:
+            raise FieldError("show.panels", f"{key} is not a panel. {suggest(key, known)}")
+    if set(keys) == {ALGORITHM}:  # it is stepped through to move a picture
+        keys = [known[0], ALGORITHM]
     first, *rest = dict.fromkeys(keys)
     return replace(
         scene,
-        panels={key: scene.panels[key] for key in keys},
+        panels={key: scene.panels[key] for key in keys if key != ALGORITHM},
         layout=[f"{first} {key}" for key in rest] or [first],
         columns=[1, 1] if rest else [1],
     )

@@ -51,6 +51,7 @@ class Contents:
     span: tuple[float, float]
     """The clock's first and last readings."""
     rests_at: float | None
+    has_algorithm: bool
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,14 @@ def prepare(
 def _picture(request: Request, outcome: Outcome, pinned: Outcome | None) -> tuple[bytes, Contents]:
     scene = outcome.scene(request.experiment)
     titles = {key: views[0].title for key, views in scene.panels.items()}
-    contents = Contents(titles, scene.view_names, scene.unit, span_of(scene), scene.rests_at)
+    contents = Contents(
+        titles,
+        scene.view_names,
+        scene.unit,
+        span_of(scene),
+        scene.rests_at,
+        scene.algorithm is not None,
+    )
     scene = with_pinned_run(scene, pinned.scene(request.pinned)) if pinned else scene
     scene = with_panels(scene, request.panels) if request.panels else scene
     return encode(request.adjust_scene(scene) if request.adjust_scene else scene), contents

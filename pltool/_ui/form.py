@@ -22,6 +22,7 @@ from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import literal
 from pltool._labs.common.table_fit import fit_of
 from pltool._scene.text import variable_labels
+from pltool._ui.definitions import with_definitions
 from pltool._ui.lab_state import ItemFolder, LabState
 from pltool._ui.names import parameter_widget, retype, show_offers, variables_widget
 from pltool._ui.widgets import axes_widget, bound, lines_widget, stops_of, value_widget
@@ -204,7 +205,8 @@ def _show(state: LabState, entry: _Entry, experiment: Experiment | None) -> None
         entry = replace(entry, value=float(f"{used:.4g}") if isinstance(used, float) else used)
     if experiment and (title := experiment.retitled().get(entry.path)):
         entry = replace(entry, control=replace(entry.control, title=title))
-    value_widget(state_key, entry.key, entry.control, entry.value, report, reason)
+    control = with_definitions(entry.control, state.lab)
+    value_widget(state_key, entry.key, control, entry.value, report, reason)
 
 
 def _objective(state: LabState, entry: _Entry) -> None:
@@ -284,7 +286,7 @@ def _kind_menu(state: LabState, entry: _Entry, state_key: str) -> None:
     st.selectbox(
         entry.control.title,
         list(menu),
-        help=entry.control.help,
+        help=with_definitions(entry.control, state.lab).help,
         placeholder=entry.control.unset,
         filter_mode=None,
         **bound(state_key, current, choose),

@@ -8,7 +8,7 @@ import tomli_w
 
 from pltool._experiment.files import read_toml
 from pltool._experiment.presets import presets_of
-from pltool._labs.common.prose import literal
+from pltool._labs.common.prose import literal, with_terms
 from pltool._ui.carrying import carry_buttons
 from pltool._ui.form import folder_of, show_controls, show_form
 from pltool._ui.lab_state import LabState
@@ -51,10 +51,12 @@ def lab_page(
             _text_editor(state)
 
     bar = st.container(key="progress").empty()
-    sentence = literal(state.preset.point) if state.preset else look_for
+    sentence = with_terms(literal(state.preset.point) if state.preset else look_for, lab)
     with st.container(key="presenting" if display.present else "heading"):
         heading = st.container(horizontal=True)
-        heading.markdown(f"# {title}\n{sentence}", anchors=False, width="stretch")
+        heading.markdown(
+            f"# {title}\n{sentence}", unsafe_allow_html=True, anchors=False, width="stretch"
+        )
         with heading:
             presentation_buttons(state)
         if display.controls:

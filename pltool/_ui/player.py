@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from pltool._render.document import PLAYER
+from pltool._render.document import PLAYER, player_styles
 from pltool._render.wire import Playback, with_playback
 
 _LOADER = """
@@ -33,7 +33,7 @@ def module_import(name: str) -> str:
 
 @st.cache_resource(show_spinner=False)
 def _component() -> Callable[..., Any]:
-    css = (PLAYER / "player.css").read_text(encoding="utf-8")
+    css = player_styles()
     loader = _LOADER % module_import("streamlit.js")
     return st.components.v2.component("pltool", js=loader, css=css, isolate_styles=False)
 

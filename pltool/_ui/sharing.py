@@ -9,6 +9,7 @@ from pltool._experiment.files import decode, read_toml, to_toml
 from pltool._experiment.links import link_to
 from pltool._experiment.schema import dump
 from pltool._labs.common.lab import MAX_ROUNDS, Experiment
+from pltool._scene.algorithm import ALGORITHM
 from pltool._serving.downloads import offline_page, trace, written
 from pltool._serving.showing import Shown
 from pltool._ui.figures import show_figure_form
@@ -86,12 +87,9 @@ def _link(state: LabState, experiment: Experiment, shown: Shown) -> None:
     pause = st.number_input(
         "Pause at round", 0, MAX_ROUNDS, None, placeholder="none: play from the start"
     )
-    panels = st.multiselect(
-        "Panels",
-        shown.contents.titles,
-        format_func=shown.contents.titles.__getitem__,
-        placeholder="all",
-    )
+    algorithm = {ALGORITHM: "The algorithm"} if shown.contents.has_algorithm else {}
+    offered = shown.contents.titles | algorithm
+    panels = st.multiselect("Panels", offered, format_func=offered.__getitem__, placeholder="all")
     controls = None
     if st.toggle("Hide the controls", help="Students see only the ones that you keep."):
         controls = st.multiselect(

@@ -108,7 +108,7 @@ def test_hover_reads_the_function_under_the_pointer(visitor):
     visitor.page.mouse.move(*visitor.pixel("theta", -2, 1))
     tooltip = visitor.panel("theta").locator(".pl-tooltip")
     expect(tooltip).to_contain_text("L(")
-    x, y, value = map(float, re.findall(r"-?[\d.]+", tooltip.inner_text().replace("−", "-")))
+    x, y, value = map(float, re.findall(r"-?\d+(?:\.\d+)?", tooltip.inner_text().replace("−", "-")))
     assert value == pytest.approx((0.5 * x**2 + 4 * y**2) / 2, rel=0.01)
 
 
@@ -122,7 +122,9 @@ def test_a_slice_follows_the_current_point(visitor):
         visitor.page.mouse.move(*visitor.pixel("theta", -0.5 - frame / 100, 0.5))
         tooltip = visitor.panel("theta").locator(".pl-tooltip")
         expect(tooltip).to_contain_text("L(−0." + ("7" if frame else ""))
-        x, y, value = map(float, re.findall(r"-?[\d.]+", tooltip.inner_text().replace("−", "-")))
+        x, y, value = map(
+            float, re.findall(r"-?\d+(?:\.\d+)?", tooltip.inner_text().replace("−", "-"))
+        )
         z = pltool.run(experiment).trace.theta_3[frame]
         assert value == pytest.approx(x**2 + y**2 + (z - 1) ** 4 + 3 * z, rel=0.01)
 

@@ -14,6 +14,7 @@ from pltool._experiment.presets import presets, presets_of
 from pltool._labs import LABS, outcome_of
 from pltool._paths import ASSETS, SITE
 from pltool._render.wire import encode
+from tests.explanations import assert_explained
 
 
 @pytest.mark.parametrize("name", presets())
@@ -25,7 +26,8 @@ def test_a_preset_runs_and_draws(name):
     assert all(check["reason"] for check in summary["checks"])
     with np.errstate(all="ignore"):
         assert outcome.notes()
-        size = len(encode(outcome.scene(experiment)))
+        size = len(encode(scene := outcome.scene(experiment)))
+    assert_explained(scene)
     assert size < (300_000 if presets_of(experiment.lab)[0].name == name else 1_000_000)
 
 

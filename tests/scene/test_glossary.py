@@ -17,7 +17,7 @@ def test_the_manuals_page_is_the_glossary():
 
 def test_each_term_is_defined_once_for_labs_that_exist():
     assert len(TERMS) == sum(map(len, TOPICS.values()))
-    assert {lab for term in TERMS.values() for lab in term.labs} <= set(LABS)
+    assert {lab for term in TERMS.values() for lab in term.labs + term.not_in} <= set(LABS)
 
 
 @pytest.mark.parametrize("lab", LABS)

@@ -1,12 +1,17 @@
 """What a player declares: its needs, and its guarantees. By default it has none of either."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import FieldError
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.game.protocol import GameSetup, LambdaState, Respond
+from pltool._engine.game.pseudocode import LambdaCode, measuring, next_multipliers
 from pltool._engine.theory.budget import CallBound
+
+if TYPE_CHECKING:
+    from pltool._engine.game.loop import GameHistory
 
 
 class Player(ABC):
@@ -36,6 +41,16 @@ class LambdaPlayer(Player):
 
     @abstractmethod
     def begin(self, setup: GameSetup) -> LambdaState: ...
+
+    def pseudocode(self, setup: GameSetup, history: "GameHistory") -> LambdaCode:
+        """Its rule, as shown beside the picture. By default, only what is true of any rule."""
+        update = Statement(
+            f"λ ← {self.name}(g)",
+            "The player is sent the constraints' values, and answers with the next multipliers.",
+            next_multipliers(history),
+            "λ",
+        )
+        return LambdaCode(measuring(history), [update])
 
     @property
     def name(self) -> str:
@@ -84,6 +99,11 @@ class ThetaPlayer(Player):
 
     @abstractmethod
     def begin(self, setup: GameSetup) -> Respond: ...
+
+    def pseudocode(self, setup: GameSetup, history: "GameHistory") -> list[Statement]:
+        """Its rule, which ends by setting θ. By default, only what is true of any rule."""
+        meaning = "The player may ask for values and gradients of L, and answers with a point."
+        return [Statement(f"θ ← {self.name}(L)", meaning, sets="θ")]
 
     @property
     def name(self) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, dot
 from pltool._engine.core.parameters import component
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
@@ -25,6 +26,7 @@ from pltool._engine.methods.protocol import (
     Method,
     convexity_alone,
 )
+from pltool._engine.methods.pseudocode import stepping, taking_gradient
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.second_order import has_kink
 from pltool._engine.theory.check import Claim, Symbols
@@ -59,6 +61,18 @@ class Backtracking(Method):
             # Once values differ by rounding alone, the test cannot tell that a step is too long.
             first = min(2 * size, _LONGEST) if abs(reached - value) > 100 * rounding else size
             point, value = landing, reached
+
+    def pseudocode(self, run: DescentHistory) -> list[Statement]:
+        search = Statement(
+            "halve η until its move d has\nf(θ + d) ≤ f(θ) + ⟨g, d⟩ + ‖d‖²/(2η)",
+            "The search begins at 1, and later at about twice the last η. It halves η until f "
+            "falls by enough.",
+            {"from {}": run.extras["first"], "to η = {}": run.extras["size"]},
+            "d",
+            {"d": "d is the move that a step of size η would make."},
+        )
+        meaning = "θ takes the step that passed the test."
+        return [taking_gradient(run), search, *stepping(run, "θ − ηg", meaning, {})]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         f, sizes = run.properties, run.extras["size"]

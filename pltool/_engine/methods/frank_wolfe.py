@@ -14,11 +14,13 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, dot, norm
 from pltool._engine.core.parameters import component
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.domains import AnyDomain, Box, Domain
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import GAP_K, Drawing, Guarantee, Method, convexity_alone
+from pltool._engine.methods.pseudocode import moving, taking_gradient
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory.check import Claim, Symbols
 
@@ -47,6 +49,23 @@ class FrankWolfe(Method):
             "Frank–Wolfe needs a bounded domain, on which the tangent plane has a lowest point. "
             "Choose a box, a ball, a polygon or the simplex."
         )
+
+    def pseudocode(self, run: DescentHistory) -> list[Statement]:
+        vertex = Statement(
+            "s ← the point of Θ with the least ⟨g, s⟩",
+            "s is where the tangent plane is lowest on the domain. No projection is needed.",
+            {"s = {}": run.extras["vertex"]},
+            "d",
+            {"s": "s is the point of the domain that lies farthest downhill on the tangent plane."},
+        )
+        step = moving(
+            run,
+            "θ + 2(s − θ)/(k + 2)",
+            "θ goes a shrinking share of the way to s, and so never leaves the domain.",
+            {"share {}": 2 / (run.k[:-1] + 2)},
+            {"k": "k counts the steps, from 0."},
+        )
+        return [taking_gradient(run), vertex, step]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         f = run.properties

@@ -18,10 +18,12 @@ import numpy as np
 
 from pltool._engine.core.arrays import norm
 from pltool._engine.core.parameters import component
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step, descend
 from pltool._engine.methods.protocol import DISTANCE_K, GAP_0, Guarantee
+from pltool._engine.methods.pseudocode import stepping, taking_gradient
 from pltool._engine.methods.short_step import (
     ShortStepMethod,
     beta_symbol,
@@ -52,6 +54,10 @@ class GradientDescent(ShortStepMethod):
 
     def step_limits(self, properties: FunctionProperties) -> Sequence[tuple[float, str]]:
         return [(2.0, "2/β")]
+
+    def pseudocode(self, run: DescentHistory) -> list[Statement]:
+        meaning = "θ steps straight downhill, by η times the gradient."
+        return [taking_gradient(run), *stepping(run, "θ − ηg", meaning, {"η = {}": run.size})]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         rates = progress(run), smooth_rate(run), convex_rate(run), strong_rate(run), pl_rate(run)

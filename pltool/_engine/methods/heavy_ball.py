@@ -15,12 +15,14 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.core.text import format_number, format_point
 from pltool._engine.methods.gradient_descent import minimizer_error
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import DISTANCE_K, GAP_K, Drawing, Guarantee, Method
+from pltool._engine.methods.pseudocode import PREVIOUS, stepping, taking_gradient
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.second_order import hessian, is_quadratic
 from pltool._engine.theory.check import Claim, Symbols
@@ -75,6 +77,17 @@ class HeavyBall(Method):
 
     def step_limits(self, properties: FunctionProperties) -> Sequence[tuple[float, str]]:
         return [(2 * (1 + self.setting(properties)[1]), "2(1 + m)/β")]
+
+    def pseudocode(self, run: DescentHistory) -> list[Statement]:
+        size, momentum = self.setting(run.properties)
+        step = stepping(
+            run,
+            "θ − ηg + m(θ − θ⁻)",
+            "θ steps downhill, and also keeps the share m of its last move.",
+            {"η = {}": size, "m = {}": momentum},
+            PREVIOUS | {"m": "The momentum m is the share of the last move that is made again."},
+        )
+        return [taking_gradient(run), *step]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         f = run.properties

@@ -15,12 +15,14 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, running_mean
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.core.text import format_point
 from pltool._engine.domains import AnyDomain, Domain, Simplex
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import Drawing, Guarantee, Method, convexity_alone
+from pltool._engine.methods.pseudocode import moving, taking_gradient
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.second_order import is_quadratic, sharpness
 from pltool._engine.theory.check import Claim, Symbols
@@ -73,6 +75,11 @@ class Mirror(Method):
                 "would stay 0 for ever. Move the start inside the simplex."
             )
         return ""
+
+    def pseudocode(self, run: DescentHistory) -> list[Statement]:
+        meaning = "Each weight is multiplied, so it stays above 0, and together they add up to 1."
+        step = moving(run, "θ exp(−ηg), divided by its sum", meaning, {"η = {}": run.size})
+        return [taking_gradient(run), step]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         f, largest = run.properties, np.maximum.accumulate(np.abs(run.gradients).max(axis=1))

@@ -11,7 +11,7 @@ Source: Vaswani, "Optimization for Machine Learning", lecture 9.
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import repeat
+from itertools import chain, repeat
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -19,10 +19,12 @@ import numpy as np
 from pltool._engine.core.arrays import Array, dot, norm
 from pltool._engine.core.oracle import Gradient, Projection
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step, descend
 from pltool._engine.methods.protocol import GAP_0, Guarantee
+from pltool._engine.methods.pseudocode import PREVIOUS, stepping, taking_gradient
 from pltool._engine.methods.short_step import (
     ShortStepMethod,
     beta_symbol,
@@ -77,16 +79,37 @@ class Nesterov(ShortStepMethod):
     def _is_constant(self, properties: FunctionProperties) -> bool:
         return self.momentum == "auto" and properties.strong_convexity > 0
 
+    def _momenta(self, properties: FunctionProperties) -> Iterator[float | Array]:
+        if not self._is_constant(properties):
+            return rising_momenta()
+        kappa = 1 / (self.step_size(properties) * properties.strong_convexity)
+        return repeat(constant_momentum(max(kappa, 1)))
+
     def steps(self, oracle: MethodOracle, properties: FunctionProperties) -> Iterator[Step]:
         size = self.step_size(properties)
-        momenta: Iterable[float | Array] = rising_momenta()
-        if self._is_constant(properties):
-            momenta = repeat(constant_momentum(max(1 / (size * properties.strong_convexity), 1)))
+        momenta = self._momenta(properties)
         prox = partial(oracle.prox, size=size)
         return accelerate(oracle.smooth_gradient, prox, properties.start, size, momenta)
 
     def step_limits(self, properties: FunctionProperties) -> Sequence[tuple[float, str]]:
         return [(2.0, "2/β"), (4 / 3, "4/(3β)")]
+
+    def pseudocode(self, run: DescentHistory) -> list[Statement]:
+        momenta = np.fromiter(chain([0], self._momenta(run.properties)), float, len(run.origins))
+        looking = Statement(
+            "p ← θ + m(θ − θ⁻)",
+            "The method first looks ahead, by the share m of its last move.",
+            {"m = {}": momenta, "p = {}": run.origins},
+            "p",
+            PREVIOUS
+            | {
+                "p": "p is the point ahead, at which the gradient is taken.",
+                "m": "The momentum m is the share of the last move that is made again.",
+            },
+        )
+        meaning = "The step downhill starts from the point ahead, and not from θ."
+        step = stepping(run, "p − ηg", meaning, {"η = {}": run.size})
+        return [looking, taking_gradient(run, "p"), *step]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         constant = self._is_constant(run.properties)

@@ -16,12 +16,14 @@ import numpy as np
 from pltool._engine.core.arrays import Array, dot, norm
 from pltool._engine.core.constants import Constant, Constants
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.core.text import format_point
 from pltool._engine.domains import AnyDomain, Domain, WholeSpace
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import Drawing, Guarantee, Method, convexity_alone
+from pltool._engine.methods.pseudocode import moving, taking_gradient
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.second_order import has_kink, hessian, is_quadratic
 from pltool._engine.theory.check import Claim, Symbols
@@ -98,6 +100,27 @@ class Newton(Method):
                 "subgradient method."
             )
         return ""
+
+    def pseudocode(self, run: DescentHistory) -> list[Statement]:
+        direction = Statement(
+            "d ← −|∇²f|⁻¹g" if self.damped else "d ← −(∇²f)⁻¹g",
+            "d leads to the flat point of the quadratic model."
+            + (" Each curvature counts by its size, so d leads downhill." if self.damped else ""),
+            {"d = {}": run.extras["move"]},
+            "d",
+            {"d": "d is Newton's full step."},
+        )
+        if not self.damped:
+            full = moving(run, "θ + d", "θ takes the full step, wherever it leads.", {})
+            return [taking_gradient(run), direction, full]
+        search = Statement(
+            "halve t from 1 until\nf(θ + t·d) ≤ f(θ) + t⟨g, d⟩/4",
+            "The step is shortened until f falls by a quarter of what its slope promises.",
+            {"t = {}": run.extras["share"]},
+            where={"t": "t is the share of the full step that is taken."},
+        )
+        step = moving(run, "θ + t·d", "θ takes the share t of the full step.", {})
+        return [taking_gradient(run), direction, search, step]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         return [one_step(run) if is_quadratic(run.properties.objective) else squaring(run)]

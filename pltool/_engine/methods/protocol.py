@@ -9,10 +9,12 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.constants import Constant, Constants
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.domains import AnyDomain, Domain
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
+from pltool._engine.methods.pseudocode import moving
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory.check import Check, Claim, Symbols
 
@@ -136,6 +138,12 @@ class Method(ABC):
     def refusal(self, properties: FunctionProperties) -> str:
         """Why it cannot run on this function and domain, with the remedy."""
         return ""
+
+    def pseudocode(self, run: DescentHistory) -> list[Statement]:
+        """A step, which ends by setting θ. By default, only what is true of any method."""
+        meaning = "The method may ask for values, gradients and projections, and gives a point."
+        asked = {"{:gradient}": run.calls, "{:value}": run.value_calls}
+        return [moving(run, f"the next point of {self.name}", meaning, asked)]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         return []

@@ -8,6 +8,7 @@ Source: Shor, "Minimization Methods for Non-Differentiable Functions".
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from typing import ClassVar, Literal
 
@@ -15,10 +16,12 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, dot, norm
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.methods.history import DescentHistory
 from pltool._engine.methods.oracle import MethodOracle
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import Drawing, Guarantee, Method, convexity_alone
+from pltool._engine.methods.pseudocode import stepping, taking_gradient
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.second_order import kinks_between
 from pltool._engine.theory.check import Claim, Symbols
@@ -58,6 +61,19 @@ class Subgradient(Method):
 
     def step_size(self, properties: FunctionProperties) -> float:
         return self.step or _usual_step(properties)
+
+    def pseudocode(self, run: DescentHistory) -> list[Statement]:
+        slope = replace(
+            taking_gradient(run),
+            code=f"g ← a subgradient of {'f + c‖θ‖₁' if run.splitting.weight else 'f'} at θ",
+            meaning="At a kink many slopes fit, and any will do. Elsewhere this is the gradient.",
+            where={"g": "g is a subgradient.", "c": "c is the weight of the ℓ1 penalty."},
+        )
+        size = "η" if self.schedule == "constant" else "ηₖ"
+        meaning = "θ steps against g, which may even raise f."
+        meaning += "" if self.schedule == "constant" else " The size shrinks like 1/√(k + 1)."
+        numbers = {f"{size} = {{}}": run.extras["size"]}
+        return [slope, *stepping(run, f"θ − {size}g", meaning, numbers, proximal=False)]
 
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         f, sizes = run.properties, run.extras["size"]

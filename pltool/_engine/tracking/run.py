@@ -11,6 +11,7 @@ from pltool._engine.core.constants import Constants, Given, Origin
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.oracle import MAX_CALLS, Oracle, too_much_work
 from pltool._engine.core.progress import Progress
+from pltool._engine.core.pseudocode import Pseudocode, Statement
 from pltool._engine.core.records import InnerPaths
 from pltool._engine.theory import tracking as claims
 from pltool._engine.theory.budget import CallBound, envelope
@@ -18,6 +19,7 @@ from pltool._engine.theory.check import Check, Claim, Symbols
 from pltool._engine.tracking.drifts.pacing import DriftSetup
 from pltool._engine.tracking.drifts.sequence import FunctionSequence
 from pltool._engine.tracking.drifts.typed import TypedMotion
+from pltool._engine.tracking.pseudocode import tracker_code
 from pltool._engine.tracking.stopping import STOPPING_RULES, Stop
 from pltool._engine.tracking.tracker import Loss, StoppingRule, ThetaMove, track
 
@@ -144,6 +146,21 @@ class TrackingRun:
     def counts(self) -> dict[str, Array | Integers]:
         theory = {"closed form": self.problem.closed_form, "budget": self.budgets}
         return {**(theory if self.has_budget else {}), "observed": self.calls}
+
+    def pseudocode(self) -> Pseudocode:
+        settings, problem = self.settings, self.problem
+        moving = Statement(
+            "fₜ ← this round's function",
+            "The function moves, and θ is left some way above its new minimum.",
+            {"change {}": np.r_[np.nan, problem.moving.changes[1:]], "gap = {}": self.opening_gaps},
+            "f",
+        )
+        kappa = settings.constants.kappa if self.has_budget else None
+        found = {"{:step}": self.calls, "gap = {}": self.gaps}
+        steps = tracker_code(
+            "fₜ", settings.stop, settings.epsilon, self.budgets, problem.drifts, kappa, found
+        )
+        return Pseudocode([moving, *steps])
 
     def checks(self) -> list[Check]:
         problem, settings, constants = self.problem, self.settings, self.settings.constants

@@ -12,9 +12,9 @@ Counts = Mapping[str, Numbers]
 
 STYLES: dict[str, dict[str, Any]] = {
     "closed form": {"color": "theory", "dash": "dashed"},
-    "budget": {"color": "budget", "dash": "dotted"},
+    "budget": {"color": "budget", "dash": "dotted", "denotes": "τₜ"},
     "cold start": {"color": "muted"},
-    "observed": {"color": "theta", "width": 2.5},
+    "observed": {"color": "theta", "width": 2.5, "denotes": "calls"},
     "needed": {"color": "other"},
 }
 

@@ -53,13 +53,15 @@ class FunctionPlot:
             return self.plane.flat(points)
         return np.stack([points[..., 0], self.properties.objective.value(points)], axis=-1)
 
-    def path(self, points: Array, color: str, label: str, ticks: int, **style: Any) -> list[Mark]:
+    def path(
+        self, points: Array, color: str, label: str, ticks: int, denotes: str = "", **style: Any
+    ) -> list[Mark]:
         """It is named from its first step on, since every path shares the start."""
         places, style = padded(self.place(points), ticks), {"head": 5.5, **style}
         named = np.where(np.arange(ticks)[:, None] > 0, places, np.nan)
         return [
-            Trail(places[:, 1], color, x=places[:, 0], preview=False, **style),
-            Point(Moving(named), color, label, "none", style["head"]),
+            Trail(places[:, 1], color, x=places[:, 0], preview=False, denotes=denotes, **style),
+            Point(Moving(named), color, label, "none", style["head"], denotes=denotes),
         ]
 
     def view(self, title: str, marks: Sequence[Mark]) -> View:
@@ -71,7 +73,10 @@ class FunctionPlot:
             return plane.curve_view(title, heights, marks, properties.start)
         clipped = self.beyond is None and properties.bounded
         field = Field(
-            plane.grids(properties.objective.value), "f", clip=plane.clip if clipped else None
+            plane.grids(properties.objective.value),
+            "f",
+            clip=plane.clip if clipped else None,
+            denotes="f",
         )
         background = [field, *([] if clipped else tinted(plane.clip)), *self._floors()]
         title += ", sliced at the minimizer" if plane.dimension > 2 else ""

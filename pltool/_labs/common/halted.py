@@ -8,10 +8,17 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.domains import Domain
+from pltool._labs.common.explaining import explained
 from pltool._labs.common.lab import Note, Outcome, Report
 from pltool._labs.common.plane import Plane, frame_around
-from pltool._scene import Caption, Field, Moving, Scene
+from pltool._scene import Caption, Explanation, Field, LessonStep, Moving, Scene
 from pltool._scene.marks import Numbers
+
+_EXPLANATION = Explanation(
+    "The run stopped before its first step, for the reason given under the picture. The function "
+    "is drawn only where it has a value. If the start is in a blank part, move it.",
+    LessonStep("descent", 1, "A parabola overhead"),
+)
 
 
 @dataclass(frozen=True)
@@ -47,4 +54,5 @@ class Halted(Outcome):
             field = Field(plane.grids(self.function), "f", clip=plane.clip)
             view = plane.view(title, [field], self.start)
         caption = Caption([self.report.message])
-        return Scene({"theta": [view]}, ["theta"], [1], Moving(np.zeros(1)), caption)
+        scene = Scene({"theta": [view]}, ["theta"], [1], Moving(np.zeros(1)), caption)
+        return explained(scene, "", {"theta": _EXPLANATION})

@@ -134,7 +134,7 @@ class Plane:
 
     def trail(self, points: Array, color: str = "theta", label: str = "θ") -> Trail:
         x, y = self.flat(points).T
-        return Trail(y, color, label, x=x, head=5, preview=False)
+        return Trail(y, color, label, x=x, head=5, preview=False, denotes="θ")
 
     def target(self, path: str, point: Array) -> Target:
         return Target(path, as_vector(point), self.axes)
@@ -152,9 +152,9 @@ class Plane:
         name: str = "",
     ) -> View:
         """Contours in the domain's outline. With a `start`, that can be clicked or dragged."""
-        border = (
-            [] if self.outline is None else [Line(self.outline, "muted", closed=True, width=1.5)]
-        )
+        border = []
+        if self.outline is not None:
+            border.append(Line(self.outline, "muted", closed=True, width=1.5, denotes="Θ Π"))
         target = None if start is None else self.target("start", start)
         if start is not None and target is not None:
             marks = [*marks, Handle(self.flat(start), target, "theta", "start")]
@@ -175,7 +175,13 @@ class Plane:
         return self.nodes(_CURVE_POINTS, self.bounds)
 
     def curve_view(
-        self, title: str, heights: Array, marks: Sequence[Mark], start: Array, *shown: Array
+        self,
+        title: str,
+        heights: Array,
+        marks: Sequence[Mark],
+        start: Array,
+        *shown: Array,
+        denotes: str = "f",
     ) -> View:
         """One variable. `heights` is the function at `curve_nodes`: a row a tick, if it moves.
 
@@ -187,5 +193,5 @@ class Plane:
         handle = Handle(
             np.array([start[0], y.low + 0.03 * (y.high - y.low)]), target, "theta", "start"
         )
-        graph = Line(Moving(curve) if heights.ndim == 2 else curve, "ink")
+        graph = Line(Moving(curve) if heights.ndim == 2 else curve, "ink", denotes=denotes)
         return View(title, [graph, *marks, handle], x=self.axis(0), y=y, click=target)

@@ -16,11 +16,25 @@ from pltool._engine.proof.model import Model
 from pltool._engine.proof.optimum import Proof
 from pltool._engine.solution.proved import MissingMultipliers
 from pltool._labs.common.plane import Plane
-from pltool._scene import Axis, Boxes, Mark, Moving, Trail, View
+from pltool._scene import Axis, Boxes, Explanation, LessonStep, Mark, Moving, Trail, View
 
 MOST_VARIABLES_SHOWN = 4
 
 Panels = Mapping[str, Sequence[View]]
+
+_BOXES = Explanation(
+    "Descent can only find a low point, so this search proves that no lower one exists. It "
+    "cuts the region into boxes, and bounds the function on each by interval arithmetic. A box "
+    "that cannot hold anything better is ruled out, and the coloured ones are still open.",
+    LessonStep("pl", 5, "What PL rules out"),
+)
+_BOUNDS = Explanation(
+    "The solid curve is the best value found so far, and the dashed one is a bound that no "
+    "point can beat. Each pass of the search splits the open boxes, and tightens the bound. "
+    "Where the two meet, the optimum is proved.",
+    LessonStep("prices", 3, "Every price gives a floor"),
+    "the value is",
+)
 
 
 def _bounds(proof: Proof, upper: float, sign: int) -> tuple[float, float]:
@@ -115,7 +129,9 @@ def proof_views(
         boxes([each.ruled_out for each in passes], "ink", True),
         boxes([each.open[:400] for each in passes], "theta", False),
     ]
-    closing = replace(ground, title=f"{title}: boxes not yet ruled out", marks=marks)
+    closing = replace(
+        ground, title=f"{title}: boxes not yet ruled out", marks=marks, explanation=_BOXES
+    )
     return {"proof": [closing], "proof_bounds": [_bounds_view(passes, stage.astype(int), sign)]}
 
 
@@ -141,4 +157,4 @@ def _bounds_view(passes: Sequence[Pass], stage: Integers, sign: int) -> View:
     # The first bounds are so loose that they would flatten the rest.
     y = Axis.around("", proved[len(passes) // 4 :], found)
     x = Axis("pass", 0, len(passes) - 1)
-    return View("The two bounds meet", marks, y, x, readout=True)
+    return View("The two bounds meet", marks, y, x, readout=True, explanation=_BOUNDS)

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from html import escape
 
 from pltool._engine.core.constants import Constants
 from pltool._scene import format_number
+from pltool._scene.glossary import first_uses
 
 
 def literal(text: str) -> str:
@@ -12,6 +14,15 @@ def literal(text: str) -> str:
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
     # Addresses and :shortcodes: are recognised after escapes are read, so break them up unseen.
     return re.sub(r"(\\[:@]|www)(?=\S)", "\\1\N{WORD JOINER}", escaped)
+
+
+def with_terms(text: str, lab: str) -> str:
+    """Escaped text, with the first use of each term marked so that the player can define it."""
+    for term, place in reversed(list(first_uses(text, lab))):
+        named = f'data-name="{escape(term.name)}" aria-description="{escape(term.meaning)}"'
+        marked = f'<span class="pl-term" tabindex="0" {named}>{text[place]}</span>'
+        text = text[: place.start] + marked + text[place.stop :]
+    return text
 
 
 def math(latex: str) -> str:

@@ -8,6 +8,15 @@ from pltool._engine.core.arrays import Array
 from pltool._scene import Axis, Band, Line, Mark, Point, Trail, View
 
 _CORNERS = np.array([[0.5, np.sqrt(3) / 2], [0.0, 0.0], [1.0, 0.0]])
+PASSING = (
+    "M passes {percent} of the weight of {column} on to {row}.",
+    "M leaves {percent} of the weight of {column} where it is.",
+)
+SWAPPING = (
+    "Moving the weight of {column} to {row} would have changed the payoff by {value} a round.",
+    "Leaving the weight of {column} where it is changes nothing.",
+)
+"""What a cell means, in M and in a matrix of regrets."""
 
 
 def colors(count: int) -> list[str]:
@@ -16,7 +25,7 @@ def colors(count: int) -> list[str]:
 
 def triangle_trail(weights: Array, color: str, label: str) -> Trail:
     x, y = (weights @ _CORNERS).T
-    return Trail(y, color, label, x=x, head=5.5, preview=False)
+    return Trail(y, color, label, x=x, head=5.5, preview=False, denotes=label)
 
 
 def triangle_view(title: str, labels: Sequence[str], marks: Sequence[Mark]) -> View:
@@ -35,17 +44,19 @@ def triangle_view(title: str, labels: Sequence[str], marks: Sequence[Mark]) -> V
         title,
         [*frame, *marks],
         x=Axis("", -0.08, 1.08),
-        y=Axis("", -0.07, 0.93),
+        y=Axis("", -0.09, 0.99),
         name="Simplex",
         equal=True,
         bare=True,
     )
 
 
-def band_view(title: str, labels: Sequence[str], weights: Array, name: str = "Band") -> View:
+def band_view(
+    title: str, labels: Sequence[str], weights: Array, name: str = "Band", denotes: str = ""
+) -> View:
     tops = np.cumsum(weights, axis=1)
     bands = [
-        Band(tops[:, index] - weights[:, index], tops[:, index], f"g{index}", label, opacity=0.75)
+        Band(tops[:, index] - weights[:, index], tops[:, index], f"g{index}", label, 0.75, denotes)
         for index, label in enumerate(labels)
     ]
     return View(title, bands, Axis("", 0, 1), name=name)

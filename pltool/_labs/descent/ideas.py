@@ -17,6 +17,7 @@ from pltool._engine.methods.subgradient import Subgradient
 from pltool._engine.objectives.composite import Splitting, soft_threshold
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._labs.common.simplex import band_view
+from pltool._labs.descent import explanations
 from pltool._labs.descent.momentum_map import momentum_map
 from pltool._scene import Axis, Handle, Line, Mark, Moving, Point, View
 from pltool._scene.text import variable_labels
@@ -98,7 +99,13 @@ def _trials(run: DescentRun, ticks: int) -> Idea:
     marks.append(Point(each_step(section.taken[:, 0], ticks), "theta", "accepted"))
     sizes = run.extras["size"]
     return Idea(
-        View("The line search: f must end under the limit", marks, y, Axis("× η", 0, 4.4)),
+        View(
+            "The line search: f must end under the limit",
+            marks,
+            y,
+            Axis("× η", 0, 4.4),
+            explanation=explanations.LINE_SEARCH,
+        ),
         "η = {size} passes the test (trials rejected: {rejected}).",
         {"rejected": np.round(np.log2(run.extras["first"] / sizes)), "size": sizes},
     )
@@ -112,7 +119,13 @@ def _model(run: DescentRun, ticks: int) -> Idea:
         Point(each_step(np.clip(section.taken[:, 0], y.low, y.high), ticks), "theta", "next"),
     ]
     return Idea(
-        View("f and its quadratic model, along the step", marks, y, Axis("t", -0.4, 2.4)),
+        View(
+            "f and its quadratic model, along the step",
+            marks,
+            y,
+            Axis("t", -0.4, 2.4),
+            explanation=explanations.NEWTON_MODEL,
+        ),
         "Newton takes t = {share} of its full step.",
         {"share": run.extras["share"]},
     )
@@ -128,7 +141,9 @@ def _fan(run: DescentRun, ticks: int) -> Idea | None:
         Point(each_step(section.taken[:, 0], ticks), "ink", "kink", side="above"),
     ]
     title = "Across the last kink, many slopes fit"
-    return Idea(View(title, marks, Axis("", -1.1, 1.1), Axis("", -1, 1)))
+    return Idea(
+        View(title, marks, Axis("", -1.1, 1.1), Axis("", -1, 1), explanation=explanations.KINK)
+    )
 
 
 def _tangent(run: DescentRun, ticks: int) -> Idea:
@@ -141,7 +156,13 @@ def _tangent(run: DescentRun, ticks: int) -> Idea:
         Point(each_step(section.taken[:, 0], ticks), "theta", "next"),
     ]
     return Idea(
-        View("f and its tangent, from θ to the vertex s", marks, y, Axis("share", 0, 1.02)),
+        View(
+            "f and its tangent, from θ to the vertex s",
+            marks,
+            y,
+            Axis("share", 0, 1.02),
+            explanation=explanations.TANGENT,
+        ),
         "The tangent falls by {fall} on the way to s.",
         {"fall": duality_gaps(run)},
     )
@@ -154,12 +175,10 @@ def variables_of(properties: FunctionProperties) -> list[str]:
 
 def _weights(run: DescentRun, ticks: int) -> Idea:
     factors = np.where(run.origins > 0, run.points[1:] / run.origins, 1)
+    title = "Each weight is multiplied, and stays above 0"
+    view = band_view(title, variables_of(run.properties), padded(run.points, ticks), denotes="θ")
     return Idea(
-        band_view(
-            "Each weight is multiplied, and stays above 0",
-            variables_of(run.properties),
-            padded(run.points, ticks),
-        ),
+        replace(view, explanation=explanations.MIRROR_WEIGHTS),
         "The weights are multiplied by factors from {least} to {most}.",
         {"least": factors.min(axis=1), "most": factors.max(axis=1)},
     )
@@ -184,7 +203,13 @@ def _threshold(run: DescentRun, ticks: int) -> Idea:
     ]
     title = "The soft threshold"
     return Idea(
-        View(title, marks, Axis("after", -3, 3), Axis("before, in ηc", -4, 4)),
+        View(
+            title,
+            marks,
+            Axis("after", -3, 3),
+            Axis("before, in ηc", -4, 4),
+            explanation=explanations.THRESHOLD,
+        ),
         f"The soft threshold leaves {{zeros}} of {len(names)} coordinates at exactly 0.",
         {"zeros": (run.points[1:] == 0).sum(axis=1).astype(float)},
     )

@@ -6,6 +6,7 @@ from pltool._engine.descent.run import DescentRun
 from pltool._engine.methods.heavy_ball import HeavyBall, best_setting, curvature_range, rate
 from pltool._engine.numerics.search import lattice
 from pltool._engine.objectives.second_order import is_quadratic
+from pltool._labs.descent.explanations import MOMENTUM_MAP
 from pltool._scene import Axis, Grids, Handle, Heatmap, Line, Mark, Point, Target, View
 
 
@@ -46,4 +47,11 @@ def momentum_map(run: DescentRun, method: HeavyBall) -> View:
     title = "Steps for each digit, by η and m"
     if not (is_quadratic(f.objective) and f.unconstrained and f.strong_convexity):
         title += ", were f a quadratic"
-    return View(title, marks, Axis("m", 0, 1), Axis("η", left, right), click=target)
+    return View(
+        title,
+        marks,
+        Axis("m", 0, 1),
+        Axis("η", left, right),
+        click=target,
+        explanation=MOMENTUM_MAP,
+    )

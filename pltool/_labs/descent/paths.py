@@ -1,6 +1,7 @@
 """The paths of a race on the function, with the parts of the current step."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from pltool._engine.methods.protocol import Drawing
 from pltool._labs.common.function_plot import FunctionPlot
 from pltool._labs.descent.ideas import MOST_STEPS_DRAWN, each_step
 from pltool._labs.descent.triangle import TrianglePlot
-from pltool._scene import Line, Mark, Point, View
+from pltool._scene import Arrow, Line, Mark, Moving, Point, View
+
+_ARROW_SHARE = 0.13
 
 
 def path_view(
@@ -40,13 +43,22 @@ def path_view(
             ]
     marks += [
         *_step_marks(run, plot),
-        *(_drawn(each, plot, "", ticks) for each in _drawings(run)),
-        *plot.path(run.points, "theta", run.name, ticks),
+        *(replace(_drawn(each, plot, "", ticks), denotes="d s") for each in _drawings(run)),
+        *plot.path(run.points, "theta", run.name, ticks, "θ"),
     ]
     paths = "Both paths" if len(entrants) == 2 else "Each method's path"
-    return plot.view(
-        "Each step, and its projection" if left.any() and not is_race else paths, marks
-    )
+    title = "Each step, and its projection" if left.any() and not is_race else paths
+    return replace(plot.view(title, marks), when_lit=_gradient_marks(run, plot))
+
+
+def _gradient_marks(run: DescentRun, plot: FunctionPlot) -> list[Mark]:
+    """Its direction only, since its length is not a distance."""
+    if not 1 < (ticks := len(run.points)) <= MOST_STEPS_DRAWN + 1:
+        return []
+    lower, upper = plot.plane.bounds
+    reach = _ARROW_SHARE * (upper - lower).max() * run.gradients / norm(run.gradients)[:, None]
+    tails, heads = (each_step(plot.place(at), ticks) for at in (run.origins, run.origins + reach))
+    return [Arrow(tails, heads, "g0", "g", "∇f g")]
 
 
 def _other_minimizer(run: DescentRun, plot: FunctionPlot) -> list[Mark]:
@@ -78,8 +90,8 @@ def _step_marks(run: DescentRun, plot: FunctionPlot) -> list[Mark]:
     ticks, projected = len(run.points), run.corrections > 0
     origins, ends, points = map(plot.place, (run.origins, run.unprojected, run.points))
 
-    def segments(tails: Array, heads: Array) -> Array:
-        return np.stack([tails, heads], axis=1)
+    def segments(tails: Array, heads: Array) -> Moving:
+        return each_step(np.stack([tails, heads], axis=1), ticks)
 
     outside = np.where(projected[:, None], ends, np.nan)
     history = np.stack([origins, outside, points[1:], np.nan * ends], axis=1)[projected][:40]
@@ -87,8 +99,8 @@ def _step_marks(run: DescentRun, plot: FunctionPlot) -> list[Mark]:
     return [
         Line(history.reshape(-1, 2), "theta", width=1, opacity=0.22),
         Line(points[:60], "theta", width=0, dots=2.5, opacity=0.35),
-        Line(each_step(segments(points[:-1], origins), ticks), "theta", dash="dotted", dots=0.1),
-        Line(each_step(segments(origins, ends), ticks), "budget", dots=3),
-        Line(each_step(segments(points[1:], outside), ticks), "budget", dash="dotted", dots=3),
-        Line(each_step(segments(outside, outside), ticks), "budget", label, width=1, dots=4.5),
+        Line(segments(points[:-1], origins), "theta", dash="dotted", dots=0.1, denotes="p m"),
+        Line(segments(origins, ends), "budget", dots=3, denotes="θ′ η"),
+        Line(segments(outside, points[1:]), "budget", dash="dotted", dots=3, denotes="Π soft"),
+        Line(segments(outside, outside), "budget", label, width=1, dots=4.5, denotes="θ′"),
     ]

@@ -7,14 +7,19 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, padded
 from pltool._engine.core.ending import HUGE
+from pltool._engine.core.pseudocode import Pseudocode
 from pltool._engine.descent.race import Race
 from pltool._engine.descent.rates import StepSweep, fitted_slope, measured_rates, own_rate
 from pltool._engine.descent.run import DescentRun
 from pltool._engine.methods.gradient_descent import GradientDescent
 from pltool._engine.methods.protocol import Measure
+from pltool._labs.common.algorithm import algorithm_panel
+from pltool._labs.common.explaining import explained
+from pltool._labs.descent.explanations import ALGORITHM, EXPLANATIONS
 from pltool._labs.descent.ideas import Idea, idea_of, of_rival
 from pltool._labs.descent.paths import path_view
 from pltool._scene import Axis, Caption, Line, Mark, Moving, Point, Scene, Trail, View
+from pltool._scene.algorithm import Algorithm
 from pltool._scene.marks import Dash
 
 Runs = Sequence[DescentRun]
@@ -54,7 +59,20 @@ def descent_scene(race: Race, sweep: StepSweep, axes: tuple[int, int]) -> Scene:
         layout[0] = "zeros gap"
     seconds = float(np.clip(ticks / 3, 6, 20))
     caption = _caption(run, ideas[0])
-    return Scene(panels, layout, [1, 1.05], Moving(np.arange(ticks)), caption, "Step", seconds)
+    scene = Scene(panels, layout, [1, 1.05], Moving(np.arange(ticks)), caption, "Step", seconds)
+    if ticks > 1:
+        scene = replace(
+            scene, layout=[f"{layout[0].split()[0]} algorithm", *layout], algorithm=_algorithm(run)
+        )
+    return explained(scene, "descent", EXPLANATIONS)
+
+
+def _algorithm(run: DescentRun) -> Algorithm:
+    """A tick shows the step that leaves it, so θ's own move belongs to the next."""
+    *preparing, move = run.method.pseudocode(run)
+    steps, title = np.minimum(run.k, run.k[-2]), f"{run.name[0].upper()}{run.name[1:]}, from step"
+    where = {"f": "f is the function to be minimized."}
+    return algorithm_panel(Pseudocode(preparing, [move]), "descent", title, steps, ALGORITHM, where)
 
 
 def _colored(runs: Runs) -> Iterator[tuple[DescentRun, str]]:
@@ -81,7 +99,8 @@ def _series(runs: Runs, measure: Measure, series: Sequence[Array]) -> list[Trail
             if rule.observed_label:
                 observed, name = padded(rule.observed, ticks), f"its {rule.observed_label}"
                 curves.append(Trail(observed, color, name, dash="dotted", head=0))
-        curves.append(Trail(padded(values, ticks), color, run.label, width=2.3))
+        denotes = "θ" if run is runs[0] else ""
+        curves.append(Trail(padded(values, ticks), color, run.label, width=2.3, denotes=denotes))
     return [*bounds, *curves]
 
 

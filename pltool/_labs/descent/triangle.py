@@ -26,8 +26,8 @@ class TrianglePlot(FunctionPlot):
         grids = Grids(heights[None], np.transpose(_WINDOW).ravel().tolist())
         start = Target("start", _ORIGIN.tolist(), basis=[_X_STEP.tolist(), _Y_STEP.tolist()])
         frame: list[Mark] = [
-            Field(grids, "f", clip=_CORNERS),
-            Line(_CORNERS, "muted", closed=True, width=1.5),
+            Field(grids, "f", clip=_CORNERS, denotes="f"),
+            Line(_CORNERS, "muted", closed=True, width=1.5, denotes="Θ Π"),
             *(
                 Point(
                     corner, "muted", f"{name} = 1", "none", side="above" if corner[1] else "below"

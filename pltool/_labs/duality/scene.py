@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from pltool._engine.duality.findings import Findings, Focus
+from pltool._labs.common.explaining import explained
 from pltool._labs.duality.dual_panel import dual_views
+from pltool._labs.duality.explanations import EXPLANATIONS
 from pltool._labs.duality.problem_panel import problem_views
 from pltool._labs.duality.value_panels import sensitivity_view, values_view
 from pltool._labs.duality.words import Words
@@ -13,6 +15,10 @@ from pltool._scene import Caption, Moving, Scene
 
 
 def duality_scene(found: Findings, experiment: Any) -> Scene:
+    return explained(_scene(found, experiment), "duality", EXPLANATIONS)
+
+
+def _scene(found: Findings, experiment: Any) -> Scene:
     words, focus = Words(found), found.focus
     problem = problem_views(words, experiment.problem.shapes, experiment.axes)
     if focus is None:

@@ -8,7 +8,10 @@ from pltool._engine.core.arrays import Array
 from pltool._engine.fairness.audit import Audit
 from pltool._engine.fairness.counts import Measure, interval, spelled
 from pltool._engine.fairness.rules import EVERYONE, Limit
+from pltool._labs.common.explaining import explained
+from pltool._labs.common.simplex import PASSING
 from pltool._labs.fairness.applicants import Applicants
+from pltool._labs.fairness.explanations import EXPLANATIONS
 from pltool._labs.fairness.study import Study
 from pltool._scene import (
     Axis,
@@ -57,7 +60,8 @@ def fairness_scene(study: Study, applicants: Applicants | None) -> Scene:
     if study.levels is not None:
         panels["curve"] = [_curve(study, study.levels)]
     clock = Moving(np.arange(1, len(played.points) + 1))
-    return Scene(panels, layout, widths, clock, _caption(study), seconds=12)
+    scene = Scene(panels, layout, widths, clock, _caption(study), seconds=12)
+    return explained(scene, "fairness", EXPLANATIONS)
 
 
 def _color(study: Study, column: int, group: int) -> str:
@@ -121,7 +125,8 @@ def _limit_name(study: Study, limit: Limit) -> str:
 
 def _matrix(study: Study, matrices: Array) -> View:
     labels = [indexed("g", index) for index in range(matrices.shape[1])]
-    matrix = Matrix(Moving(matrices), labels, _colors(study), Moving(study.fit.play.weights), "λ")
+    weights = Moving(study.fit.play.weights)
+    matrix = Matrix(Moving(matrices), labels, _colors(study), weights, "λ", sentences=PASSING)
     return View("Swap matrix M", [matrix], x=Axis(), bare=True)
 
 

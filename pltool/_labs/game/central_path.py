@@ -75,7 +75,9 @@ def _barrier_rows(path: CentralPath, points: Array) -> Array:
 def barrier_field(path: CentralPath, plane: Plane) -> Field:
     side = 41 if path.analysis.problem.functions.batched else 25
     surface = plane.grids(lambda points: _barrier_rows(path, points), side)
-    return Field(surface, "loss", clip=plane.clip, barrier=Moving(path.barriers[:, None]))
+    return Field(
+        surface, "loss", clip=plane.clip, barrier=Moving(path.barriers[:, None]), denotes="L"
+    )
 
 
 def barrier_losses(path: CentralPath, points: Array) -> Array:
@@ -98,7 +100,7 @@ def path_marks(analysis: Analysis, plane: Plane) -> list[Mark]:
 
 def gap_views(path: CentralPath) -> list[View]:
     marks = [
-        Trail(path.gap_bounds, "theory", "m/t", dash="dashed"),
+        Trail(path.gap_bounds, "theory", "m/t", dash="dashed", denotes="t"),
         Trail(path.gaps, "theta", "observed"),
     ]
     axis = Axis.around("", path.gaps, path.gap_bounds, log=True)

@@ -36,14 +36,22 @@ def cone_marks(analysis: Analysis, plane: Plane) -> list[Mark]:
     tails, length = plane.flat(points).astype(np.float32), _ARROW_SHARE * float(width)
 
     def arrow(direction: Array, row: int, label: str) -> Arrow:
-        return Arrow(Moving(tails), Moving(tails + length * direction), f"g{row}", label)
+        heads, denotes = tails + length * direction, "∇g g" if row else "∇g g₀"
+        return Arrow(Moving(tails), Moving(heads), f"g{row}", label, denotes)
 
     often = np.isfinite(normals[..., 0]).sum(axis=0)
     rows = sorted(row for row in np.argsort(-often)[:_MOST_ARROWS].tolist() if often[row])
     downhill = np.where((level & ~active.any(axis=1))[:, None], np.nan, -directions[:, 0])
     wedge = np.concatenate([np.zeros_like(normals[:, :1]), _arc(normals)], axis=1)
     return [
-        Line(Moving(tails[:, None] + length * wedge), "ink", width=0, fill=0.13, closed=True),
+        Line(
+            Moving(tails[:, None] + length * wedge),
+            "ink",
+            width=0,
+            fill=0.13,
+            closed=True,
+            denotes="∇g",
+        ),
         *(arrow(normals[:, row], row + 1, indexed("∇g", row + 1)) for row in rows),
         arrow(1.15 * downhill, 0, "∇g₀" if problem.goal.maximize else "−∇g₀"),
     ]

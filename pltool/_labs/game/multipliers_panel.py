@@ -17,7 +17,7 @@ def multiplier_views(analysis: Analysis) -> list[View]:
         if signs[row + 1] < 0:
             name, values = f"({name}−{indexed('λ', row + 1)})", values - classical[:, row + 1]
         if signs[row] > 0:
-            trails.append(Trail(values, f"g{row}", f"{name}/λ₀"))
+            trails.append(Trail(values, f"g{row}", f"{name}/λ₀", denotes="λ"))
     heaviest = sorted(trails, key=lambda trail: -abs(trail.y[-1]))[:_MOST_CURVES]
     # A brief early surge would flatten the rest.
     axis = Axis.around("", 0, *(trail.y[len(trail.y) // 20 :] for trail in heaviest))

@@ -5,16 +5,32 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.central_path import CentralPath
+from pltool._engine.game.round_code import round_code
 from pltool._engine.problems.shapes import AnyShape
+from pltool._labs.common.algorithm import algorithm_panel
 from pltool._labs.common.calls import calls_views
+from pltool._labs.common.explaining import explained
 from pltool._labs.common.proof import with_proof
-from pltool._labs.common.simplex import band_view, colors, triangle_trail, triangle_view
+from pltool._labs.common.simplex import (
+    PASSING,
+    SWAPPING,
+    band_view,
+    colors,
+    triangle_trail,
+    triangle_view,
+)
 from pltool._labs.game.caption import game_caption
 from pltool._labs.game.central_path import barrier_caption, gap_views
+from pltool._labs.game.explanations import ALGORITHM, EXPLANATIONS
 from pltool._labs.game.multipliers_panel import multiplier_views
 from pltool._labs.game.shrinking_panel import shrinking_views
 from pltool._labs.game.theta_panel import proof_panels, theta_views
 from pltool._scene import Axis, Matrix, Moving, Scene, Trail, View, indexed
+
+_WHERE = {
+    "g₀": "g₀ is the objective, with its sign turned if the problem is to maximize.",
+    "g": "Each gᵢ is a constraint, which is met where gᵢ(θ) ≤ 0. The list of their values is g.",
+}
 
 
 def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]) -> Scene:
@@ -36,7 +52,7 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
     }
     if analysis.drift_cap:
         cap = np.full(analysis.rounds, analysis.drift_cap)
-        panels["drift"] = _bounded("Drift Cₜ", np.r_[np.nan, analysis.drifts[1:]], cap, "cap")
+        panels["drift"] = _bounded("Drift Cₜ", np.r_[np.nan, analysis.drifts[1:]], cap, "cap", "Cₜ")
     if constrained:
         panels["shrinking"] = shrinking_views(analysis)
     no_bound = np.full(analysis.rounds, np.nan)
@@ -45,23 +61,25 @@ def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int
         panels["nash_gap"] = _bounded("Nash gap", analysis.saddle.gap, no_bound)
     if path:
         panels["central_path"] = gap_views(path)
-    beside = "central_path" if path else "matrix"
-    return Scene(
+    beside = "matrix" if analysis.history.matrices is not None else "multipliers"
+    beside = "central_path" if path else beside if constrained else "gap"
+    clock = np.arange(1, analysis.rounds + 1)
+    code = round_code(analysis.game, analysis.history)
+    scene = Scene(
         with_proof(panels, proof_panels(analysis, axes)),
-        layout=[
-            f"theta lambda {beside}",
-            f"theta {'multipliers' if constrained else 'calls'} calls",
-        ],
+        layout=["theta algorithm algorithm", f"theta lambda {beside}", "theta calls calls"],
         columns=[2.1, 1, 1.1],
-        clock=Moving(np.arange(1, analysis.rounds + 1)),
+        clock=Moving(clock),
         caption=barrier_caption(path) if path else game_caption(analysis),
+        algorithm=algorithm_panel(code, "game", "Algorithm, round", clock, ALGORITHM, _WHERE),
     )
+    return explained(scene, "game", EXPLANATIONS)
 
 
 def _weight_views(analysis: Analysis) -> list[View]:
     weights = analysis.history.shown_weights
     labels = [indexed("λ", index) for index in range(analysis.problem.count)]
-    band = band_view("Weights λ", labels, weights)
+    band = band_view("Weights λ", labels, weights, denotes="λ")
     if len(labels) != 3:
         return [band]
     trail = triangle_trail(weights, "ink", "λ")
@@ -73,7 +91,10 @@ def _matrix_views(analysis: Analysis) -> list[View]:
     labels = [indexed("g", index) for index in range(count)]
 
     def view(title: str, name: str, values: Array, signed: bool) -> View:
-        matrix = Matrix(Moving(values), labels, colors(count), weights, "λ", signed)
+        sentences, denotes = (SWAPPING, "") if signed else (PASSING, "M λ")
+        matrix = Matrix(
+            Moving(values), labels, colors(count), weights, "λ", signed, sentences, denotes
+        )
         return View(title, [matrix], x=Axis(), name=name, bare=True)
 
     regrets = analysis.guarantee.regrets.matrices
@@ -88,8 +109,10 @@ def _matrix_views(analysis: Analysis) -> list[View]:
     ]
 
 
-def _bounded(title: str, observed: Array, bound: Array, bound_label: str = "bound") -> list[View]:
-    marks = [Trail(observed, "theta", "observed")]
+def _bounded(
+    title: str, observed: Array, bound: Array, bound_label: str = "bound", denotes: str = ""
+) -> list[View]:
+    marks = [Trail(observed, "theta", "observed", denotes=denotes)]
     if np.isfinite(bound).any():
         marks.insert(0, Trail(bound, "theory", bound_label, dash="dashed"))
     if np.all(observed[1:] > 0) and np.any(observed > 0):

@@ -31,7 +31,7 @@ def _hull_view(analysis: Analysis, row: int) -> View:
         Line(kept, "ink", width=1.2, closed=True),
         *(Point(point, "ink", symbol="ring") for point in kept),
         Point(as_written(solutions.shrunk.values)[[row, 0]], "ink", "shrunk", "star", 6),
-        Point(Moving(cloud), "theta", "θₜ", size=4),
+        Point(Moving(cloud), "theta", "θₜ", size=4, denotes="θ"),
     ]
     title = f"Shrinking keeps {len(kept)} of {len(cloud):,}"
     return View(title, marks, x=x, y=y, name=name)

@@ -37,7 +37,9 @@ def theta_views(
         first_steps(analysis, plane),
         *path_marks(analysis, plane),
         *optimum_marks(analysis, plane),
-        Line(Moving(plane.flat(history.paths)), "theta", width=1, dots=2.2, opacity=0.8),
+        Line(
+            Moving(plane.flat(history.paths)), "theta", width=1, dots=2.2, opacity=0.8, denotes="θ"
+        ),
         *cone_marks(analysis, plane),
         plane.trail(history.points),
         *shape_handles(shapes, problem, plane),
@@ -77,9 +79,9 @@ def _loss_field(analysis: Analysis, surface: Surface, plane: Plane) -> Field:
         return barrier_field(path, plane)
     moves = analysis.history.lambda_moves
     if moves.penalty is None or analysis.problem.count == 1:
-        return Field(surface, "L", Moving(analysis.history.weights), clip=plane.clip)
+        return Field(surface, "L", Moving(analysis.history.weights), clip=plane.clip, denotes="L")
     weights, penalties = Moving(moves.weights), Moving(moves.penalty)
-    return Field(surface, "L", weights, clip=plane.clip, penalties=penalties)
+    return Field(surface, "L", weights, clip=plane.clip, penalties=penalties, denotes="L")
 
 
 def first_steps(analysis: Analysis, plane: Plane, color: str = "theta") -> Line:
@@ -87,7 +89,7 @@ def first_steps(analysis: Analysis, plane: Plane, color: str = "theta") -> Line:
     history = analysis.history
     simultaneous = np.array_equal(history.points[0], analysis.problem.start)
     steps = history.paths[0, :0] if simultaneous else history.paths[0]
-    return Line(plane.flat(steps), color, width=1.2, dash="dotted")
+    return Line(plane.flat(steps), color, width=1.2, dash="dotted", denotes="θ")
 
 
 def plane_of(analysis: Analysis, visited: Array, axes: tuple[int, int]) -> Plane:
@@ -124,7 +126,14 @@ def region_of(problem: Problem, plane: Plane, surface: Surface) -> Region:
     signs = [sign for constraint in problem.constraints for sign in constraint.signs]
     # The second half of an equality has the same boundary as the first.
     labels = [indexed("g", row) if sign > 0 else "" for row, sign in enumerate(signs, start=1)]
-    return Region(surface, colors(problem.count)[1:], labels, plane.clip, shaded=-1 not in signs)
+    return Region(
+        surface,
+        colors(problem.count)[1:],
+        labels,
+        plane.clip,
+        shaded=-1 not in signs,
+        denotes="g Δ",
+    )
 
 
 def optimum_marks(analysis: Analysis, plane: Plane) -> list[Point]:
@@ -150,7 +159,13 @@ def _curve_view(analysis: Analysis, plane: Plane) -> View:
     nodes = plane.curve_nodes
     values = problem.as_written(problem.functions.values(nodes))
     marks: list[Mark] = [
-        Line(np.c_[nodes, column], f"g{index}", indexed("g", index), width=1.5)
+        Line(
+            np.c_[nodes, column],
+            f"g{index}",
+            indexed("g", index),
+            width=1.5,
+            denotes="g Δ" if index else "g₀",
+        )
         for index, column in enumerate(values.T)
     ]
     feasible = np.where(np.all(values[:, 1:] <= 0, axis=1), 0, np.nan)
@@ -167,8 +182,10 @@ def _curve_view(analysis: Analysis, plane: Plane) -> View:
     if path := CentralPath.of(analysis):
         shown = losses = barrier_losses(path, history.points[:, None])[:, 0]
         heights = barrier_losses(path, nodes)
-    marks.append(Point(Moving(np.c_[history.points, losses]), "theta", "θ", size=6))
-    return plane.curve_view(_title(analysis), heights, marks, problem.start, values, shown)
+    marks.append(Point(Moving(np.c_[history.points, losses]), "theta", "θ", size=6, denotes="θ"))
+    return plane.curve_view(
+        _title(analysis), heights, marks, problem.start, values, shown, denotes="L"
+    )
 
 
 def _title(analysis: Analysis) -> str:

@@ -15,8 +15,10 @@ from pltool._engine.objectives.membership import (
     STRONGLY_CONVEX,
     Membership,
 )
+from pltool._labs.common.explaining import explained
 from pltool._labs.common.function_plot import FunctionPlot
 from pltool._labs.common.proof import Panels, proof_views, with_proof
+from pltool._labs.landscape.explanations import EXPLANATIONS
 from pltool._scene import (
     Axis,
     Caption,
@@ -67,7 +69,8 @@ def landscape_scene(classes: Sequence[Membership], run: DescentRun, axes: tuple[
         )
     layout = ["theta ratio classes", "theta step step"]
     clock, seconds = Moving(np.arange(ticks)), float(np.clip(ticks * 0.6, 3, 20))
-    return Scene(panels, layout, [2, 1.2, 0.9], clock, _caption(run), "Step", seconds)
+    scene = Scene(panels, layout, [2, 1.2, 0.9], clock, _caption(run), "Step", seconds)
+    return explained(scene, "landscape", EXPLANATIONS)
 
 
 def _witness(plot: FunctionPlot, name: str, ends: Array) -> list[Mark]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.projection.geometry import TICKS, Geometry
+from pltool._labs.common.explaining import explained
 from pltool._labs.common.plane import Plane
 from pltool._labs.projection.board import (
     Profile,
@@ -17,6 +18,7 @@ from pltool._labs.projection.board import (
     wall,
     wedges,
 )
+from pltool._labs.projection.explanations import EXPLANATIONS
 from pltool._scene import (
     Arrow,
     Axis,
@@ -36,7 +38,8 @@ Topic = Literal["angle", "pair", "optimality"]
 
 
 def projection_scene(geometry: Geometry, topic: Topic) -> Scene:
-    return {"angle": _angle, "pair": _pair, "optimality": _optimality}[topic](geometry)
+    scene = {"angle": _angle, "pair": _pair, "optimality": _optimality}[topic](geometry)
+    return explained(scene, "projection", {k: EXPLANATIONS[f"{topic}/{k}"] for k in scene.panels})
 
 
 def _scene(views: Sequence[View], caption: Caption, seconds: float = 14) -> Scene:

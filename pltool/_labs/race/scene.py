@@ -9,6 +9,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.convergence import RACE_ACCURACY, misses
+from pltool._labs.common.explaining import explained
 from pltool._labs.game.handles import shape_handles
 from pltool._labs.game.theta_panel import (
     first_steps,
@@ -18,6 +19,7 @@ from pltool._labs.game.theta_panel import (
     surface_of,
 )
 from pltool._labs.race.entrants import EntrantRun
+from pltool._labs.race.explanations import EXPLANATIONS, PHASE
 from pltool._labs.race.standings import Standings
 from pltool._scene import (
     Axis,
@@ -69,7 +71,8 @@ def race_scene(standings: Standings, experiment: Any) -> Scene:
     panels["gap"] = [gap]
     layout = [f"theta {key}" for key in panels if key != "theta"]
     clock = Moving(np.arange(1, experiment.rounds + 1))
-    return Scene(panels, layout, [1, 1.05], clock, _caption(standings))
+    scene = Scene(panels, layout, [1, 1.05], clock, _caption(standings))
+    return explained(scene, "race", EXPLANATIONS)
 
 
 def _axis(runs: Sequence[EntrantRun], series: Sequence[Array], log: bool) -> Axis:
@@ -132,7 +135,9 @@ def _phase_view(runs: Sequence[EntrantRun], row: int) -> View:
         Trail(up, run.color, run.name, x=across, head=5, preview=False)
         for run, across, up in zip(runs, values, multipliers, strict=True)
     ]
-    return View(f"{multiplier} against {constraint}(θₜ)", marks, y, x, multiplier)
+    return View(
+        f"{multiplier} against {constraint}(θₜ)", marks, y, x, multiplier, explanation=PHASE
+    )
 
 
 def _caption(standings: Standings) -> Caption:

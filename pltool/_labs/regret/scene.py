@@ -3,7 +3,9 @@
 import numpy as np
 
 from pltool._engine.experts.learners import Learner
-from pltool._labs.common.simplex import band_view, colors, triangle_trail, triangle_view
+from pltool._labs.common.explaining import explained
+from pltool._labs.common.simplex import SWAPPING, band_view, colors, triangle_trail, triangle_view
+from pltool._labs.regret.explanations import EXPLANATIONS
 from pltool._scene import Axis, Caption, Matrix, Moving, Scene, Trail, View
 
 STOCK_NAMES = "ABCDEFGH"
@@ -51,7 +53,8 @@ def regret_scene(first: Learner, second: Learner) -> Scene:
         }
         layout.append(f"{beside} {key} {key}_matrix")
     clock = Moving(np.arange(1, rounds + 1))
-    return Scene(panels, layout, [1.4, 1.6, 1], clock, _caption(first, names), seconds=20)
+    scene = Scene(panels, layout, [1.4, 1.6, 1], clock, _caption(first, names), seconds=20)
+    return explained(scene, "regret", EXPLANATIONS)
 
 
 def _market_view(first: Learner, second: Learner, names: list[str]) -> View:
@@ -102,6 +105,7 @@ def _matrix_view(learner: Learner, names: list[str]) -> View:
         Moving(regrets.weights),
         "λ",
         signed=True,
+        sentences=SWAPPING,
     )
     return View("Its gain from each swap", [matrix], x=Axis(), bare=True)
 

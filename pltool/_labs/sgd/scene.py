@@ -12,7 +12,9 @@ from pltool._engine.sgd.samplers import Minibatch, batch_sizes
 from pltool._engine.sgd.schedules import Schedule
 from pltool._engine.sgd.setting import SgdSetting
 from pltool._engine.theory.stochastic import DRAWN, Mean
+from pltool._labs.common.explaining import explained
 from pltool._labs.common.function_plot import FunctionPlot
+from pltool._labs.sgd.explanations import EXPLANATIONS
 from pltool._scene import Axis, Band, Caption, Line, Mark, Moving, Scene, Trail, View
 
 _SCHEDULE_COLORS = {"constant": "g0", "1/√k": "g1", "capped 1/k": "g3"}
@@ -43,7 +45,8 @@ def sgd_scene(
         second = "batches" if setting.sampler.size > 1 else second
     layout = ["theta bound", f"theta {second}"]
     caption = _caption(schedule, ensemble, comparison)
-    return Scene(panels, layout, [1, 1.05], Moving(np.arange(ticks)), caption, "Step")
+    scene = Scene(panels, layout, [1, 1.05], Moving(np.arange(ticks)), caption, "Step")
+    return explained(scene, "sgd", EXPLANATIONS)
 
 
 def _runs_view(

@@ -6,8 +6,11 @@ from pltool._engine.formula import postfix
 from pltool._engine.tracking.drifts.moving import MovingFunction
 from pltool._engine.tracking.drifts.typed import TypedMotion
 from pltool._engine.tracking.run import TrackingRun
+from pltool._labs.common.algorithm import algorithm_panel
 from pltool._labs.common.calls import Counts, calls_views
+from pltool._labs.common.explaining import explained
 from pltool._labs.common.plane import Plane
+from pltool._labs.tracking.explanations import ALGORITHM, EXPLANATIONS
 from pltool._labs.tracking.scaling import Scaling
 from pltool._scene import (
     Axis,
@@ -40,9 +43,13 @@ def tracking_scene(
     }
     if scaling is not None:
         panels["scaling"] = [scaling.view()]
-    layout = ["theta gap", "theta scaling" if scaling else "theta calls"]
-    clock = Moving(np.arange(1, run.settings.rounds + 1))
-    return Scene(panels, layout, [1, 1], clock, _caption(run))
+    layout = ["theta algorithm", "theta gap", "theta scaling" if scaling else "theta calls"]
+    clock = np.arange(1, run.settings.rounds + 1)
+    where = {"f": "fₜ is the function of round t, which θ is to minimize."}
+    title = "Algorithm, round"
+    algorithm = algorithm_panel(run.pseudocode(), "tracking", title, clock, ALGORITHM, where)
+    scene = Scene(panels, layout, [1, 1], Moving(clock), _caption(run), algorithm=algorithm)
+    return explained(scene, "tracking", EXPLANATIONS)
 
 
 def _path_view(run: TrackingRun, axes: tuple[int, int]) -> View:
@@ -57,15 +64,24 @@ def _path_view(run: TrackingRun, axes: tuple[int, int]) -> View:
         heights = moving.value(plane.curve_nodes, np.arange(run.settings.rounds)[:, None])
         minima = run.problem.minima
         points = [
-            Point(Moving(np.c_[run.problem.minimizers, minima]), "ink", "minimizer", "star", 7),
-            Point(Moving(np.c_[run.points, minima + run.gaps]), "theta", "θ", size=6),
+            Point(
+                Moving(np.c_[run.problem.minimizers, minima]),
+                "ink",
+                "minimizer",
+                "star",
+                7,
+                denotes="f",
+            ),
+            Point(Moving(np.c_[run.points, minima + run.gaps]), "theta", "θ", size=6, denotes="θ"),
         ]
         return plane.curve_view(title, heights, points, start)
     marks: list[Mark] = [
         _moving_field(run, plane),
-        Line(plane.flat(run.paths[0]), "theta", width=1.2, dash="dotted"),
-        Line(Moving(plane.flat(run.paths)), "theta", width=1, dots=2.2, opacity=0.8),
-        Point(Moving(plane.flat(run.problem.minimizers)), "ink", "minimizer", "star", 9),
+        Line(plane.flat(run.paths[0]), "theta", width=1.2, dash="dotted", denotes="θ"),
+        Line(Moving(plane.flat(run.paths)), "theta", width=1, dots=2.2, opacity=0.8, denotes="θ"),
+        Point(
+            Moving(plane.flat(run.problem.minimizers)), "ink", "minimizer", "star", 9, denotes="f"
+        ),
         plane.trail(run.points),
     ]
     if plane.dimension > 2:
@@ -82,7 +98,12 @@ def _moving_field(run: TrackingRun, plane: Plane) -> Field:
         # The player evaluates the formula itself, with t as one more coordinate.
         through = np.c_[run.problem.minimizers, np.arange(1, moving.rounds + 1)]
         program = postfix(moving.objective.expression, moving.names)
-        return Field(Slices([program], plane.extent, plane.axes, Moving(through)), "fₜ", clip=clip)
+        return Field(
+            Slices([program], plane.extent, plane.axes, Moving(through)),
+            "fₜ",
+            clip=clip,
+            denotes="f",
+        )
     assert isinstance(moving, MovingFunction)
     # One grid of f, wide enough to cover the domain wherever the player carries it.
     anchor, centers = plane.flat(moving.anchor), plane.flat(moving.centers)
@@ -94,14 +115,14 @@ def _moving_field(run: TrackingRun, plane: Plane) -> Field:
     grids = plane.grids(moving.objective.value, 129, covered)
     centred = Grids(grids.values, (np.array(grids.extent) - np.repeat(anchor, 2)).tolist())
     angle = Moving(moving.angles) if moving.turns else None
-    return Field(centred, "fₜ", shift=Moving(centers), angle=angle, clip=clip)
+    return Field(centred, "fₜ", shift=Moving(centers), angle=angle, clip=clip, denotes="f")
 
 
 def _gap_view(run: TrackingRun) -> View:
     epsilon, envelope = run.settings.epsilon, run.envelope
     marks = [
-        Trail(np.full(len(envelope), epsilon), "theory", "ε", dash="dashed", head=0),
-        Trail(run.gaps, "theta", "gap"),
+        Trail(np.full(len(envelope), epsilon), "theory", "ε", dash="dashed", head=0, denotes="ε"),
+        Trail(run.gaps, "theta", "gap", denotes="gap"),
     ]
     if run.has_budget:
         marks.insert(0, Trail(envelope, "budget", "envelope", dash="dotted"))
@@ -114,7 +135,7 @@ def _drift_view(run: TrackingRun) -> View:
     changes = run.problem.moving.changes
     bound = run.problem.drifts
     marks = [
-        Trail(bound, "theory", "Cₜ", dash="dashed", head=0),
+        Trail(bound, "theory", "Cₜ", dash="dashed", head=0, denotes="Cₜ"),
         Trail(np.r_[np.nan, changes[1:]], "theta", "real"),
     ]
     return View("The drift, sup |fₜ − fₜ₋₁|", marks, Axis.around("", 0, changes, bound))
@@ -125,7 +146,7 @@ def _opening_view(run: TrackingRun) -> View:
     bound = np.r_[np.nan, 2 * run.problem.drifts[1:] + settings.epsilon]
     marks = [Trail(run.opening_gaps, "theta", "gap")]
     if run.has_budget:
-        marks.insert(0, Trail(bound, "theory", "2Cₜ + ε", dash="dashed", head=0))
+        marks.insert(0, Trail(bound, "theory", "2Cₜ + ε", dash="dashed", head=0, denotes="Cₜ"))
     shown = np.maximum(run.opening_gaps, settings.epsilon * 1e-3)
     return View(
         "The gap at the start of each round", marks, Axis.around("", shown, bound, log=True)

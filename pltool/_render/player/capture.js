@@ -1,4 +1,5 @@
 /** Saving what the player shows: a panel as a PNG, or a play-through as a video. */
+/** @import {AlgorithmPanel} from "./algorithm.js" */
 /** @import {Panel} from "./panel.js" */
 /** @import {Player} from "./player.js" */
 /** @import {TextTarget} from "./text.js" */
@@ -51,9 +52,11 @@ class Snapshot {
    * @param {Player} player
    * @param {Panel[]} panels
    * @param {string[]} captions Every one that it will have to hold.
+   * @param {AlgorithmPanel} [algorithm]
    */
-  constructor(player, panels, captions) {
+  constructor(player, panels, captions, algorithm) {
     this.panels = panels;
+    this.algorithm = algorithm;
     const boxes = panels.map((panel) => panel.element.getBoundingClientRect());
     const left = Math.min(...boxes.map((box) => box.left)) - MARGIN;
     const top = Math.min(...boxes.map((box) => box.top)) - MARGIN;
@@ -78,6 +81,17 @@ class Snapshot {
     return wrapped(this.target, caption, this.width - 2 * MARGIN);
   }
 
+  #paintAlgorithm() {
+    const { target } = this;
+    // The page may have been scrolled since the places were measured.
+    const [first, place] = [this.panels[0].canvas.getBoundingClientRect(), this.places[0]];
+    for (const { text, box } of this.algorithm?.words() ?? []) {
+      const [x, y] = [box.x - first.x + place.x, box.y - first.y + place.y];
+      const size = Math.min(1.05, box.width / textWidth(target, text));
+      drawText(target, text, x, y + box.height / 2, { color: "ink", size });
+    }
+  }
+
   paint(caption = "") {
     const { target } = this;
     target.context.fillStyle = target.theme.color("paper");
@@ -89,6 +103,7 @@ class Snapshot {
       const size = HEADING.size * Math.min(width / textWidth(target, title, HEADING), 1);
       drawText(target, title, x, y - fontSize(target), { ...HEADING, size });
     });
+    this.#paintAlgorithm();
     this.#lines(caption).forEach((line, i) => {
       const y = this.captionTop + (i + 0.5) * LINE_HEIGHT * fontSize(target);
       drawText(target, line, MARGIN, y, CAPTION);
@@ -112,9 +127,10 @@ export class Recording {
    * @param {Player} player
    * @param {Panel[]} panels
    * @param {string[]} captions
+   * @param {AlgorithmPanel} [algorithm]
    */
-  constructor(player, panels, captions) {
-    this.snapshot = new Snapshot(player, panels, captions);
+  constructor(player, panels, captions, algorithm) {
+    this.snapshot = new Snapshot(player, panels, captions, algorithm);
     const mimeType = VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
     const stream = this.snapshot.canvas.captureStream(30);
     this.recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: 6e6 });

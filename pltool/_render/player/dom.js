@@ -18,6 +18,7 @@ const ICONS = {
   pause: "M6 5h4v14H6zm8 0h4v14h-4z",
   back: "M7 6h2v12H7zm11 0v12l-8.5-6z",
   forward: "M15 6h2v12h-2zM6 6v12l8.5-6z",
+  up: "M12 7l6.5 6.5-1.5 1.5-5-5-5 5-1.5-1.5z",
   expand: "M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z",
   record: "M3 7h12v10H3zm13 4l5-3.5v9L16 13z",
   save: "M11 4h2v8l3-3 1.4 1.4L12 15.8l-5.4-5.4L8 9l3 3zM5 18h14v2H5z",

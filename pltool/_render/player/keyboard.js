@@ -8,7 +8,7 @@ const CLICKS_IN_A_RUN = 20;
  * @param {KeyboardEvent} event
  * @returns {(() => void) | undefined}
  */
-function actionFor(player, { key, shiftKey }) {
+function actionFor(player, { key, shiftKey, target }) {
   const { clock } = player;
   /** @type {Record<string, () => void>} */
   const actions = {
@@ -23,6 +23,13 @@ function actionFor(player, { key, shiftKey }) {
     "=": () => clock.changeSpeed(1),
     f: () => player.toggleFullScreen(),
   };
+  if (player.scene?.algorithm) {
+    const [next, previous] = [1, -1].map((lines) => () => player.stepLine(lines));
+    Object.assign(actions, { n: next, p: previous });
+    // Anywhere else these scroll the page.
+    if (/** @type {Element} */ (target).closest(".pl-algorithm"))
+      Object.assign(actions, { ArrowDown: next, ArrowUp: previous });
+  }
   if (/^\d$/.test(key)) return () => player.enlarge([...player.panels.keys()][Number(key) - 1]);
   return actions[key];
 }

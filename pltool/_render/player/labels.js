@@ -25,10 +25,13 @@ function overlap(a, b) {
   return Math.max(width, 0) * Math.max(height, 0);
 }
 
-/** @param {Plot} plot */
+/**
+ * @param {Plot} plot
+ * @returns {{ text: string; box: Rect }[]} Those in the margin, as they were placed.
+ */
 export function drawLabels(plot) {
   const labels = plot.labels.filter((label) => label.text && isFinite(label.x + label.y));
-  stackInMargin(
+  const inMargin = stackInMargin(
     plot,
     labels.filter((label) => label.side === "margin"),
   );
@@ -36,7 +39,7 @@ export function drawLabels(plot) {
   const { rect } = plot;
   /** @type {Rect[]} */
   const taken = [];
-  for (const { text, color, x, y, side, gap = 2 } of labels) {
+  for (const { text, color, x, y, side, gap = 2, faint } of labels) {
     const showing = overlap(rect, { left: x - 2, top: y - 2, width: 4, height: 4 }) > 0;
     if (side === "margin" || !showing) continue;
     const width = textWidth(plot, text, STYLE);
@@ -61,8 +64,9 @@ export function drawLabels(plot) {
     const box = boxes[costs.indexOf(Math.min(...costs))];
     const spaced = { ...box, left: box.left - WORD_SPACE, width: width + 2 * WORD_SPACE };
     taken.push(spaced, { left: x - gap, top: y - gap, width: 2 * gap, height: 2 * gap });
-    drawText(plot, text, box.left, box.top + height / 2, { ...STYLE, color });
+    drawText(plot, text, box.left, box.top + height / 2, { ...STYLE, color, faint });
   }
+  return inMargin;
 }
 
 /**
@@ -82,9 +86,10 @@ function stackInMargin(plot, labels) {
     floor = heights[i] - pitch;
   }
   const edge = plot.context.canvas.width / plot.context.getTransform().a;
-  labels.forEach(({ text, color }, i) => {
+  return labels.map(({ text, color, faint }, i) => {
     // One that is too long moves into the plot, since a number that is cut short would mislead.
     const x = Math.min(left + width + 8, edge - textWidth(plot, text, STYLE));
-    drawText(plot, text, x, heights[i], { ...STYLE, color, halo: x < left + width });
+    drawText(plot, text, x, heights[i], { ...STYLE, color, faint, halo: x < left + width });
+    return { text, box: { left: x, top: heights[i] - pitch / 2, width: edge - x, height: pitch } };
   });
 }

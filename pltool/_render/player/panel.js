@@ -1,10 +1,12 @@
 /** One panel: its title, a choice of views, and a canvas. Zoom and choice outlive a new run. */
-/** @import {Axis, View} from "./types.js" */
+/** @import {Axis, Definition, Moment, Pixel, View} from "./types.js" */
 /** @import {Player} from "./player.js" */
 import { element, iconButton, textButton } from "./dom.js";
+import { Explainer } from "./explainer.js";
 import { Gestures } from "./gestures.js";
 import { Picture } from "./picture.js";
-import { formatNumber, setText } from "./text.js";
+import { withTerms } from "./terms.js";
+import { setText } from "./text.js";
 import { Viewport } from "./viewport.js";
 
 export class Panel {
@@ -16,7 +18,7 @@ export class Panel {
   onScreen = true;
   #chosen = "";
   #stale = true;
-  #paintedAt = NaN;
+  #painted = "";
   /** @type {{ x: Axis; y: Axis } | null} */
   #axes = null;
   #title = element("div", { class: "pl-title" });
@@ -41,8 +43,10 @@ export class Panel {
   constructor(key, host) {
     this.key = key;
     this.host = host;
+    this.explainer = new Explainer(host);
+    const { button, card } = this.explainer;
     this.element = element("section", { class: "pl-panel", "data-panel": key }, [
-      element("div", { class: "pl-header" }, [this.#title, this.#buttons]),
+      element("div", { class: "pl-header" }, [this.#title, button, card, this.#buttons]),
       element("div", { class: "pl-plot" }, [this.canvas, this.#tools, this.#tooltip]),
     ]);
     Object.assign(this.element, { panel: this }); // for scripts that point at a place in the plot
@@ -75,7 +79,7 @@ export class Panel {
   show(views) {
     this.views = views;
     const { view } = this;
-    setText(this.#title, view.title);
+    this.explainer.show(view.explanation, view.title);
     this.#title.title = view.title;
     this.canvas.setAttribute("aria-label", view.title);
     this.canvas.classList.toggle("pl-clickable", Boolean(view.click) && this.editable);
@@ -86,6 +90,11 @@ export class Panel {
     this.refit();
   }
 
+  /** @param {Set<Definition>} seen The terms that earlier titles have marked. */
+  writeTitle(seen) {
+    this.#title.replaceChildren(...withTerms(this.view.title, this.host.glossary, seen));
+  }
+
   #viewButtons() {
     if (this.views.length === 1) return [];
     return this.views.map((view) => {
@@ -93,6 +102,7 @@ export class Panel {
         this.#chosen = view.name;
         this.viewport = new Viewport();
         this.show(this.views);
+        this.host.writeTitles();
       });
       button.setAttribute("aria-pressed", String(view === this.view));
       return button;
@@ -133,18 +143,17 @@ export class Panel {
   }
 
   repaint() {
-    this.#paintedAt = NaN;
+    this.#painted = "";
     this.host.requestPaint();
   }
 
-  /**
-   * @param {number} time
-   * @param {number} tick
-   */
-  paint(time, tick) {
+  /** @param {Moment} moment */
+  paint(moment) {
+    const { time, stage, lit } = moment;
+    const state = [time, stage?.line, stage?.progress, lit].join();
     const tooSmall =
       this.#stale && Math.min(this.canvas.clientWidth, this.canvas.clientHeight) < 60;
-    if (!this.onScreen || tooSmall || time === this.#paintedAt) return;
+    if (!this.onScreen || tooSmall || state === this.#painted) return;
     const { view, host } = this;
     const { drag } = this.gestures;
     if (this.#stale || !this.picture) {
@@ -153,30 +162,44 @@ export class Panel {
       const setting = { view, axes: this.#axes, spans: this.viewport.spans };
       this.picture = new Picture(this.canvas, { ...setting, theme, zoom, held: playback.held });
       this.#stale = false;
+      // The tools keep clear of the labels in the margin.
+      const { left, width } = this.picture.plot.rect;
+      const margin = view.bare ? 0 : this.canvas.clientWidth - left - width;
+      this.#tools.style.setProperty("--margin", `${margin}px`);
     }
     // The handle follows the pointer at once, while the run catches up.
     const handles = view.marks.filter((mark) => mark.type === "handle");
     const dragged = handles.find(({ target }) => target.path === drag?.handle.target.path);
     if (dragged && drag) dragged.at = { ...dragged.at, data: Float32Array.from(drag.place) };
-    this.picture.paint(time, tick);
-    this.#paintedAt = time;
+    this.picture.paint(moment);
+    this.#painted = state;
+    this.element.classList.toggle("pl-unlit", Boolean(lit) && !this.picture.shows(lit));
     this.element.dataset.frame = String(Math.floor(time));
     this.#showTooltip(this.picture);
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {Pixel} pointer
+   */
+  #describe(picture, pointer) {
+    const { clockAxis, glossary } = this.host;
+    if (picture.contains(pointer)) return picture.describe(pointer, clockAxis.label);
+    const term = glossary.split(picture.labelAt(pointer) ?? "").find(({ entry }) => entry)?.entry;
+    return term ? `${term.name}: ${term.meaning}` : "";
   }
 
   /** @param {Picture} picture */
   #showTooltip(picture) {
     const pointer = this.gestures.hover;
-    const lines = pointer && picture.contains(pointer) ? picture.describe(pointer) : [];
-    this.#tooltip.toggleAttribute("hidden", lines.length === 0); // free if nothing changes
-    if (!pointer || lines.length === 0) return;
-    if (this.view.x === null) {
-      const tick = Math.round(picture.plot.x.value(pointer.x));
-      lines.unshift(`${this.host.clockAxis.label} ${formatNumber(tick)}`);
-    }
-    setText(this.#tooltip, lines.join("\n"));
-    const flipped = pointer.x > this.canvas.clientWidth / 2;
-    const across = flipped ? "calc(-100% - 12px)" : "12px";
-    this.#tooltip.style.transform = `translate(${pointer.x}px, ${pointer.y}px) translate(${across}, -50%)`;
+    const text = pointer ? this.#describe(picture, pointer) : "";
+    this.#tooltip.toggleAttribute("hidden", !text); // free if nothing changes
+    if (!pointer || !text) return;
+    setText(this.#tooltip, text);
+    const { offsetWidth: width, offsetHeight: height } = this.#tooltip;
+    const { clientWidth, clientHeight } = this.canvas;
+    const left = Math.min(Math.max(pointer.x - width / 2, 0), clientWidth - width);
+    const top = pointer.y + (pointer.y > clientHeight / 2 ? -height - 12 : 20);
+    this.#tooltip.style.transform = `translate(${left}px, ${top}px)`;
   }
 }

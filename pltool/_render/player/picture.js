@@ -1,11 +1,17 @@
 /** Painting one view on one canvas. What does not move is painted once, and kept. */
 /** @import {Mark} from "./marks/types.js" */
-/** @import {Axis, Label, Pixel, Plot, View} from "./types.js" */
+/** @import {Axis, Label, Moment, Pixel, Plot, Rect, View} from "./types.js" */
 /** @import {Span} from "./scale.js" */
 /** @import {Theme} from "./theme.js" */
 import { drawAxes, fitAxes } from "./axes.js";
 import { drawLabels } from "./labels.js";
-import { moves, painterOf } from "./marks/index.js";
+import { heightsSentence } from "./hover.js";
+import { denotation, denoted, moves, painterOf } from "./marks/index.js";
+import { formatNumber } from "./text.js";
+
+/** The paper's opacity, over what is not lit. */
+const VEIL = "b8";
+const MOST_SENTENCES = 2;
 
 /**
  * @typedef {object} Setting
@@ -53,7 +59,24 @@ function paintMark(plot, mark, part) {
   context.restore();
 }
 
+/**
+ * Where the mark stands by this line of the round, if one is being stepped through.
+ *
+ * @param {Plot} plot
+ * @param {Mark} mark
+ */
+function paintInTurn(plot, mark) {
+  const { stage } = plot;
+  if (!stage) return paintMark(plot, mark, "paint");
+  const denotes = denotation(mark);
+  if (mark.type !== "field" && stage.isToCome(denotes)) return;
+  paintMark({ ...plot, time: stage.timeOf(denotes) }, mark, "paint");
+}
+
 export class Picture {
+  /** @type {{ text: string; box: Rect }[]} */
+  #inMargin = [];
+
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Setting} setting
@@ -94,25 +117,84 @@ export class Picture {
     }
   }
 
-  /**
-   * @param {number} time
-   * @param {number} tick The clock's reading at that time.
-   */
-  paint(time, tick) {
+  /** @param {Moment} moment */
+  paint({ time, tick, stage, lit }) {
     const { plot, stillLayer } = this;
     const { context, rect } = plot;
     const size = [stillLayer.width, stillLayer.height].map((side) => side / devicePixelRatio);
-    Object.assign(plot, { time, labels: [...this.stillLabels], controls: [] });
+    Object.assign(plot, { time, stage, labels: [...this.stillLabels], controls: [] });
     context.clearRect(0, 0, size[0], size[1]);
-    for (const mark of this.background) paintMark(plot, mark, "paint");
+    for (const mark of this.background) paintInTurn(plot, mark);
     context.drawImage(stillLayer, 0, 0, size[0], size[1]);
     const playhead = { x: plot.x.pixel(tick), y: rect.top };
     if (plot.view.x === null && this.contains(playhead)) {
       context.fillStyle = plot.theme.color("ink") + "40";
       context.fillRect(playhead.x - 0.5, rect.top, 1, rect.height);
     }
-    for (const mark of this.moving) paintMark(plot, mark, "paint");
-    drawLabels(plot);
+    const set = stage?.lines[stage.line].sets ?? [];
+    if (stage) this.#emphasize(set, (mark) => !moves(mark) && !painterOf(mark).isBackground);
+    for (const mark of this.moving) paintInTurn(plot, mark);
+    if (stage) {
+      const requested = (/** @type {Mark} */ mark) => plot.view.when_lit.includes(mark);
+      this.#emphasize(set, (mark) => this.moving.includes(mark));
+      plot.labels.push(...this.#emphasize(set, requested));
+    }
+    if (lit && this.shows(lit)) this.#light(lit);
+    this.#inMargin = drawLabels(plot);
+  }
+
+  /** @param {string} symbol */
+  shows(symbol) {
+    const { marks, when_lit } = this.plot.view;
+    return [...marks, ...when_lit].some((mark) => denoted(mark, [symbol]).length);
+  }
+
+  /**
+   * Paints again, with a halo, the marks that denote any of some symbols.
+   *
+   * @param {string[]} symbols
+   * @param {(mark: Mark) => boolean} among
+   * @returns {Label[]} Theirs.
+   */
+  #emphasize(symbols, among) {
+    /** @type {Label[]} */
+    const labels = [];
+    const { marks, when_lit } = this.plot.view;
+    for (const mark of [...marks, ...when_lit].filter(among)) {
+      const glowing = denoted(mark, symbols);
+      if (glowing.length) paintInTurn({ ...this.plot, labels, glowing }, mark);
+    }
+    return labels;
+  }
+
+  /** @param {string} symbol */
+  #light(symbol) {
+    const { plot } = this;
+    const { context, rect, theme } = plot;
+    context.fillStyle = theme.color("paper") + VEIL;
+    context.fillRect(rect.left, rect.top, rect.width, rect.height);
+    const own = this.#emphasize([symbol], () => true);
+    // A field covers everything, so the landmarks come back faintly.
+    if (plot.view.marks.some((mark) => mark.type === "field" && denoted(mark, [symbol]).length)) {
+      context.save();
+      context.globalAlpha = 0.3;
+      context.resetTransform();
+      context.drawImage(this.stillLayer, 0, 0);
+      context.restore();
+    }
+    const others = plot.labels.filter(({ text }) => !own.some((label) => label.text === text));
+    plot.labels = [...own, ...others.map((label) => ({ ...label, faint: true }))];
+  }
+
+  /**
+   * The label in the margin that is under the pointer.
+   *
+   * @param {Pixel} pointer
+   */
+  labelAt({ x, y }) {
+    const holds = (/** @type {Rect} */ box) =>
+      x >= box.left && y >= box.top && y < box.top + box.height;
+    return this.#inMargin.find(({ box }) => holds(box))?.text;
   }
 
   /** @param {Pixel} pixel */
@@ -125,9 +207,22 @@ export class Picture {
    * What the marks have to say about a place.
    *
    * @param {Pixel} pointer
+   * @param {string} unit Of the clock.
    */
-  describe(pointer) {
+  describe(pointer, unit) {
     const { plot } = this;
-    return plot.view.marks.flatMap((mark) => painterOf(mark).describe?.(mark, plot, pointer) ?? []);
+    const { marks, x } = plot.view;
+    const tick = Math.round(plot.x.value(pointer.x));
+    const heights = (x === null ? marks : []).flatMap((mark) => {
+      const value = painterOf(mark).heightAt?.(mark, tick);
+      return value !== undefined && "label" in mark && mark.label
+        ? { label: mark.label, value }
+        : [];
+    });
+    const sentences = [
+      heightsSentence(plot, `${unit} ${formatNumber(tick)}`, heights),
+      ...marks.map((mark) => painterOf(mark).describe?.(mark, plot, pointer)),
+    ];
+    return sentences.filter(Boolean).slice(0, MOST_SENTENCES).join(" ");
   }
 }

@@ -1,11 +1,14 @@
 /** The one player of every lab: panels on one timeline. */
-/** @import {Axis, Playback, Edits, Scene} from "./types.js" */
+/** @import {Axis, Definition, Edits, LessonStep, Playback, Scene} from "./types.js" */
+import { AlgorithmPanel } from "./algorithm.js";
 import { Recording, savePicture } from "./capture.js";
 import { Clock, prefersReducedMotion } from "./clock.js";
 import { element } from "./dom.js";
 import { listenForKeys } from "./keyboard.js";
 import { Panel } from "./panel.js";
 import { guardDoubleClicks } from "./presses.js";
+import { Stepper } from "./stepping.js";
+import { listenForTerms, Vocabulary } from "./terms.js";
 import { forgetMeasurements } from "./text.js";
 import { Theme } from "./theme.js";
 import { Timeline } from "./timeline.js";
@@ -15,9 +18,26 @@ const LAPTOP_WIDTH = 1000;
 const PROJECTOR_ZOOM = 1.25;
 const WAITING_FRAME_MS = 80;
 const THEMED = ["paper", "ink", "muted", "grid", "theta"];
+const ALGORITHM = "algorithm";
 
 document.fonts.addEventListener("loadingdone", forgetMeasurements);
 guardDoubleClicks(".pl-player button");
+listenForTerms();
+
+/**
+ * A row that is there for the algorithm alone is as tall as its lines. The rest share what is left.
+ *
+ * @param {string[]} layout
+ */
+function rowSizes(layout) {
+  const rows = layout.map((row) => row.split(" "));
+  const sizes = rows.map((row) => {
+    const own = row.filter((key) => rows.every((other) => other === row || !other.includes(key)));
+    const fits = rows.length > 1 && own.length && own.every((key) => key === ALGORITHM);
+    return fits ? "fit-content(45%)" : "minmax(0, 1fr)";
+  });
+  return sizes.join(" ");
+}
 
 export class Player {
   /** @type {Scene | null} */
@@ -30,12 +50,21 @@ export class Player {
   clockAxis = { label: "", low: 0, high: 1, log: false };
   zoom = 1;
   clock = new Clock(() => {
+    this.stepper.follow();
     this.#publish();
     this.requestPaint();
   });
+  stepper = new Stepper(this.clock, prefersReducedMotion);
+  /** @type {Vocabulary<Definition>} */
+  glossary = new Vocabulary([]);
+  /** @type {(step: LessonStep) => string | undefined} Where This page can reach the lessons. */
+  addressOf = () => undefined;
   /** @type {string | undefined} The Key of the panel that has the stage to itself. */
   enlarged;
   #timeline = new Timeline(this);
+  #algorithm = new AlgorithmPanel(this);
+  /** The symbol of the algorithm that is pointed at. */
+  #lit = "";
   #stage = element("div", { class: "pl-stage" });
   #below = element("div", { class: "pl-below" });
   #columns = [1];
@@ -100,6 +129,10 @@ export class Player {
     const high = Math.max(ticks[ticks.length - 1], ticks[0] + 1);
     this.clockAxis = { label: scene.unit.toLowerCase(), low: ticks[0], high, log: false };
     Object.assign(clock, { frames: ticks.length, seconds: scene.seconds });
+    this.glossary = new Vocabulary(scene.definitions);
+    this.stepper.algorithm = scene.algorithm;
+    this.#lit = "";
+    if (scene.algorithm) this.#algorithm.show(scene.algorithm, playback.held);
     this.#timeline.show(scene);
     this.root.inert = playback.held;
     this.#arrange(scene);
@@ -112,6 +145,31 @@ export class Player {
     if (this.#outdated) return;
     this.#outdated = Object.values(edits).includes(null);
     this.#onEdit(edits);
+  }
+
+  /** @param {number} lines 1 for the algorithm's next line, and −1 for the one before. */
+  stepLine(lines) {
+    this.stepper.stopWalking();
+    if (lines > 0) this.stepper.forward();
+    else this.stepper.back();
+  }
+
+  /** @param {HTMLElement | null} symbol In the algorithm. */
+  light(symbol) {
+    this.#lit = symbol?.dataset.symbol ?? "";
+    for (const each of this.root.querySelectorAll("[data-symbol]"))
+      each.classList.toggle("pl-lit", each.getAttribute("data-symbol") === this.#lit);
+    this.requestPaint();
+  }
+
+  /** A term is marked in the first title that has it, and in the caption if none on stage does. */
+  writeTitles() {
+    const seen = new Set();
+    const inside = (/** @type {HTMLElement} */ home) =>
+      [...this.panels.values()].filter((panel) => home.contains(panel.element));
+    for (const panel of inside(this.#stage)) panel.writeTitle(seen);
+    this.#timeline.defined = new Set(seen);
+    for (const panel of inside(this.#below)) panel.writeTitle(seen);
   }
 
   /** @param {number} tick */
@@ -141,7 +199,8 @@ export class Player {
   toggleRecording() {
     if (this.#recording) return this.clock.pauseAt(this.clock.frame);
     const staged = [...this.panels.values()].filter((panel) => this.#stage.contains(panel.element));
-    this.#recording = new Recording(this, staged, this.#timeline.allWords);
+    const code = this.#stage.contains(this.#algorithm.element) ? this.#algorithm : undefined;
+    this.#recording = new Recording(this, staged, this.#timeline.allWords, code);
     this.root.classList.add("pl-recording");
     this.clock.pauseAt(0);
     this.clock.toggle();
@@ -154,7 +213,8 @@ export class Player {
       this.#requested = false;
       if (this.clock.playing && this.awaitsRun() && timestamp - this.#paintedAt < WAITING_FRAME_MS)
         this.requestPaint();
-      else if (this.scene && this.root.isConnected) this.#paint(this.scene, timestamp);
+      else if (!this.root.isConnected) this.stepper.stopWalking();
+      else if (this.scene) this.#paint(this.scene, timestamp);
     });
   }
 
@@ -168,7 +228,10 @@ export class Player {
     this.#paintedAt = timestamp;
     const [now, next = now] = scene.clock.data.subarray(clock.frame);
     const tick = now + (clock.time - clock.frame) * (next - now);
-    for (const panel of this.panels.values()) panel.paint(clock.time, tick);
+    const [panels, stage] = [[...this.panels.values()], this.stepper.stageAt(timestamp)];
+    const lit =
+      this.#lit && panels.some((panel) => panel.picture?.shows(this.#lit)) ? this.#lit : "";
+    for (const panel of panels) panel.paint({ time: clock.time, tick, stage, lit });
     this.#publish();
     if (this.root.dataset.run !== scene.run) this.root.dataset.run = scene.run;
     this.#recording?.addFrame(this.#timeline.allWords[clock.frame]);
@@ -177,23 +240,26 @@ export class Player {
       this.#recording = null;
       this.root.classList.remove("pl-recording");
     }
-    if (clock.playing && clock.frames > 1) this.requestPaint();
+    if ((clock.playing && clock.frames > 1) || (stage && stage.progress < 1)) this.requestPaint();
   }
 
   /** Tells people and scripts where the clock stands. */
   #publish() {
-    if (this.scene) this.#timeline.update(this.scene);
+    if (this.scene) this.#timeline.update(this.scene, this.#algorithm.meaning);
+    if (this.scene?.algorithm) this.#algorithm.update();
     const { frame, frames, playing } = this.clock;
-    for (const [name, value] of Object.entries({ frame, frames, playing })) {
+    const line = this.stepper.stepping ? this.stepper.line + 1 : "";
+    for (const [name, value] of Object.entries({ frame, frames, playing, line })) {
       if (this.root.dataset[name] !== String(value)) this.root.dataset[name] = String(value);
     }
   }
 
   /** @param {Scene} scene */
-  #arrange({ panels, layout, columns }) {
+  #arrange({ panels, layout, columns, algorithm }) {
     if (this.enlarged && this.enlarged in panels) [layout, columns] = [[this.enlarged], [1]];
     const { style } = this.#stage;
     style.setProperty("--areas", layout.map((row) => `"${row}"`).join(" "));
+    style.setProperty("--rows", rowSizes(layout));
     this.#columns = columns;
     const staged = layout.join(" ").split(" ");
     for (const [key, panel] of this.panels) if (!(key in panels)) panel.element.remove();
@@ -203,9 +269,14 @@ export class Player {
     [...this.panels.values()].forEach((panel, order) => {
       const home = staged.includes(panel.key) ? this.#stage : this.#below;
       if (panel.element.parentElement !== home) home.append(panel.element);
-      panel.element.style.order = String(order);
+      panel.element.style.order = String(2 * order); // the algorithm comes second
       panel.show(panels[panel.key]);
     });
+    const code = this.#algorithm.element;
+    const home = staged.includes(ALGORITHM) ? this.#stage : this.#below;
+    if (!algorithm) code.remove();
+    else if (code.parentElement !== home) home.insertBefore(code, home.children[1] ?? null);
+    this.writeTitles();
     this.#shareWidth();
   }
 

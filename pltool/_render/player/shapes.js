@@ -5,6 +5,7 @@ import { formatNumber } from "./text.js";
 
 /** @type {Record<Dash, number[]>} */
 const DASHES = { solid: [], dashed: [6, 5], dotted: [0.1, 4.5] };
+const HALO_WIDTH = 6;
 
 /**
  * A path through `count` points, with a break at NaN.
@@ -50,12 +51,28 @@ export function clipTo(plot, polygon) {
 }
 
 /**
+ * A soft edge, for a mark that is to stand out.
+ *
+ * @param {Plot} plot
+ * @param {Path2D} path
+ * @param {string} color
+ * @param {number} width Of the path's own stroke.
+ */
+export function halo({ context, theme, zoom }, path, color, width) {
+  context.strokeStyle = theme.color(color) + "38";
+  context.lineWidth = (width + HALO_WIDTH) * zoom;
+  context.stroke(path);
+}
+
+/**
  * @param {Plot} plot
  * @param {Path2D} path
  * @param {{ color: string; width?: number; dash?: Dash }} style
  */
-export function stroke({ context, theme, zoom }, path, { color, width = 2, dash = "solid" }) {
+export function stroke(plot, path, { color, width = 2, dash = "solid" }) {
+  const { context, theme, zoom } = plot;
   if (width === 0) return;
+  if (plot.glowing && color !== "paper") halo(plot, path, color, width);
   context.strokeStyle = theme.color(color);
   context.lineWidth = width * zoom * (dash === "dashed" ? 0.8 : dash === "dotted" ? 1.2 : 1);
   context.setLineDash(DASHES[dash].map((length) => length * zoom));
@@ -81,6 +98,7 @@ export function circle({ x, y }, radius) {
  * @param {string} color
  */
 export function fillOutlined(plot, shape, color) {
+  if (plot.glowing) halo(plot, shape, color, 5);
   stroke(plot, shape, { color: "paper", width: 2.5 });
   plot.context.fillStyle = plot.theme.color(color);
   plot.context.fill(shape);

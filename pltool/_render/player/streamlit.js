@@ -80,6 +80,8 @@ export function mount({ parentElement, data, setTriggerValue }) {
   if (!state?.player.root.isConnected) {
     const queue = new EditQueue();
     const player = new Player(parentElement, (edits) => queue.send(edits));
+    player.addressOf = ({ lesson, number }) =>
+      new URL(`lessons?lesson=${lesson}&step=${number}`, document.baseURI).href;
     fitToScreen(player.root);
     mounted.set(parentElement, (state = { player, queue }));
   }

@@ -1,7 +1,7 @@
 /** Numbers and text. Text is never markup: only Unicode sub- and superscripts are typeset. */
 /** @import {Plot} from "./types.js" */
 
-const LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₜ";
+const LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₜ";
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 const SCRIPTS = new RegExp(`([${LOWERED}]+|[${RAISED}]+)`);
 const SCRIPT_SIZE = 0.74;
@@ -21,7 +21,7 @@ function runsOf(text) {
     .filter(Boolean)
     .map((run) => {
       const level = LOWERED.includes(run[0]) ? -1 : RAISED.includes(run[0]) ? 1 : 0;
-      return { text: level ? run.normalize("NFKD") : run, level };
+      return { text: level ? run.normalize("NFKD") : run, typed: run, level };
     });
 }
 
@@ -64,20 +64,46 @@ export function formatExactly(value, digits, mantissaDigits = digits) {
 }
 
 /**
+ * @param {number} value
+ * @param {string} [noun] What it counts, in the singular.
+ */
+export function formatCount(value, noun) {
+  return formatNumber(value) + (noun ? ` ${noun}${value === 1 ? "" : "s"}` : "");
+}
+
+/**
+ * @param {string} text
+ * @returns {(Node | string)[]}
+ */
+export function typesetNodes(text) {
+  return runsOf(text).map((run) => {
+    if (run.level === 0) return run.text;
+    const script = document.createElement(run.level < 0 ? "sub" : "sup");
+    script.textContent = run.text;
+    script.dataset.typed = run.typed;
+    return script;
+  });
+}
+
+/**
+ * The text that some typeset nodes were made from.
+ *
+ * @param {Node} node
+ * @returns {string}
+ */
+export function textOf(node) {
+  if (!(node instanceof HTMLElement)) return node.textContent ?? "";
+  return node.dataset.typed ?? [...node.childNodes].map(textOf).join("");
+}
+
+/**
  * @param {HTMLElement} element
  * @param {string} text
  */
 export function setText(element, text) {
   if (element.dataset.text === text) return;
   element.dataset.text = text;
-  element.replaceChildren(
-    ...runsOf(text).map((run) => {
-      if (run.level === 0) return run.text;
-      const script = document.createElement(run.level < 0 ? "sub" : "sup");
-      script.textContent = run.text;
-      return script;
-    }),
-  );
+  element.replaceChildren(...typesetNodes(text));
 }
 
 /** @param {Pick<Plot, "zoom">} plot */
@@ -92,6 +118,7 @@ export function fontSize(plot) {
  * @property {number} [weight]
  * @property {number} [size] As a share of the usual size.
  * @property {boolean} [halo]
+ * @property {boolean} [faint]
  */
 
 /** @typedef {Pick<Plot, "context" | "theme" | "zoom">} TextTarget */
@@ -161,6 +188,6 @@ export function drawText(target, text, x, y, style = {}) {
     context.lineWidth = 3 * target.zoom;
     pass("strokeText");
   }
-  context.fillStyle = theme.color(style.color ?? "muted");
+  context.fillStyle = theme.color(style.color ?? "muted") + (style.faint ? "50" : "");
   pass("fillText");
 }

@@ -1,9 +1,10 @@
 /** The controls under the panels, and the caption. */
-/** @import {Scene} from "./types.js" */
+/** @import {Definition, Scene} from "./types.js" */
 /** @import {Player} from "./player.js" */
 import { SPEEDS } from "./clock.js";
 import { element, iconButton, setIcon } from "./dom.js";
-import { formatNumber, setText } from "./text.js";
+import { withTerms } from "./terms.js";
+import { formatCount, formatNumber } from "./text.js";
 
 /**
  * `{name}` is a number, and `{name:noun}` a count of nouns.
@@ -16,8 +17,7 @@ function captionAt({ templates, choice, values }, frame) {
     /{(\w+)(?::([\w ]+))?}/g,
     (whole, name, noun) => {
       if (!Object.hasOwn(values, name)) return whole;
-      const value = values[name].data[frame];
-      return formatNumber(value) + (noun ? ` ${noun}${value === 1 ? "" : "s"}` : "");
+      return formatCount(values[name].data[frame], noun);
     },
   );
 }
@@ -47,10 +47,13 @@ export class Timeline {
     SPEEDS.map((speed) => element("option", { value: String(speed) }, [`${speed}×`])),
   );
   #shown = "";
+  /** @type {Set<Definition>} The Terms that titles have already marked. */
+  defined = new Set();
 
   /** @param {Player} player */
   constructor(player) {
     const { clock } = player;
+    this.player = player;
     this.clock = clock;
     this.playButton = iconButton("play", "Play", () => clock.toggle());
     this.playButton.classList.add("pl-play");
@@ -80,14 +83,22 @@ export class Timeline {
     this.controls.hidden = frames === 1;
     this.#captions = Array.from({ length: frames }, (_, frame) => captionAt(scene.caption, frame));
     this.allWords = this.#captions.map((text, frame) => `${counterAt(scene, frame)}. ${text}`);
-    this.#spacer.dataset.text = this.#captions.reduce((a, b) => (b.length > a.length ? b : a));
+    const meanings = (scene.algorithm?.lines ?? []).flatMap(({ wordings }) =>
+      wordings.map(({ meaning }) => meaning),
+    );
+    this.#spacer.dataset.text = [...this.#captions, ...meanings].reduce((a, b) =>
+      b.length > a.length ? b : a,
+    );
     this.#counter.style.minWidth = `${counterAt(scene, frames - 1).length - 2}ch`;
   }
 
-  /** @param {Scene} scene */
-  update(scene) {
+  /**
+   * @param {Scene} scene
+   * @param {string} meaning Of a line of the algorithm, which then stands in for the caption.
+   */
+  update(scene, meaning) {
     const { frame, frames, playing, speed } = this.clock;
-    const state = [scene.run, frame, playing, speed].join();
+    const state = [scene.run, frame, playing, speed, meaning].join();
     if (state === this.#shown) return;
     this.#shown = state;
     const label = playing ? "Pause" : "Play";
@@ -100,6 +111,9 @@ export class Timeline {
     this.#scrubber.setAttribute("aria-valuetext", counter);
     this.#scrubber.style.setProperty("--played", `${(100 * frame) / Math.max(frames - 1, 1)}%`);
     this.#speed.value = String(speed);
-    setText(this.#caption, this.#captions[frame]);
+    const caption = meaning || this.#captions[frame];
+    this.#caption.replaceChildren(
+      ...withTerms(caption, this.player.glossary, new Set(this.defined)),
+    );
   }
 }

@@ -26,6 +26,33 @@
  * @property {boolean} readout
  * @property {Target | null} click
  * @property {{ label: string; edits: Edits }[]} actions
+ * @property {Explanation | null} explanation
+ * @property {Mark[]} when_lit
+ */
+
+/** @typedef {{ lesson: string; number: number; title: string }} LessonStep */
+/** @typedef {{ text: string; taught_in: LessonStep; quantity: string; terms: string[] }} Explanation */
+/** @typedef {{ name: string; meaning: string; spellings: string[] }} Definition */
+/** @typedef {{ template: string; values: Track | null }} Reading */
+/** @typedef {{ code: string; meaning: string; readings: Reading[] }} Wording */
+/** @typedef {{ wordings: Wording[]; choice: Track | null; sets: string[]; ahead: boolean }} CodeLine */
+/** @typedef {{ text: string; name: string; meaning: string; color: string }} CodeSymbol */
+
+/**
+ * @typedef {object} Algorithm See `pltool/_scene/algorithm.py`.
+ * @property {string} title
+ * @property {Track} rounds
+ * @property {CodeLine[]} lines
+ * @property {CodeSymbol[]} symbols
+ * @property {Explanation} explanation
+ */
+
+/**
+ * @typedef {object} Moment What every panel is to show.
+ * @property {number} time The playhead, in frames; fractional while playing.
+ * @property {number} tick The clock's reading at that time.
+ * @property {import("./stepping.js").Stage | null} stage If a round is being stepped through.
+ * @property {string} lit The symbol that is pointed at, if some mark denotes it.
  */
 
 /**
@@ -39,6 +66,8 @@
  * @property {string} unit
  * @property {number} seconds
  * @property {number | null} rests_at
+ * @property {Algorithm | null} algorithm
+ * @property {Definition[]} definitions
  */
 
 /**
@@ -58,6 +87,7 @@
  * @property {number} y
  * @property {"any" | "above" | "below" | "on" | "margin"} side
  * @property {number} [gap] Clearance round the anchor.
+ * @property {boolean} [faint]
  */
 
 /**
@@ -71,6 +101,8 @@
  * @property {number} time The playhead, in frames; fractional while playing.
  * @property {number} zoom The size of type and lines, where 1 suits a laptop.
  * @property {Label[]} labels Painters add to it, and labels are placed last.
+ * @property {import("./stepping.js").Stage | null} [stage]
+ * @property {string[]} [glowing] The symbols for which the mark in hand is to stand out.
  * @property {Rect[]} controls Handles and their buttons, which no label may cover.
  */
 
@@ -79,7 +111,8 @@
  * @typedef {object} Painter
  * @property {(mark: M, plot: Plot) => void} paint
  * @property {(mark: M, plot: Plot) => void} [preview] The still part of a moving mark.
- * @property {(mark: M, plot: Plot, pointer: Pixel) => string | undefined} [describe]
+ * @property {(mark: M, plot: Plot, pointer: Pixel) => string | undefined} [describe] In a sentence.
+ * @property {(mark: M, x: number) => number} [heightAt] On a chart against the clock.
  * @property {boolean} [alwaysMoves]
  * @property {boolean} [isBackground] Painted under everything else.
  */

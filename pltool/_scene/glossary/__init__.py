@@ -10,17 +10,21 @@ __all__ = ["TERMS", "TOPICS", "Term", "first_uses", "pattern_of", "terms_of"]
 
 TERMS = {term.name: term for terms in TOPICS.values() for term in terms}
 
-# Spelled out, since \w means other things to Python and to JavaScript. A subscript may follow.
+# Not \w, since a subscript or a Greek letter may stand beside a symbol.
 _LETTER = "[A-Za-z]"
 
 
 def terms_of(lab: str) -> list[Term]:
     """Those that can be recognized in this lab's text. With no lab, the unambiguous ones."""
-    return [t for t in TERMS.values() if t.spellings and (not t.labs or lab in t.labs)]
+    return [
+        term
+        for term in TERMS.values()
+        if term.spellings and (not term.labs or lab in term.labs) and lab not in term.not_in
+    ]
 
 
 def pattern_of(spelling: str) -> str:
-    """For Python and JavaScript alike. A word may have a capital or a plural, and a symbol not."""
+    """A word may have a capital or a plural, and a symbol not. `terms.js` has the same rule."""
     pattern = re.sub(r"[*()]", r"\\\g<0>", spelling)
     if re.match("[a-z]{2}", spelling):
         pattern = f"[{spelling[0]}{spelling[0].upper()}]{pattern[1:]}s?"
@@ -30,12 +34,12 @@ def pattern_of(spelling: str) -> str:
 
 
 @cache
-def _finder(lab: str) -> tuple[re.Pattern[str], list[Term]]:
+def _finder(lab: str) -> tuple[re.Pattern[str], dict[str, Term]]:
     """The longest spelling wins, so that "duality gap" is not read as "gap"."""
-    pairs = [(spelling, term) for term in terms_of(lab) for spelling in term.spellings]
-    pairs.sort(key=lambda pair: -len(pair[0]))
-    either = "|".join(f"({pattern_of(spelling)})" for spelling, _ in pairs)
-    return re.compile(either), [term for _, term in pairs]
+    terms = {spelling: term for term in terms_of(lab) for spelling in term.spellings}
+    either = "|".join(map(pattern_of, sorted(terms, key=len, reverse=True)))
+    # Most places are inside a word, and the first test spares them all the others.
+    return re.compile(f"(?:(?<!{_LETTER})|(?!{_LETTER}))(?! )(?:{either})"), terms
 
 
 def first_uses(text: str, lab: str = "") -> Iterator[tuple[Term, slice]]:
@@ -43,6 +47,7 @@ def first_uses(text: str, lab: str = "") -> Iterator[tuple[Term, slice]]:
     pattern, terms = _finder(lab)
     seen = set()
     for found in pattern.finditer(text):
-        if (term := terms[(found.lastindex or 0) - 1]) not in seen:
+        word = found[0] if found[0] in terms else found[0][0].lower() + found[0][1:]
+        if (term := terms[word if word in terms else word.removesuffix("s")]) not in seen:
             seen.add(term)
             yield term, slice(*found.span())

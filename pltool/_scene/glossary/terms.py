@@ -11,6 +11,8 @@ class Term:
     """How running text writes it. An everyday word has none, and is only looked up."""
     labs: tuple[str, ...] = ()
     """If given, the spellings have this meaning in these labs alone."""
+    not_in: tuple[str, ...] = ()
+    """Labs in which they mean something else."""
 
 
 TOPICS: dict[str, tuple[Term, ...]] = {
@@ -59,8 +61,9 @@ TOPICS: dict[str, tuple[Term, ...]] = {
         Term(
             "gap",
             "How far the function's value is above its least value on the domain. It is 0 at a "
-            "minimizer.",
+            "minimizer. With constraints, it is measured from the best feasible value.",
             ("gap",),
+            not_in=("duality",),
         ),
         Term(
             "accuracy ε",
@@ -221,8 +224,8 @@ TOPICS: dict[str, tuple[Term, ...]] = {
         ),
         Term(
             "closed form",
-            "The theorem's formula for the steps of a whole run: κ ln(M/ε) to close a first gap "
-            "of M, and κ ln(1 + 2Cₜ/ε) for each round. Unlike the budget, it is not rounded up.",
+            "The theorem's formula for the steps of a whole run: κ ln(gap/ε) to close the first "
+            "gap, and κ ln(1 + 2Cₜ/ε) for each round. Unlike the budget, it is not rounded up.",
             ("closed form",),
             labs=("game", "race", "tracking"),
         ),
@@ -285,6 +288,7 @@ TOPICS: dict[str, tuple[Term, ...]] = {
             "The weight of a constraint in the Lagrangian. The larger it is, the more θ pays for "
             "violating that constraint.",
             ("multiplier", "λ"),
+            not_in=("regret",),
         ),
         Term(
             "price",
@@ -416,7 +420,7 @@ TOPICS: dict[str, tuple[Term, ...]] = {
             "pass to each option, and the player plays the weights that this leaves unchanged: Mλ "
             "= λ.",
             ("M",),
-            labs=("game", "race", "regret", "fairness"),
+            labs=("game", "race", "regret"),
         ),
         Term(
             "proxy",
@@ -435,7 +439,7 @@ TOPICS: dict[str, tuple[Term, ...]] = {
             "shrinking",
             "Choosing new probabilities for the rounds, by a linear program, to get the best "
             "feasible mixture of them. It keeps at most m + 1 rounds for m constraints.",
-            ("shrinking", "shrunk"),
+            ("Shrinking", "shrunk"),
             labs=("game", "race", "fairness"),
         ),
         Term(
@@ -465,7 +469,7 @@ TOPICS: dict[str, tuple[Term, ...]] = {
             "arrival",
             "In a race of games, the first round from which the violation and the gap stay within "
             "the tolerance to the end. In descent, the first step whose gap is at most ε.",
-            ("arrival", "arrived", "arrives"),
+            ("arrival", "arrived"),
         ),
     ),
     "Fairness": (

@@ -15,8 +15,11 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, prepend
+from pltool._engine.game.pseudocode import LambdaCode, measuring, next_multipliers, shared
 from pltool._engine.game.steps import dual_steps, step_parameter
 
 
@@ -69,6 +72,20 @@ class AscentPlayer(LambdaPlayer):
         steps = dual_steps(self.step, setup.problem)
         return AscentState(np.zeros_like(steps), steps, self.radius)
 
+    def ascending(
+        self, setup: GameSetup, history: GameHistory, push: str, meaning: str
+    ) -> Statement:
+        """`AscentState.after`, along `push`."""
+        steps = shared(dual_steps(self.step, setup.problem))
+        limit = "" if self.radius is None else ", cut to Σ λᵢ ≤ R"
+        return Statement(
+            f"λ ← max(0, λ + η{push}){limit}",
+            meaning,
+            {"η = {}": np.tile(steps, (len(history.points), 1)), **next_multipliers(history)},
+            "λ",
+            {"R": "The radius R is the most that the multipliers may add up to."},
+        )
+
     @property
     def largest_sum(self) -> float | None:
         return self.radius
@@ -81,3 +98,7 @@ class Ascent(AscentPlayer):
 
     def ascent_steps(self, setup: GameSetup) -> Array:
         return dual_steps(self.step, setup.problem)
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
+        meaning = "A violated constraint's price rises. One with room to spare falls, as far as 0."
+        return LambdaCode(measuring(history), [self.ascending(setup, history, "g", meaning)])

@@ -14,8 +14,11 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, prepend
+from pltool._engine.game.pseudocode import LambdaCode, measuring, next_multipliers
 from pltool._engine.game.steps import dual_steps
 
 
@@ -36,6 +39,15 @@ class AugmentedPlayer(LambdaPlayer):
     """What the methods of multipliers share."""
 
     penalizes: ClassVar[bool] = True
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
+        update = Statement(
+            "λ ← max(0, λ + c·g)",
+            "The multipliers take over the force that the penalty had to supply.",
+            next_multipliers(history),
+            "λ",
+        )
+        return LambdaCode(measuring(history), [update])
 
     def check(self, setup: GameSetup, rival: ThetaPlayer) -> None:
         if rival.searches and setup.order == "simultaneous":

@@ -17,9 +17,12 @@ from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.ending import HUGE
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement, following
 from pltool._engine.game.interior import Interior
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState
+from pltool._engine.game.pseudocode import LambdaCode, multipliers_of
 
 _LAST_GAP = 1e-10
 """As a share of the objective's size. Beyond it, g_i is mostly rounding error."""
@@ -96,3 +99,26 @@ class Barrier(LambdaPlayer):
         # By default t reaches its last value within half of the rounds.
         growth = self.growth or float(np.clip(_LAST_GAP ** (-2 / setup.rounds), 1.5, 1e3))
         return BarrierState(t, growth, count, problem.count)
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
+        assert history.barriers is not None
+        t = 1 / history.barriers
+        reading = Statement(
+            "λᵢ ← −1/(t·gᵢ(θ))",
+            "The wall's push at θ is read as each inequality's price. Newton's step gives an "
+            "equality's.",
+            {"λ = {}": multipliers_of(history)},
+            "λ Δ",
+        )
+        held = Statement(
+            "t ← t",
+            "t waits for θ to be centred, or is already as large as rounding allows.",
+            {"t = {}": t},
+        )
+        raising = Statement(
+            "t ← t × growth",
+            "The objective gains weight, so the next minimizer lies nearer to the boundary.",
+            {"growth = {}": following(t) / t, "t = {}": following(t)},
+            cases=[(following(t) == t, held)],
+        )
+        return LambdaCode(reading, [raising])

@@ -7,10 +7,14 @@ Each move of λ is that of projected ascent. `orders.looking_ahead` makes the tw
 Source: Korpelevich, "The Extragradient Method for Finding Saddle Points and Other Problems".
 """
 
+from dataclasses import replace
 from typing import ClassVar, Literal
 
 from pltool._engine.core.parameters import component
 from pltool._engine.game.lambda_players.ascent import AscentPlayer
+from pltool._engine.game.loop import GameHistory
+from pltool._engine.game.protocol import GameSetup
+from pltool._engine.game.pseudocode import LambdaCode, measuring
 
 
 @component
@@ -18,3 +22,16 @@ class Extragradient(AscentPlayer):
     title: ClassVar[str] = "Extragradient"
     looks_ahead: ClassVar[bool] = True
     kind: Literal["extragradient"] = "extragradient"
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
+        trial = self.ascending(setup, history, "g", "λ makes a trial step too.")
+        trial = replace(
+            trial,
+            code=trial.code.replace("λ ←", "λ′ ←"),
+            numbers={},
+            sets="",
+            where={"λ′": "λ′ is where λ's trial step lands."},
+        )
+        meaning = "λ steps from where it stood, by the violations at θ's trial point."
+        real = self.ascending(setup, history, "g(θ′)", meaning)
+        return LambdaCode(measuring(history), [trial, real])

@@ -14,9 +14,12 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.game.lambda_players.log_weights import ADAPTIVE_FLOOR, normalized
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, payoffs
+from pltool._engine.game.pseudocode import LambdaCode, next_multipliers, paying
 from pltool._engine.game.steps import step_parameter
 
 
@@ -71,3 +74,13 @@ class Hedge(LambdaPlayer):
         if self.step is None:
             return AdaptiveHedgeState(np.full(count, -np.log(count)), np.zeros(1))
         return HedgeState.uniform(count, self.step)
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
+        adapts = " The step shrinks as the payoffs add up." if self.step is None else ""
+        update = Statement(
+            "λᵢ ← λᵢ exp(ηΔᵢ), rescaled",
+            f"Each weight grows with its payoff, and together they again add up to 1.{adapts}",
+            {"η = {}": self.step, **next_multipliers(history)},
+            "λ",
+        )
+        return LambdaCode(paying(history), [update])

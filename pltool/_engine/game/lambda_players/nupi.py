@@ -13,8 +13,12 @@ from typing import ClassVar, Literal
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
+from pltool._engine.core.text import format_number
 from pltool._engine.game.lambda_players.ascent import AscentPlayer, AscentState
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState
+from pltool._engine.game.pseudocode import LambdaCode, measuring
 
 
 @dataclass(slots=True)
@@ -67,6 +71,23 @@ class NuPI(AscentPlayer):
 
     def begin(self, setup: GameSetup) -> LambdaState:
         return NuPIState(self, self.ascent(setup))
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
+        averaging = Statement(
+            "ξ ← νξ⁻ + (1 − ν)g",
+            "A running average smooths the violations.",
+            {"ν = {}": self.nu},
+            where={
+                "ξ": "ξ is a running average of the violations.",
+                "ξ⁻": "ξ⁻ is the last round's average. In round 1 it is g itself.",
+                "ν": "ν is the share of the past that the average keeps.",
+            },
+        )
+        integral, proportional = map(format_number, (self.integral, self.proportional))
+        push = f"({integral}g + {proportional}(ξ − ξ⁻))"
+        meaning = "λ reacts to each violation, and also to its trend, which damps the swings."
+        update = self.ascending(setup, history, push, meaning)
+        return LambdaCode(measuring(history), [averaging, update])
 
     @property
     def name(self) -> str:

@@ -5,13 +5,15 @@
 Source: Popov, "A Modification of the Arrow–Hurwicz Method for Search of Saddle Points".
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component
 from pltool._engine.game.lambda_players.ascent import AscentPlayer, AscentState
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState
+from pltool._engine.game.pseudocode import LambdaCode, measuring
 
 
 @dataclass(slots=True)
@@ -34,3 +36,9 @@ class Optimistic(AscentPlayer):
 
     def begin(self, setup: GameSetup) -> LambdaState:
         return OptimisticState(self.ascent(setup))
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
+        meaning = "λ expects the violations to go on changing as they just did, and moves by those."
+        update = self.ascending(setup, history, "(2g − g⁻)", meaning)
+        where = {**update.where, "g⁻": "g⁻ is the last round's g. In round 1 it is g itself."}
+        return LambdaCode(measuring(history), [replace(update, where=where)])

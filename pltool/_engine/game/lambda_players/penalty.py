@@ -13,8 +13,10 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.game.lambda_players.augmented import AugmentedState
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer
 from pltool._engine.game.protocol import GameSetup, LambdaState
+from pltool._engine.game.pseudocode import LambdaCode, measuring
 
 
 @dataclass(frozen=True)
@@ -43,3 +45,6 @@ class Penalty(LambdaPlayer):
     def begin(self, setup: GameSetup) -> LambdaState:
         count = setup.problem.count - 1
         return PenaltyState(np.zeros(count), np.full(count, self.penalty))
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
+        return LambdaCode(measuring(history), [])

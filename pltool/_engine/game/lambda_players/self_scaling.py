@@ -23,8 +23,11 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.parameters import component
+from pltool._engine.core.pseudocode import Statement, following
 from pltool._engine.game.lambda_players.augmented import AugmentedPlayer, AugmentedState
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.protocol import GameSetup, LambdaState, prepend
+from pltool._engine.game.pseudocode import LambdaCode, shared
 
 _FIRST_PENALTY, _LAST_PENALTY = 30.0, 1e13
 _GROWTH, _GROWTH_ON_RETREAT = 4.0, 10.0
@@ -125,3 +128,24 @@ class SelfScaling(AugmentedPlayer):
         problem = setup.problem
         units = problem.slopes * (1 + norm(problem.start))
         return _Scaling.measured(units, problem.functions.values(problem.start)[1:])
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
+        code, moves = super().pseudocode(setup, history), history.lambda_moves
+        if moves.penalty is None:
+            return code
+        (update,), now = code.updating, moves.weights[:, 1:]
+        after, stepped = following(now), np.maximum(now + moves.penalty * history.values[:, 1:], 0)
+        departs = np.any(after != stepped, axis=1) & np.isfinite(after).all(axis=1)
+        held = replace(
+            update,
+            code="λ ← λ",
+            meaning="λ waits for θ to settle, or has nothing left to mend but rounding error.",
+        )
+        reset = replace(update, code="λ ← 0", meaning="The multipliers begin afresh.")
+        cases = [(departs & np.all(after == now, axis=1), held), (departs, reset)]
+        scaling = Statement(
+            "c ← c, adapted to the violations",
+            "A penalty rises if its violation falls too slowly, and is eased if it only hinders θ.",
+            {"c = {}": following(shared(moves.penalty))},
+        )
+        return code._replace(updating=[replace(update, cases=cases), scaling])

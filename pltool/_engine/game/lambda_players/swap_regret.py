@@ -20,10 +20,13 @@ from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement, following
 from pltool._engine.game.lambda_players.log_weights import ADAPTIVE_FLOOR, normalized
 from pltool._engine.game.lambda_players.stationary import stationary
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, payoffs
+from pltool._engine.game.pseudocode import LambdaCode, paying
 from pltool._engine.theory.equilibrium import adaptive_swap_bound
 from pltool._engine.theory.guarantee import drift_cap, step_for_drift
 from pltool._engine.theory.regret import swap_regret_bound
@@ -132,6 +135,24 @@ class SwapRegret(LambdaPlayer):
         if share is not None and count > 1:
             column = np.log([share, *[(1 - share) / (count - 1)] * (count - 1)])
         return AdaptiveSwapState(np.tile(column[:, None], count), np.zeros(count))
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
+        step = self.constant_step(setup)
+        choosing = Statement(
+            "λ ← the weights with Mλ = λ",
+            "M passes weight from one function to another, and λ is the blend that it leaves "
+            "unchanged.",
+            {"λ = {}": history.weights},
+            "λ",
+        )
+        adapts = " Each column's step shrinks as its gains add up." if step is None else ""
+        update = Statement(
+            f"Mᵢⱼ ← Mᵢⱼ exp({'ηⱼ' if step is None else 'η'}Δᵢλⱼ), rescaled",
+            f"Each column of M shifts towards the rows that paid, and again adds up to 1.{adapts}",
+            {"η = {}": step, "next λ = {}": following(history.weights)},
+            "M",
+        )
+        return LambdaCode(paying(history), [update], choosing)
 
     def check(self, setup: GameSetup, rival: ThetaPlayer) -> None:
         if self.drift and not setup.problem.bounded:

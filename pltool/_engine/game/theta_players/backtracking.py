@@ -10,7 +10,9 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, dot
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.domains import Domain
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaMove
 
@@ -49,3 +51,14 @@ class Backtracking(ThetaPlayer):
 
     def begin(self, setup: GameSetup) -> Respond:
         return _LineSearch(setup.problem.domain, self.steps)
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> list[Statement]:
+        return [
+            Statement(
+                f"repeat up to {self.steps} times, halving η until L falls enough:\n"
+                "θ ← Π(θ − η∇L(θ))",
+                "θ steps downhill on L. Each step tries twice the last size, and halves it until "
+                "it is safe.",
+                sets="θ",
+            )
+        ]

@@ -13,6 +13,8 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component
+from pltool._engine.core.pseudocode import Statement
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, SearchMove
 from pltool._engine.game.theta_players.descent import Descent
@@ -47,6 +49,10 @@ class BestResponse(ThetaPlayer):
 
     def begin(self, setup: GameSetup) -> Respond:
         return best_response(setup)
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> list[Statement]:
+        meaning = "θ takes the lowest point of a fine lattice, or stays, and descends from there."
+        return [Statement("θ ← the lowest point found for L", meaning, sets="θ")]
 
     def check(self, setup: GameSetup, rival: LambdaPlayer) -> None:
         self._require_bounded(setup)

@@ -15,6 +15,8 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, dot
 from pltool._engine.core.parameters import component
+from pltool._engine.core.pseudocode import Statement
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaMove
 from pltool._engine.game.steps import step_parameter
@@ -67,6 +69,12 @@ class GradientStep(ThetaPlayer):
 
     def begin(self, setup: GameSetup) -> Respond:
         return gradient_step(setup, self.step)
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> list[Statement]:
+        meaning = "θ takes one step downhill on L."
+        if self.step is None:
+            meaning += " Its size is set afresh in each round, from the curvature."
+        return [Statement("θ ← Π(θ − η∇L(θ))", meaning, {"η = {}": self.step}, "θ")]
 
     @property
     def constant_step(self) -> float | None:

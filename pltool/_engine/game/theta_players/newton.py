@@ -14,7 +14,9 @@ import numpy as np
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
 from pltool._engine.game.interior import Interior
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, Lagrangian, LambdaMove, Respond, SearchMove
 
@@ -192,3 +194,13 @@ class Newton(ThetaPlayer):
 
     def begin(self, setup: GameSetup) -> Respond:
         return _Centring(setup, self.steps)
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> list[Statement]:
+        return [
+            Statement(
+                f"repeat up to {self.steps} times, until θ is centred:\nθ ← θ − η(∇²L)⁻¹∇L(θ)",
+                "From a strictly feasible point, θ takes Newton steps along any equalities, each "
+                "short enough to stay inside.",
+                sets="θ",
+            )
+        ]

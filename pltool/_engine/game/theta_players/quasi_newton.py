@@ -17,6 +17,8 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, SearchMove
 from pltool._engine.game.theta_players.descent import Descent
@@ -94,3 +96,15 @@ class QuasiNewton(ThetaPlayer):
 
     def begin(self, setup: GameSetup) -> Respond:
         return _Restarting(setup, self.steps) if self.restart else GuardedDescent(setup, self.steps)
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> list[Statement]:
+        jumps = "Once at rest it may jump to a better start, and " if self.restart else ""
+        return [
+            Statement(
+                f"repeat up to {self.steps} times, until θ settles:\nθ ← Π(θ − ηB⁻¹∇L(θ))",
+                "θ steps downhill on L, by a line search. "
+                f"{jumps}{'if' if jumps else 'If'} it runs away it is taken back.",
+                sets="θ",
+                where={"B": "B estimates the curvature of L from the steps so far, by BFGS."},
+            )
+        ]

@@ -13,6 +13,8 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.pseudocode import Statement
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaMove
 from pltool._engine.game.steps import step_parameter
@@ -52,6 +54,12 @@ class SgdStep(ThetaPlayer):
 
     def begin(self, setup: GameSetup) -> Respond:
         return sgd_step(setup, self.step, self.noise)
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> list[Statement]:
+        meaning = "θ takes one step along a noisy gradient of L."
+        if self.step is None:
+            meaning += " Its size shrinks as the rounds go by."
+        return [Statement("θ ← Π(θ − η(∇L(θ) + noise))", meaning, {"η = {}": self.step}, "θ")]
 
     @property
     def constant_step(self) -> float | None:

@@ -13,9 +13,12 @@ import numpy as np
 from pltool._engine.core.arrays import Array, dot
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component
+from pltool._engine.core.pseudocode import Statement
+from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
 from pltool._engine.game.protocol import GameSetup, Lagrangian, Respond, ThetaMove
 from pltool._engine.theory.budget import CallBound
+from pltool._engine.tracking.pseudocode import tracker_code
 from pltool._engine.tracking.stopping import STOPPING_RULES, Stop, stop_parameter
 from pltool._engine.tracking.tracker import Loss, track
 
@@ -64,6 +67,14 @@ class WarmStart(ThetaPlayer):
 
     def begin(self, setup: GameSetup) -> Respond:
         return warm_start(setup, self.stop)
+
+    def pseudocode(self, setup: GameSetup, history: GameHistory) -> list[Statement]:
+        problem, constants = setup.problem, setup.constants(history.weights[0])
+        moved = np.r_[0, np.abs(np.diff(history.weights, axis=0)).sum(axis=1)]
+        has_one_kappa = problem.uniform_constants is not None and constants.mu.value > 0
+        kappa = constants.kappa if has_one_kappa else None
+        drifts = moved * (problem.spread.seen / 2)
+        return tracker_code("L", self.stop, setup.epsilon, history.budgets, drifts, kappa, {})
 
     def check(self, setup: GameSetup, rival: LambdaPlayer) -> None:
         self._require_bounded(setup)

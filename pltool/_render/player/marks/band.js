@@ -2,7 +2,6 @@
 /** @import {Band} from "./types.js" */
 /** @import {Painter} from "../types.js" */
 import { pathThrough } from "../shapes.js";
-import { formatNumber } from "../text.js";
 import { nearestIndex } from "../wire.js";
 
 /** @type {Painter<Band>} */
@@ -23,8 +22,8 @@ export const band = {
     plot.labels.push({ x: 0, y: (top + bottom) / 2, text: label, color, side: "margin" });
   },
 
-  describe({ x, lower, upper, label }, plot, pointer) {
-    const i = nearestIndex(x.data, plot.x.value(pointer.x));
-    return label ? `${label}: ${formatNumber(upper.data[i] - lower.data[i])}` : undefined;
+  heightAt({ x, lower, upper }, tick) {
+    const i = nearestIndex(x.data, tick);
+    return upper.data[i] - lower.data[i];
   },
 };

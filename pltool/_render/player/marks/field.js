@@ -137,6 +137,8 @@ export const field = {
       0,
     );
     const place = `${mark.label}(${formatNumber(x)}, ${formatNumber(y)})`;
-    return isFinite(value) ? `${place} ≈ ${formatNumber(value)}` : `${place} is undefined`;
+    return isFinite(value)
+      ? `Here ${place} is about ${formatNumber(value)}.`
+      : `Here ${place} is undefined.`;
   },
 };

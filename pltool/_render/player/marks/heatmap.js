@@ -67,6 +67,7 @@ export const heatmap = {
   describe(mark, plot, pointer) {
     const [x, y] = [plot.x.value(pointer.x), plot.y.value(pointer.y)];
     const value = 10 ** valueAt(weightedGrid(mark.surface, [1], 0), x, y);
-    return isFinite(value) ? `${mark.label} ≈ ${formatNumber(value, 2)}` : undefined;
+    const quantity = plot.view.explanation?.quantity || `the ${mark.label} is`;
+    return isFinite(value) ? `Here ${quantity} about ${formatNumber(value, 2)}.` : undefined;
   },
 };

@@ -22,6 +22,21 @@ export function painterOf(mark) {
 }
 
 /** @param {Mark} mark */
+export function denotation(mark) {
+  return "denotes" in mark ? mark.denotes : "";
+}
+
+/**
+ * Those of some symbols that a mark denotes.
+ *
+ * @param {Mark} mark
+ * @param {string[]} symbols
+ */
+export function denoted(mark, symbols) {
+  return symbols.filter((symbol) => denotation(mark).split(" ").includes(symbol));
+}
+
+/** @param {Mark} mark */
 export function moves(mark) {
   const tracks = [mark, "surface" in mark ? mark.surface : {}].flatMap(Object.values);
   return Boolean(painterOf(mark).alwaysMoves) || tracks.some((track) => track?.moving);

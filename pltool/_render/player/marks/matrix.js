@@ -1,7 +1,7 @@
 /** A heatmap with its values, under a bar for each column's weight. */
 /** @import {Matrix} from "./types.js" */
 /** @import {Painter, Plot} from "../types.js" */
-import { stroke } from "../shapes.js";
+import { halo, stroke } from "../shapes.js";
 import { drawText, fontSize, formatNumber } from "../text.js";
 import { mix } from "../theme.js";
 import { frameOf } from "../wire.js";
@@ -41,7 +41,10 @@ export const matrix = {
     const { context, theme } = plot;
     const { left, top, width, height, header, size } = gridOf(mark, plot);
     const values = frameOf(mark.values, plot.time);
-    const weights = frameOf(mark.weights, plot.time);
+    const weights = frameOf(mark.weights, plot.stage?.timeOf(mark.weights_label) ?? plot.time);
+    const [barsGlow, cellsGlow] = [true, false].map((bars) =>
+      plot.glowing?.some((symbol) => (symbol === mark.weights_label) === bars),
+    );
     const count = mark.labels.length;
     const scale = mark.signed ? Math.max(...values.map(Math.abs), 1e-30) : 1;
     const roomy = width > 2.5 * size && height > 1.1 * size;
@@ -52,12 +55,14 @@ export const matrix = {
       const x = left + column * width;
       const entries = Array.from({ length: count }, (_, row) => values[row * count + column]);
       entries.forEach((value, row) => {
+        if (plot.glowing && !cellsGlow) return;
         const y = top + row * height;
         const strength = Math.min(Math.abs(value) / scale, 1) ** 0.8;
         const hue = mark.signed && value > 0 ? "theta" : "heat";
         context.fillStyle = `rgb(${mix(theme.rgb("grid"), theme.rgb(hue), strength)})`;
         const cell = new Path2D();
         cell.roundRect(x + gap, y + gap, width - 2 * gap, height - 2 * gap, roomy ? 4 : 0);
+        if (cellsGlow && roomy) halo(plot, cell, hue, 0);
         context.fill(cell);
         const isBest = mark.signed && value > 0 && value === Math.max(...entries);
         if (isBest) stroke(plot, cell, { color: "ink", width: 1.6 });
@@ -71,7 +76,10 @@ export const matrix = {
       const color = mark.colors[column];
       const bar = weights[column] * (header - 1.25 * size) + 1;
       context.fillStyle = theme.color(color);
-      context.fillRect(x + 0.2 * width, top - 2 - bar, 0.6 * width, bar);
+      const shape = new Path2D();
+      shape.rect(x + 0.2 * width, top - 2 - bar, 0.6 * width, bar);
+      if (barsGlow) halo(plot, shape, color, 0);
+      context.fill(shape);
       const name = { color, weight: 600, align: 0.5 };
       const weight = cellText(weights[column], false);
       if (roomy)
@@ -91,6 +99,13 @@ export const matrix = {
     const row = Math.floor((pointer.y - top) / height);
     if (!(column in mark.labels && row in mark.labels)) return;
     const value = frameOf(mark.values, plot.time)[row * mark.labels.length + column];
-    return `from ${mark.labels[column]} to ${mark.labels[row]}: ${formatNumber(value, 4)}`;
+    /** @type {Record<string, string>} */
+    const words = {
+      row: mark.labels[row],
+      column: mark.labels[column],
+      value: formatNumber(value),
+      percent: `${formatNumber(100 * value)}%`,
+    };
+    return mark.sentences[Number(row === column)].replace(/{(\w+)}/g, (_, name) => words[name]);
   },
 };

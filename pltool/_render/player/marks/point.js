@@ -38,6 +38,8 @@ export const point = {
   describe({ at, label }, plot, pointer) {
     const place = frameOf(at, plot.time);
     const near = distance(pixelOf(plot, place), pointer) < 10;
-    return near && label && !plot.view.bare ? `${label}: ${formatPoint(place)}` : undefined;
+    return near && label && !plot.view.bare
+      ? `The point “${label}” is at ${formatPoint(place)}.`
+      : undefined;
   },
 };

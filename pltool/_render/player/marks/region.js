@@ -89,7 +89,7 @@ export const region = {
     const depths = new Float32Array(lattices[0].values.length).fill(Infinity);
     for (const lattice of lattices) lowerDepths(depths, lattice);
     clipTo(plot, mark.clip);
-    if (mark.shaded) tint(plot, depths, lattices[0]);
+    if (mark.shaded && !plot.glowing) tint(plot, depths, lattices[0]);
 
     const outline = mark.clip && pathOfPairs(plot, mark.clip.data);
     const density = context.getTransform().a;

@@ -2,15 +2,8 @@
 /** @import {Trail} from "./types.js" */
 /** @import {Painter, Plot} from "../types.js" */
 import { labelsInMargin } from "../axes.js";
-import {
-  circle,
-  distance,
-  formatPoint,
-  pathThrough,
-  pixelOf,
-  fillOutlined,
-  stroke,
-} from "../shapes.js";
+import { curveSentence } from "../hover.js";
+import { circle, distance, pathThrough, pixelOf, fillOutlined, stroke } from "../shapes.js";
 import { formatNumber } from "../text.js";
 import { frameOf, nearestIndex } from "../wire.js";
 
@@ -76,15 +69,15 @@ export const trail = {
   },
 
   describe(mark, plot, pointer) {
-    if (!mark.label) return;
-    if (plot.view.x === null) {
-      const value = mark.y.data[nearestIndex(mark.x.data, plot.x.value(pointer.x))];
-      return `${mark.label}: ${formatNumber(value, 4)}`;
-    }
+    if (!mark.label || plot.view.x === null) return;
     for (let i = Math.floor(placeAt(mark, plot.time)); i >= 0; i--) {
       const point = [mark.x.data[i], mark.y.data[i]];
       const near = distance(pixelOf(plot, point), pointer) < 8;
-      if (near && !plot.view.bare) return `${mark.label}: ${formatPoint(point)}`;
+      if (near && !plot.view.bare) return curveSentence(plot, mark.label, point);
     }
+  },
+
+  heightAt({ x, y }, tick) {
+    return y.data[nearestIndex(x.data, tick)];
   },
 };

@@ -41,6 +41,7 @@
  * @property {Track} head
  * @property {string} color
  * @property {string} label
+ * @property {string} denotes
  */
 
 /**
@@ -53,6 +54,7 @@
  * @property {string} color
  * @property {string} label
  * @property {number} opacity
+ * @property {string} denotes
  */
 
 /**
@@ -76,6 +78,7 @@
  * @property {Track | null} clip
  * @property {Track | null} penalties
  * @property {Track | null} barrier
+ * @property {string} denotes
  */
 
 /**
@@ -113,6 +116,7 @@
  * @property {number} dots
  * @property {number} opacity
  * @property {boolean} closed
+ * @property {string} denotes
  */
 
 /**
@@ -124,6 +128,8 @@
  * @property {string[]} colors
  * @property {string} weights_label
  * @property {boolean} signed
+ * @property {string[]} sentences
+ * @property {string} denotes
  */
 
 /**
@@ -135,6 +141,7 @@
  * @property {"dot" | "ring" | "star" | "cross" | "diamond" | "none"} symbol
  * @property {number} size
  * @property {"any" | "above" | "below"} side
+ * @property {string} denotes
  */
 
 /**
@@ -145,6 +152,7 @@
  * @property {string[]} labels
  * @property {Track | null} clip
  * @property {boolean} shaded
+ * @property {string} denotes
  */
 
 /**
@@ -160,6 +168,7 @@
  * @property {number} head
  * @property {number} opacity
  * @property {boolean} preview
+ * @property {string} denotes
  */
 
 export {};
