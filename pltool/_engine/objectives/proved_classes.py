@@ -38,7 +38,7 @@ def _membership(
     properties: FunctionProperties, proof: FunctionProof, name: str, found: Finding
 ) -> Membership:
     if found.answer is None:
-        return Membership(name, None, "estimated", _what_was_tried(properties, proof))
+        return Membership(name, None, "estimated", _what_was_tried(properties, proof, name))
     if found.answer:
         return Membership(name, True, "proved", _PROOFS[name].format(format_number(found.value)))
     witness = _witness(properties, proof, name, found)
@@ -66,17 +66,17 @@ def _witness(
     return points
 
 
-def _what_was_tried(properties: FunctionProperties, proof: FunctionProof) -> str:
+def _what_was_tried(properties: FunctionProperties, proof: FunctionProof, name: str) -> str:
     if not proof.is_defined:
         return "The formula is not known to be defined all over the domain. Choose one where it is."
+    if name == STAR_CONVEX and proof.convex.answer:
+        return "It is convex, so it is star-convex if it has a minimizer. None is proved to exist."
     if not properties.bounded:
         help_ = "A bounded domain may settle it."
     elif len(properties.start) > 3:
         help_ = "Fewer variables, or a smaller domain, may settle it."
     else:
-        help_ = (
-            "A smaller domain may settle it, but a kink or a curve of minimizers defeats the proof."
-        )
+        help_ = "A smaller domain may settle it, unless a kink or a curve of minimizers is why."
     return (
         f"Neither its structure nor a search of boxes proved it, and no witness was found. {help_}"
     )

@@ -87,6 +87,16 @@ def hessian(term: Term, dimension: int) -> list[list[Term]]:
     return [[derivative(derivative(term, min(i, j)), max(i, j)) for j in indices] for i in indices]
 
 
+def subterms(*terms: Term) -> list[Term]:
+    """The terms and all their parts, each once."""
+    found, pending = dict[Term, None](), list(terms)
+    while pending:
+        if (term := pending.pop()) not in found:
+            found[term] = None
+            pending += term.parts
+    return list(found)
+
+
 def substituted(term: Term, values: Mapping[int, Term]) -> Term:
     @cache
     def walk(each: Term) -> Term:

@@ -140,9 +140,7 @@ class Classes:
                 return _no_along("flat ray", approach)
         if self._flat:
             point, direction = self._flat
-            return _no(
-                "flat point", *self.region.domain.project(point + np.outer([0, 1], direction))
-            )
+            return _no("flat point", point, point + direction)
         return Finding()
 
     def _core(self, beta: float, wanted: float) -> Core | None:
@@ -166,8 +164,6 @@ class Classes:
     def pl(self, beta: float, projected: bool = True) -> Finding:
         """Its value is μ. Without `projected`, the walls are taken never to shorten a step."""
         region, strong = self.region, self.strongly_convex
-        if region.minimum.result == "unbounded":
-            return _no("no minimum")
         if not region.term.variables:
             return _yes(np.inf)
         if strong.answer and self._is_quadratic:
@@ -195,10 +191,8 @@ class Classes:
         return _yes(mu) if mu > 0 else Finding()
 
     def star_convex(self, beta: float, pl: Finding) -> Finding:
-        if self.region.minimum.result == "unbounded":
-            return _no("no minimum")
         if self.convex.answer:
-            return _yes()
+            return _yes() if self.region.minimum.attained else Finding()
         if pl.evidence == "stationary point":
             return pl
         ends = (

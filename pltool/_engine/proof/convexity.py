@@ -5,6 +5,7 @@ those of Boyd and Vandenberghe, "Convex Optimization", section 3.2.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -16,13 +17,15 @@ from pltool._engine.proof.algebra import (
     derivative,
     hessian,
     substituted,
+    subterms,
 )
 from pltool._engine.proof.curvature import extreme_curvature
 from pltool._engine.proof.enclosure import enclose
 from pltool._engine.proof.interval import Interval
 from pltool._engine.proof.matrices import Exact, is_semidefinite, zeros
-from pltool._engine.proof.model import Model
-from pltool._engine.proof.terms import Term, rebuilt, summands, total, variable
+from pltool._engine.proof.model import Model, holds
+from pltool._engine.proof.reading import Guard
+from pltool._engine.proof.terms import Term, product, rebuilt, summands, total, variable
 
 
 def constant_hessian(term: Term, dimension: int) -> Exact:
@@ -31,12 +34,56 @@ def constant_hessian(term: Term, dimension: int) -> Exact:
 
 
 def defined_on_a_convex_set(model: Model, box: Interval) -> bool:
-    for guard in model.guards:
-        values = enclose(guard.term, box)
-        one_sided = values.low >= 0 or (guard.must_be == "nonzero" and values.high <= 0)
-        if not (one_sided or (guard.must_be != "nonzero" and is_convex(-guard.term, box))):
+    return all(_holds_on_a_convex_set(guard, box) for guard in model.guards)
+
+
+def _holds_on_a_convex_set(guard: Guard, box: Interval) -> bool:
+    term, values = guard.term, enclose(guard.term, box)
+    if holds(guard, values):
+        return True
+    if guard.must_be == "nonzero":
+        if values.low < 0 < values.high:
             return False
-    return True
+        term = term if values.low >= 0 else -term
+    # One sign is not enough: x² > 0 leaves out a point in the middle.
+    return is_convex(-term, box) or (
+        guard.must_be != "nonnegative"
+        and not values.low < 0 < values.high
+        and bool(factors := _factors(term))
+        and all(_holds_on_a_convex_set(Guard(each, "nonzero"), box) for each in factors)
+    )
+
+
+def _factors(term: Term) -> tuple[Term, ...]:
+    """Terms of which one is 0 wherever this one is. There are none if it cannot be taken apart."""
+    is_multiple = term.kind == "sum" and len(term.parts) == 1 and term.value == 0
+    inner = term.parts[0] if is_multiple else term
+    return inner.parts if inner.kind in ("product", "abs") else ()
+
+
+def has_tangent(term: Term, point: Sequence[Fraction]) -> bool:
+    """Whether the slopes that algebra gives at a point are a subgradient, if the term is convex.
+
+    They take 0·∞ as 0, which would make √(xy) level at the origin. At a kink they pick one slope,
+    and the difference of two such picks need not lie between the true ones.
+    """
+
+    def vanishes(each: Term) -> bool:
+        return bool(each.variables and enclose(at(each, point)).holds_zero)
+
+    for each in subterms(term):
+        for base, exponent in each.pairs if each.kind == "product" else ():
+            steep = exponent < 1 and vanishes(base)
+            if steep and not _is_norm(base**exponent, len(point)):
+                return False
+    subtracted = [
+        part for part, share in summands(term)[0] if share < 0 and len(part.variables) == 1
+    ]
+    return not any(
+        vanishes(each.parts[0] - each.parts[1] if each.kind == "max" else each.parts[0])
+        for each in subterms(*subtracted)
+        if each.kind in ("abs", "max", "sign", "step")
+    )
 
 
 def is_convex(term: Term, box: Interval) -> bool:
@@ -100,8 +147,9 @@ def _of_summand(part: Term, share: Fraction, box: Interval) -> Exact | None:
     moving = [each for each in part.parts if each.variables]
     if len(moving) == 1 and (floor := _of_composition(part, moving[0], sign, box)) is not None:
         return abs(share) * floor
-    known = _is_monomial(part, sign, box) or (sign > 0 and _is_norm_or_log_sum_exp(part, box))
-    return flat if known else None
+    if sign > 0 and (_is_norm(part, len(box)) or _is_log_sum_exp(part, box)):
+        return flat
+    return flat if _is_monomial(_with_roots_spread(part, box), sign, box) else None
 
 
 def _of_composition(term: Term, inner: Term, sign: int, box: Interval) -> Exact | None:
@@ -139,17 +187,37 @@ def _is_monomial(term: Term, sign: int, box: Interval) -> bool:
     return not positive or (len(positive) == 1 and sum(term.numbers) >= 1)
 
 
-def _is_norm_or_log_sum_exp(term: Term, box: Interval) -> bool:
-    if len(term.parts) != 1:
+def _with_roots_spread(term: Term, box: Interval) -> Term:
+    """√(2xy) as √x·√y, where neither is negative. A positive factor does not change the shape."""
+    if term.kind != "product":
+        return term
+    factors = []
+    for base, exponent in term.pairs:
+        pairs, constant = summands(base)
+        inner, share = pairs[0] if len(pairs) == 1 and not constant else (base, 0)
+        spreads = share > 0 and inner.kind == "product" and len(inner.parts) > 1
+        if spreads and all(enclose(each, box).low >= 0 for each in inner.parts):
+            factors += [(each, power * exponent) for each, power in inner.pairs]
+        else:
+            factors.append((base, exponent))
+    return product(factors)
+
+
+def _is_log_sum_exp(term: Term, box: Interval) -> bool:
+    if term.kind != "log":
         return False
-    inner, dimension = term.parts[0], len(box)
-    if term.kind == "log":
-        pairs, constant = summands(inner)
-        return constant >= 0 and all(
-            share > 0 and part.kind == "exp" and is_convex(part.parts[0], box)
-            for part, share in pairs
-        )
-    if term.kind != "product" or term.numbers[0] < Fraction(1, 2) or degree(inner) != 2:
+    pairs, constant = summands(term.parts[0])
+    return constant >= 0 and all(
+        share > 0 and part.kind == "exp" and is_convex(part.parts[0], box) for part, share in pairs
+    )
+
+
+def _is_norm(term: Term, dimension: int) -> bool:
+    """Or a power of one, from the first up."""
+    if term.kind != "product" or len(term.parts) != 1:
+        return False
+    ((inner, exponent),) = term.pairs
+    if exponent < Fraction(1, 2) or degree(inner) != 2:
         return False
     # A quadratic that is never negative is the square of a norm of (θ, 1).
     slopes = np.array(coefficients(inner, dimension))

@@ -8,7 +8,12 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.proof.algebra import at, degree, gradient
-from pltool._engine.proof.convexity import constant_hessian, defined_on_a_convex_set, hessian_floor
+from pltool._engine.proof.convexity import (
+    constant_hessian,
+    defined_on_a_convex_set,
+    has_tangent,
+    hessian_floor,
+)
 from pltool._engine.proof.curvature import Hessian, least_eigenvalues
 from pltool._engine.proof.enclosure import enclose
 from pltool._engine.proof.interval import Interval
@@ -72,6 +77,8 @@ def dual_bound(model: Model, box: Interval, candidate: Candidate) -> float:
     loss = lagrangian(model, multipliers)
     floor = hessian_floor(loss, box)
     if floor is None or not (is_semidefinite(floor) and defined_on_a_convex_set(model, box)):
+        return -np.inf
+    if not has_tangent(loss, point):
         return -np.inf
     value = enclose(at(loss, point))
     slopes = Interval.join([enclose(at(each, point))[None] for each in gradient(loss, len(point))])

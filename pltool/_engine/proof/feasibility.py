@@ -1,6 +1,7 @@
 """Points that are proved to be feasible, or to lie within rounding of a feasible point."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,9 +12,9 @@ from pltool._engine.numerics.polyhedron import nearest_point
 from pltool._engine.proof.algebra import at, gradient
 from pltool._engine.proof.enclosure import Enclosure, enclose
 from pltool._engine.proof.interval import Interval
-from pltool._engine.proof.matrices import simple_fractions
+from pltool._engine.proof.matrices import independent_columns, simple_fractions
 from pltool._engine.proof.model import Model, holds
-from pltool._engine.proof.terms import ZERO
+from pltool._engine.proof.terms import ONE, ZERO, Term, summands
 
 _DENOMINATORS = 1, 12, 10**4
 _MARGINS = 4e-15, 1e-13, 1e-11
@@ -38,9 +39,21 @@ def exact_witness(model: Model, point: Sequence[Fraction]) -> Witness | None:
     return None
 
 
+def _independent(rows: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Without the equalities that are combinations of the others, which Newton's method rejects."""
+    if len(rows) < 2:
+        return rows
+    columns = [dict(pairs) | {ONE: constant} for pairs, constant in map(summands, rows)]
+    parts = dict.fromkeys(part for column in columns for part in column)
+    matrix = np.array([[column.get(part, Fraction(0)) for column in columns] for part in parts])
+    return tuple(rows[index] for index in independent_columns(matrix))
+
+
 class Verifier:
     def __init__(self, model: Model) -> None:
-        self._model, rows = model, [*model.equalities, *model.inequalities]
+        self._functions = model.problem.functions
+        self._model = model = replace(model, equalities=_independent(model.equalities))
+        rows = [*model.equalities, *model.inequalities]
         self._values = Enclosure([model.objective, *rows])
         self._slopes = Enclosure([each for row in rows for each in gradient(row, model.dimension)])
 
@@ -54,7 +67,7 @@ class Verifier:
             if simple in tried or np.any(np.abs(rounded - point) > 2e-2 * (1 + np.abs(point))):
                 continue
             tried.add(simple)
-            if best and self._model.problem.functions.values(rounded)[0] > _just_over(best.ceiling):
+            if best and self._functions.values(rounded)[0] > _just_over(best.ceiling):
                 continue
             if found := exact_witness(self._model, simple):
                 return found if not best or found.ceiling <= _just_over(best.ceiling) else best

@@ -118,12 +118,17 @@ class FunctionProof:
             self._pl[key] = part.pl(beta, projected)
         return self._pl[key]
 
+    def _about_the_minimum(self, find: Callable[[Classes], Finding]) -> Finding:
+        if self.is_defined and self.minimum.result == "unbounded":
+            return Finding(False, "no minimum")
+        return self._joined(find)
+
     def pl(self, beta: float, projected: bool = True) -> Finding:
-        found = self._joined(lambda part: self._pl_of(part, beta, projected))
+        found = self._about_the_minimum(lambda part: self._pl_of(part, beta, projected))
         return replace(found, value=min(found.value, beta))
 
     def star_convex(self, beta: float) -> Finding:
-        return self._joined(lambda part: part.star_convex(beta, self._pl_of(part, beta)))
+        return self._about_the_minimum(lambda part: part.star_convex(beta, self._pl_of(part, beta)))
 
 
 @lru_cache(maxsize=64)

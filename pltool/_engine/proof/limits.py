@@ -10,7 +10,7 @@ from pltool._engine.proof.algebra import expanded
 from pltool._engine.proof.elementary import FORMS
 from pltool._engine.proof.enclosure import enclose
 from pltool._engine.proof.interval import HUGE, TINY, Interval
-from pltool._engine.proof.terms import ZERO, Term, summands
+from pltool._engine.proof.terms import PI, ZERO, Term, call, number, summands
 
 Order = tuple[Fraction | float, Fraction | int]
 _LEVEL: Order = 0, 0
@@ -72,11 +72,29 @@ def _growth(term: Term) -> Growth:
         found = _of_sum(term)
     elif term.kind == "product":
         found = _of_product(term)
+    elif (simpler := _simpler(term)) is not None:
+        found = _growth(expanded(simpler))
     else:
         found = _of_call(term.kind, *map(_growth, term.parts))
     if not np.isfinite(found.coefficient.width):
         raise _Unknown
     return found
+
+
+def _simpler(call_: Term) -> Term | None:
+    """The same call with quarter turns taken out of a wave, or a logarithm of c·eᵃ undone."""
+    pairs, constant = summands(call_.parts[0])
+    if call_.kind == "log" and len(pairs) == 1 and not constant:
+        ((part, share),) = pairs
+        return call("log", part) + call("log", number(share)) if share > 0 and share != 1 else None
+    quarters = 2 * dict(pairs).get(PI, Fraction(0))
+    if call_.kind not in ("sin", "cos", "tan") or not quarters or quarters.denominator > 1:
+        return None
+    rest = call_.parts[0] - PI * (quarters / 2)
+    if call_.kind == "tan":
+        return -(call("tan", rest) ** -1) if quarters % 2 else call("tan", rest)
+    sine, cosine = call("sin", rest), call("cos", rest)
+    return (sine, cosine, -sine, -cosine)[(int(quarters) + (call_.kind == "cos")) % 4]
 
 
 def _of_sum(term: Term) -> Growth:

@@ -56,8 +56,13 @@ def _reduced(table: Exact, columns: int) -> tuple[Exact, list[int]]:
     return table, pivots
 
 
+def independent_columns(matrix: Exact) -> list[int]:
+    """As many as there can be. The others are combinations of them."""
+    return _reduced(matrix, matrix.shape[1])[1]
+
+
 def rank(matrix: Exact) -> int:
-    return len(_reduced(matrix, matrix.shape[1])[1])
+    return len(independent_columns(matrix))
 
 
 def solve(matrix: Exact, target: Exact) -> Exact | None:

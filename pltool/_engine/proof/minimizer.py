@@ -1,6 +1,7 @@
 """Branch and bound for a minimum: its best point so far, and the bounds that cut the rest away."""
 
 from collections import deque
+from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 
@@ -10,9 +11,13 @@ from pltool._engine.core.arrays import Array, Vector
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.proof.bounding import Bounds
 from pltool._engine.proof.branching import Bounded, Bounder, Pass, branch_and_bound
+from pltool._engine.proof.dual_bound import lagrangian
 from pltool._engine.proof.feasibility import Verifier, Witness
 from pltool._engine.proof.interval import Interval
 from pltool._engine.proof.model import Model
+from pltool._engine.proof.periods import one_period
+from pltool._engine.proof.tails import box_outside_which
+from pltool._engine.proof.terms import number
 from pltool._engine.solution.sqp import sqp_iterates
 
 _AIM = 2e-7
@@ -31,9 +36,9 @@ class Minimizer(Bounder):
         self.multipliers: Array = np.zeros(len(model.constraints))
         self.ends: list[tuple[Array, Array]] = []
         """Where local searches ended, with their multipliers."""
-        self._verifier, self._bounds = Verifier(model), Bounds(model)
+        self._verifier, self.bounds = Verifier(model), Bounds(model)
         self._batches, self._size = 0, 1.0
-        self.budget = int(share * np.clip(_BUDGET // self._bounds.cost, 4000, 120_000))
+        self.budget = int(share * np.clip(_BUDGET // self.bounds.cost, 4000, 120_000))
 
     @property
     def ceiling(self) -> float:
@@ -67,7 +72,7 @@ class Minimizer(Bounder):
         return True
 
     def bound(self, boxes: Interval) -> Bounded:
-        found, values = self._bounds(boxes, self.goal(), self.multipliers)
+        found, values = self.bounds(boxes, self.goal(), self.multipliers)
         self._batches += 1
         hopeful = found.lower < self.goal()
         general = len(self.model.general)
@@ -83,6 +88,17 @@ class Minimizer(Bounder):
             point = found.boxes.middle[np.where(better, values[:, 0], np.inf).argmin()]
             self.offer(self._verifier.witness(point))
         return found
+
+    def confined(self, box: Interval) -> Interval:
+        """A bounded part of the box that holds a point as good as any, if one can be proved."""
+        model, box = self.model, one_period(self.model, box)
+        if np.isfinite(box.width).all():
+            return box
+        terms = [*model.constraints, *(-row for row in model.equalities)]
+        if self.best:
+            loss = lagrangian(model, list(map(Fraction, self.multipliers.tolist())))
+            terms = [each - number(self.ceiling) for each in (model.objective, loss)] + terms
+        return (terms and box_outside_which(list(dict.fromkeys(terms)), box)) or box
 
     @cached_property
     def starts(self) -> Array:

@@ -12,7 +12,7 @@ from pltool._engine.domains.limits import Limits
 from pltool._engine.formula import Expression
 from pltool._engine.problems.problem import Problem
 from pltool._engine.problems.typed_functions import TypedFunctions
-from pltool._engine.proof.algebra import substituted
+from pltool._engine.proof.algebra import substituted, subterms
 from pltool._engine.proof.domains import walls
 from pltool._engine.proof.enclosure import Enclosure, enclose
 from pltool._engine.proof.interval import Flags, Interval
@@ -104,6 +104,8 @@ class Model:
 
     def tightened(self, ceiling: float = np.inf) -> Interval | None:
         """One box round all such points, or None if there are none."""
+        if any(map(_is_positive, [*self.constraints, *(-row for row in self.equalities)])):
+            return None
         box = self.box[None]
         for _ in range(8):
             before, (box, empty) = box, self.contracted(box, ceiling)
@@ -162,6 +164,12 @@ class Model:
             found.append((group, part.mapped(lambda term: substituted(term, names), len(group))))  # noqa: B023
         return found
 
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        """All but the bounds on single variables."""
+        guards = (guard.term for guard in self.guards)
+        return self.objective, *self.constraints, *guards
+
     def minimizing(self, objective: Term) -> "Model":
         return replace(self, objective=objective)
 
@@ -178,7 +186,18 @@ def holds(guard: Guard, values: Interval) -> Flags:
 
 def _always_holds(guard: Guard, dimension: int) -> bool:
     everywhere = Interval(np.full(dimension, -np.inf), np.full(dimension, np.inf))
-    return bool(holds(guard, enclose(guard.term, everywhere)))
+    return _is_positive(guard.term) or bool(holds(guard, enclose(guard.term, everywhere)))
+
+
+def _is_positive(term: Term) -> bool:
+    """Intervals cannot tell this of eˣ, which underflows to 0."""
+    if term.kind == "sum":
+        return term.value >= 0 and min(term.numbers) > 0 and all(map(_is_positive, term.parts))
+    if term.kind == "product":
+        return all(map(_is_positive, term.parts))
+    if term.kind == "exp":  # xʸ is read as exp(y log x), and is 0 at x = 0
+        return all(each.kind != "log" for each in subterms(term))
+    return term.kind in ("cosh", "sigmoid", "softplus")
 
 
 def _is_bound(row: Term) -> bool:

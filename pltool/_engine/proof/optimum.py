@@ -1,21 +1,22 @@
 """The global minimum of a model, as an enclosure, or a proof that it has none."""
 
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
+from pltool._engine.core.lazy import cached_property
+from pltool._engine.proof.attainment import is_attained
 from pltool._engine.proof.branching import branch_and_bound
-from pltool._engine.proof.dual_bound import candidates, dual_bound, lagrangian
+from pltool._engine.proof.dual_bound import candidates, dual_bound
+from pltool._engine.proof.epigraph import epigraph
 from pltool._engine.proof.feasibility import Witness, exact_witness
 from pltool._engine.proof.interval import Interval
 from pltool._engine.proof.minimizer import Minimizer
 from pltool._engine.proof.model import Model
-from pltool._engine.proof.tails import box_outside_which
-from pltool._engine.proof.terms import number, variable
-from pltool._engine.proof.unbounded import Path, endless_descent
+from pltool._engine.proof.terms import variable
+from pltool._engine.proof.unbounded import Path, descent_through, endless_descent
 
 Result = Literal["optimal", "infeasible", "unbounded", "unknown"]
 Method = Literal["boxes", "convexity", "path"]
@@ -35,6 +36,17 @@ class Proof:
     bounded: bool = True
     """Whether the search was narrowed to a bounded box."""
     path: Path | None = None
+    singular: bool = False
+    """Whether `infeasible` or `unknown` may be due to places where a formula is undefined."""
+    searches: tuple[Minimizer, ...] = ()
+    """One for each group of joined variables."""
+
+    @cached_property
+    def attained(self) -> bool:
+        """Whether some point is proved to attain the optimum, which 1/x only approaches."""
+        with np.errstate(all="ignore"):
+            known = self.witness is not None and self.lower > -np.inf
+            return known and all(map(is_attained, self.searches))
 
     @property
     def upper(self) -> float:
@@ -68,51 +80,83 @@ def _is_contradictory(minimizer: Minimizer) -> bool:
     return _by_convexity(relaxed, relaxed.model.box) > 0
 
 
-def _confined(minimizer: Minimizer, box: Interval) -> Interval:
-    """A bounded part of the box that holds every point worth looking at, if one can be proved."""
-    model = minimizer.model
-    terms = [*model.constraints, *(-row for row in model.equalities)]
-    if minimizer.best:
-        multipliers = list(map(Fraction, minimizer.multipliers.tolist()))
-        ceiling = number(minimizer.ceiling)
-        terms = [model.objective - ceiling, lagrangian(model, multipliers) - ceiling, *terms]
-    return (terms and box_outside_which(list(dict.fromkeys(terms)), box)) or box
+def _without_kinks(minimizer: Minimizer) -> float:
+    """A lower bound from the smooth problem that has a variable for each kink."""
+    size = minimizer.model.dimension
+    if (model := epigraph(minimizer.model)) is None:
+        return -np.inf
+    smooth = Minimizer(model)
+    smooth.search_from(smooth.starts[0])
+    lower = _by_convexity(smooth, model.tightened(smooth.ceiling) or model.box)
+    if best := smooth.best:
+        exact = best.exact and best.exact[:size]
+        minimizer.offer(Witness(best.point[:size], best.ceiling, exact))
+    return lower
 
 
-def _of_component(model: Model, share: float) -> Proof:
-    if model.tightened() is None:
-        return Proof("infeasible", np.inf)
-    minimizer = Minimizer(model, share)
-    minimizer.search_from(minimizer.starts[0])
-    box = model.tightened(minimizer.ceiling) or model.box
-    if (convex := _by_convexity(minimizer, box)) >= minimizer.goal():
-        return Proof("optimal", min(convex, minimizer.ceiling), minimizer.best, "convexity")
-    for start in minimizer.starts[1:] if model.constraints or model.dimension > 2 else ():
+def _with_no_search(minimizer: Minimizer) -> float:
+    """The best bound that convexity gives, with more local searches while it falls short."""
+    model, lower = minimizer.model, -np.inf
+    several = bool(model.constraints) or model.dimension > 2
+    for index, start in enumerate(minimizer.starts[: None if several else 1]):
+        before = minimizer.goal()
         minimizer.search_from(start)
+        if index == 0 or minimizer.ceiling < before:
+            box = model.tightened(minimizer.ceiling) or model.box
+            lower = max(lower, _by_convexity(minimizer, box))
+        if index == 0 and lower < minimizer.goal() and model.dimension > 2:
+            lower = max(lower, _without_kinks(minimizer))
+        if lower >= minimizer.goal():
+            break
+    return lower
+
+
+def _of_component(minimizer: Minimizer) -> Proof:
+    model = minimizer.model
+    if (convex := _with_no_search(minimizer)) >= minimizer.goal():
+        return Proof("optimal", min(convex, minimizer.ceiling), minimizer.best, "convexity")
     if minimizer.best is None and model.constraints and _is_contradictory(minimizer):
         return Proof("infeasible", np.inf, method="convexity")
     goal = minimizer.goal()
     if (below := model.tightened(goal)) is None:
         return Proof("optimal", goal, minimizer.best)
-    box = below
-    if np.isinf(box.width).any():
-        box = _confined(minimizer, box)
+    box = minimizer.confined(below) if np.isinf(below.width).any() else below
     bounded = bool(np.isfinite(box.width).all())
     near = [minimizer.best.point if minimizer.best else minimizer.starts[0], minimizer.starts[0]]
     if (model.guards or not bounded) and (path := endless_descent(model, near)):
         return Proof("unbounded", -np.inf, minimizer.best, "path", path=Path.of(path))
     search = branch_and_bound(minimizer, box[None], minimizer.budget)
     lower = max(min(search.lower, goal, minimizer.goal()), convex)
+    if (
+        lower == -np.inf
+        and minimizer.best
+        and (path := descent_through(model, minimizer.best.point))
+    ):
+        return Proof(
+            "unbounded", lower, minimizer.best, "path", search.examined, path=Path.of(path)
+        )
     result: Result = "optimal" if agree(lower, minimizer.ceiling) else "unknown"
     result = "infeasible" if lower == np.inf else result
-    return Proof(result, lower, minimizer.best, "boxes", search.examined, bounded)
+    assert search.worst is not None
+    worst = search.worst[:1]
+    singular = (
+        lower == -np.inf and np.isfinite(worst.width).all() and not model.is_defined(worst).all()
+    )
+    return Proof(
+        result, lower, minimizer.best, "boxes", search.examined, bounded, singular=singular
+    )
 
 
 @lru_cache(maxsize=256)
 def minimum_of_component(model: Model, share: float) -> Proof:
     """`share` is its part of the budget, and of the error that is allowed."""
     with np.errstate(all="ignore"):
-        return _of_component(model, share)
+        if model.tightened() is None:
+            proof = Proof("infeasible", np.inf)
+        else:
+            minimizer = Minimizer(model, share)
+            proof = replace(_of_component(minimizer), searches=(minimizer,))
+    return replace(proof, singular=bool(model.guards)) if proof.result == "infeasible" else proof
 
 
 def prove_minimum(model: Model) -> Proof:
@@ -149,4 +193,6 @@ def _joined(groups: list[list[int]], proofs: list[Proof]) -> Proof:
         "convexity" if all(proof.method == "convexity" for proof in proofs) else "boxes",
         sum(proof.boxes for proof in proofs),
         all(proof.bounded for proof in proofs),
+        singular=any(proof.singular for proof in proofs),
+        searches=tuple(search for proof in proofs for search in proof.searches),
     )

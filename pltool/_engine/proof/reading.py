@@ -92,7 +92,7 @@ def _applied(name: str, a: Term, b: Term = ONE) -> Term:
 def as_expression(term: Term) -> Expression:
     """For evaluating in floating point. Variable i is named x(i + 1)."""
     if term.kind == "number":
-        return leaf(float(term.value if abs(term.value) < HUGE else Interval.of(term.value).middle))
+        return _numeral(term.value)
     if term.kind in ("variable", "pi"):
         return leaf("pi" if term.kind == "pi" else f"x{term.value + 1}")
     if term.kind == "sum":
@@ -113,6 +113,14 @@ def as_expression(term: Term) -> Expression:
     )
     found = reduce(partial(branch, "mul"), above or [leaf(1.0)])
     return reduce(partial(branch, "div"), below, found)
+
+
+def _numeral(value: Fraction) -> Expression:
+    """A third is written 1/3, since a path that nears 0.333… would miss a pole there."""
+    nearest = float(value if abs(value) < HUGE else Interval.of(value).middle)
+    if max(abs(value.numerator), value.denominator) > 10**4 or exact(nearest) == value:
+        return leaf(nearest)
+    return branch("div", leaf(float(value.numerator)), leaf(float(value.denominator)))
 
 
 def _multiple(term: Term, share: Fraction) -> Expression:

@@ -17,6 +17,7 @@ from pltool._engine.proof.terms import Term, call, product, rebuilt, summands, t
 
 _MOST_BOXES = 6000
 _MOST_HALVINGS = 40
+_SLOW = Fraction(1, 8)
 
 
 def box_outside_which(terms: Sequence[Term], box: Interval) -> Interval | None:
@@ -93,6 +94,7 @@ def _leading_factor(term: Term, weights: tuple[Fraction, ...], exponentials: int
     """A term in u and t that has the sign of this one. t is the last variable.
 
     `exponentials` is −1 to use that each decays faster than a power, and 1 that each grows faster.
+    Either also uses that a logarithm grows more slowly than a power.
     """
     t = variable(len(weights))
 
@@ -109,6 +111,9 @@ def _leading_factor(term: Term, weights: tuple[Fraction, ...], exponentials: int
             (factor, order), power = parts[0], 8 * exponentials
             rest = call("decay", factor * t**-order * -exponentials) ** -exponentials
             return factor**power * rest, order * power
+        if each.kind == "log" and exponentials and parts[0][1] > 0:
+            (factor, order), root = parts[0], t**_SLOW
+            return root * call("log", factor) - call("x_log_x", root) * (order / _SLOW), _SLOW
         if each.kind not in ("sum", "abs", "max"):
             return rebuilt(each, [factor * t**-order for factor, order in parts]), Fraction(0)
         top = max([order for _, order in parts] + [Fraction(0)] * bool(each.value))

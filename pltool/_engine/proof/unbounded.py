@@ -20,8 +20,8 @@ from pltool._engine.proof.enclosure import enclose
 from pltool._engine.proof.limits import growth
 from pltool._engine.proof.matrices import simple_fractions
 from pltool._engine.proof.model import Model
-from pltool._engine.proof.reading import as_expression
-from pltool._engine.proof.terms import ZERO, Term, number, summands, total, variable
+from pltool._engine.proof.reading import as_expression, exact
+from pltool._engine.proof.terms import PI, ZERO, Term, number, summands, total, variable
 from pltool._engine.proof.terms import product as multiplied
 
 _S = np.array([1e1, 1e2, 1e4, 1e6])
@@ -44,6 +44,11 @@ class Path:
     @property
     def description(self) -> str:
         return f"along θ = ({', '.join(self.formulas).replace('-', '−')}) as s grows"
+
+    @property
+    def nears_a_point(self) -> bool:
+        """As it does at a pole, where a bounded domain is no help."""
+        return bool(np.abs(self.points[-1] - self.points[-2]).max() < 1e-3)
 
     @classmethod
     def still(cls, point: Array) -> "Path":
@@ -81,6 +86,34 @@ def endless_descent(model: Model, near: Sequence[Array]) -> list[Term] | None:
         if _is_proved(model, path):
             return path
     return None
+
+
+def descent_through(model: Model, point: Array) -> list[Term] | None:
+    """Such a path, from where a search ran off to: a point beside a pole, or one very far out."""
+    s, place = variable(0), [_closed_form(each) for each in point.tolist()]
+    guarded = sorted({index for guard in model.guards for index in guard.term.variables})
+    paths = [
+        [each + s**-1 * side if axis == index else each for axis, each in enumerate(place)]
+        for index in guarded[:_MOST_PROVED]
+        for side in (1, -1)
+    ]
+    if (far := np.abs(point) > 100).any():
+        unit = np.abs(point[far]).min()
+        powers = np.where(far, np.round(np.log(np.abs(point)) / np.log(unit)), 0).astype(int)
+        for denominator in (12, 100, 10**4):
+            steps = simple_fractions(point / unit**powers, denominator)
+            paths.append([s**n * step for n, step in zip(powers.tolist(), steps, strict=True)])
+    return next((path for path in paths if _is_proved(model, path)), None)
+
+
+def _closed_form(value: float) -> Term:
+    """The simple fraction, multiple of π or square root that it is near, or else a decimal."""
+    plain, turns, square = simple_fractions([value, value / np.pi, value**2], 1000)
+    root = number(square) ** Fraction(1, 2) * (1 if value > 0 else -1)
+    for form in (number(plain), PI * turns, root):
+        if abs(enclose(form).middle - value) <= 1e-11 * (1 + abs(value)):
+            return form
+    return number(exact(float(f"{value:.9g}")))
 
 
 def _paths(model: Model, near: Sequence[Array]) -> tuple[Array, Array, Array]:

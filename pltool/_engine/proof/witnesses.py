@@ -32,8 +32,8 @@ class Approach(NamedTuple):
 
 
 def _round_about(points: Array) -> Interval:
-    """Within rounding of each point."""
-    reach = 2e-15 * np.abs(points)
+    """Within rounding of each point. It has width even at 0, so that 0·∞ is not taken as 0."""
+    reach = 2e-15 * np.abs(points) + 1e-100
     return Interval(points - reach, points + reach)
 
 
@@ -109,9 +109,8 @@ def flat_place(region: Region, suspects: Array) -> tuple[Array, Array] | None:
     directions = np.linalg.eigh(middles).eigenvectors[..., 0] @ tangents.T
     along = Interval.point(directions)
     bends = ((matrices * along[:, None]).sum() * along).sum()
-    flat = np.flatnonzero(
-        (bends.low <= 0) & (bends.high <= 1e-13 * matrices.smallest.max(axis=(1, 2)) + 1e-20)
-    )
+    rounding = 1e-13 * matrices.smallest.max(axis=(1, 2)) + 1e-20
+    flat = np.flatnonzero((bends.low <= 0) & (bends.high <= rounding) & np.isfinite(bends.low))
     return (points[flat[0]], directions[flat[0]]) if len(flat) else None
 
 
@@ -184,7 +183,9 @@ def _level(region: Region, points: Array) -> Array:
         pushed = points - slopes.middle * (lengths / (norm(slopes.middle) + 1e-300))[:, None]
         pressed = norm(region.domain.project(pushed) - points) < 1e-8 * lengths
         level = np.all(slopes.holds_zero, axis=1) | pressed
-    return points[level & high & np.isfinite(slopes.width).all(axis=1)]
+    # At a kink each slope may pass through 0 with no gradient doing so.
+    smooth = np.isfinite(region.hessian(_round_about(points)).width).all(axis=(1, 2))
+    return points[level & high & smooth & np.isfinite(slopes.width).all(axis=1)]
 
 
 def vanishing_ratio(region: Region, flat: Array | None) -> Approach | None:

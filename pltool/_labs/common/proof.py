@@ -57,7 +57,7 @@ def proof_summary(proof: Proof, upper: float, sign: int = 1) -> dict[str, Any]:
 
 def proof_sentence(proof: Proof, upper: float, sign: int = 1) -> str:
     extremum = "minimum" if sign > 0 else "maximum"
-    how = f"Ruling out {proof.boxes:,} boxes" if proof.boxes else "Interval arithmetic"
+    how = f"Ruling out {_boxes(proof)}" if proof.boxes else "Interval arithmetic"
     how = "A dual bound, from convexity," if proof.method == "convexity" else how
     if proof.path:
         trend = "falls" if sign > 0 else "rises"
@@ -65,21 +65,56 @@ def proof_sentence(proof: Proof, upper: float, sign: int = 1) -> str:
             f"There is no {extremum}: the objective {trend} without limit {proof.path.description}."
         )
     if proof.result == "infeasible":
-        return f"{how} proves that no point is feasible."
+        return f"{how} proves that no point is feasible{where_defined(proof)}."
+    if proof.result == "unknown":
+        known = _what_is_known(proof, upper, sign)
+        return f"The global {extremum} is undecided after {_boxes(proof)}. {known} {_help(proof)}"
     low, high = (format_number(each, 9) for each in _bounds(proof, upper, sign))
-    if proof.result == "optimal":
-        value = low if low == high else f"between {low} and {high}"
+    value = low if low == high else f"between {low} and {high}"
+    if proof.attained:
         return f"{how} proves that the global {extremum} is {value}."
+    return f"{how} proves that the {_limit(sign)} is {value}. No point is proved to attain it."
+
+
+def unattained_sentence(proof: Proof, upper: float, sign: int) -> str:
+    """For an optimum that may only be approached."""
+    value = format_number(0.0 if proof.lower <= 0 <= upper else sign * upper, 6)
+    return f"The {_limit(sign)} is {value}, and no point is proved to attain it."
+
+
+def where_defined(proof: Proof | None) -> str:
+    return " where the formulas are defined" if proof and proof.singular else ""
+
+
+def _limit(sign: int) -> str:
+    return "infimum" if sign > 0 else "supremum"
+
+
+def _boxes(proof: Proof) -> str:
+    return f"{proof.boxes:,} box{'' if proof.boxes == 1 else 'es'}"
+
+
+def _what_is_known(proof: Proof, upper: float, sign: int) -> str:
+    beyond = "below" if sign > 0 else "above"
+    bound = format_number(sign * proof.lower + 0.0, 9)
+    if proof.witness is None:
+        floor = f", and none that is has a value {beyond} {bound}" if proof.lower > -np.inf else ""
+        return f"No point is proved to be exactly feasible{floor}."
+    if proof.lower == -np.inf:
+        return f"The objective may be unbounded {beyond}."
+    low, high = (format_number(each, 9) for each in _bounds(proof, min(upper, proof.upper), sign))
+    return f"The optimal value lies between {low} and {high}."
+
+
+def _help(proof: Proof) -> str:
+    if proof.singular:
+        return "A domain that keeps away from where the formula is undefined may settle it."
     if not proof.bounded:
-        help_ = "The search could not be confined, so a bounded domain would help."
-    else:
-        help_ = "A smaller domain, or fewer variables, would help."
-    known = (
-        f"lies between {low} and {high}"
-        if upper < np.inf
-        else "may not exist: no feasible point is known"
-    )
-    return f"The global {extremum} is undecided after {proof.boxes:,} boxes. It {known}. {help_}"
+        return "The search could not be confined, so a bounded domain would help."
+    if proof.witness is None:
+        return "Looser constraints, or a smaller domain, may settle it."
+    fewer = ", or fewer variables," if len(proof.witness.point) > 2 else ""
+    return f"A smaller domain{fewer} may settle it."
 
 
 def multipliers_sentence(problem: Problem, missing: MissingMultipliers) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pltool._engine.duality.findings import Findings
-from pltool._labs.common.proof import proof_sentence
+from pltool._labs.common.proof import proof_sentence, unattained_sentence, where_defined
 from pltool._labs.duality.words import Words, printed
 from pltool._scene import format_number
 
@@ -23,12 +23,14 @@ def _optimum(words: Words) -> str:
     primal, extremum = words.found.primal, words.found.problem.goal.extremum
     if primal.point is not None:
         place = f"{words.value(primal.value)}, at {words.point(primal.point)}"
+        if primal.proved and primal.proof and not primal.proof.attained:
+            return unattained_sentence(primal.proof, primal.value, words.sign)
         if primal.proved:
             return f"The {extremum} is {place}."
         return f"The best value found is {place}. It is not proved to be the {extremum}."
     if primal.value > 0:
         if primal.proved:
-            return "No point meets all the constraints."
+            return f"No point meets all the constraints{where_defined(primal.proof)}."
         return "No point was found that meets all the constraints, though one may exist."
     moves = words.either("falls", "rises")
     if primal.proof and primal.proof.path:

@@ -1,5 +1,7 @@
 """How a game ended, in plain words."""
 
+from math import isclose
+
 import numpy as np
 
 from pltool._engine.core.ending import Ending, Status
@@ -16,7 +18,7 @@ from pltool._engine.game.analysis.convergence import (
 from pltool._engine.game.theta_players.best_response import MOST_VARIABLES
 from pltool._engine.solution.kkt import TOLERANCE
 from pltool._engine.solution.solutions import Solution
-from pltool._labs.common.proof import multipliers_sentence, proof_sentence
+from pltool._labs.common.proof import multipliers_sentence, proof_sentence, unattained_sentence
 from pltool._labs.common.space import format_point
 from pltool._scene import format_number, indexed
 
@@ -27,6 +29,8 @@ def _no_optimum(analysis: Analysis) -> str:
     goal, proof = analysis.problem.goal, analysis.references.proof
     if proof and proof.path:
         found = proof_sentence(proof, np.inf, goal.sign)
+        if proof.path.nears_a_point:
+            return f"{found} Add a constraint that keeps θ away from where that path ends."
     else:
         found = (
             f"The objective {'rose' if goal.maximize else 'fell'} among feasible points as far as "
@@ -143,6 +147,8 @@ def no_multipliers(analysis: Analysis) -> str:
 
 def _infeasible(analysis: Analysis) -> str:
     domain, least = analysis.problem.domain, analysis.reference.least_violation
+    if (proof := analysis.references.proof) and proof.singular:
+        return f"{proof_sentence(proof, np.inf)} Loosen a constraint, or widen the domain."
     found = (
         "it is proved that no point meets them all"
         if analysis.references.proof
@@ -239,6 +245,9 @@ def _feasible(analysis: Analysis) -> str:
         best = f"The best feasible point known is {format_point(reference.point.points[0])}"
         return f"{best}, with {shown}. The last iterate has not settled there. {gain}"
     if stuck or objective > close:
+        if stuck and (proof := analysis.references.unattained):
+            limit = unattained_sentence(proof, optimum, analysis.problem.goal.sign)
+            return f"{_reached(analysis)} {limit}"
         if stuck:
             where = format_point(reference.point.points[0], origin=analysis.problem.start)
             better = (
@@ -268,6 +277,9 @@ def _converged(analysis: Analysis, best: Solution) -> str:
     point = format_point(limit_point(analysis, best), origin=analysis.problem.start)
     if recedes(analysis):
         return _receding(analysis, best.objective)
+    if proof := analysis.references.unattained:
+        limit = unattained_sentence(proof, best.objective, analysis.problem.goal.sign)
+        return f"{limit} θ has come close to that value, at {point}."
     if analysis.references.settled:
         return f"The {extremum} is {value}, at {point}, and θ has converged to it."
     return f"θ has converged to {value}, at {point}, and no better point is known."
@@ -285,10 +297,13 @@ def mixture_gain(analysis: Analysis, least: float) -> str:
 
 
 def _value(analysis: Analysis, objective: float) -> str:
-    objective *= analysis.problem.goal.sign
-    return format_number(
-        objective if abs(objective) > 1e-8 * analysis.iterates.objective_size else 0.0, 6
+    proof, shown = analysis.references.proof, objective * analysis.problem.goal.sign
+    # An optimum that is proved not to be 0 is no rounding error, however small it is.
+    is_optimum = (
+        proof and proof.lower * proof.upper > 0 and isclose(objective, proof.upper, rel_tol=1e-3)
     )
+    tiny = abs(objective) <= 1e-8 * analysis.iterates.objective_size
+    return format_number(0.0 if tiny and not is_optimum else shown, 6)
 
 
 def warnings(analysis: Analysis) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.convergence import Arrival, arrival, misses, race_units
+from pltool._labs.common.proof import unattained_sentence
 from pltool._labs.common.space import format_point
 from pltool._labs.game.diagnosis import binding
 from pltool._labs.race.entrants import EntrantRun
@@ -52,6 +53,8 @@ class Standings:
         reference, goal = self.shown.reference, self.shown.problem.goal
         if reference.optimum is None:
             return f"No {goal.extremum} was found to race to."
+        if proof := self.shown.references.unattained:
+            return unattained_sentence(proof, self.optimum, goal.sign)
         rounding = 1e-9 * race_units(self.shown.problem, reference.optimum)[0]
         value = goal.sign * self.optimum if abs(self.optimum) > rounding else 0.0
         where = "for a mixture"

@@ -99,3 +99,32 @@ def test_every_answer_stands_up(seed):
     if proof.star_convex(beta).answer and proof.minimum.result == "optimal":
         towards = (slope(here) * (here - proof.minimum.witness.point)).sum(axis=1)
         never(gaps - towards - 1e-5 * np.abs(slope(here)).sum(axis=1) * scale)
+
+
+@pytest.mark.parametrize("text", ["-sqrt(x y)", "-x^0.3 y^0.7", "-sqrt(x y + x)"])
+def test_a_corner_of_infinite_slope_is_no_witness(text):
+    proof, *_ = proved(text, "0 1")
+    assert proof.star_convex(1).answer is not False  # each is convex
+    assert proof.pl(1).evidence != "stationary point"
+    assert not any(np.all(point == 0) for point in proof.strongly_convex.points[:1])
+
+
+def test_a_flat_direction_is_flat_even_at_a_corner():
+    point, beyond = proved("x^2/y", "1 3")[0].strongly_convex.points
+    (x, y), (u, v) = point, beyond - point
+    assert u * y == pytest.approx(v * x)  # it is linear along rays from the origin
+
+
+def test_star_convexity_needs_a_minimizer():
+    assert proved("exp(x)", "")[0].star_convex(1).answer is None
+    assert proved("exp(x)", "-3 3")[0].star_convex(1).answer is True
+
+
+def test_a_part_with_no_minimum_leaves_no_stationary_point():
+    proof, *_ = proved("(x^2 - 1)^2 + y", "")
+    assert (proof.pl(1).evidence, proof.star_convex(1).evidence) == ("no minimum", "no minimum")
+
+
+def test_a_sum_of_exponentials_is_never_0():
+    assert proved("log(exp(x) + exp(y))", "")[0].convex.answer is True
+    assert not proved("1/x^y", "0 1")[0].is_defined

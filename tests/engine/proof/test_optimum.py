@@ -1,6 +1,7 @@
 """Proved optima against published values, dense samples and local search."""
 
 from contextvars import copy_context
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from scipy.optimize import minimize
 
 from pltool._engine.core.interruption import WATCHER
 from pltool._engine.formula import Program, parse_expression
+from pltool._engine.proof.dual_bound import Candidate, dual_bound
 from pltool._engine.proof.model import Model
 from pltool._engine.proof.optimum import prove_minimum
 from tests.engine.proof.problems import HARD, TEXTBOOK, model, parsed, textbook
@@ -34,6 +36,104 @@ def test_textbook_problems_are_decided_rightly(name):
         values = Program(rows, names).values(path.values([[1e3], [1e5]]))
         assert values[1, 0] < values[0, 0] - 1
         assert values[:, 1:].max(initial=0) <= 1e-4
+
+
+@pytest.mark.parametrize(
+    ("objective", "low", "high"),
+    [
+        # Each is convex on both sides of its pole, and lower on the far side.
+        ("1/(x - 5)^2 + (x - 5.5)^2", 5.1, 9),
+        ("1/abs(x - 5) + (x - 5.5)^2", 5.1, 9),
+        ("(x - 5.5)^2 - log((x - 5)^2)", 5.1, 9),
+        ("abs(x) - 1.5max(x, 0) + 10x^2", -1, 1),
+        ("-log(x)/x", 1, 9),
+        ("-x^(1/(x + 1))", 1, 9),
+        ("sin(x) + cos(1.5x + 1)", 0, 13),
+        ("cos(pi x/3) + sin(pi x/2)", 0, 12),
+    ],
+)
+def test_a_minimum_on_the_whole_line_is_that_of_a_fine_grid(objective, low, high):
+    proof, (rows, names, _) = prove_minimum(model(objective)), parsed(objective)
+    least = Program(rows, names).values(np.linspace(low, high, 100_001)[:, None]).min()
+    assert (proof.result, proof.upper) == ("optimal", pytest.approx(least, abs=1e-6))
+    assert proof.lower <= least
+
+
+def test_waves_with_no_common_period_are_not_cut_to_one():
+    proof = prove_minimum(model("sin(x) + sin(pi x)"))
+    assert proof.lower <= -2
+
+
+def test_a_root_is_not_taken_to_be_level_where_it_is_infinitely_steep():
+    # On x = y the profit is x^0.6 − 20x.
+    best = 0.03**2.5
+    proof = prove_minimum(model("10x + 10y - x^0.3 y^0.3"))
+    assert (proof.result, proof.upper) == ("optimal", pytest.approx(20 * best - best**0.6))
+
+
+def test_a_difference_of_kinks_has_no_tangent_at_the_kink():
+    problem, origin = model("abs(x) - 1.5max(x, 0) + 10x^2"), Candidate([Fraction(0)], [])
+    assert dual_bound(problem, problem.box, origin) <= -1 / 160
+
+
+@pytest.mark.parametrize(
+    ("objective", "constraints", "optimum"),
+    [
+        ("sum_{i=1}^20 abs(x_i)", ["sum_{i=1}^20 i x_i = 1"], 1 / 20),
+        ("-sum_{i=1}^20 i sqrt(x_i)", ["sum_{i=1}^20 x_i <= 1"], -(2870**0.5)),
+        ("-sqrt(2x y)", ["x + y <= 10", "x >= 0", "y >= 0"], -(50**0.5)),
+        ("-x - y", ["x^2 + y^2 = 1", "2x^2 + 2y^2 = 2"], -(2**0.5)),
+    ],
+)
+def test_convexity_settles_kinks_roots_and_repeated_equalities(objective, constraints, optimum):
+    proof = prove_minimum(model(objective, constraints))
+    assert (proof.result, proof.method) == ("optimal", "convexity")
+    assert proof.lower <= optimum + 1e-15
+    assert proof.upper == pytest.approx(optimum)
+
+
+@pytest.mark.parametrize(
+    ("objective", "box"),
+    [
+        ("tan(x)", "0 2"),
+        ("1/cos(x)", "4 6"),
+        ("1/(3x - 1)", "0 1"),
+        ("1/(x^2 - 2)", "0 3"),
+        ("(y - x^2)(y - 2x^2)", ""),
+        ("log(exp(x) + exp(y))", ""),
+    ],
+)
+def test_the_objective_falls_along_the_path_as_it_is_written(objective, box):
+    rows, names, domain = parsed(objective, (), box)
+    formulas = prove_minimum(Model.of(rows, names, domain)).path.formulas
+    path = Program([parse_expression(each.replace("s", "x")) for each in formulas], ["x"])
+    points = path.values([[20], [400]])
+    near, far = Program(rows, names).values(points)[:, 0]
+    assert domain.contains(points)
+    assert far < 10 * near < 0
+
+
+@pytest.mark.parametrize(
+    ("objective", "constraints", "attained"),
+    [
+        ("1/x", ["x >= 1"], False),
+        ("exp(x) + y^2", [], False),
+        ("x^2 + (x y - 1)^2", [], False),
+        ("x", ["x y >= 1", "x >= 0"], False),
+        ("x - 5step(x)", ["-1 <= x <= 3"], False),
+        ("x^2 + 0log(x)", ["x <= 1"], False),
+        ("(x - 2)^2 + step(x)", [], True),
+        ("x exp(-x^2 - y^2)", [], True),
+        ("(x + y)^4 + 1", [], True),
+        ("cosh(x + y)", [], True),
+        ("sin(x) + cos(x)", [], True),
+        ("x y + 1/x + 1/y", ["x >= 0", "y >= 0"], True),
+        ("sum_{i=1}^8 x_i log(x_i)", ["sum_{i=1}^8 x_i = 1"], True),
+    ],
+)
+def test_an_optimum_is_attained_only_where_a_minimizer_exists(objective, constraints, attained):
+    proof = prove_minimum(model(objective, constraints))
+    assert (proof.result, proof.attained) == ("optimal", attained)
 
 
 def test_twenty_variables_are_decided_if_the_problem_is_convex():

@@ -83,3 +83,30 @@ def test_an_undecided_problem_says_what_would_help():
     assert found["proof"]["result"] == "unknown"
     assert "undecided" in found["message"]
     assert "bounded domain would help" in found["message"]
+
+
+@pytest.mark.parametrize("lab", ["game", "race", "duality"])
+@pytest.mark.parametrize(
+    ("objective", "constraints", "said"),
+    [
+        ("max atan(x)", ["x >= 0"], "The supremum is 1.5708, and no point is proved to attain it."),
+        ("x - 5step(x)", ["-1 <= x <= 3"], "The infimum is −5, and no point is proved"),
+    ],
+)
+def test_no_lab_names_a_minimizer_that_may_not_exist(objective, constraints, said, lab):
+    problem = typed(objective, constraints)["problem"]
+    assert said in pltool.run({"lab": lab, "problem": problem}).summary["message"]
+
+
+@pytest.mark.parametrize(
+    ("objective", "constraints", "said"),
+    [
+        ("sqrt(x)", ["x <= -1"], "no point is feasible where the formulas are defined"),
+        ("1/(3x - 1)", ["0 <= x <= 1"], "1/3) as s grows. Add a constraint that keeps θ away"),
+        ("max x y", ["x + y = 1e-6"], "The maximum is 2.5×10⁻¹³"),
+        ("x", ["(x^2 - 2)^2 <= 0", "x >= 0"], "No point is proved to be exactly feasible"),
+        ("2/sin(x) + 3/cos(x)", ["0 <= x <= pi/2"], "away from where the formula is undefined"),
+    ],
+)
+def test_the_message_names_the_cause(objective, constraints, said):
+    assert said in summary(objective, constraints)["message"]

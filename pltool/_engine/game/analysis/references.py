@@ -53,6 +53,11 @@ class References:
             self.proved == "optimal" and not self.problem.proxied
         )
 
+    @property
+    def unattained(self) -> Proof | None:
+        """The proof of an optimum that no point is known to attain."""
+        return self.proof if self.settled and self.proof and not self.proof.attained else None
+
     @cached_property
     def missing_multipliers(self) -> MissingMultipliers | None:
         return missing_multipliers(self.problem, self.proof)
