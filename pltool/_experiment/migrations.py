@@ -23,7 +23,15 @@ def _fairness_1(saved: Table) -> Table:
     return saved
 
 
-_MIGRATIONS: dict[tuple[str, int], Callable[[Table], Table]] = {("fairness", 1): _fairness_1}
+def _descent_1(saved: Table) -> Table:
+    """In version 1 the default method was gradient descent, whatever the function."""
+    return saved | {"method": saved.get("method") or {"kind": "gradient"}}
+
+
+_MIGRATIONS: dict[tuple[str, int], Callable[[Table], Table]] = {
+    ("fairness", 1): _fairness_1,
+    ("descent", 1): _descent_1,
+}
 """By lab and version, to the next version. Each is given data that is not yet validated."""
 
 

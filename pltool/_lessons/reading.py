@@ -21,7 +21,7 @@ from pltool._experiment.schema import Table, dump
 from pltool._labs.common.lab import FORMAT_VERSION
 from pltool._lessons.lesson import Challenge, Estimate, Lesson, Place, Prediction, Prose, Step
 from pltool._lessons.quantities import PLACEHOLDER
-from pltool._lessons.versions import UNNUMBERED, preset_data, with_version
+from pltool._lessons.versions import UNNUMBERED, preset_data
 from pltool._paths import ASSETS
 
 _NUMBER_OR_TEXT = int, float, str
@@ -195,7 +195,7 @@ def _experiment(block: _Piece, file: str, version: int) -> Table:
             changes, data = data, preset_data(name, data.get("version", version))
             for path, value in sorted(_settings(changes), key=lambda pair: "kind" not in pair[0]):
                 data = edited(data, path, value)
-        experiment, display = validate_shown(with_version(data, version))
+        experiment, display = validate_shown({"version": version} | data)
     except PltoolError as error:
         raise _place_of(getattr(error, "field", "lab"), block, file).error(error) from None
     return {**dump(experiment), SHOW: {"controls": [], **dump(display)}}

@@ -25,11 +25,3 @@ def preset_data(name: str, version: int) -> Table:
     if name not in presets():
         raise FieldError("preset", f"{name} is not a preset. {suggest(name, presets())}")
     return dump(presets()[name].experiment)
-
-
-def with_version(data: Table, version: int) -> Table:
-    """In a lesson of version 1, descent's method is gradient descent unless it is named."""
-    data = {"version": version} | data
-    if data["version"] == UNNUMBERED and data.get("lab") == "descent":
-        data.setdefault("method", {"kind": "gradient"})
-    return data

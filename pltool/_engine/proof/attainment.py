@@ -36,7 +36,7 @@ class _Cover(Bounder):
     def is_compact(self, boxes: Interval) -> Flags:
         """Whether each is bounded, with no jump and no open edge in it."""
         edges = self._edges(boxes)
-        compact = np.isfinite(boxes.width).all(axis=-1)
+        compact = np.asarray(np.isfinite(boxes.width).all(axis=-1))
         for index, guard in enumerate(self._open):
             compact &= holds(guard, edges[..., index])
         return compact & ~edges[..., len(self._open) :].holds_zero.any(axis=-1)

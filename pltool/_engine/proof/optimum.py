@@ -139,7 +139,7 @@ def _of_component(minimizer: Minimizer) -> Proof:
     result = "infeasible" if lower == np.inf else result
     assert search.worst is not None
     worst = search.worst[:1]
-    singular = (
+    singular = bool(
         lower == -np.inf and np.isfinite(worst.width).all() and not model.is_defined(worst).all()
     )
     return Proof(

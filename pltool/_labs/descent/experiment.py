@@ -37,6 +37,7 @@ class Descent(FunctionExperiment):
     about: ClassVar[str] = "Ways of going downhill, each beside the speed that theory promises."
 
     lab: Literal["descent"] = "descent"
+    version: int = 2
     objective: AnyObjective | AnyTableFit = parameter(
         Quadratic(), "Function", "What θ minimizes.", first=True
     )
