@@ -14,6 +14,7 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -47,7 +48,7 @@ def sheet_as_csv(data: bytes, wanted: str, notices: list[str]) -> Text:
     """The sheet of that name, or else the fullest."""
     with _opened(data) as book:
         names = [_named(book, wanted)] if wanted else _shown(book)
-        sheets = ((sheet, sheet.to_python()) for sheet in map(book.get_sheet_by_name, names))
+        sheets = ((sheet, sheet.to_python()) for sheet in (_sheet(book, name) for name in names))
         sheet, rows = max(sheets, key=lambda each: _table_cells(each[1]) if names[1:] else 0)
         if others := [name for name in names if name != sheet.name]:
             notices.append(
@@ -89,6 +90,13 @@ def _named(book: CalamineWorkbook, wanted: str) -> str:
     if not alike:
         raise PltoolError(f"it has no sheet {quoted(wanted)}. Choose from {listed(_shown(book))}.")
     return wanted if wanted in alike else alike[0]
+
+
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # as in an OpenDocument file
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _table_cells(rows: list[list[Any]]) -> tuple[int, int]:

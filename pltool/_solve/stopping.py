@@ -1,4 +1,4 @@
-"""When to stop the game: at a solution, at rest, in conflict, or at the callback's wish."""
+"""When to stop the game: solved, at rest, stalled, in conflict, or at the callback's wish."""
 
 from collections.abc import Callable
 
@@ -12,6 +12,8 @@ from pltool._engine.solution.kkt import TOLERANCE, Kkt
 from pltool._engine.solution.shrinking import allowances
 
 _ROUNDS_IN_CONFLICT = 30
+_ROUNDS_STALLED = 15
+_CRAWL = 1e-6
 
 
 class Watch:
@@ -29,11 +31,12 @@ class Watch:
 
 
 class StoppingRule:
-    """Ends the game once it has converged, come to rest, or found the constraints in conflict."""
+    """Ends the game once it has converged, stopped moving, or found the constraints in conflict."""
 
     def __init__(self, problem: Problem, aim: float, watch: Watch) -> None:
         self._problem, self._aim, self._watch = problem, aim, watch
-        self._rounds_in_conflict = 0
+        self._rounds_in_conflict = self._rounds_stalled = 0
+        self._last_progress = problem.start, np.inf
         self.latest: Round | None = None
         self.kkt = Kkt.at_start(problem)
         self.conflict = False
@@ -43,7 +46,7 @@ class StoppingRule:
         resting = self.latest is not None and theta_move is self.latest.theta_move
         self.latest, weights = latest, lambda_move.effective_weights(values)
         self.kkt = Kkt(self._problem, point, values, weights[1:])
-        if self._watch.stops_at(point, values):
+        if self._watch.stops_at(point, values) or self._stalled(point):
             return True
         if (units := theta_move.units) is None:
             return self.kkt.blurred(max(self._aim, TOLERANCE))
@@ -56,6 +59,16 @@ class StoppingRule:
         lasting = self._rounds_in_conflict >= (1 if resting else _ROUNDS_IN_CONFLICT)
         self.conflict = outweighed or lasting
         return resting or self.conflict
+
+    def _stalled(self, point: Array) -> bool:
+        """At a jump, or with wrong derivatives, θ can crawl for ever without coming to rest."""
+        (before, violation), now = self._last_progress, self.kkt.violation
+        moved = np.any(np.abs(point - before) > _CRAWL * np.abs(point))
+        if moved or now < violation / 2 or self._rounds_in_conflict:
+            self._last_progress, self._rounds_stalled = (point, now), 0
+        else:
+            self._rounds_stalled += 1
+        return self._rounds_stalled >= _ROUNDS_STALLED
 
     def _cannot_be_met(self, lambda_move: LambdaMove, values: Array, point: Array) -> bool:
         """Whether a weighted sum of the constraints is above 0, and all but level there."""

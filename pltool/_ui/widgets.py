@@ -104,7 +104,7 @@ def stops_of(key: Key, control: Control) -> list[float]:
     (low, high), whole = control.slider, key.types == (int,)
     if control.linear:
         unit = 10.0 ** math.floor(math.log10((high - low) / 20))
-        step = 1.0 if whole else unit * (5 if (high - low) / unit >= 100 else 1)
+        step = 1.0 if whole else unit * (5 if (high - low) / unit > 100 else 1)
         stops = [round(low + index * step, 12) for index in range(round((high - low) / step) + 1)]
     else:
         steps = _FINE_STEPS if high / low <= 1e4 else _COARSE_STEPS

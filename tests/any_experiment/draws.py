@@ -10,6 +10,8 @@ from pltool._labs import LABS
 
 # These keys only repeat work, so they are always set, and small.
 COUNTS = {"rounds": 12, "steps": 12, "runs": 40}
+# A file's name stays out of links on purpose.
+NOT_DRAWN = ("kind", "lab", "version", "file")
 WILDNESS = (0, 0, 0.05, 0.15, 0.5)
 
 NONSENSE = (math.nan, math.inf, -1, 0, 1e300, 10**30, "", "1,5", "<b>", True, [], [[1]], {"a": 1})
@@ -54,7 +56,7 @@ class _Dice(random.Random):
         for name, key in keys_of(cls).items():
             if name in COUNTS:
                 table[name] = self.randint(1, COUNTS[name])
-            elif name not in ("kind", "lab", "version") and self.random() < self.odds(key):
+            elif name not in NOT_DRAWN and self.random() < self.odds(key):
                 table[name] = self.choice(NONSENSE) if self.wild(0.02) else self.value(key)
         return table
 

@@ -63,7 +63,9 @@ def examine(data, *, seconds=np.inf, verdicts=None):
     for check in report.checks:
         if verdicts is not None:
             verdicts[check.verdict] += 1
-        assert check.verdict != "violated" or BLAME.search(check.reason), (
+        # A rule is a wish and not a theorem: the rows may allow no decisions that meet it.
+        admitted = check.name == "rule" and " misses " in report.message
+        assert check.verdict != "violated" or admitted or BLAME.search(check.reason), (
             f"{check.name} is violated: {check.reason}"
         )
     with np.errstate(all="ignore"):

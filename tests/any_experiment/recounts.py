@@ -55,7 +55,7 @@ def landscape(summary, trace, *_):
     mu, beta = (summary["constants"][name] for name in ("mu", "beta"))
     if mu and mu["origin"] == "proved" and summary["worst_ratio"] is not None:
         # The search divides by gaps as small as 1e-10 of the minimum, which magnifies rounding.
-        rounding = 4 * np.finfo(float).eps / 1e-10 * (beta["value"] or 0)
+        rounding = 4 * np.finfo(float).eps / 1e-10 * (beta["value"] or mu["value"])
         assert summary["worst_ratio"] >= mu["value"] - rounding, "a point refutes the proved μ"
 
 

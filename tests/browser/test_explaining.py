@@ -31,7 +31,7 @@ def test_a_round_is_stepped_through_by_keyboard_and_a_symbol_lights_its_marks(vi
 def test_a_panel_explains_itself_and_leads_to_its_lesson(visitor):
     visitor.open("/game").settle()
     page, panel = visitor.page, visitor.panel("matrix")
-    page.locator(".st-key-heading .pl-term", has_text="PL").hover()
+    page.locator(".st-key-heading .pl-term[data-name=PL]").hover()
     expect(page.get_by_role("tooltip")).to_contain_text("Polyak")
     panel.locator("canvas").hover()
     expect(panel.locator(".pl-tooltip")).to_have_text(re.compile(r"^M leaves 24.\d% of .*\.$"))

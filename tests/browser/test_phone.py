@@ -96,7 +96,7 @@ def test_without_a_full_screen_there_is_no_button_for_it(phone):
     phone.page.goto(phone.address + "/game", wait_until="commit")
     phone.page.evaluate("delete Element.prototype.requestFullscreen")
     phone.wait_for_picture()
-    expect(phone.player.get_by_role("button", name="Play")).to_be_visible()
+    expect(phone.player.get_by_role("button", name="Play", exact=True)).to_be_visible()
     expect(phone.player.get_by_role("button", name="Full screen")).to_be_hidden()
     phone.page.keyboard.press("f")  # The fixture would report an error.
 

@@ -65,7 +65,7 @@ def test_scrubbing_back_restores_every_layer_on_one_round(visitor):
     panels = "theta", "lambda", "matrix", "calls"
     visitor.page.wait_for_timeout(300)
     first = [picture(visitor, key) for key in panels]
-    visitor.player.get_by_role("button", name="Play").click()
+    visitor.player.get_by_role("button", name="Play", exact=True).click()
     expect(visitor.player).to_have_attribute("data-frame", re.compile(r"\d\d"))
     visitor.player.get_by_role("button", name="Pause").click()
     expect(visitor.player).to_have_attribute("data-playing", "false")
@@ -85,7 +85,7 @@ def test_zoom_playhead_and_play_state_outlive_a_slider_move(visitor):
     with visitor.new_run():
         visitor.nudge("β")
     assert (visitor.state("frame"), visitor.state("playing")) == ("40", "false")
-    visitor.player.get_by_role("button", name="Play").click()
+    visitor.player.get_by_role("button", name="Play", exact=True).click()
     with visitor.new_run():
         visitor.nudge("ε")
     assert visitor.state("playing") == "true"

@@ -16,6 +16,7 @@ def test_descent_fits_an_upload_that_no_link_carries(visitor, browser, address):
     expect(page.get_by_role("cell", name="hours", exact=True)).to_be_visible()
     with visitor.new_run():
         visitor.choose("Features", "**sleep**")
+    page.keyboard.press("Escape")  # An open menu hides the rest of the page from roles.
     expect(page.get_by_role("cell", name="hours", exact=True)).to_have_count(0)
     expect(page.get_by_role("cell", name="**sleep**", exact=True)).to_be_visible()
     assert "marks.csv" not in page.url

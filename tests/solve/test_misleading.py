@@ -77,3 +77,18 @@ def test_a_gradient_may_reuse_its_array():
     out = np.zeros(2)
     result = pltool.solve(distance, [0, 0], jac=lambda x: np.add(slope(x), 0, out=out))
     assert (result.success, result.x) == (True, pytest.approx([3, 1]))
+
+
+def test_a_crawl_along_a_jump_does_not_use_up_every_round():
+    result = pltool.solve(
+        lambda x: x[0] - 500 * x[1] + 30 * x[0] * (x[0] > 200),
+        [10, 0.1],
+        jac=lambda x: [1 + 30 * (x[0] > 200), -500],
+        constraints=NonlinearConstraint(
+            lambda x: x[0] - 400 * np.sin(x[1]), 0, 0, jac=lambda x: [1, -400 * np.cos(x[1])]
+        ),
+        bounds=[(0, 1000)] * 2,
+        options={"maxiter": 500},
+    )
+    assert result.maxcv < 1e-6
+    assert result.nit < 500

@@ -59,6 +59,12 @@ class Polygon(Domain):
     def _normals(self) -> Array:
         return self._edges[:, ::-1] * (1, -1) / norm(self._edges)[:, None]
 
+    @cached_property
+    def _offsets(self) -> Array:
+        """From each edge's end that is nearer the origin, and so rounds less."""
+        tails, heads = self._vertices, np.roll(self._vertices, -1, axis=0)
+        return dot(self._normals, np.where((norm(heads) < norm(tails))[:, None], heads, tails))
+
     @property
     def dimension(self) -> int:
         return 2
@@ -71,13 +77,16 @@ class Polygon(Domain):
         """Outside, the nearest point is on an edge that the point is farthest beyond."""
         beyond = self.inequalities(points)
         edge = beyond.argmax(axis=-1)
-        tail, along = self._vertices[edge], self._edges[edge]
+        tail, head = self._vertices[edge], self._vertices[(edge + 1) % len(self._vertices)]
+        # Measured from the far end of a long edge, the foot would lose its last digits.
+        turned = (norm(points - head) < norm(points - tail))[..., None]
+        tail, along = np.where(turned, head, tail), np.where(turned, tail - head, head - tail)
         share = np.clip(dot(points - tail, along) / dot(along, along), 0, 1)
         inside = beyond.max(axis=-1, keepdims=True) <= 0
         return np.where(inside, points, tail + share[..., None] * along)
 
     def inequalities(self, point: Array) -> Array:
-        return point @ self._normals.T - dot(self._normals, self._vertices)
+        return point @ self._normals.T - self._offsets
 
     def bounds(self, dimension: int) -> Bounds:
         return self._vertices.min(axis=0), self._vertices.max(axis=0)

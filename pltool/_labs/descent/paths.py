@@ -56,7 +56,9 @@ def _gradient_marks(run: DescentRun, plot: FunctionPlot) -> list[Mark]:
     if not 1 < (ticks := len(run.points)) <= MOST_STEPS_DRAWN + 1:
         return []
     lower, upper = plot.plane.bounds
-    reach = _ARROW_SHARE * (upper - lower).max() * run.gradients / norm(run.gradients)[:, None]
+    lengths = norm(run.gradients)[:, None]
+    directions = run.gradients / np.where(lengths > 0, lengths, np.nan)
+    reach = _ARROW_SHARE * (upper - lower).max() * directions
     tails, heads = (each_step(plot.place(at), ticks) for at in (run.origins, run.origins + reach))
     return [Arrow(tails, heads, "g0", "g", "∇f g")]
 
