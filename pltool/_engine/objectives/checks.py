@@ -34,7 +34,7 @@ def check_function(properties: FunctionProperties) -> list[Check]:
     points = properties.placement.samples
     partners = points[np.random.default_rng(0).permutation(len(points))]
     moves = (partners - points) * np.resize([1, 0.1, 0.01], len(points))[:, None]
-    with_worst = np.vstack([properties.pl_ratio.worst_point, points])
+    with_worst = np.vstack([properties.assumed_pl_ratio.worst_point, points])
     return [check_smoothness(properties, points, moves), check_pl(properties, with_worst)]
 
 
@@ -70,7 +70,7 @@ def estimation_allowance(properties: FunctionProperties) -> float:
 def check_pl(properties: FunctionProperties, points: Array) -> Check:
     if reason := properties.no_minimum or properties.not_smooth or properties.not_pl:
         return claims.PL_INEQUALITY.not_applicable(reason)
-    ratio, gaps = properties.pl_ratio, properties.gaps(points)
+    ratio, gaps = properties.assumed_pl_ratio, properties.gaps(points)
     needed = properties.constants.mu.value * gaps
     error = (
         estimation_allowance(properties) * needed

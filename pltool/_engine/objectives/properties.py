@@ -192,15 +192,22 @@ class FunctionProperties:
 
     @cached_property
     def pl_ratio(self) -> PlRatio:
+        """With the function's own β, like the μ that it is compared with."""
         return PlRatio(
             self.objective.value,
             self.objective.gradient,
             self.domain,
             self.placement.samples,
-            self.constants.beta.value,
+            self.own.beta.value,
             self.minimizer,
             self.minimum,
         )
+
+    @cached_property
+    def assumed_pl_ratio(self) -> PlRatio:
+        """With the β that runs and bounds use."""
+        own, beta = self.pl_ratio, self.constants.beta.value
+        return own if beta == own.beta else replace(own, beta=beta)
 
     @cached_property
     def rounding(self) -> float:
