@@ -25,9 +25,11 @@ def with_extremes(frames: Numbers, *series: Numbers) -> Numbers:
     if ticks == len(frames):
         return frames
     width = -(-ticks // _BUCKETS)
-    kept = [frames]
+    starts = np.arange(0, ticks, width)
+    stretches = np.minimum(starts[:, None] + np.arange(width), ticks - 1)
+    kept = np.zeros(ticks, bool)
+    kept[frames] = True
     for values in series:
-        padded = np.pad(np.nan_to_num(values), (0, -ticks % width), mode="edge").reshape(-1, width)
-        starts = np.arange(len(padded)) * width
-        kept += [starts + padded.argmin(axis=1), starts + padded.argmax(axis=1)]
-    return np.unique(np.concatenate(kept))
+        rows = np.where(np.isnan(values), 0, values)[stretches]
+        kept[starts + rows.argmin(axis=1)] = kept[starts + rows.argmax(axis=1)] = True
+    return np.flatnonzero(kept)

@@ -15,6 +15,8 @@ from pltool._scene.algorithm import ALGORITHM, Algorithm
 from pltool._scene.marks import Numbers
 
 _LARGEST = 1e30
+_PLAIN = frozenset({str, int, float, bool, type(None)})
+"""Most of a scene is of these types, so they are tested for first."""
 
 
 @dataclass(frozen=True)
@@ -32,24 +34,26 @@ class Playback:
     """Stays on the first tick and hides what is to come, while a student predicts it."""
 
 
-def _with_length(value: Any) -> bytes:
-    text = json.dumps(value, allow_nan=False, separators=(",", ":")).encode()
+def _json(value: Any) -> bytes:
+    return json.dumps(value, allow_nan=False, separators=(",", ":")).encode()
+
+
+def _with_length(text: bytes) -> bytes:
     return struct.pack("<I", len(text)) + text
 
 
 def with_playback(scene: bytes, playback: Playback) -> bytes:
     """What the player takes: the playback settings, and then an encoded scene."""
-    return _with_length(vars(playback)) + scene
+    return _with_length(_json(vars(playback))) + scene
 
 
 def encode(scene: Scene) -> bytes:
     if ALGORITHM not in " ".join(scene.layout).split():
         scene = replace(scene, algorithm=None)
     writer = _Writer(scene)
-    description = writer.describe(scene)
-    body = b"".join(writer.blocks)
-    run = hashlib.sha1(json.dumps(description).encode() + body).hexdigest()[:12]
-    return _with_length({**description, "run": run}) + body
+    header, body = _json(writer.describe(scene)), b"".join(writer.blocks)
+    run = hashlib.sha1(header + body).hexdigest()[:12]
+    return _with_length(header[:-1] + f',"run":"{run}"}}'.encode()) + body
 
 
 def _numbers_per_tick(node: Any) -> int:
@@ -61,7 +65,9 @@ def _numbers_per_tick(node: Any) -> int:
         node = vars(node)
     if isinstance(node, Mapping):
         node = list(node.values())
-    return sum(map(_numbers_per_tick, node)) if isinstance(node, list | tuple) else 0
+    if not isinstance(node, list | tuple):
+        return 0
+    return sum(_numbers_per_tick(each) for each in node if type(each) not in _PLAIN)
 
 
 def _centred(node: Any) -> dict[str, Any]:
@@ -90,9 +96,12 @@ class _Writer:
             fields = {**vars(node), **self._thinned(node), **_centred(node)}
             return {"type": type(node).__name__.lower(), **self.describe(fields)}
         if isinstance(node, Mapping):
-            return {key: self.describe(value) for key, value in node.items()}
+            return {
+                key: value if type(value) in _PLAIN else self.describe(value)
+                for key, value in node.items()
+            }
         if isinstance(node, Sequence) and not isinstance(node, str):
-            return [self.describe(item) for item in node]
+            return [item if type(item) in _PLAIN else self.describe(item) for item in node]
         return node.item() if isinstance(node, np.generic) else node
 
     def _thinned(self, mark: Any) -> dict[str, Numbers]:
@@ -108,8 +117,10 @@ class _Writer:
         return {**thinned, "stops": np.searchsorted(kept, self._frames)}
 
     def _array(self, values: Numbers) -> dict[str, Any]:
-        finite = np.where(np.isfinite(values), np.clip(values * 1.0, -_LARGEST, _LARGEST), np.nan)
-        block = finite.astype("<f4").tobytes()
+        drawn = values
+        if not np.abs(values).max(initial=0) <= _LARGEST:
+            drawn = np.where(np.isfinite(values), np.clip(values, -_LARGEST, _LARGEST), np.nan)
+        block = drawn.astype("<f4").tobytes()
         if block not in self._offsets:
             self._offsets[block] = self._length
             self.blocks.append(block)

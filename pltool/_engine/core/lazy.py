@@ -1,9 +1,7 @@
 """Attributes that are computed on first use."""
 
 import functools
-from collections.abc import Callable
-from contextlib import nullcontext
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 Value = TypeVar("Value")
 
@@ -11,6 +9,10 @@ Value = TypeVar("Value")
 class cached_property(functools.cached_property[Value]):
     """Python 3.11's has one lock for all instances, so a long run would hold up other visitors."""
 
-    def __init__(self, func: Callable[[Any], Value]) -> None:
-        super().__init__(func)
-        self.lock = nullcontext()
+    if not TYPE_CHECKING:  # the inherited signature is the right one
+
+        def __get__(self, instance: object, owner: type | None = None) -> object:
+            if instance is None:
+                return self
+            value = instance.__dict__[self.attrname] = self.func(instance)
+            return value

@@ -38,8 +38,7 @@ class InnerPaths:
         if len(path) > self._width:
             path = [*path[: self._width - 1], path[-1]] if self._width else []
         self._lengths.append(len(path))
-        for point in path:
-            self._points.add(point)
+        self._points.add(path)
 
     def array(self) -> Array:
         points, lengths = self._points.array(), np.array(self._lengths, int)

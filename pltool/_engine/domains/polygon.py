@@ -60,10 +60,15 @@ class Polygon(Domain):
         return self._edges[:, ::-1] * (1, -1) / norm(self._edges)[:, None]
 
     @cached_property
-    def _offsets(self) -> Array:
-        """From each edge's end that is nearer the origin, and so rounds less."""
+    def _segments(self) -> tuple[Array, Array]:
+        """Each edge from the end that is nearer the origin, since a far one would cost digits."""
         tails, heads = self._vertices, np.roll(self._vertices, -1, axis=0)
-        return dot(self._normals, np.where((norm(heads) < norm(tails))[:, None], heads, tails))
+        turned = (norm(heads) < norm(tails))[:, None]
+        return np.where(turned, heads, tails), np.where(turned, -self._edges, self._edges)
+
+    @cached_property
+    def _offsets(self) -> Array:
+        return dot(self._normals, self._segments[0])
 
     @property
     def dimension(self) -> int:
@@ -77,11 +82,8 @@ class Polygon(Domain):
         """Outside, the nearest point is on an edge that the point is farthest beyond."""
         beyond = self.inequalities(points)
         edge = beyond.argmax(axis=-1)
-        tail, head = self._vertices[edge], self._vertices[(edge + 1) % len(self._vertices)]
-        # Measured from the far end of a long edge, the foot would lose its last digits.
-        turned = (norm(points - head) < norm(points - tail))[..., None]
-        tail, along = np.where(turned, head, tail), np.where(turned, tail - head, head - tail)
-        share = np.clip(dot(points - tail, along) / dot(along, along), 0, 1)
+        tail, along = self._segments[0][edge], self._segments[1][edge]
+        share = np.minimum(np.maximum(dot(points - tail, along) / dot(along, along), 0), 1)
         inside = beyond.max(axis=-1, keepdims=True) <= 0
         return np.where(inside, points, tail + share[..., None] * along)
 

@@ -46,11 +46,15 @@ def worst_if_undefined(values: Array) -> Array:
     return np.where(np.isfinite(values), values, np.inf)
 
 
+def _finite(slopes: Array) -> Array:
+    return slopes if np.isfinite(slopes).all() else np.nan_to_num(slopes)
+
+
 def polish(
     value: Map, gradient: Map, domain: Domain, points: Array, steps: int = 60
 ) -> tuple[Array, Array]:
     """Descend from every point at once, each with its own spectral step. No value ever rises."""
-    values, slopes = worst_if_undefined(value(points)), np.nan_to_num(gradient(points))
+    values, slopes = worst_if_undefined(value(points)), _finite(gradient(points))
     sizes = 0.1 * (1 + norm(points)) / (norm(slopes) + 1e-100)
     for _ in range(steps):
         checkpoint()
@@ -59,7 +63,7 @@ def polish(
         if not np.any(np.abs(moves) > 1e-11 * (1 + np.abs(points))):
             break
         trial_values = worst_if_undefined(value(trials))
-        trial_slopes = np.nan_to_num(gradient(trials))
+        trial_slopes = _finite(gradient(trials))
         better = trial_values < values
         bend = dot(moves, trial_slopes - slopes)
         spectral = np.where(bend > 0, dot(moves, moves) / np.where(bend > 0, bend, 1), 4 * sizes)
@@ -108,10 +112,9 @@ def lowest_without_gradient(score: Map, domain: Domain, points: Array) -> tuple[
     scores = worst_if_undefined(score(found))
     reach = np.full(len(found), 0.03)
     rows = np.arange(len(found))
-    generator = np.random.default_rng(0)
-    for _ in range(45 if dimension <= 2 else 90):
+    shape = 45 if dimension <= 2 else 90, dimension, dimension
+    for axes in np.linalg.qr(np.random.default_rng(0).normal(size=shape)).Q:
         checkpoint()
-        axes = np.linalg.qr(generator.normal(size=(dimension, dimension))).Q
         pattern = np.concatenate([axes, -axes, np.eye(dimension), -np.eye(dimension)]) * widths
         trials = domain.project(found[:, None] + reach[:, None, None] * pattern)
         trial_scores = worst_if_undefined(score(trials))

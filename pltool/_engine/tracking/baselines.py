@@ -1,6 +1,7 @@
 """The gradient calls of two other runs, to set beside the tracker's."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,9 +22,10 @@ def needed_calls(problem: TrackingProblem, progress: Progress) -> Integers:
 
 
 def _at_true_gap(move: ThetaMove, steps: Iterator[Step], loss: Loss, epsilon: float) -> ThetaMove:
-    while loss.gap_bound(move.path[-1]) > epsilon and (step := next(steps, None)):
-        move.path[1:] = [step.landing]
-    return move
+    point = move.path[0]
+    while loss.gap_bound(point) > epsilon and (step := next(steps, None)):
+        point = step.landing
+    return replace(move, path=[point])
 
 
 def cold_start_calls(problem: TrackingProblem, progress: Progress) -> Integers | None:

@@ -66,7 +66,7 @@ class TrackingProblem:
         return self.drift_bounds[0]
 
     def gap(self, t: int, point: Array) -> float:
-        return float(self.moving.value(point, t) - self.minima[t])
+        return float(self.moving.value(point, t)) - self.minima.item(t)
 
     @cached_property
     def first_gap(self) -> float:

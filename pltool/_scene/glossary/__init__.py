@@ -37,8 +37,9 @@ def pattern_of(spelling: str) -> str:
 def _finder(lab: str) -> tuple[re.Pattern[str], dict[str, Term]]:
     """The longest spelling wins, so that "duality gap" is not read as "gap"."""
     terms = {spelling: term for term in terms_of(lab) for spelling in term.spellings}
-    either = "|".join(map(pattern_of, sorted(terms, key=len, reverse=True)))
-    # Most places are inside a word, and the first test spares them all the others.
+    # One test for the start of a word serves all spellings, and lets `re` go by first letters.
+    longest_first = map(pattern_of, sorted(terms, key=len, reverse=True))
+    either = "|".join(pattern.removeprefix(f"(?<!{_LETTER})") for pattern in longest_first)
     return re.compile(f"(?:(?<!{_LETTER})|(?!{_LETTER}))(?! )(?:{either})"), terms
 
 

@@ -77,6 +77,8 @@ class MovingFunction(FunctionSequence):
     def largest_sampled_change(self) -> float:
         """A quick lower bound on the largest of `changes`."""
         points = samples(self.domain, self.domain.require_bounds(self.centers.shape[1]), 13)
-        t = np.unique(np.linspace(1, len(self.centers) - 1, 200).astype(int))[:, None]
-        changes = np.abs(self.value(points, t) - self.value(points, t - 1))
+        t = np.unique(np.linspace(1, len(self.centers) - 1, 200).astype(int))
+        rounds, pairs = np.unique([t, t - 1], return_inverse=True)
+        now, before = self.value(points, rounds[:, None])[pairs]
+        changes = np.abs(now - before)
         return float(changes.max(initial=0, where=np.isfinite(changes)))

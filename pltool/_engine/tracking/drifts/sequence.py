@@ -1,8 +1,9 @@
 """Functions f_1, …, f_T on one domain, and what a search finds of their minima and changes."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import partial
-from typing import ClassVar, Protocol
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,10 +19,7 @@ _VALUES_PER_BATCH = 200_000
 _STEPS = 25
 # Ties, as along a valley of minimizers, go to the extra point.
 _HANDICAPS = 1e-12 * np.array([0, 1, 1, 1])
-
-
-class PerRound(Protocol):
-    def __call__(self, points: Array, t: Rounds) -> Array: ...
+_SIGNS = np.reshape([1.0, -1.0], (2, 1, 1))
 
 
 class FunctionSequence(ABC):
@@ -46,8 +44,15 @@ class FunctionSequence(ABC):
 
     def minima(self) -> tuple[Array, Array]:
         """Each round's minimizer and least value."""
-        rounds = np.arange(len(self.guesses))
-        return self._lowest(self.value, self.gradient, rounds, self.guesses, self.steps_to_minimum)
+        found, least = np.empty_like(self.guesses), np.empty(len(self.guesses))
+        for rounds, points in self._batches(first=0):
+            t = rounds[:, None]
+            starts = self._starts(rounds, points, self.value(points, t))
+            value, gradient = partial(self.value, t=t), partial(self.gradient, t=t)
+            found[rounds], least[rounds] = lowest_from(
+                value, gradient, self.domain, starts, self.steps_to_minimum, _HANDICAPS
+            )
+        return found, least
 
     @cached_property
     def changes(self) -> Array:
@@ -55,37 +60,36 @@ class FunctionSequence(ABC):
         return np.concatenate([[0.0], np.maximum(np.maximum(*self._rises_and_falls()), 0)])
 
     def _rises_and_falls(self) -> tuple[Array, Array]:
-        return self._largest_change(1), self._largest_change(-1)
+        largest = np.empty((2, len(self.guesses)))
+        for rounds, points in self._batches(first=1):
+            largest[:, rounds] = self._largest_changes(rounds, points)
+        return largest[0, 1:], largest[1, 1:]
 
-    def _largest_change(self, sign: int) -> Array:
-        def negated_change(of: PerRound) -> PerRound:
-            return lambda points, t: sign * (of(points, t - 1) - of(points, t))
+    def _largest_changes(self, rounds: Integers, points: Array) -> Array:
+        """Upwards and downwards, searched as one batch."""
+        t = rounds[:, None]
 
-        rounds = np.arange(1, len(self.guesses))
-        _, least = self._lowest(
-            negated_change(self.value), negated_change(self.gradient), rounds, self.guesses[1:]
-        )
-        return -least
+        def value(points: Array) -> Array:
+            return _SIGNS * (self.value(points, t - 1) - self.value(points, t))
 
-    def _lowest(
-        self,
-        value: PerRound,
-        gradient: PerRound,
-        rounds: Integers,
-        also_from: Array,
-        steps: int = _STEPS,
-    ) -> tuple[Array, Array]:
-        """Search each round from its three best samples and one point more."""
+        def gradient(points: Array) -> Array:
+            return _SIGNS[..., None] * (self.gradient(points, t - 1) - self.gradient(points, t))
+
+        sampled = self.value(points, np.vstack([t[0] - 1, t]))
+        starts = self._starts(rounds, points, -_SIGNS * np.diff(sampled, axis=0))
+        return -lowest_from(value, gradient, self.domain, starts, _STEPS)[1]
+
+    def _batches(self, first: int) -> Iterator[tuple[Integers, Array]]:
+        """Consecutive rounds, and the points at which to sample them."""
+        rounds = np.arange(first, len(self.guesses))
         bounds = self.domain.require_bounds(self.guesses.shape[1])
         points = samples(self.domain, bounds, 17 if len(rounds) <= 5000 else 7)
-        found, least = np.empty_like(also_from), np.empty(len(rounds))
         size = _VALUES_PER_BATCH // len(points)
         for begin in range(0, len(rounds), size):
-            batch = slice(begin, begin + size)
-            t = rounds[batch, None]
-            best = np.argpartition(worst_if_undefined(value(points, t)), 3, axis=1)[:, :3]
-            starts = np.concatenate([also_from[batch, None], points[best]], axis=1)
-            found[batch], least[batch] = lowest_from(
-                partial(value, t=t), partial(gradient, t=t), self.domain, starts, steps, _HANDICAPS
-            )
-        return found, least
+            yield rounds[begin : begin + size], points
+
+    def _starts(self, rounds: Integers, points: Array, scores: Array) -> Array:
+        """Each round's guess, and its three best samples."""
+        best = points[np.argpartition(worst_if_undefined(scores), 3)[..., :3]]
+        guesses = np.broadcast_to(self.guesses[rounds, None], best[..., :1, :].shape)
+        return np.concatenate([guesses, best], axis=-2)
