@@ -1,7 +1,7 @@
 """Fair training on Adult's official split, beside fairlearn and scikit-learn; and a million rows.
 
 Times are CPU seconds on one thread. The others get a ready-made matrix, while pltool starts from
-the table and encodes it itself.
+the table and encodes it itself, and is then timed on that matrix too.
 """
 
 import os
@@ -74,6 +74,8 @@ def on_adult():
         report("  training violation", missed, at_most=1e-6)
         report("  fitting", seconds, "s")
         report("  fairlearn's time over ours", their_seconds / seconds, "×", at_least=20)
+        from_matrix = cpu_seconds(partial(ours.fit, matrix, y, sensitive_features=sex))
+        report("  the same from the matrix", their_seconds / from_matrix, "×")
         report("  our time over LogisticRegression's", seconds / plain_seconds, "×", at_most=1)
 
 

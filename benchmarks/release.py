@@ -17,21 +17,20 @@ TURNS = 3
 ROOT = Path(__file__).parents[1]
 LABS = "game", "tracking", "race", "regret", "landscape", "projection", "descent", "sgd", "fairness"
 CASES = {lab: (lab, []) for lab in LABS} | {
-    "tracking at κ = 1,000": ("tracking", ["objective.mu=0.012"])
+    "`slow-axis` at κ = 1,000": ("slow-axis", ["objective.mu=0.1", "objective.beta=100"])
 }
-"""Each lab's opening preset, with any settings."""
+"""A preset, or a lab for its opening one, with any settings."""
 
 # It runs in each tree, so it uses only what both have.
 _TIMER = """
 import json, sys, time
 import numpy as np
 from pltool._experiment import load
-from pltool._experiment.presets import presets_of
 from pltool._labs import outcome_of
 from pltool._render.wire import encode
 
-def seconds(lab, settings):
-    began, experiment = time.process_time(), load(presets_of(lab)[0].name, settings)
+def seconds(name, settings):
+    began, experiment = time.process_time(), load(name, settings)
     with np.errstate(all="ignore"):
         outcome = outcome_of(experiment)
         outcome.report, encode(outcome.scene(experiment))

@@ -28,11 +28,11 @@ def _write_numeric(feature: Numeric, column: pd.Series, out: Array) -> str | Non
     missing = np.isnan(numbers)
     reach = _FARTHEST * feature.scale
     out[:, 0] = np.clip(numbers - feature.mean, -reach, reach) / feature.scale
+    if not missing.any():
+        return None
     out[missing, 0] = 0
     if feature.flags_missing:
         out[:, 1] = missing
-    if not missing.any():
-        return None
     such_as = f" (such as {listed(stray.unique()[:3])})" if len(stray) else ""
     return (
         f"{quoted(feature.column)} has no number in {counted(missing.sum(), 'row')}{such_as}: "
@@ -86,7 +86,7 @@ def _varied(column: pd.Series, numbers: Array) -> bool:
 
 def _is_id(name: str, numbers: Array) -> bool:
     named = bool(_ID_NAME.search(name))
-    serial = len(numbers) >= 30 and np.ptp(numbers) < 3 * len(numbers)
+    serial = len(numbers) >= 30 and len(numbers) - 1 <= np.ptp(numbers) < 3 * len(numbers)
     is_whole = (named or serial) and (numbers == np.floor(numbers)).all()
     return bool(is_whole) and len(pd.unique(numbers)) >= len(numbers) * (0.9 if named else 1)
 

@@ -17,8 +17,12 @@ _FIRST_ROWS = 1000
 
 def restates(column: pd.Series, groups: Integers) -> bool:
     """Whether it varies, but within no group. `groups` has each row's, counted from 0."""
-    # Most columns vary within a group in their first rows.
-    if len(column) > _FIRST_ROWS:
+    if pd.api.types.is_numeric_dtype(column):  # These need no hashing, and a rare dummy hides.
+        numbers = column.to_numpy(dtype=np.float64, na_value=np.nan)
+        filled = ~np.isnan(numbers)
+        if not _is_constant_within(numbers[filled], groups[filled]):
+            return False
+    elif len(column) > _FIRST_ROWS:  # Most columns vary within a group in their first rows.
         first, filled = _values(column.iloc[:_FIRST_ROWS])
         if not _is_constant_within(first[filled], groups[:_FIRST_ROWS][filled]):
             return False
@@ -32,7 +36,7 @@ def _values(column: pd.Series) -> tuple[Integers, np.ndarray]:
     return levels.codes, levels.per_row(map(bool, levels.keys))
 
 
-def _is_constant_within(values: Integers, groups: Integers) -> bool:
+def _is_constant_within(values: np.ndarray, groups: Integers) -> bool:
     of_group = np.zeros(groups.max(initial=0) + 1, dtype=values.dtype)
     of_group[groups] = values
     return np.array_equal(of_group[groups], values)

@@ -21,6 +21,7 @@ FEW = 20
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 _TYPOGRAPHY = str.maketrans("−–—‘’“”", "---''\"\"", "\u200b\ufeff")
 _WORDS = {"true": 1.0, "false": 0.0} | {word.lower(): np.nan for word in (*BLANKS, *NO_NUMBER)}
+_NO_CELLS = pd.Series([], dtype=object)
 _LARGEST = 1e100  # Beyond it a variance could overflow.
 
 
@@ -93,8 +94,9 @@ def numbers_of(column: pd.Series) -> tuple[Array, pd.Series]:
     """The column as float64 with NaN for what is no number, and the cells that hold other text."""
     if pd.api.types.is_numeric_dtype(column):
         numbers = column.to_numpy(dtype=np.float64, na_value=np.nan)
-        huge = np.abs(numbers) >= _LARGEST
-        return (np.where(huge, np.nan, numbers) if huge.any() else numbers), column[huge]
+        if (huge := np.abs(numbers) >= _LARGEST).any():
+            return np.where(huge, np.nan, numbers), column[huge]
+        return numbers, _NO_CELLS
     codes, found = _factorized(column)
     texts = [*(str(value).strip().lower() for value in found), ""]  # Missing has code -1.
     numbers = np.array([_WORDS.get(text, number_of(text)) for text in texts], dtype=np.float64)
