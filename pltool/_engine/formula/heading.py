@@ -8,7 +8,7 @@ from pltool._engine.core.errors import PltoolError
 from pltool._engine.formula.names import LETTER, Name
 from pltool._engine.formula.scope import Scope
 from pltool._engine.formula.source import Source
-from pltool._engine.formula.tex import BREAK, FRACTION, ROOT
+from pltool._engine.formula.tex import BREAK, FRACTION, ROOT, SIZED
 from pltool._engine.formula.words import WORD
 
 Sense = Literal["minimize", "maximize"]
@@ -51,7 +51,7 @@ def read_heading(text: str) -> Heading:
         plain = plain[: subject_to.start()].rstrip(" \n,;")
         end, constraints = (
             source.places[len(plain)],
-            text[source.places[subject_to.end()] :].strip(),
+            text[_typed_start(source, subject_to.end()) :].strip(),
         )
     match = _SENSE.match(plain)
     if match is None or not _is_sense(match, plain[match.end() :]):
@@ -59,10 +59,17 @@ def read_heading(text: str) -> Heading:
     start = (_Z.match(plain, match.end()) or match).end()
     return Heading(
         "minimize" if match["stem"] == "min" else "maximize",
-        text[source.places[start] : end].strip(),
+        text[_typed_start(source, start) : end].strip(),
         constraints,
         _names_under(source, *match.span("over")) if match["over"] else (),
     )
+
+
+def _typed_start(source: Source, place: int) -> int:
+    """With the \\left of a bracket there, which has no place of its own in the plain text."""
+    start = source.places[place]
+    sized = SIZED.search(source.typed, 0, start)
+    return sized.start() if sized else start
 
 
 def _names_under(source: Source, start: int, end: int) -> tuple[Name, ...]:

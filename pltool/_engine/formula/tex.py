@@ -12,6 +12,7 @@ BREAK = "\u2063"
 FRACTION, ROOT = "⅟", "⎷"
 
 _SIZES = [size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")]
+SIZED = re.compile(rf"\\(?:left|{'|'.join(_SIZES)})\s*$")
 _FONTS = (
     "text textrm textbf textit mbox mathrm mathit mathbf mathbb mathsf boldsymbol bm operatorname"
 )

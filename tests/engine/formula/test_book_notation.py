@@ -173,3 +173,9 @@ def test_what_stands_round_an_objective(text, sense, formula, constraints):
 def test_a_condition_under_min_is_not_dropped():
     with pytest.raises(PltoolError, match="as a constraint"):
         read_heading(r"\min_{x \ge 0} x^2")
+
+
+def test_a_heading_leaves_the_first_bracket_its_size():
+    heading = read_heading(r"\min_x \left(x - 1\right)^2 \text{ s.t. } \bigl(x\bigr) \le 0")
+    assert heading.formula == r"\left(x - 1\right)^2"
+    assert heading.constraints == r"\bigl(x\bigr) \le 0"
