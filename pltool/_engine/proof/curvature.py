@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from pltool._engine.proof.branching import Bounded, Bounder, branch_and_bound
 from pltool._engine.proof.enclosure import Enclosure
 from pltool._engine.proof.interval import EPSILON, Interval
 from pltool._engine.proof.model import Model
+from pltool._engine.proof.periods import one_period
 from pltool._engine.proof.tails import box_outside_which
 from pltool._engine.proof.terms import Term, number
 
@@ -130,6 +131,9 @@ def extreme_curvature(model: Model, in_size: bool, known: float = -np.inf) -> Ex
     `known` is a bound that is already proved.
     """
     root = model.minimizing_nothing.tightened() or model.box
+    if np.isinf(root.width).any():  # the curvature may repeat where the function does not
+        entries = chain(*hessian(model.objective, model.dimension))
+        root = one_period([*entries, *model.terms[1:]], root)
     bounder = _Eigenvalues(model, root, in_size, known)
     finite = root & Interval(root.middle - 8, root.middle + 8)
     sides = finite.where(np.isinf(root.width), root)

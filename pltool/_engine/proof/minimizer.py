@@ -91,7 +91,7 @@ class Minimizer(Bounder):
 
     def confined(self, box: Interval) -> Interval:
         """A bounded part of the box that holds a point as good as any, if one can be proved."""
-        model, box = self.model, one_period(self.model, box)
+        model, box = self.model, one_period(self.model.terms, box)
         if np.isfinite(box.width).all():
             return box
         terms = [*model.constraints, *(-row for row in model.equalities)]

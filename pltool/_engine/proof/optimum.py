@@ -13,6 +13,7 @@ from pltool._engine.proof.dual_bound import candidates, dual_bound
 from pltool._engine.proof.epigraph import epigraph
 from pltool._engine.proof.feasibility import Witness, exact_witness
 from pltool._engine.proof.interval import Interval
+from pltool._engine.proof.lines import across_a_line
 from pltool._engine.proof.minimizer import Minimizer
 from pltool._engine.proof.model import Model
 from pltool._engine.proof.terms import variable
@@ -46,7 +47,7 @@ class Proof:
         """Whether some point is proved to attain the optimum, which 1/x only approaches."""
         with np.errstate(all="ignore"):
             known = self.witness is not None and self.lower > -np.inf
-            return known and all(map(is_attained, self.searches))
+            return known and all(map(_is_attained, self.searches))
 
     @property
     def upper(self) -> float:
@@ -55,6 +56,13 @@ class Proof:
 
 def agree(lower: float, upper: float) -> bool:
     return upper < np.inf and upper - lower <= AGREEMENT * max(1, abs(upper))
+
+
+def _is_attained(minimizer: Minimizer) -> bool:
+    if is_attained(minimizer):
+        return True
+    sliced = across_a_line(minimizer.model)
+    return sliced is not None and prove_minimum(sliced).attained
 
 
 def _by_convexity(minimizer: Minimizer, box: Interval) -> float:

@@ -1,5 +1,6 @@
 """A variable that occurs only in waves needs to be searched over one period."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd, lcm
 
@@ -8,17 +9,16 @@ import numpy as np
 from pltool._engine.proof.algebra import derivative, expanded, subterms
 from pltool._engine.proof.enclosure import enclose
 from pltool._engine.proof.interval import Interval
-from pltool._engine.proof.model import Model
 from pltool._engine.proof.terms import ONE, PI, Term, summands, variable
 
 _WAVES = "sin", "cos", "tan"
 
 
-def one_period(model: Model, box: Interval) -> Interval:
+def one_period(terms: Sequence[Term], box: Interval) -> Interval:
     """The box, with each endless side of such a variable cut to a little more than its period."""
     low, high = box.low.copy(), box.high.copy()
     for index in np.flatnonzero(np.isinf(box.width)).tolist():
-        if (period := _period(model, index)) is not None:
+        if (period := _period(terms, index)) is not None:
             length = 1.01 * float(enclose(period).high)
             start = np.clip(-length / 2, low[index], high[index] - length)
             if abs(start) < 1e9 * length:  # or rounding could shorten it
@@ -26,10 +26,10 @@ def one_period(model: Model, box: Interval) -> Interval:
     return Interval(low, high)
 
 
-def _period(model: Model, index: int) -> Term | None:
-    if any(_occurs_bare(term, index) for term in model.terms):
+def _period(terms: Sequence[Term], index: int) -> Term | None:
+    if any(_occurs_bare(term, index) for term in terms):
         return None
-    waves = [each for each in subterms(*model.terms) if each.kind in _WAVES]
+    waves = [each for each in subterms(*terms) if each.kind in _WAVES]
     rates = [derivative(each.parts[0], index) for each in waves if _is_plain(each, index)]
     for unit in (ONE, PI):
         shares = [rate / unit for rate in rates]

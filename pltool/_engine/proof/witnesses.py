@@ -62,7 +62,14 @@ def chord_below(region: Region, suspects: Array) -> Array | None:
     lengths = np.geomspace(1e-10, 4, 40)[:, None, None, None] * (1 + norm(suspects))[:, None, None]
     reaches = (lengths * directions).reshape(40, len(suspects), -1, region.dimension)
     near = np.stack([suspects[:, None] - reaches, suspects[:, None] + reaches])
-    ends = region.domain.project(near.reshape(2, -1, region.dimension))
+    ends = _plainest(region, region.domain.project(near.reshape(2, -1, region.dimension)))
+    if ends is not None:
+        return ends
+    # No Hessian points to a kink or a jump, but a chord between two samples may cross one.
+    return _plainest(region, np.random.default_rng(0).choice(region.samples, (2, 2000)))
+
+
+def _plainest(region: Region, ends: Array) -> Array | None:
     heights = region.value(ends)
     rises = region.value(ends.mean(axis=0)) - heights.mean(axis=0)
     rises = np.where(np.isfinite(rises) & (rises > 1e-13 * np.abs(heights).max(axis=0)), rises, 0)

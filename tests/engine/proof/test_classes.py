@@ -30,6 +30,8 @@ def proved(text, box="-3 3", domain=None):
         ("x^4 + 0.0001x^2", "-3 3", 2e-4, 108.0002),
         ("exp(x^2 + y^2)", "-1 1", 2, 10 * np.e**2),
         ("(x + y - 1)^2", "", 4, 4),
+        # The Hessian's eigenvalues are 2 + cos(x + y) and 2 − cos(x − y).
+        ("x^2 + y^2 + sin(x) sin(y)", "", 1, 3),
         ("12.5x^2 - 12max(x - 1, 0)^2 + 12max(x - 2, 0)^2", "-0.5 0.9", 25, 25),
         ("softplus(x + y) + softplus(x - y) + x^2 + y^2", "", 2, 2.5),
     ],
@@ -128,3 +130,11 @@ def test_a_part_with_no_minimum_leaves_no_stationary_point():
 def test_a_sum_of_exponentials_is_never_0():
     assert proved("log(exp(x) + exp(y))", "")[0].convex.answer is True
     assert not proved("1/x^y", "0 1")[0].is_defined
+
+
+@pytest.mark.parametrize("text", ["min(x^2, (x - 1)^2) + y^2", "x^2 + y^2 + step(x - 1)"])
+def test_a_chord_across_a_kink_or_a_jump_refutes_convexity(text):
+    proof, program, _ = proved(text, "")
+    ends = proof.convex.points
+    assert proof.convex.answer is False
+    assert program.values(ends.mean(axis=0))[0] > program.values(ends).mean()

@@ -203,3 +203,16 @@ def test_a_long_proof_reports_its_progress_and_can_be_stopped():
     with pytest.raises(TimeoutError):
         copy_context().run(prove)
     assert shares[-3] < shares[-2] < shares[-1] < 0.1
+
+
+@pytest.mark.parametrize(
+    ("objective", "constraints", "attained"),
+    [
+        ("(x - y)^4", ["x - y >= 1"], True),
+        ("abs(x - 3y + 2z)", ["x - 3y + 2z >= 1"], True),
+        ("exp(x - y)", ["x - y <= 1"], False),
+        ("exp(x - y) + exp(-x)", ["x - y >= 1"], False),
+    ],
+)
+def test_an_optimum_may_be_attained_all_along_a_line(objective, constraints, attained):
+    assert prove_minimum(model(objective, constraints)).attained is attained
