@@ -258,3 +258,73 @@ def test_a_convex_problem_without_slaters_condition_may_have_a_gap():
     assert (summary["primal"]["value"], summary["dual"]["value"]) == pytest.approx((1, 0), abs=1e-6)
     assert len(summary["held"]["multipliers"]) == 1
     assert np.abs(summary["primal"]["point"]).max() < 5
+
+
+@pytest.mark.parametrize(
+    ("problem", "prices"),
+    [
+        (("abs(x)", "x >= 0"), [1]),
+        (("abs(x)", "x <= 0"), [0]),
+        (("max -abs(x)", "x = 0"), [-1]),
+        (("max(x, 3x - 2)", "x <= 1", "-x <= -1"), [0, -1]),
+        (("abs(x - 1) + 2abs(y) + 3abs(z)", "x + y + z = 1"), [1]),
+        (("max(x, 0) + 2max(y, 0) + 5abs(x - y)", "x + y >= 0"), [1.5]),
+    ],
+)
+def test_at_a_kink_the_price_is_still_that_of_a_rise(problem, prices):
+    assert summary_of(*problem)["prices"] == close(prices, 1e-3)
+
+
+@pytest.mark.parametrize(
+    "problem", [("y", "x y >= 1", "x >= 0"), ("exp(-x)", "x >= 0"), ("y", "y >= exp(-x)")]
+)
+def test_an_infimum_that_no_point_attains_has_no_kkt_point(problem):
+    found = findings_of(typed(*problem))
+    assert found.primal.value == close(0)
+    assert set(found.multipliers) == set(found.prices) == {None}
+    assert np.abs(found.frame).max() < 1e3
+
+
+def test_a_line_of_optima_keeps_its_multiplier():
+    summary = summary_of("exp(x - y)", "x - y >= 1")
+    assert summary["message"].startswith("The minimum is 2.71828")
+    assert summary["multipliers"] == close([np.e])
+
+
+def test_a_pole_of_the_lagrangian_makes_the_dual_infinite():
+    summary = summary_of("1/(x - y)", "0 <= x <= 1", "2 <= y <= 3")
+    assert (summary["primal"]["value"], summary["dual"]["value"]) == (close(-1), None)
+
+
+def test_with_nothing_to_price_the_dual_is_the_problem():
+    assert summary_of("atan(1/x)")["dual"]["value"] == close(-np.pi / 2)
+
+
+@pytest.mark.parametrize(
+    ("problem", "point", "multipliers"),
+    [
+        (("-2x + y", "(1 - x)^3 - y >= 0", "y + x^2/4 - 1 >= 0"), [0, 1], [2 / 3, 5 / 3]),
+        (("x + 4y", "sqrt(x y) >= 10"), [20, 5], [4]),
+        (("x^3 - 3x", "x >= -3"), [1], [0]),
+    ],
+)
+def test_a_kkt_point_that_is_not_optimal_is_shown(problem, point, multipliers):
+    outcome = outcome_of(load(typed(*problem)))
+    kkt = outcome.findings.others[0].kkt
+    assert (list(kkt.point), list(kkt.multipliers)) == (
+        close(point, 1e-5),
+        close(multipliers, 1e-5),
+    )
+    assert "KKT points that are not optimal" in [note.title for note in outcome.notes()]
+
+
+@pytest.mark.parametrize(
+    ("problem", "ends"),
+    [
+        (("abs(x) + y", "x <= 0", "y >= 0"), [[0, 1], [1, 1]]),
+        (("x", "x >= 1", "2x >= 1"), [[0, 0.5], [1, 0]]),
+    ],
+)
+def test_a_dual_that_is_finite_only_on_a_segment_is_drawn_so(problem, ends):
+    outline = findings_of(typed(*problem)).map.outline
+    assert outline[[outline[:, 0].argmin(), outline[:, 0].argmax()]] == close(np.array(ends), 0.03)

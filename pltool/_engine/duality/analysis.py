@@ -20,7 +20,9 @@ from pltool._engine.duality.curves import (
 from pltool._engine.duality.dual_function import DualFunction, DualValue
 from pltool._engine.duality.dual_optimum import DualOptimum, solve_dual
 from pltool._engine.duality.frame import frame_of
+from pltool._engine.duality.kinks import priced_at_a_kink
 from pltool._engine.duality.links import links_of
+from pltool._engine.duality.other_points import OtherPoint, other_points
 from pltool._engine.duality.primal import (
     KktPoint,
     Primal,
@@ -82,10 +84,23 @@ class Analysis:
         return len(self._first_function.candidates[0]) > 0
 
     @cached_property
+    def others(self) -> list[OtherPoint]:
+        return other_points(self.relaxation, self.primal)
+
+    @property
+    def _centre(self) -> Array:
+        """The optimum or, failing that, a KKT point or a feasible one that is not far off."""
+        if self.primal.optimum is not None:
+            return self.primal.optimum
+        if self.others:
+            return self.others[0].kkt.point
+        start, inside = self.relaxation.problem.start, self.slater.point
+        return inside if inside is not None and np.abs(inside - start).max() < 100 else start
+
+    @cached_property
     def _first_function(self) -> DualFunction:
         """Framed round the optimum, the feasible set and the objective's own minimum."""
-        relaxation, point = self.relaxation, self.primal.point
-        landmarks = np.array([relaxation.problem.start if point is None else point])
+        relaxation, landmarks = self.relaxation, self._centre[None]
         first = DualFunction(relaxation, frame_of(relaxation, landmarks), landmarks)
         if len(first.candidates[0]) == 0:
             return first
@@ -98,7 +113,7 @@ class Analysis:
 
     @cached_property
     def _kkt(self) -> KktPoint | None:
-        relaxation, point = self.relaxation, self.primal.point
+        relaxation, point = self.relaxation, self.primal.optimum
         if point is None:
             return None
         kkt = kkt_point(relaxation, point)
@@ -120,6 +135,12 @@ class Analysis:
 
     @cached_property
     def kkt(self) -> KktPoint | None:
+        kkt, relaxation = self._balanced, self.relaxation
+        kinked = kkt and kkt.stationary and relaxation.convex and relaxation.has_kink
+        return priced_at_a_kink(relaxation, kkt) if kkt and kinked else kkt
+
+    @property
+    def _balanced(self) -> KktPoint | None:
         """At a kink no gradient shows the multipliers, and the dual's stand in."""
         kkt, dual = self._kkt, self.dual
         if kkt is None or kkt.stationary or self.gap > 0 or dual.multipliers is None:
@@ -175,7 +196,7 @@ class Analysis:
         if multipliers is None:
             multipliers = self._sizes if self._best is None else self._best
         if best is not None and self.gap == 0 and np.array_equal(multipliers, best):
-            return DualValue(best, self.dual.value, self.primal.point, self.dual.proved)
+            return DualValue(best, self.dual.value, self.primal.optimum, self.dual.proved)
         return self.function.at(multipliers)
 
     @cached_property

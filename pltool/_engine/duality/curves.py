@@ -44,8 +44,21 @@ def dual_map(function: DualFunction, bounds: Bounds, known: Array) -> DualMap:
         planes = function.relaxation.values(points[finite])
         values = (np.c_[np.ones(len(nodes)), nodes] @ planes.T).min(axis=1)
         inside = np.vstack([inside, _last_finite(function, inside, nodes[~finite], bounds)])
+    elif len(known):
+        inside = np.vstack([inside, _along_lines(function, known[0], bounds)])
     outline = inside[hull_indices(inside)] if len(inside) > 1 else inside
     return DualMap(bounds, values.reshape(_MAP_SIDE, _MAP_SIDE), outline)
+
+
+def _along_lines(function: DualFunction, through: Array, bounds: Bounds) -> Array:
+    """Where q is finite only on a line, which a lattice misses: there L is level in a variable."""
+    slopes = function.relaxation.jacobian(function.landmarks[0])[1:].T
+    ways = np.vstack([np.eye(2), slopes[:, ::-1] * [1, -1]])
+    lengths = np.abs(ways / (bounds[1] - bounds[0])).max(axis=1, keepdims=True)
+    ways = np.unique((ways / lengths)[(lengths[:, 0] > 0) & (lengths[:, 0] < np.inf)], axis=0)
+    trials = (through + np.multiply.outer(np.linspace(-1, 1, _CURVE_POINTS), ways)).reshape(-1, 2)
+    trials = trials[np.all((trials >= bounds[0]) & (trials <= bounds[1]), axis=1)]
+    return trials[np.isfinite(function.search(trials).values)]
 
 
 def _last_finite(function: DualFunction, inside: Array, outside: Array, bounds: Bounds) -> Array:

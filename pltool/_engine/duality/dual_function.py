@@ -14,7 +14,7 @@ from pltool._engine.proof.optimum import agree, prove_minimum
 
 _ROUNDING = 1e-12
 _ZOOMS = (4.0, 30.0)
-_FAR = 1e3
+_FAR, _POLE = 1e3, 1e8
 _ALONG_A_RAY = np.array([1e3, 1e6, 1e9, 1e12])
 
 
@@ -113,9 +113,11 @@ class DualFunction:
         points = ends[heights.argmin(axis=0), np.arange(len(weights))]
         values = worst_if_undefined(dot(weights, relaxation.values(points)))
         falls = values < -1e30
+        size = np.abs(weights) @ self.slopes * self._reach
+        if relaxation.has_quotient:  # beside a pole, only rounding ends the fall
+            falls |= values < weights @ np.median(self.candidates[1], axis=0) - _POLE * size
         if self._outposts:
             falls |= self._falls_towards(weights, np.concatenate([ends, starts[1:]])).any(axis=0)
-            size = np.abs(weights) @ self.slopes * self._reach
             falls |= (norm(points - self._middle) > _FAR * self._reach) & (values < -_FAR * size)
         return Minima(np.where(falls, -np.inf, values), points)
 

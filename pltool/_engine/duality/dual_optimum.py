@@ -47,6 +47,8 @@ def solve_dual(
     relaxation = function.relaxation
     if primal.value == -np.inf:
         return DualOptimum(-np.inf, None, primal.proved, "weak duality")
+    if not relaxation.priced and primal.point is not None:
+        return DualOptimum(primal.value, np.empty(0), primal.proved, "saddle")
     if _curves_down(relaxation):
         return DualOptimum(-np.inf, None, True, "curvature")
     convex = relaxation.convex and primal.point is not None

@@ -13,6 +13,7 @@ from pltool._engine.duality.curves import DualMap, ValueSet
 from pltool._engine.duality.dual_function import DualValue
 from pltool._engine.duality.dual_optimum import DualOptimum
 from pltool._engine.duality.links import Link
+from pltool._engine.duality.other_points import OtherPoint
 from pltool._engine.duality.primal import KktPoint, Primal, Slater
 from pltool._engine.problems import Problem
 from pltool._engine.solution.proved import MissingMultipliers
@@ -53,6 +54,7 @@ class Findings:
     missing: MissingMultipliers | None
     primal: Primal
     kkt: KktPoint | None
+    others: list[OtherPoint]
     slater: Slater
     dual: DualOptimum
     searched_dual: float
@@ -89,6 +91,7 @@ class Findings:
             analysis.missing,
             analysis.primal,
             analysis.kkt,
+            analysis.others,
             analysis.slater,
             analysis.dual,
             analysis.searched_dual,

@@ -27,6 +27,12 @@ class Primal:
     proved: bool
     proof: Proof | None
 
+    @property
+    def optimum(self) -> Array | None:
+        """The point, unless it may be only a step on the way to a value that none attains."""
+        approached = self.proved and self.proof and not self.proof.attained
+        return None if approached else self.point
+
 
 def solve_primal(relaxation: Relaxation) -> Primal:
     problem = relaxation.problem

@@ -105,10 +105,12 @@ class Relaxation:
     @cached_property
     def smooth(self) -> bool:
         """Whether the formulas are known to have gradients everywhere."""
+        return self.model is not None and not self.model.guards and not self.has_kink
+
+    @property
+    def has_kink(self) -> bool:
         formulas = self.problem.functions.formulas()
-        if formulas is None or self.model is None or self.model.guards:
-            return False
-        return all(map(is_smooth, formulas.expressions))
+        return formulas is not None and not all(map(is_smooth, formulas.expressions))
 
     @property
     def has_quotient(self) -> bool:

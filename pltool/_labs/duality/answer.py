@@ -3,7 +3,7 @@
 import numpy as np
 
 from pltool._engine.duality.findings import Findings
-from pltool._labs.common.proof import proof_sentence, unattained_sentence, where_defined
+from pltool._labs.common.proof import unattained_sentence, where_defined
 from pltool._labs.duality.words import Words, printed
 from pltool._scene import format_number
 
@@ -34,19 +34,27 @@ def _optimum(words: Words) -> str:
         return "No point was found that meets all the constraints, though one may exist."
     moves = words.either("falls", "rises")
     if primal.proof and primal.proof.path:
-        return proof_sentence(primal.proof, np.inf, words.sign)
+        return (
+            f"There is no {extremum}: the objective {moves} without limit along "
+            f"{words.path(primal.proof.path.formulas)} as s grows."
+        )
     return f"There seems to be no {extremum}: the objective {moves} as far as a search followed it."
 
 
 def _own_multipliers(words: Words) -> str:
     """With a gap, the multipliers that a homework asks for are not the dual's."""
     found, kkt = words.found, words.found.kkt
+    if kkt is None and found.others:
+        other, value = found.others[0]
+        return (
+            f"Yet {words.point(other.point)} meets the KKT conditions, with "
+            f"{words.kkt_multipliers(other)} and the value {words.value(value)}."
+        )
     if kkt is None or found.gap == 0:
         return ""
     if not kkt.stationary:
         return "No multipliers meet the KKT conditions there." if found.missing else ""
-    multipliers = kkt.multipliers[[link.number - 1 for link in found.priced]]
-    return f"It meets the KKT conditions with {words.multipliers(multipliers)}."
+    return f"It meets the KKT conditions with {words.kkt_multipliers(kkt)}."
 
 
 def _gap(words: Words) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pltool._engine.core.arrays import as_vector
+from pltool._engine.core.arrays import Array, as_vector
 from pltool._engine.duality.curves import DualMap
 from pltool._engine.duality.findings import Focus
 from pltool._labs.duality.marks import bands, label, padded_axis, share_of
@@ -98,11 +98,19 @@ def _curve_view(words: Words, focus: Focus, actions: list[Action]) -> View:
     return View(title, marks, y, x, "Slice", click=target, actions=actions)
 
 
+def _area(outline: Array) -> float:
+    x, y = outline.reshape(-1, 2).T
+    return abs(float(x @ np.roll(y, -1) - y @ np.roll(x, -1))) / 2
+
+
 def _map_view(words: Words, focus: Focus, chart: DualMap, actions: list[Action]) -> View:
     found, outline = words.found, chart.outline
     x, y = _axis(words, 0), _axis(words, 1)
     marks: list[Mark] = []
-    if outline is None or len(outline) > 2:
+    thin = outline is not None and _area(outline / (chart.bounds[1] - chart.bounds[0])) < 1e-6
+    if thin:
+        marks += bands(np.array([x.low, x.high]), np.array([True, True]), y, "muted", "")
+    else:
         surface = Grids(words.sign * chart.values[None], [x.low, x.high, y.low, y.high])
         marks.append(Field(surface, "q", clip=outline))
     if outline is not None:
@@ -112,7 +120,12 @@ def _map_view(words: Words, focus: Focus, chart: DualMap, actions: list[Action])
         away = np.abs(shares - middle / (chart.bounds[1] - chart.bounds[0])).sum(axis=1)
         spot = spots[away.argmax()]
         marks += [
-            Line(outline.reshape(-1, 2), "muted", closed=True),
+            Line(
+                outline.reshape(-1, 2),
+                "g0" if thin else "muted",
+                width=4 if thin else 2,
+                closed=True,
+            ),
             label(spot[0], spot[1], f"q = {words.endless}", "muted"),
         ]
     if found.dual.multipliers is not None:

@@ -32,6 +32,8 @@ def duality_notes(found: Findings) -> list[Note]:
     notes = [Note("The problem", _problem(words))]
     if found.kkt:
         notes.append(Note("The KKT conditions", _kkt(words, found.kkt)))
+    if found.others:
+        notes.append(Note("KKT points that are not optimal", _others(words)))
     return [*notes, Note("The dual", _dual(words)), Note("Slater's condition", _slater(words))]
 
 
@@ -61,8 +63,9 @@ def _problem(words: Words) -> str:
         parts.append("A price is the rate at which the optimum changes as the right side rises.")
         if not kkt.unique:
             parts.append(
-                "The binding constraints' gradients are dependent, so other multipliers serve "
-                "too, and lowering a right side may have another rate than raising it."
+                "Other multipliers serve too, as at a kink or where the binding constraints' "
+                "gradients are dependent, so lowering a right side may have another rate than "
+                "raising it."
             )
     rows = table(list(columns), zip(*columns.values(), strict=True))
     if settings := [f"{label_of(name)} = {at:g}" for name, at in found.parameters.items()]:
@@ -122,6 +125,17 @@ def _kkt(words: Words, kkt: KktPoint) -> str:
     return f"{table(header, rows)}\n\n{verdict}"
 
 
+def _others(words: Words) -> str:
+    rows = [
+        (literal(words.point(kkt.point)), words.value(value), words.kkt_multipliers(kkt))
+        for kkt, value in words.found.others
+    ]
+    return (
+        f"{table(('Point', 'f', 'Multipliers'), rows)}\n\nLocal searches ended at these, and "
+        "there may be more. Without convexity, the conditions do not make a point optimal."
+    )
+
+
 def _bracketed(value: float) -> str:
     return f"({format_number(value)})" if value < 0 else format_number(value)
 
@@ -165,7 +179,7 @@ def _dual(words: Words) -> str:
         rf"$q(\lambda) = \{extreme} L$."
     ]
     if kept := [math(link.latex) for link in found.links if link not in found.priced]:
-        parts[0] += f" It is taken over {', '.join(kept)}, which so have no term in L."
+        parts[0] += f" It is taken over {', '.join(kept)}, so L has no term for a sign."
     where = "" if held.point is None else f", from {literal(words.point(held.point))}"
     rows = [
         (

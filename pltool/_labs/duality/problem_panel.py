@@ -20,9 +20,10 @@ _MOST_ARROWS = 4
 
 def problem_views(words: Words, shapes: tuple[AnyShape, ...], axes: tuple[int, int]) -> list[View]:
     found, problem = words.found, words.found.problem
-    through = problem.start if found.primal.point is None else found.primal.point
+    shown = found.kkt or next((each.kkt for each in found.others), None)
+    through = shown.point if shown else problem.start
     low, high = found.frame
-    if found.kkt and problem.dimension > 1:  # with room for the gradients' arrows
+    if shown and problem.dimension > 1:  # with room for the gradients' arrows
         room = 2.2 * _ARROW_SHARE * (high - low).max()
         low, high = np.minimum(low, through - room), np.maximum(high, through + room)
     plane = Plane(problem.domain, (low, high), through, axes, problem.names)
@@ -40,8 +41,14 @@ def problem_views(words: Words, shapes: tuple[AnyShape, ...], axes: tuple[int, i
     if found.kkt:
         cone = [*_level_curve(words, plane), *_cone(words, found.kkt, plane)]
         star = Point(plane.flat(found.kkt.point), "ink", "optimum", "star", 10)
+    elif shown:
+        cone = _cone(words, shown, plane)
     ends: list[Mark] = [star] if found.kkt else []
-    ends += [*_mixture(words, plane), *shape_handles(shapes, problem, plane)]
+    ends += [
+        *_others(words, plane),
+        *_mixture(words, plane),
+        *shape_handles(shapes, problem, plane),
+    ]
     sliced = ", sliced" if plane.dimension > 2 else ""
     objective = Field(surface, "f", clip=plane.clip)
     if found.focus is None:
@@ -137,6 +144,18 @@ def _cone(words: Words, kkt: KktPoint, plane: Plane) -> list[Mark]:
     return [wedge, Arrow(tail, head, "g0", words.either("−∇f", "∇f")), *arrows[:_MOST_ARROWS]]
 
 
+def _others(words: Words, plane: Plane) -> list[Mark]:
+    """KKT points that are not the optimum. A slice of more variables would miss them."""
+    places = [
+        np.r_[each.kkt.point, words.sign * each.value] if plane.dimension == 1 else each.kkt.point
+        for each in words.found.others[: None if plane.dimension <= 2 else 0]
+    ]
+    return [
+        Point(place if plane.dimension == 1 else plane.flat(place), "ink", "KKT point", "ring", 5)
+        for place in places
+    ]
+
+
 def _mixture(words: Words, plane: Plane) -> list[Mark]:
     mixture = words.found.dual.mixture
     if mixture is None or words.found.gap == 0:
@@ -167,8 +186,9 @@ def _curve_views(words: Words, plane: Plane) -> list[View]:
 
     def view(title: str, name: str, y: Axis, marks: list[Mark]) -> View:
         ground = [*bands(fine[:, 0], feasible, y, "feasible", "feasible"), *curve(0, "g0", "f", y)]
-        if found.primal.point is not None:
-            ground.append(Point(np.r_[found.primal.point, optimum], "ink", "optimum", "star", 9))
+        if found.primal.optimum is not None:
+            ground.append(Point(np.r_[found.primal.optimum, optimum], "ink", "optimum", "star", 9))
+        ground += _others(words, plane)
         return View(title, [*ground, *_mixture(words, plane), *marks], y, x, name)
 
     y = padded_axis("", np.nanquantile(values, [0, 0.85], axis=0), optimum)

@@ -34,7 +34,8 @@ def values_view(words: Words, focus: Focus) -> View:
     marks = bands(np.array([x.low, 0]), np.array([not link.equality] * 2), y, "feasible", "")
     marks.append(Line(np.array([[0, y.low], [0, y.high]]), "muted", width=1))
     title = f"All values of ({x.label}, {'f' if alone else 'the rest of L'})"
-    if not alone and not np.isfinite(sweep.values).any():
+    bottomless = found.primal.value == -np.inf and upper is not None
+    if (bottomless or not alone) and not np.isfinite(sweep.values).any():
         # The set may have no edge at all, and a search for one would draw where it gave up.
         text = f"q = {words.endless}: no line supports them"
         return View(title, [*marks, label(share_of(x, 0.05), share_of(y, 0.5), text, "ink")], y, x)
@@ -45,9 +46,9 @@ def values_view(words: Words, focus: Focus) -> View:
         region[:, 1] = region[:, 1].clip(y.low - far, y.high + far)
         marks.append(Line(region, "g0", width=0, fill=0.2))
     marks.append(Line(lower, "g0"))
-    if found.primal.point is not None:
+    if found.primal.optimum is not None:
         marks.append(
-            Point(placed(found.primal.point), "ink", "p*" if alone else "optimum", "star", 9)
+            Point(placed(found.primal.optimum), "ink", "p*" if alone else "optimum", "star", 9)
         )
     if (mixture := found.dual.mixture) and found.gap > 0:
         ends = placed(mixture.points)

@@ -1,11 +1,13 @@
 """Names and numbers in the user's sense. The engine minimizes, whatever was typed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.duality.findings import Findings
 from pltool._engine.duality.links import Link
+from pltool._engine.duality.primal import KktPoint
 from pltool._labs.common.space import format_point
 from pltool._scene import format_number, indexed
 from pltool._scene.text import label_of
@@ -37,10 +39,19 @@ class Words:
         pairs = zip(self.found.priced, values, strict=True)
         return ", ".join(f"{self.symbol('λ', link)} = {format_number(at, 6)}" for link, at in pairs)
 
+    def kkt_multipliers(self, kkt: KktPoint) -> str:
+        return self.multipliers(kkt.multipliers[[link.number - 1 for link in self.found.priced]])
+
     def point(self, point: Array) -> str:
         text = format_point(point, 6, origin=self.found.frame[1] * 1e3)
+        return self._named(text)
+
+    def path(self, formulas: Sequence[str]) -> str:
+        return self._named(f"({', '.join(map(printed, formulas))})")
+
+    def _named(self, text: str) -> str:
         names = [*map(label_of, self.found.problem.names)]
-        if len(point) == 1:
+        if self.found.problem.dimension == 1:
             return f"{names[0]} = {text[1:-1]}" if names else text[1:-1]
         return f"({', '.join(names)}) = {text}" if 0 < len(names) <= 4 else text
 
