@@ -71,7 +71,8 @@ class Standings:
         ranking = f"“{first.name}” {verb}, after {_effort(cost)}."
         if rest:
             followers = [f"“{run.name}” after {_effort(later)}" for run, later in rest]
-            ranking += f" {'Then come' if self.winner else 'So do'} {'; '.join(followers)}."
+            openings = ("Then comes", "Then come") if self.winner else ("So does", "So do")
+            ranking += f" {openings[len(rest) > 1]} {'; '.join(followers)}."
         return ranking
 
     def shortfall(self, run: EntrantRun) -> str:
