@@ -379,3 +379,30 @@ def test_mirror_descents_usual_step_is_not_set_by_a_corner_that_it_never_nears()
     gaps = pltool.run({"lab": "descent", **keys}).trace["gap"]
     assert gaps.is_monotonic_decreasing
     assert gaps.iloc[-1] < gaps[0] / 10
+
+
+ENTROPY = "x log(x) + y log(y) + z log(z) + x + 2y"
+
+
+@pytest.mark.parametrize(
+    ("formula", "method", "start", "keys", "check", "verdict"),
+    [
+        (ENTROPY, "mirror", [1 / 3] * 3, {"domain": SIMPLEX}, "mirror descent rate", "holds"),
+        ("x - log(x) + y^2", "backtracking", [3, 1], {}, "backtracking convex rate", "holds"),
+        ("x - log(x) + abs(y)", "subgradient", [3, 1], {}, "subgradient rate", "holds"),
+        # Convex on each side of its pole, and not across it.
+        ("1/x^2 + x^2", "backtracking", [3], {}, "backtracking convex rate", "not applicable"),
+    ],
+)
+def test_a_bound_with_no_beta_needs_convexity_only_where_there_are_values(
+    formula, method, start, keys, check, verdict
+):
+    checks = run(formula, method, start, **keys).summary["checks"]
+    assert next(each["verdict"] for each in checks if each["name"] == check) == verdict
+
+
+def test_the_triangle_has_no_holes_along_its_sides():
+    settings = load(experiment(ENTROPY, "mirror", [1 / 3] * 3, domain=SIMPLEX))
+    with np.errstate(all="ignore"):
+        field = outcome_of(settings).scene(settings).panels["theta"][0].marks[0]
+    assert np.isfinite(field.surface.values).all()

@@ -80,7 +80,7 @@ class Backtracking(Method):
         shares = 1 - f.constants.mu.value * np.minimum(sizes, 1 / f.constants.beta.value)
         left = np.cumprod(np.r_[1, np.maximum(shares, 0)])
         pl = run.gaps[0] * left
-        not_convex = f.no_minimum or f.not_convex
+        not_convex = f.no_minimum or f.not_convex_where_defined
         not_pl = f.no_minimum or f.not_smooth or f.not_pl
         assumed = convexity_alone(f)
         of_convex: Symbols = {

@@ -74,8 +74,9 @@ class FrankWolfe(Method):
         rounding = f.rounding + 1e-14 * float(
             np.max(norm(run.gradients) * norm(run.extras["vertex"]), initial=0)
         )
-        not_convex, certified = f.no_minimum or f.not_convex, np.r_[duality_gaps(run), np.nan]
-        unmet, drawn = f.not_smooth or not_convex, "⟨∇f, θ − s⟩"
+        not_convex = f.no_minimum or f.not_convex_where_defined
+        certified = np.r_[duality_gaps(run), np.nan]
+        unmet, drawn = f.not_smooth or not_convex or f.not_convex, "⟨∇f, θ − s⟩"
         of_gap = {GAP_K: run.gaps, r"\langle\nabla f, \theta_k - s_k\rangle": certified}
         of_rate: Symbols = {GAP_K: run.gaps, r"\beta": beta, "D": diameter, "k": run.k}
         return [

@@ -84,7 +84,8 @@ class Mirror(Method):
     def guarantees(self, run: DescentHistory) -> list[Guarantee]:
         f, largest = run.properties, np.maximum.accumulate(np.abs(run.gradients).max(axis=1))
         bound = -np.log(f.start.min()) / (run.size * run.k[1:]) + run.size * largest**2 / 2
-        mean, obstacle = np.r_[np.nan, running_mean(run.gaps[:-1])], f.no_minimum or f.not_convex
+        mean = np.r_[np.nan, running_mean(run.gaps[:-1])]
+        obstacle = f.no_minimum or f.not_convex_where_defined
         drawn: tuple[Literal["gap"], str] = "gap", "its bound"
         assumed = convexity_alone(f)
         values: Symbols = {

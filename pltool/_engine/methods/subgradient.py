@@ -80,7 +80,10 @@ class Subgradient(Method):
         longest = np.maximum.accumulate(dot(run.gradients, run.gradients))
         squares = longest * np.cumsum(sizes**2)
         bound = np.r_[np.nan, (run.distances[0] ** 2 + squares) / (2 * np.cumsum(sizes))]
-        least, obstacle = np.minimum.accumulate(run.gaps), f.no_minimum or f.not_convex
+        least, obstacle = (
+            np.minimum.accumulate(run.gaps),
+            f.no_minimum or f.not_convex_where_defined,
+        )
         drawn: tuple[Literal["gap"], str] = "gap", "its bound"
         values: Symbols = {
             r"\min_{j \le k}\mathrm{gap}_j": least,

@@ -98,6 +98,10 @@ class CompositeProperties(FunctionProperties):
         return self.of_smooth_part.not_convex
 
     @property
+    def not_convex_where_defined(self) -> str:
+        return self.of_smooth_part.not_convex_where_defined
+
+    @property
     def not_strongly_convex(self) -> str:
         return self.of_smooth_part.not_strongly_convex
 

@@ -121,6 +121,12 @@ class FunctionProperties:
         return _UNDECIDED.format("convex") if undecided else "The function is not convex here."
 
     @property
+    def not_convex_where_defined(self) -> str:
+        """For bounds that need tangents only at the points of a run, as on x log x."""
+        proved = self.not_convex and self.proof and self.proof.is_convex_where_defined
+        return "" if proved else self.not_convex
+
+    @property
     def not_strongly_convex(self) -> str:
         if self.convexity.value > 0:
             return ""

@@ -13,6 +13,7 @@ from pltool._engine.core.lazy import cached_property
 from pltool._engine.domains import Domain
 from pltool._engine.formula import Expression
 from pltool._engine.proof.classes import Classes, Finding
+from pltool._engine.proof.convexity import defined_on_a_convex_set, is_convex
 from pltool._engine.proof.enclosure import enclose
 from pltool._engine.proof.model import Model, holds
 from pltool._engine.proof.optimum import Proof, prove_minimum
@@ -92,6 +93,14 @@ class FunctionProof:
     @cached_property
     def convex(self) -> Finding:
         return self._joined(lambda part: part.convex)
+
+    @cached_property
+    def is_convex_where_defined(self) -> bool:
+        """As −log x is, with the value ∞ elsewhere. False if that is not proved."""
+        model = self.model
+        with np.errstate(all="ignore"):
+            convex_set = bool(model.guards) and defined_on_a_convex_set(model, model.box)
+            return convex_set and is_convex(model.objective, model.box)
 
     @cached_property
     def strongly_convex(self) -> Finding:

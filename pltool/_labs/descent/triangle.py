@@ -22,7 +22,11 @@ class TrianglePlot(FunctionPlot):
 
     def view(self, title: str, marks: Sequence[Mark]) -> View:
         f = self.properties
-        heights = f.objective.value(lattice(_WINDOW, 81) @ _TO_WEIGHTS[:2] + _ORIGIN)
+        nodes = lattice(_WINDOW, 81) @ _TO_WEIGHTS[:2] + _ORIGIN
+        heights = f.objective.value(nodes)
+        # A cell across a side needs all its corners, and x log x has no value beyond it.
+        missing = ~np.isfinite(heights) & (nodes.min(axis=-1) <= 0)
+        heights[missing] = f.objective.value(0.994 * f.domain.project(nodes[missing]) + 0.002)
         grids = Grids(heights[None], np.transpose(_WINDOW).ravel().tolist())
         start = Target("start", _ORIGIN.tolist(), basis=[_X_STEP.tolist(), _Y_STEP.tolist()])
         frame: list[Mark] = [
