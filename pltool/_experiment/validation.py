@@ -122,11 +122,11 @@ def _read_python(key: Key, value: Any, path: str) -> Any:
             f"{reprlib.repr(value.removeprefix(PLACEHOLDER))} was a Python object, which no file "
             "or link can hold. Pass it to pltool.run again, or give a table with a kind.",
         )
-    adapter = key.control and key.control.from_python
-    if not adapter or isinstance(value, str | int | float | list | date | time):
-        raise FieldError(
-            path, f"{reprlib.repr(value)} is not a table. Set its keys, such as {path}.kind."
-        )
+    remedy = f"Set its keys, such as {path}.kind."
+    if isinstance(value, str | int | float | list | date | time):
+        raise FieldError(path, f"{reprlib.repr(value)} is not a table. {remedy}")
+    if not (adapter := key.control and key.control.from_python):
+        raise FieldError(path, f"this lab takes no Python object here, only a table. {remedy}")
     try:
         return adapter(value)
     except PltoolError as error:
