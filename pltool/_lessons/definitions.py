@@ -9,6 +9,8 @@ from pltool._scene.glossary import Term, first_uses
 # Only plain text is searched, and so not a heading, a link, mathematics or an emphasized term.
 _NOT_PLAIN = re.compile(r"<(math|h\d|a|code|em|th)\b.*?</\1>|<[^>]*>|&#?\w+;", re.DOTALL)
 _EMPHASIZED = re.compile(r"<em>(.*?)</em>", re.DOTALL)
+# A line may break after any button, which would strand these at the start of the next.
+_PUNCTUATION = re.compile(r"(?:['’]s)?[.,;:?!)]*")
 
 
 def with_definitions(html: str, lab: str, name: str, earlier: str = "") -> str:
@@ -21,10 +23,18 @@ def with_definitions(html: str, lab: str, name: str, earlier: str = "") -> str:
     for number, (term, place) in reversed([*enumerate(uses)]):
         target, meaning = f"term-{name}-{number}", escape(term.meaning)
         button = f'<button class="term" popovertarget="{target}" title="{meaning}">'
-        html = f"{html[: place.start]}{button}{html[place]}</button>{html[place.stop :]}"
+        html = html[: place.start] + _unbroken(
+            f"{button}{html[place]}</button>", html[place.stop :]
+        )
         meanings += f'<div class="meaning" id="{target}" popover role="note">'
         meanings += f"<strong>{escape(term.name)}</strong> {meaning}</div>"
     return html + meanings
+
+
+def _unbroken(button: str, rest: str) -> str:
+    after = _PUNCTUATION.match(rest)
+    end = after.end() if after else 0
+    return f'<span class="unbroken">{button}{rest[:end]}</span>{rest[end:]}'
 
 
 def _uses(html: str, lab: str) -> Iterator[tuple[Term, slice]]:

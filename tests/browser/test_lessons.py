@@ -110,6 +110,24 @@ def test_a_student_predicts_and_solves_with_the_keyboard(visitor):
     expect(page.get_by_text("Solved.")).to_be_visible()
 
 
+def test_a_right_and_a_wrong_option_differ_in_colour(visitor):
+    page = visitor.open("/lessons?lesson=projection&step=2").page
+    page.get_by_role("button", name="It dips").click()
+    right, wrong = (
+        page.locator(f"button.{look}").evaluate("(each) => getComputedStyle(each).color")
+        for look in ("right", "wrong")
+    )
+    assert right != wrong
+
+
+def test_the_focus_follows_the_student_to_the_top_of_the_next_step(visitor):
+    page = visitor.open("/lessons?lesson=projection").page
+    with visitor.new_run():
+        page.get_by_role("button", name="Next").last.press("Enter")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Back").first).to_be_focused()
+
+
 def test_work_outlives_a_reload_in_the_students_own_browser(visitor):
     page = visitor.page
     for step, option in ((2, "It dips"), (4, "Back on"), (5, "Acute all")):

@@ -29,6 +29,17 @@ function write(changes) {
   }
 }
 
+/** The focus comes too, or the next Tab would leave the page from the buttons at its foot. */
+function goToTop() {
+  document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  const heading = /** @type {HTMLElement | null} */ (
+    document.querySelector(".st-key-lesson-heading")
+  );
+  if (!heading || !document.activeElement?.closest(".st-key-lesson-onward")) return;
+  heading.tabIndex = -1;
+  heading.focus({ preventScroll: true });
+}
+
 /**
  * Streamlit's entry point. Only the first on a page has a `place` and a `session`, and reads.
  *
@@ -54,7 +65,7 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
   }
   if (place === undefined) return;
 
-  if (place !== lastPlace) parentElement.closest("[data-testid=stMain]")?.scrollTo(0, 0);
+  if (place !== lastPlace) goToTop();
   lastPlace = place;
 
   // Streamlit's link to the page that is open keeps the query, and so would stay in the lesson.
