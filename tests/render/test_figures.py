@@ -271,6 +271,11 @@ def test_a_curve_keeps_its_symbol_from_one_panel_to_the_next():
     assert some < every
 
 
+def test_a_logarithmic_axis_that_holds_one_power_of_ten_has_ticks_all_along_it():
+    scene = scene_of(Trail(RISING / 2, "theta"), y=Axis("", 0.018, 0.45, log=True))
+    assert figure_of(scene).layout.yaxis.ticktext == ("0.02", "0.05", "0.1", "0.2")
+
+
 def test_a_curve_that_a_logarithmic_axis_cannot_show_says_so():
     scene = scene_of(Trail(np.zeros(3), "theta", "gap"), y=Axis("", 1e-3, 1, log=True))
     assert [each.text for each in figure_of(scene).layout.annotations] == ["gap = 0"]
@@ -316,6 +321,7 @@ def test_the_command_writes_each_format_at_its_size(command, tmp_path):
     [
         ("a.svg --panel cals", "Did you mean calls?"),
         ("a.svg --panel calls --view x", "Cumulative, Per round"),
+        ("a.svg --panel algorithm", "has no figure"),
         ("a.svg --view x", "only one"),
         ("a.svg --round 31", "from 1 to 30"),
         ("a.svg --round 2.5", "whole number"),

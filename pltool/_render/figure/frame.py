@@ -16,6 +16,8 @@ TICK_LENGTH = 2.5
 TICK_GAP = 2.0
 _LINE = LINE_HEIGHT * SIZE
 _CHART_SHAPE = 0.68
+_BUNCHED = 8
+"""Over a wider ratio than this, even steps crowd at the top of a logarithmic axis."""
 _FARTHEST = 1e3
 """In lengths of the axis. Paths with enormous coordinates cannot be drawn."""
 
@@ -124,6 +126,9 @@ def _ticks(axis: Axis, count: float, whole: bool = False) -> dict[float, str]:
             step = math.ceil((high - low) / max(count, 2))
             powers = [10.0**each for each in range(low, high + 1) if each % step == 0]
             return {each: _power(each, plain=low > -4 and high < 5) for each in powers}
+        if axis.high > _BUNCHED * axis.low:
+            rounds = [factor * 10.0**each for each in (low - 1, low) for factor in (1, 2, 5)]
+            return {each: format_number(each) for each in rounds if axis.low <= each <= axis.high}
     locator = MaxNLocator(max(int(count), 2), steps=[1, 2, 5, 10], integer=whole)
     values = np.array(locator.tick_values(axis.low, axis.high))
     gap = values[1] - values[0]

@@ -45,6 +45,9 @@ class FigureRequest:
 
     def views_in(self, scene: Scene) -> Sequence[View]:
         panel = next(iter(scene.panels)) if self.panel is None else str(self.panel)
+        if panel == "algorithm" and scene.algorithm:
+            remedy = suggest(panel, scene.panels)
+            raise FieldError("panel", f"the algorithm is text, and has no figure. {remedy}")
         if panel not in scene.panels:
             raise FieldError("panel", f"{panel} is not a panel. {suggest(panel, scene.panels)}")
         return scene.panels[panel]

@@ -6,6 +6,8 @@ import { formatExactly, formatNumber, powerOfTen } from "./text.js";
 
 // Canvas drops paths with enormous coordinates.
 const FARTHEST_PIXEL = 1e5;
+// Over a wider ratio than this, even steps crowd at the top of a logarithmic axis.
+const BUNCHED = 8;
 
 export class Scale {
   /**
@@ -57,6 +59,14 @@ export class Scale {
       }));
     }
     const [low, high] = this.log ? [10 ** this.low, 10 ** this.high] : [this.low, this.high];
+    if (this.log && high > BUNCHED * low) {
+      const factors = wanted < Math.log10(2) ? [1, 2, 5] : [1, 3];
+      const decade = 10 ** Math.floor(this.low);
+      const values = [decade, 10 * decade]
+        .flatMap((power) => factors.map((factor) => factor * power))
+        .filter((value) => low <= value && value <= high);
+      if (values.length > 1) return values.map((value) => ({ value, text: formatNumber(value) }));
+    }
     const share = (wanted / (this.high - this.low)) * (this.log ? 1.5 : 1);
     const step = Math.max(roundStep(Math.min(share, 0.4) * (high - low)), leastStep);
     return multiples(step, low, high).map((value) => ({

@@ -69,3 +69,7 @@ test("numbers are written for people", () => {
     "over 10³⁰",
   ]);
 });
+
+test("a logarithmic axis that holds one power of ten has ticks all along it", () => {
+  assert.deepEqual(textsOf(scaleOf(0.018, 0.45, true)), ["0.02", "0.05", "0.1", "0.2"]);
+});
