@@ -61,10 +61,10 @@ def _alerts(report: Report) -> list[str]:
         if report.status == "completed"
         else [f"**{report.status.capitalize()}.** {literal(report.message)}"]
     )
-    broken = ", ".join(check.name for check in report.checks if check.verdict == "violated")
-    violations = (
-        [f"**A bound is violated:** {broken}. The verdicts below say why."] if broken else []
-    )
+    broken = [check.name for check in report.checks if check.verdict == "violated"]
+    subject = "A bound is" if len(broken) == 1 else f"{len(broken)} bounds are"
+    violation = f"**{subject} violated:** {', '.join(broken)}. The verdicts below say why."
+    violations = [violation] if broken else []
     return [*ending, *violations, *map(literal, report.warnings)]
 
 

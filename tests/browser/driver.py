@@ -138,6 +138,10 @@ class Visitor:
         self.player.get_by_role("slider", name="Timeline").fill(str(frame))
         expect(self.player).to_have_attribute("data-frame", str(frame))
 
+    def unfold_charts(self):
+        for fold in self.player.get_by_role("button", name="more charts").all():
+            fold.click()
+
     def panel(self, key):
         return self.player.locator(f"[data-panel={key}]")
 

@@ -27,6 +27,7 @@ DIVERGING = [
 @pytest.mark.parametrize("experiment", one_in(3, DIVERGING), ids=lambda each: each["lab"])
 def test_huge_ranges_have_ticks_that_can_be_read(visitor, experiment):
     record_text(visitor.open(link_to(load(experiment))))
+    visitor.unfold_charts()
     for panel in visitor.player.locator("[data-panel]").all():
         ticks = text_on(panel, "axes")
         assert not collisions(ticks)

@@ -42,3 +42,12 @@ def test_a_panel_explains_itself_and_leads_to_its_lesson(visitor):
     expect(panel.get_by_role("note")).to_be_hidden()
     page.goto(link)
     expect(page.get_by_role("heading", name="One Hedge for each stock")).to_be_visible()
+
+
+def test_the_games_further_charts_are_folded_so_that_the_result_comes_first(visitor):
+    visitor.open("/game").settle()
+    expect(visitor.panel("drift")).to_be_hidden()
+    assert visitor.page.get_by_text("All 7 bounds held").bounding_box()["y"] < 1100
+    visitor.player.get_by_role("button", name="Show 7 more charts").press("Space")
+    visitor.panel("drift").scroll_into_view_if_needed()
+    expect(visitor.panel("drift")).to_have_attribute("data-frame", "299")

@@ -120,3 +120,9 @@ def test_verdicts_fit_in_an_offline_page(phone):
     phone.page.set_content(pltool.run("flip").to_html())
     phone.page.get_by_text("with the numbers").tap()
     assert_verdicts_are_paragraphs(phone.page)
+
+
+def test_the_game_can_be_played_while_its_picture_is_in_sight(phone):
+    phone.open("/game")
+    expect(phone.panel("theta")).to_be_in_viewport(ratio=0.9)
+    expect(phone.player.get_by_role("slider", name="Timeline")).to_be_in_viewport(ratio=1)

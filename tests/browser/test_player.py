@@ -32,6 +32,7 @@ def test_a_lab_draws_every_view_and_fits_a_laptop(visitor, lab):
     timeline = visitor.player.locator(".pl-timeline").bounding_box()
     assert timeline["y"] + timeline["height"] <= 768
     expect(visitor.player.locator(".pl-caption")).not_to_contain_text(re.compile("{|undefined"))
+    visitor.unfold_charts()
     for button in visitor.player.locator("[aria-pressed]").all():
         button.click()
         expect(button).to_have_attribute("aria-pressed", "true")
@@ -107,7 +108,7 @@ def test_hover_reads_the_function_under_the_pointer(visitor):
     visitor.open(link_to(load({"lab": "game", "problem": {"kind": "catalogue", "shapes": []}})))
     visitor.page.mouse.move(*visitor.pixel("theta", -2, 1))
     tooltip = visitor.panel("theta").locator(".pl-tooltip")
-    expect(tooltip).to_contain_text("L(")
+    expect(tooltip).to_contain_text("), L is about")
     x, y, value = map(float, re.findall(r"-?\d+(?:\.\d+)?", tooltip.inner_text().replace("−", "-")))
     assert value == pytest.approx((0.5 * x**2 + 4 * y**2) / 2, rel=0.01)
 
@@ -121,7 +122,7 @@ def test_a_slice_follows_the_current_point(visitor):
         visitor.seek(frame)
         visitor.page.mouse.move(*visitor.pixel("theta", -0.5 - frame / 100, 0.5))
         tooltip = visitor.panel("theta").locator(".pl-tooltip")
-        expect(tooltip).to_contain_text("L(−0." + ("7" if frame else ""))
+        expect(tooltip).to_contain_text("At (−0." + ("7" if frame else ""))
         x, y, value = map(
             float, re.findall(r"-?\d+(?:\.\d+)?", tooltip.inner_text().replace("−", "-"))
         )

@@ -7,6 +7,7 @@ import { element } from "./dom.js";
 import { listenForKeys } from "./keyboard.js";
 import { Panel } from "./panel.js";
 import { guardDoubleClicks } from "./presses.js";
+import { Shelf } from "./shelf.js";
 import { Stepper } from "./stepping.js";
 import { listenForTerms, Vocabulary } from "./terms.js";
 import { forgetMeasurements } from "./text.js";
@@ -66,7 +67,7 @@ export class Player {
   /** The symbol of the algorithm that is pointed at. */
   #lit = "";
   #stage = element("div", { class: "pl-stage" });
-  #below = element("div", { class: "pl-below" });
+  #shelf = new Shelf();
   #columns = [1];
   #requested = false;
   #paintedAt = -Infinity;
@@ -85,7 +86,11 @@ export class Player {
   constructor(parent, onEdit) {
     this.#onEdit = onEdit;
     const attributes = { class: "pl-player", "data-testid": "pltool-player", tabindex: "-1" };
-    this.root = element("div", attributes, [this.#stage, this.#timeline.element, this.#below]);
+    this.root = element("div", attributes, [
+      this.#stage,
+      this.#timeline.element,
+      this.#shelf.element,
+    ]);
     parent.append(this.root);
     this.theme = new Theme(this.root);
     new ResizeObserver(() => {
@@ -169,7 +174,7 @@ export class Player {
       [...this.panels.values()].filter((panel) => home.contains(panel.element));
     for (const panel of inside(this.#stage)) panel.writeTitle(seen);
     this.#timeline.defined = new Set(seen);
-    for (const panel of inside(this.#below)) panel.writeTitle(seen);
+    for (const panel of inside(this.#shelf.panels)) panel.writeTitle(seen);
   }
 
   /** @param {number} tick */
@@ -267,15 +272,16 @@ export class Player {
       Object.keys(panels).map((key) => [key, this.panels.get(key) ?? new Panel(key, this)]),
     );
     [...this.panels.values()].forEach((panel, order) => {
-      const home = staged.includes(panel.key) ? this.#stage : this.#below;
+      const home = staged.includes(panel.key) ? this.#stage : this.#shelf.panels;
       if (panel.element.parentElement !== home) home.append(panel.element);
       panel.element.style.order = String(2 * order); // the algorithm comes second
       panel.show(panels[panel.key]);
     });
     const code = this.#algorithm.element;
-    const home = staged.includes(ALGORITHM) ? this.#stage : this.#below;
+    const home = staged.includes(ALGORITHM) ? this.#stage : this.#shelf.panels;
     if (!algorithm) code.remove();
     else if (code.parentElement !== home) home.insertBefore(code, home.children[1] ?? null);
+    this.#shelf.update();
     this.writeTitles();
     this.#shareWidth();
   }

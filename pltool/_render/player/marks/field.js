@@ -136,9 +136,7 @@ export const field = {
       (sum, each) => sum + each.term(transformed(each.grid, transform)(x, y)),
       0,
     );
-    const place = `${mark.label}(${formatNumber(x)}, ${formatNumber(y)})`;
-    return isFinite(value)
-      ? `Here ${place} is about ${formatNumber(value)}.`
-      : `Here ${place} is undefined.`;
+    const height = isFinite(value) ? `about ${formatNumber(value)}` : "undefined";
+    return `At (${formatNumber(x)}, ${formatNumber(y)}), ${mark.label} is ${height}.`;
   },
 };
