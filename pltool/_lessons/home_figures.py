@@ -10,7 +10,9 @@ from pltool._scene import (
     Arrow,
     Axis,
     Caption,
+    Explanation,
     Field,
+    LessonStep,
     Line,
     Mark,
     Matrix,
@@ -35,8 +37,26 @@ _WORDS = {
     "λ₀ objective": "λ₀ cost",
     "λ₁": "λ₁ smoke",
     "λ₂": "λ₂ water",
-    "λ₁/λ₀": "tax λ",
+    "λ₁/λ₀": "tax",
 }
+_PLANS = Explanation(
+    "Each point is a plan: so much steel, and so much cement. The rings join plans with the same "
+    "bill, and the plant takes the plan where they are darkest. A tax "
+    "moves that plan towards the yellow plans, which break no cap.",
+    LessonStep("prices", 1, "A price in place of a rule"),
+)
+_SMOKE = Explanation(
+    "For each tax, this is how far the plant's smoke is over the cap. The higher the tax, the less "
+    "smoke it chooses to make. The right tax is where the curve meets the cap.",
+    LessonStep("prices", 2, "The right price"),
+)
+_TAX = Explanation(
+    "This is the tax on a tonne of smoke, round by round. It rises fast while the smoke is far "
+    "over the cap, and stops rising once the cap is met.",
+    LessonStep("multipliers", 2, "Let a player set the price"),
+    "the price of a tonne is",
+)
+"""The labs' own explanations use words that the essay has not yet reached."""
 
 
 def _by_hand(scene: Scene, trace: Trace) -> Scene:
@@ -49,7 +69,8 @@ def _by_hand(scene: Scene, trace: Trace) -> Scene:
         Line(ends, "g1", "the cap"),
         Trail(excess, "theta", x=taxes, width=2.5, head=5.5, preview=False),
     ]
-    smoke = View("Smoke over the cap", marks, Axis.around("", excess), Axis("tax λ", *ends[:, 0]))
+    axes = Axis.around("", excess), Axis("tax λ", *ends[:, 0])
+    smoke = View("Smoke over the cap", marks, *axes, explanation=_SMOKE)
     caption = Caption(
         [
             "With no tax, the plant takes its cheapest plan: {off} tonnes of smoke over the cap.",
@@ -75,7 +96,7 @@ def _by_rule(scene: Scene, trace: Trace) -> Scene:
         Moving(1 * (excess < _MET)),
         {"off": Moving(excess)},
     )
-    tax = _worded(scene.panels["multipliers"][0], "The tax")
+    tax = replace(_worded(scene.panels["multipliers"][0], "The tax"), explanation=_TAX)
     return _pair(scene, caption, theta=_plans(scene.panels["theta"][0]), multipliers=tax)
 
 
@@ -141,7 +162,7 @@ def _two_caps(trace: Trace) -> Caption:
 def _plans(view: View) -> View:
     assert view.x
     x, y = replace(view.x, label=""), replace(view.y, label="")
-    view = replace(view, marks=[*filter(_is_explained, view.marks)], x=x, y=y)
+    view = replace(view, marks=[*filter(_is_explained, view.marks)], x=x, y=y, explanation=_PLANS)
     return _worded(view, "Tonnes of steel (across) and cement (up)")
 
 

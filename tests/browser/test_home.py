@@ -1,6 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from pltool._labs import COURSE
+from tests.browser.reading import record_text, text_on
 
 
 def test_the_first_screen_is_worked_by_keyboard_and_the_bar_holds_the_course(visitor):
@@ -24,9 +27,21 @@ def test_the_first_screen_is_worked_by_keyboard_and_the_bar_holds_the_course(vis
         expect(shown.get_by_test_id("stTopNavSection")).to_contain_text([*COURSE])
 
 
+def test_the_essays_long_labels_are_whole_and_its_pointer_speaks_plainly(visitor):
+    page = visitor.open("/").page
+    visitor.settle()
+    page.mouse.move(*visitor.pixel("theta", 2, 2.5))
+    expect(page.get_by_text(re.compile(r"^At \(.*\), the bill is about"))).to_be_visible()
+    record_text(visitor)
+    corners = text_on(page.locator("[data-panel=lambda]").first, "marks")
+    assert corners
+    assert all(each["inside"] for each in corners)
+
+
 def test_a_number_is_typed_as_an_answer_and_a_slip_costs_nothing(visitor):
     page = visitor.open("/lessons?lesson=05-prices&step=2").page
     box = page.get_by_label("Your answer")
+    assert box.bounding_box()["width"] > 200
     box.fill("6,0")
     box.press("Enter")
     expect(page.get_by_text("with no comma")).to_be_visible()

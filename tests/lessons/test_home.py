@@ -73,3 +73,14 @@ def test_a_term_is_marked_once_and_carries_the_glossarys_meaning():
 def test_a_term_is_not_marked_in_a_formula_or_a_link_or_where_the_text_defines_it():
     assert marked(r"$\text{gap}$, [regret](a.html), a simplex, which is a *simplex*.")[0] == []
     assert marked("The gap and the mixture.", earlier="A gap.")[0] == ["mixture"]
+
+
+def test_punctuation_stays_on_the_line_of_its_term():
+    assert "convex</button>,</span> since" in marked("It is not convex, since it bends.")[1]
+
+
+@pytest.mark.parametrize("index", [0, 1])
+def test_the_first_figures_explain_themselves_in_the_essays_words(index):
+    scene = FIGURES[index](run_step(STEPS[index]).scene, result(index).trace)
+    for (view,) in scene.panels.values():
+        assert not re.search("Lagrangian|objective|multiplier", view.explanation.text)

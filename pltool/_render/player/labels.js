@@ -25,6 +25,11 @@ function overlap(a, b) {
   return Math.max(width, 0) * Math.max(height, 0);
 }
 
+/** @param {Plot} plot */
+function canvasWidth({ context }) {
+  return context.canvas.width / context.getTransform().a;
+}
+
 /**
  * @param {Plot} plot
  * @returns {{ text: string; box: Rect }[]} Those in the margin, as they were placed.
@@ -45,7 +50,9 @@ export function drawLabels(plot) {
     const width = textWidth(plot, text, STYLE);
     const near = DIRECTIONS[side].map(([across, down]) => {
       const reach = across && down ? 0.6 * gap : gap + 1;
-      const left = x - width / 2 + across * (reach + width / 2 + 1);
+      const wanted = x - width / 2 + across * (reach + width / 2 + 1);
+      // One that stands straight over or under its point slides along, rather than be cut off.
+      const left = across ? wanted : Math.max(Math.min(wanted, canvasWidth(plot) - width), 0);
       return { left, top: y - height / 2 + down * (reach + height / 2), width, height };
     });
     // In a crowd, a label moves one or two lines farther out.
@@ -85,7 +92,7 @@ function stackInMargin(plot, labels) {
     heights[i] = Math.min(heights[i], floor);
     floor = heights[i] - pitch;
   }
-  const edge = plot.context.canvas.width / plot.context.getTransform().a;
+  const edge = canvasWidth(plot);
   return labels.map(({ text, color, faint }, i) => {
     // One that is too long moves into the plot, since a number that is cut short would mislead.
     const x = Math.min(left + width + 8, edge - textWidth(plot, text, STYLE));

@@ -87,7 +87,10 @@ export const matrix = {
       if (column % named) continue;
       const label = mark.labels[column];
       drawText(plot, label, x + width / 2, top + count * height + 0.6 * size, name);
-      drawText(plot, label, left - 0.9 * size, top + (column + 0.5) * height, name);
+      drawText(plot, label, left - 0.4 * size, top + (column + 0.5) * height, {
+        ...name,
+        align: 1,
+      });
     }
     const corner = { color: "ink", weight: 600, align: 0.5 };
     drawText(plot, mark.weights_label, left - 0.9 * size, top - 0.7 * size, corner);
