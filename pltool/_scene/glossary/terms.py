@@ -79,6 +79,12 @@ TOPICS: dict[str, tuple[Term, ...]] = {
             ("convex",),
         ),
         Term(
+            "star-convex",
+            "Never rising above a chord that ends at the minimizer. It is weaker than being "
+            "convex, which asks that of every chord.",
+            ("star-convex",),
+        ),
+        Term(
             "strongly convex",
             "Curving upwards by at least some μ > 0, in every direction and at every point. Such "
             "a function is also PL.",
@@ -114,6 +120,12 @@ TOPICS: dict[str, tuple[Term, ...]] = {
             "The μ of the PL inequality. The larger it is, the steeper the function must be at a "
             "given gap.",
             ("μ",),
+        ),
+        Term(
+            "KŁ",
+            "The Kurdyka–Łojasiewicz inequality, a weaker form of PL that allows a flatter bottom. "
+            "The gap may then fall only like a power of the number of steps.",
+            ("KŁ", "Kurdyka–Łojasiewicz"),
         ),
         Term(
             "condition number κ",
