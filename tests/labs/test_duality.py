@@ -285,6 +285,17 @@ def test_an_infimum_that_no_point_attains_has_no_kkt_point(problem):
     assert np.abs(found.frame).max() < 1e3
 
 
+@pytest.mark.parametrize("limit", [1.35, 0.01, 0, -2])
+def test_the_minimizer_stays_in_view_from_no_price_to_the_best(limit):
+    (low,), (high,) = findings_of(typed("(x - 5)^2", f"x <= {limit}")).frame
+    assert low < limit < 5 < high < 20
+
+
+def test_a_far_minimum_does_not_shrink_a_bounded_feasible_set_to_a_dot():
+    frame = findings_of(typed("(x - 100)^2 + y^2", "x^2 + y^2 <= 1")).frame
+    assert np.abs(frame).max() < 3
+
+
 def test_a_line_of_optima_keeps_its_multiplier():
     summary = summary_of("exp(x - y)", "x - y >= 1")
     assert summary["message"].startswith("The minimum is 2.71828")

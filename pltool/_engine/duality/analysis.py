@@ -19,7 +19,7 @@ from pltool._engine.duality.curves import (
 )
 from pltool._engine.duality.dual_function import DualFunction, DualValue
 from pltool._engine.duality.dual_optimum import DualOptimum, solve_dual
-from pltool._engine.duality.frame import frame_of
+from pltool._engine.duality.frame import frame_of, is_worth_framing
 from pltool._engine.duality.kinks import priced_at_a_kink
 from pltool._engine.duality.links import links_of
 from pltool._engine.duality.other_points import OtherPoint, other_points
@@ -105,8 +105,9 @@ class Analysis:
         if len(first.candidates[0]) == 0:
             return first
         (value,), free = first.search(np.zeros((1, len(relaxation.priced))))
-        width = (first.frame[1] - first.frame[0]).max()
-        if not (np.isfinite(value) and np.abs(free - landmarks).max() < 5 * width):
+        if not (
+            np.isfinite(value) and is_worth_framing(relaxation, first.frame, self._centre, free[0])
+        ):
             return first
         landmarks = np.vstack([landmarks, free])
         return DualFunction(relaxation, frame_of(relaxation, landmarks), landmarks)

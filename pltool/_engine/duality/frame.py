@@ -33,6 +33,22 @@ def frame_of(relaxation: Relaxation, landmarks: Array) -> Bounds:
     return low, high
 
 
+def is_worth_framing(relaxation: Relaxation, frame: Bounds, centre: Array, free: Array) -> bool:
+    """Whether to widen the frame to the objective's own minimum, `free`.
+
+    Round an unbounded feasible set the frame's size is only a guess, so it gives way to a true
+    well, though not to a slope that merely levels off.
+    """
+    distance, width = np.abs(free - centre).max(), (frame[1] - frame[0]).max()
+    if distance < 5 * width:
+        return True
+    size = float(np.abs(centre).max()) or 1.0
+    if distance > 1e4 * width or np.isfinite(_feasible_ends(relaxation, centre, size)).all():
+        return False
+    near, bottom, beyond = relaxation.values(np.array([centre, free, 2 * free - centre]))[:, 0]
+    return bool(beyond - bottom > 0.01 * (near - bottom) > 0)
+
+
 def _feasible_ends(relaxation: Relaxation, middle: Array, size: float) -> Array:
     """The least and the most of each coordinate, or ∞. A lone point's constraints are shown."""
     box = relaxation.model and relaxation.model.tightened()

@@ -257,7 +257,9 @@ def _feasible(analysis: Analysis) -> str:
             )
             return f"{_reached(analysis)} {better} {shown}, at {where}. Move the start towards it."
         if objective - optimum <= 0.01 * abs(optimum):
-            return f"{against} That is within 1%, but the run has not converged. {_remedy(analysis)}"
+            return (
+                f"{against} That is within 1%, but the run has not converged. {_remedy(analysis)}"
+            )
         return f"The run has not converged. {against} {_remedy(analysis)}"
     return f"{against} The last iterate has not converged. {_remedy(analysis)}"
 

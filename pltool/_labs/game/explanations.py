@@ -25,7 +25,7 @@ EXPLANATIONS: Explanations = {
         "The contours, or the curve in one variable, show the function that θ descends in this "
         "round: the objective blended with the constraints. When λ changes the blend, its lowest "
         "point moves and θ follows. The yellow region is feasible, and the star is the best "
-        "answer known.",
+        "answer known, where the arrows show the gradients that balance each other.",
         LessonStep("multipliers", 2, "Let a player set the price"),
     ),
     "lambda": Explanation(

@@ -64,8 +64,9 @@ export const trail = {
       plot.labels.push({ ...head, text, color: mark.color, side: "any", gap: radius + 1 });
       return;
     }
-    const last = mark.y.data.findLast((y) => !isNaN(y)) ?? NaN;
-    plot.labels.push({ x: 0, y: plot.y.pixel(last), text, color: mark.color, side: "margin" });
+    // A number stands at its own height on the axis, and a name alone at the curve's end.
+    const height = readout ? value : (mark.y.data.findLast((y) => !isNaN(y)) ?? NaN);
+    plot.labels.push({ x: 0, y: plot.y.pixel(height), text, color: mark.color, side: "margin" });
   },
 
   describe(mark, plot, pointer) {
