@@ -20,6 +20,7 @@ MOVES = 6
 # A frame counts only if the playhead moved in it, so a player that skips work gains nothing.
 _FRAME_RATE = """async (root) => {
     const {clock} = root.querySelector("[data-panel]").panel.host;
+    if (!clock.playing) clock.toggle();
     clock.seek(0);
     const began = performance.now();
     let [frames, last] = [0, NaN];
@@ -104,7 +105,7 @@ def slider_waits(visitor):
         mouse.move(x, y)
         mouse.down()
         while (short := notch - int(slider.input_value())) != 0:
-            x += 3 * np.sign(short)
+            x += np.sign(short)  # notches can be two pixels apart
             mouse.move(x, y)
         mouse.up()
 
