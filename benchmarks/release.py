@@ -23,13 +23,20 @@ CASES = {lab: (lab, []) for lab in LABS} | {
 
 # It runs in each tree, so it uses only what both have.
 _TIMER = """
-import json, sys, time
+import functools, gc, json, sys, time
 import numpy as np
 from pltool._experiment import load
 from pltool._labs import outcome_of
 from pltool._render.wire import encode
 
+def forget_earlier_runs():
+    for each in gc.get_objects():
+        if type(each) is functools._lru_cache_wrapper and each.cache_info().maxsize:
+            if each.__module__.startswith(("pltool._engine", "pltool._labs")):
+                each.cache_clear()
+
 def seconds(name, settings):
+    forget_earlier_runs()
     began, experiment = time.process_time(), load(name, settings)
     with np.errstate(all="ignore"):
         outcome = outcome_of(experiment)

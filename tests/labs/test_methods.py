@@ -11,6 +11,7 @@ from pltool import PltoolError
 from pltool._engine.core.oracle import Oracle
 from pltool._engine.methods.choices import AnyMethod
 from pltool._engine.methods.heavy_ball import rate
+from pltool._engine.objectives import base
 from pltool._experiment import load
 from pltool._experiment.schema import dump
 from pltool._labs import outcome_of
@@ -406,3 +407,18 @@ def test_the_triangle_has_no_holes_along_its_sides():
     with np.errstate(all="ignore"):
         field = outcome_of(settings).scene(settings).panels["theta"][0].marks[0]
     assert np.isfinite(field.surface.values).all()
+
+
+def test_another_method_on_the_same_function_estimates_no_constant_again(monkeypatch):
+    estimates, estimate = [], base.estimate_pl
+    monkeypatch.setattr(base, "estimate_pl", lambda *given: estimates.append(1) or estimate(*given))
+
+    def beta(steepness, method):
+        objective = {"kind": "rosenbrock", "steepness": steepness}
+        run = pltool.run({"lab": "descent", "objective": objective, "method": {"kind": method}})
+        return run.summary["constants"]["beta"]["value"]
+
+    assert beta(1.234, "gradient") == beta(1.234, "backtracking")
+    assert len(estimates) == 1
+    assert beta(2.345, "gradient") > 1.8 * beta(1.234, "gradient")
+    assert len(estimates) == 2

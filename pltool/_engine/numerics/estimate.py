@@ -19,8 +19,9 @@ def hessians(gradient: Map, points: Array) -> Array:
     for nudge in step * np.eye(points.shape[-1]):
         checkpoint()
         columns.append(gradient(points + nudge) - gradient(points - nudge))
-    matrices = np.nan_to_num(np.stack(columns, axis=-1) / (2 * step), posinf=0, neginf=0)
-    return matrices / 2 + np.swapaxes(matrices, -1, -2) / 2
+    halves = np.stack(columns, axis=-1) / (2 * step) / 2
+    halves[~np.isfinite(halves)] = 0
+    return halves + np.swapaxes(halves, -1, -2)
 
 
 def _most_extreme(score: Map, domain: Domain, points: Array) -> tuple[Array, float]:

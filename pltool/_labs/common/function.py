@@ -1,6 +1,7 @@
 """What the labs on one function share: their keys, and what they say of it."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,17 @@ from pltool._labs.common.space import (
 )
 from pltool._labs.common.statement import function_lines
 from pltool._scene import format_number
+
+
+def _properties_of(
+    objective: Objective, domain: AnyDomain, start: Vector, given: Given
+) -> FunctionProperties:
+    inside = domain.project(np.array(start, dtype=float))
+    return FunctionProperties(objective, domain, inside, given)
+
+
+_kept_properties_of = lru_cache(maxsize=4)(_properties_of)
+"""Estimating the constants can cost more than a run, and another method or step shares them."""
 
 
 class FunctionExperiment(Experiment):
@@ -61,8 +73,9 @@ class FunctionExperiment(Experiment):
     def _properties(self) -> tuple[FunctionProperties, list[str]]:
         """With notices on the function and the start."""
         domain, start = self._space()
-        inside = domain.project(np.array(start, dtype=float))
-        properties = FunctionProperties(self.objective, domain, inside, self.given)
+        # A user's table must not outlive its run.
+        find = _properties_of if isinstance(self.objective, TableFit) else _kept_properties_of
+        properties = find(self.objective, domain, start, self.given)
         return properties, self.objective.notices + start_notices(domain, start)
 
     def unused(self) -> Mapping[str, str]:
