@@ -26,6 +26,7 @@ _TIMER = """
 import functools, gc, json, sys, time
 import numpy as np
 from pltool._experiment import load
+from pltool._experiment.presets import presets_of
 from pltool._labs import outcome_of
 from pltool._render.wire import encode
 
@@ -36,6 +37,7 @@ def forget_earlier_runs():
                 each.cache_clear()
 
 def seconds(name, settings):
+    name = next((preset.name for preset in presets_of(name)), name)
     forget_earlier_runs()
     began, experiment = time.process_time(), load(name, settings)
     with np.errstate(all="ignore"):

@@ -24,4 +24,6 @@ LABS: dict[str, type[Experiment]] = {
 def outcome_of(experiment: Experiment, progress: Progress = silent) -> Outcome:
     # Overflow and undefined values are results here: the loops notice them and say so.
     with np.errstate(all="ignore"):
-        return experiment.compute(progress)
+        outcome = experiment.compute(progress)
+        _ = outcome.report
+    return outcome

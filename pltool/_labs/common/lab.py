@@ -38,6 +38,8 @@ class Report:
 
 
 class Outcome(ABC):
+    """What a preview does not need, such as the report, may be computed only when it is read."""
+
     report: Report
 
     @abstractmethod
@@ -51,6 +53,10 @@ class Outcome(ABC):
     @abstractmethod
     def scene(self, experiment: Any) -> Scene:
         """The picture. `experiment` differs from the computed one in view parameters at most."""
+
+    def preview(self, experiment: Any) -> Scene:
+        """The picture during a drag. It needs only the panels that are above the timeline."""
+        return self.scene(experiment)
 
     @abstractmethod
     def notes(self) -> list[Note]: ...
