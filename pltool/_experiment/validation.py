@@ -4,10 +4,10 @@ import reprlib
 from collections.abc import Mapping
 from datetime import date, time
 from functools import cache
-from typing import Annotated, Any
+from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic_core import SchemaValidator, ValidationError, core_schema
 
 from pltool._engine.core.errors import FieldError, PltoolError, suggest
 from pltool._engine.core.parameters import LARGEST_COORDINATE, NamedNumbers
@@ -104,7 +104,7 @@ def _read_one(cls: Any, key: Key, value: Any, path: str) -> Any:
     if isinstance(value, bool) and key.types != (bool,):
         raise FieldError(path, f"{shown.lower()} is not allowed here. Give a number or text.")
     try:
-        return _adapter(cls, key.name).validate_python(value)
+        return _validator(cls, key.name).validate_python(value)
     except ValidationError as failure:
         error = failure.errors()[0]
         template = _REMEDIES.get(error["type"])
@@ -134,12 +134,29 @@ def _read_python(key: Key, value: Any, path: str) -> Any:
 
 
 @cache
-def _adapter(cls: type, name: str) -> TypeAdapter[Any]:
+def _validator(cls: type, name: str) -> SchemaValidator:
     """Validates one plain value, or one item of a list or of a table of numbers."""
     key = keys_of(cls)[name]
-    limits: dict[str, Any] = key.limits
+    if key.holds_named_numbers:
+        return SchemaValidator(_schema(float))
+    limits = key.limits
     if key.is_list:
         coordinates = key.types == (float,)
         limits = {"ge": -LARGEST_COORDINATE, "le": LARGEST_COORDINATE} if coordinates else {}
-    hint: Any = float if key.holds_named_numbers else Annotated[key.types[0], Field(**limits)]
-    return TypeAdapter(hint, config=ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True))
+    return SchemaValidator(_schema(key.types[0], **limits))
+
+
+def _schema(hint: Any, **limits: Any) -> core_schema.CoreSchema:
+    if hint is float:
+        return core_schema.float_schema(allow_inf_nan=False, **limits)
+    if hint is int:
+        return core_schema.int_schema(**limits)
+    if hint is str:
+        return core_schema.str_schema(coerce_numbers_to_str=True, **limits)
+    if hint is bool:
+        return core_schema.bool_schema()
+    if get_origin(hint) is Literal:
+        return core_schema.literal_schema(list(get_args(hint)))
+    if get_origin(hint) is tuple:
+        return core_schema.tuple_schema([_schema(get_args(hint)[0])], variadic_item_index=0)
+    raise TypeError(f"A parameter cannot be of type {hint}.")

@@ -1,5 +1,6 @@
 """One package for each lab. Each names its experiment class `EXPERIMENT`."""
 
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 
 import numpy as np
@@ -14,11 +15,28 @@ COURSE = {
 }
 """The labs in the order of a course, by its parts."""
 
-LABS: dict[str, type[Experiment]] = {
-    name: import_module(f"{__name__}.{name}").EXPERIMENT
-    for names in COURSE.values()
-    for name in names
-}
+
+class _Labs(Mapping[str, type[Experiment]]):
+    """A lab is imported when its class is first asked for."""
+
+    _names = tuple(name for names in COURSE.values() for name in names)
+
+    def __getitem__(self, name: str) -> type[Experiment]:
+        if name not in self:
+            raise KeyError(name)
+        return import_module(f"{__name__}.{name}").EXPERIMENT
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
+LABS: Mapping[str, type[Experiment]] = _Labs()
 
 
 def outcome_of(experiment: Experiment, progress: Progress = silent) -> Outcome:

@@ -74,7 +74,7 @@ def parameter(
     longest: int | None = None,
     **control: Any,
 ) -> T:
-    """A dataclass field with its limits, under the names that pydantic reads, and its control."""
+    """A dataclass field with its limits, named as pydantic-core names them, and its control."""
     limits = {"gt": above, "ge": least, "le": most, "max_length": longest}
     metadata: dict[str, Any] = {name: limit for name, limit in limits.items() if limit is not None}
     metadata["control"] = Control(title, help, **control)
