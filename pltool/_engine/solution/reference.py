@@ -45,10 +45,15 @@ class Reference:
         return self.point or self.mixture
 
 
+def known_reference(problem: Problem) -> Reference | None:
+    """Of a problem whose optimum has a closed form."""
+    return None if problem.optimum is None else Reference(_at(problem, problem.optimum))
+
+
 def find_reference(problem: Problem, starts: Array, hints: Array, proof: Proof | None) -> Reference:
     """With no proof, it searches from all `starts`, and the best of `hints` and the samples."""
-    if problem.optimum is not None:
-        return Reference(_at(problem, problem.optimum))
+    if known := known_reference(problem):
+        return known
     if proof and proof.result == "unbounded":
         return Reference(None, unbounded_below=True)
     if proof and proof.witness and not problem.proxied:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.core.ending import Status
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.theory.check import Check
@@ -12,6 +13,12 @@ from pltool._engine.theory.duality import CENTRAL_PATH
 from pltool._labs.common.lab import Report
 from pltool._labs.common.plane import Plane
 from pltool._scene import Axis, Caption, Field, Line, Mark, Moving, Point, Trail, View
+
+
+def status_with_path(status: Status, analysis: Analysis) -> Status:
+    """A barrier is undefined without a strictly feasible point."""
+    path = CentralPath.of(analysis)
+    return status if path is None or path.began or status == "infeasible" else "undefined"
 
 
 def with_central_path(report: Report, analysis: Analysis) -> Report:
@@ -33,7 +40,7 @@ def with_central_path(report: Report, analysis: Analysis) -> Report:
         f"{finding}, and the barrier is undefined without one. Loosen a constraint, type two "
         "opposite inequalities as one equality, or choose self_scaling."
     )
-    return replace(report, status="undefined", message=message)
+    return replace(report, status=status_with_path(report.status, analysis), message=message)
 
 
 def _check(path: CentralPath) -> Check:

@@ -8,25 +8,40 @@ from typing import Any
 import numpy as np
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.core.ending import Status
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.game.analysis import Analysis
+from pltool._engine.game.analysis.convergence import ending_of
 from pltool._engine.problems import Problem
 from pltool._labs.common.calls import totals
 from pltool._labs.common.halted import Halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.proof import proof_summary
-from pltool._labs.game.central_path import with_central_path
+from pltool._labs.game.central_path import status_with_path, with_central_path
 from pltool._labs.game.checks import game_checks
 from pltool._labs.game.diagnosis import diagnose, warnings
 from pltool._labs.game.notes import game_notes
-from pltool._labs.game.scene import game_scene
+from pltool._labs.game.scene import game_preview, game_scene
 from pltool._scene import Scene
 from pltool._scene.marks import Numbers
 
 
 @dataclass(frozen=True)
 class GameOutcome(Outcome):
-    report: Report
     analysis: Analysis
+    notices: Sequence[str]
+
+    @cached_property
+    def report(self) -> Report:
+        analysis = self.analysis
+        cautions = [*self.notices, *warnings(analysis)]
+        report = Report(*diagnose(analysis), cautions, game_checks(analysis))
+        return with_central_path(report, analysis)
+
+    @cached_property
+    def status(self) -> Status:
+        """The report's, without the cost of its words and checks."""
+        return status_with_path(ending_of(self.analysis).status, self.analysis)
 
     def trace(self) -> dict[str, Numbers]:
         return _trace(self.analysis)
@@ -72,6 +87,9 @@ class GameOutcome(Outcome):
     def scene(self, experiment: Any) -> Scene:
         return game_scene(self.analysis, experiment.problem.shapes, experiment.axes)
 
+    def preview(self, experiment: Any) -> Scene:
+        return game_preview(self.analysis, experiment.problem.shapes, experiment.axes)
+
     def notes(self) -> list[Note]:
         return game_notes(self.analysis)
 
@@ -108,5 +126,4 @@ def game_outcome(analysis: Analysis, notices: Sequence[str]) -> Outcome:
             ["proof", "swap_regret", "multipliers", "solutions"],
             problem.names,
         )
-    report = Report(*diagnose(analysis), [*notices, *warnings(analysis)], game_checks(analysis))
-    return GameOutcome(with_central_path(report, analysis), analysis)
+    return GameOutcome(analysis, notices)

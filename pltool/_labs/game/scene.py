@@ -1,5 +1,7 @@
 """The picture of a game: four panels over the timeline, and the guarantee under it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from pltool._engine.core.arrays import Array
@@ -7,10 +9,11 @@ from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.game.round_code import round_code
 from pltool._engine.problems.shapes import AnyShape
+from pltool._engine.theory.guarantee import Guarantee
 from pltool._labs.common.algorithm import algorithm_panel
 from pltool._labs.common.calls import calls_views
 from pltool._labs.common.explaining import explained
-from pltool._labs.common.proof import with_proof
+from pltool._labs.common.proof import Panels, with_proof
 from pltool._labs.common.simplex import (
     PASSING,
     SWAPPING,
@@ -34,46 +37,85 @@ _WHERE = {
 
 
 def game_scene(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]) -> Scene:
-    promise = analysis.guarantee
-    constraints = promise.expectations[:, 1:]
-    worst = constraints.max(axis=1) if constraints.size else promise.violation
-    constrained, path = analysis.problem.count > 1, CentralPath.of(analysis)
-    panels = {
-        "theta": theta_views(analysis, shapes, axes),
-        "lambda": _weight_views(analysis),
-        "matrix": _matrix_views(analysis),
-        **({"multipliers": multiplier_views(analysis)} if constrained else {}),
-        "calls": calls_views(analysis.counts),
-        "gap": _bounded(
-            "Mixture's objective gap", analysis.objective_gaps, analysis.objective_gap_bound
-        ),
-        "violation": _bounded("Mixture's violation, max E gᵢ", worst, promise.violation_bound),
-        "regret": _bounded("Swap regret", promise.regrets.swap, analysis.swap_regret_bound),
-    }
-    if analysis.drift_cap:
-        cap = np.full(analysis.rounds, analysis.drift_cap)
-        panels["drift"] = _bounded("Drift Cₜ", np.r_[np.nan, analysis.drifts[1:]], cap, "cap", "Cₜ")
-    if constrained:
-        panels["shrinking"] = shrinking_views(analysis)
-    no_bound = np.full(analysis.rounds, np.nan)
-    panels["theta_regret"] = _bounded("θ's regret e", analysis.external_regret, no_bound)
-    if analysis.saddle:
-        panels["nash_gap"] = _bounded("Nash gap", analysis.saddle.gap, no_bound)
-    if path:
-        panels["central_path"] = gap_views(path)
-    beside = "matrix" if analysis.history.matrices is not None else "multipliers"
-    beside = "central_path" if path else beside if constrained else "gap"
-    clock = np.arange(1, analysis.rounds + 1)
+    panels = {key: views() for key, views in _panels(analysis, shapes, axes).items()}
+    return _scene(analysis, with_proof(panels, proof_panels(analysis, axes)))
+
+
+def game_preview(analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]) -> Scene:
+    """The panels over the timeline. The optimum is sought only if one of them plots the gap."""
+    beside = _beside(analysis)
+    if beside not in ("gap", "central_path"):
+        analysis = analysis.without_search()
+    panels = _panels(analysis, shapes, axes)
+    return _scene(analysis, {key: panels[key]() for key in ("theta", "lambda", beside, "calls")})
+
+
+def _beside(analysis: Analysis) -> str:
+    """The panel next to λ's."""
+    if CentralPath.of(analysis):
+        return "central_path"
+    if analysis.problem.count == 1:
+        return "gap"
+    return "multipliers" if analysis.history.matrices is None else "matrix"
+
+
+def _scene(analysis: Analysis, panels: Panels) -> Scene:
+    clock, path = np.arange(1, analysis.rounds + 1), CentralPath.of(analysis)
     code = round_code(analysis.game, analysis.history)
     scene = Scene(
-        with_proof(panels, proof_panels(analysis, axes)),
-        layout=["theta algorithm algorithm", f"theta lambda {beside}", "theta calls calls"],
+        panels,
+        ["theta algorithm algorithm", f"theta lambda {_beside(analysis)}", "theta calls calls"],
         columns=[2.1, 1, 1.1],
         clock=Moving(clock),
         caption=barrier_caption(path) if path else game_caption(analysis),
         algorithm=algorithm_panel(code, "game", "Algorithm, round", clock, ALGORITHM, _WHERE),
     )
     return explained(scene, "game", EXPLANATIONS)
+
+
+def _panels(
+    analysis: Analysis, shapes: tuple[AnyShape, ...], axes: tuple[int, int]
+) -> dict[str, Callable[[], list[View]]]:
+    """How to draw each panel that this game has."""
+    constrained, path = analysis.problem.count > 1, CentralPath.of(analysis)
+    promise, no_bound = analysis.guarantee, np.full(analysis.rounds, np.nan)
+    panels: dict[str, Callable[[], list[View]]] = {
+        "theta": lambda: theta_views(analysis, shapes, axes),
+        "lambda": lambda: _weight_views(analysis),
+        "matrix": lambda: _matrix_views(analysis),
+        **({"multipliers": lambda: multiplier_views(analysis)} if constrained else {}),
+        "calls": lambda: calls_views(analysis.counts),
+        "gap": lambda: _bounded(
+            "Mixture's objective gap", analysis.objective_gaps, analysis.objective_gap_bound
+        ),
+        "violation": lambda: _violation_views(promise),
+        "regret": lambda: _bounded("Swap regret", promise.regrets.swap, analysis.swap_regret_bound),
+    }
+    if analysis.drift_cap:
+        drifts, cap = (
+            np.r_[np.nan, analysis.drifts[1:]],
+            np.full(analysis.rounds, analysis.drift_cap),
+        )
+        panels["drift"] = lambda: _bounded("Drift Cₜ", drifts, cap, "cap", "Cₜ")
+    if constrained:
+        panels["shrinking"] = lambda: shrinking_views(analysis)
+    panels["theta_regret"] = lambda: _bounded("θ's regret e", analysis.external_regret, no_bound)
+    if analysis.zero_sum:
+        panels["nash_gap"] = lambda: _nash_gap_views(analysis)
+    if path:
+        panels["central_path"] = lambda: gap_views(path)
+    return panels
+
+
+def _violation_views(promise: Guarantee) -> list[View]:
+    constraints = promise.expectations[:, 1:]
+    worst = constraints.max(axis=1) if constraints.size else promise.violation
+    return _bounded("Mixture's violation, max E gᵢ", worst, promise.violation_bound)
+
+
+def _nash_gap_views(analysis: Analysis) -> list[View]:
+    assert analysis.saddle is not None
+    return _bounded("Nash gap", analysis.saddle.gap, np.full(analysis.rounds, np.nan))
 
 
 def _weight_views(analysis: Analysis) -> list[View]:

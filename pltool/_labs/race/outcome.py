@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.convergence import RACE_ACCURACY, arrival
 from pltool._labs.common.lab import Note, Outcome, Report
@@ -22,8 +23,13 @@ from pltool._scene.marks import Numbers
 
 @dataclass(frozen=True)
 class RaceOutcome(Outcome):
-    report: Report
+    outcomes: Sequence[tuple[str, Outcome]]
+    """Of every entrant by name, even one that could not play a round."""
     standings: Standings
+
+    @cached_property
+    def report(self) -> Report:
+        return _report(self.outcomes, self.standings)
 
     @property
     def runs(self) -> Sequence[EntrantRun]:
@@ -109,9 +115,11 @@ def race_outcome(analyses: Sequence[Analysis], notices: Sequence[str]) -> Outcom
         for index, (name, outcome) in enumerate(named)
         if isinstance(outcome, GameOutcome)
     ]
-    if not runs:
-        return outcomes[0]
-    standings = Standings(runs)
+    return RaceOutcome(named, Standings(runs)) if runs else outcomes[0]
+
+
+def _report(named: Sequence[tuple[str, Outcome]], standings: Standings) -> Report:
+    outcomes = [outcome for _, outcome in named]
     checks = [
         replace(check, name=f"{name}: {check.name}", claim=f"{name}: {check.claim}")
         for name, outcome in named
@@ -122,7 +130,7 @@ def race_outcome(analyses: Sequence[Analysis], notices: Sequence[str]) -> Outcom
     status, message = outcomes[0].report.status, outcomes[0].report.message
     if any(outcome.report.status == "completed" for outcome in outcomes):
         status = "completed"
-    elif runs[0].analysis.references.proved == "unbounded":
+    elif standings.runs[0].analysis.references.proved == "unbounded":
         # That says more than where the first player stumbled.
         status = "unbounded"
     if status == "completed":
@@ -132,4 +140,4 @@ def race_outcome(analyses: Sequence[Analysis], notices: Sequence[str]) -> Outcom
             for name, outcome in named
             if outcome.report.status != "completed"
         ]
-    return RaceOutcome(Report(status, message, warnings, checks), standings)
+    return Report(status, message, warnings, checks)

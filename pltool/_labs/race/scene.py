@@ -78,7 +78,7 @@ def race_scene(standings: Standings, experiment: Any) -> Scene:
 def _axis(runs: Sequence[EntrantRun], series: Sequence[Array], log: bool) -> Axis:
     """A run that diverges leaves the picture, and does not flatten the others."""
     pairs = zip(runs, series, strict=True)
-    shown = [each for run, each in pairs if run.outcome.report.status != "diverged"] or series
+    shown = [each for run, each in pairs if run.outcome.status != "diverged"] or series
     positive = [np.where(each > _ROUNDING, each, np.nan) for each in shown]
     if log and np.isfinite(positive).any():
         # A value of 0 is drawn on the floor, which must therefore stand for next to nothing.

@@ -22,7 +22,7 @@ class Standings:
     @cached_property
     def shown(self) -> Analysis:
         """The game that frames the picture. All have the same problem and reference."""
-        return min(self.runs, key=lambda each: each.outcome.report.status != "completed").analysis
+        return min(self.runs, key=lambda each: each.outcome.status != "completed").analysis
 
     @property
     def optimum(self) -> float:
@@ -76,7 +76,7 @@ class Standings:
         return ranking
 
     def shortfall(self, run: EntrantRun) -> str:
-        analysis, status = run.analysis, run.outcome.report.status
+        analysis, status = run.analysis, run.outcome.status
         if status != "completed":
             return f"ended as {status}"
         miss = format_number(misses(analysis)[analysis.rounds - 1], 2)

@@ -1,7 +1,7 @@
 """The theory's quantities for a game that has been played."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,7 @@ from pltool._engine.core.arrays import Array, running_mean
 from pltool._engine.core.constants import Constants
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.game.analysis.iterates import Iterates
-from pltool._engine.game.analysis.references import References
+from pltool._engine.game.analysis.references import ClosedForm, References
 from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.pairing import Game
 from pltool._engine.numerics.search import polish, worst_if_undefined
@@ -31,6 +31,10 @@ class Analysis:
     game: Game
     iterates: Iterates
     references: References
+
+    def without_search(self) -> "Analysis":
+        """The same game, compared only with an optimum that is known in closed form."""
+        return replace(self, references=ClosedForm(self.problem, self.references.runs))
 
     @property
     def history(self) -> GameHistory:
@@ -215,11 +219,17 @@ class Analysis:
     def proxies_unmet(self) -> bool:
         return self.problem.proxied and not (self.reference.point or self.reference.unbounded_below)
 
+    @property
+    def zero_sum(self) -> bool:
+        """Whether λ maximizes the very function that θ minimizes."""
+        problem = self.problem
+        return self.game.lambda_player.zero_sum and not problem.proxied and problem.count > 1
+
     @cached_property
     def saddle(self) -> Saddle | None:
         """The zero-sum game, if λ plays it. With no limit on λ, R lies past all that it played."""
         player, weights = self.game.lambda_player, self.history.weights
-        if not player.zero_sum or self.problem.proxied or self.problem.count == 1:
+        if not self.zero_sum:
             return None
         classical = weights / weights[:, :1]
         radius = player.largest_sum or 2 * float(classical[:, 1:].sum(axis=1).max()) or 1.0

@@ -11,7 +11,7 @@ from pltool._engine.problems import Problem
 from pltool._engine.proof.optimum import Proof
 from pltool._engine.solution.kkt import domain_binds
 from pltool._engine.solution.proved import MissingMultipliers, missing_multipliers, proof_of
-from pltool._engine.solution.reference import Reference, find_reference
+from pltool._engine.solution.reference import Reference, find_reference, known_reference
 from pltool._engine.solution.second_opinion import slsqp
 from pltool._engine.solution.solutions import Solution
 
@@ -69,6 +69,8 @@ class References:
 
     @cached_property
     def reference(self) -> Reference:
+        if known := known_reference(self.problem):
+            return known
         decided = self.proof is not None and self.proof.result != "unknown"
         if not decided and any(run.ran_away for run in self.runs):
             # A search would only report where it gave up.
@@ -88,3 +90,15 @@ class References:
     def domain_binds(self) -> bool:
         optimum = self.reference.optimum
         return optimum is not None and any(domain_binds(self.problem, at) for at in optimum.points)
+
+
+class ClosedForm(References):
+    """What is known with no proof and no search."""
+
+    @cached_property
+    def proof(self) -> Proof | None:
+        return None
+
+    @cached_property
+    def reference(self) -> Reference:
+        return known_reference(self.problem) or Reference(None)
