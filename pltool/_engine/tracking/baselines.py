@@ -1,7 +1,6 @@
 """The gradient calls of two other runs, to set beside the tracker's."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -22,10 +21,10 @@ def needed_calls(problem: TrackingProblem, progress: Progress) -> Integers:
 
 
 def _at_true_gap(move: ThetaMove, steps: Iterator[Step], loss: Loss, epsilon: float) -> ThetaMove:
-    point = move.path[0]
-    while loss.gap_bound(point) > epsilon and (step := next(steps, None)):
+    point, gap = move.path[0], loss.gap_bound
+    while gap(point) > epsilon and (step := next(steps, None)):
         point = step.landing
-    return replace(move, path=[point])
+    return ThetaMove([point])
 
 
 def cold_start_calls(problem: TrackingProblem, progress: Progress) -> Integers | None:

@@ -1,5 +1,6 @@
 """Computing a tracking experiment, and judging it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.ending import Ending, decide_ending
+from pltool._engine.core.interruption import checkpoint
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.progress import Progress, stage
 from pltool._engine.tracking.baselines import cold_start_calls, needed_calls
 from pltool._engine.tracking.run import TrackingRun, TrackingSettings, run_tracker
@@ -17,7 +20,7 @@ from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.prose import constants_sentence, literal, math, table
 from pltool._labs.common.space import format_point
 from pltool._labs.tracking.scaling import Against, Scaling, scale
-from pltool._labs.tracking.scene import tracking_scene
+from pltool._labs.tracking.scene import tracking_preview, tracking_scene
 from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
@@ -32,10 +35,41 @@ _MEANINGS = {
 
 @dataclass(frozen=True)
 class TrackingOutcome(Outcome):
-    report: Report
+    """The baselines and the scaling are further runs, so they are made when they are first read."""
+
     run: TrackingRun
-    counts: Counts
-    scaling: Scaling | None
+    against: Against
+    notices: Sequence[str]
+    progress: Progress
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A listener belongs to its process. Whoever reads a copy watches the work that is left."""
+        return vars(self) | {"progress": checkpoint}
+
+    @cached_property
+    def counts(self) -> Counts:
+        counts, problem = self.run.counts, self.run.problem
+        if self.run.has_budget:
+            counts["needed"] = needed_calls(problem, stage(self.progress, 1, 4))
+            if (cold := cold_start_calls(problem, stage(self.progress, 2, 4))) is not None:
+                counts["cold start"] = cold
+        return counts
+
+    @cached_property
+    def scaling(self) -> Scaling | None:
+        if self.against == "nothing":
+            return None
+        return scale(self.run, self.against, stage(self.progress, 3, 4))
+
+    @cached_property
+    def report(self) -> Report:
+        run, played = self.run, self.run.played
+        ending = decide_ending(undefined=played < run.settings.rounds)
+        completed = ending is Ending.COMPLETED
+        message = _message(run) if completed else _undefined(run.points[played - 1], played + 1)
+        warnings = [*self.notices, *_warnings(run, self.counts)]
+        _ = self.scaling  # It may refuse the experiment.
+        return Report(ending.status, message, warnings, run.checks())
 
     def trace(self) -> dict[str, Numbers]:
         run = self.run
@@ -73,6 +107,9 @@ class TrackingOutcome(Outcome):
     def scene(self, experiment: Any) -> Scene:
         return tracking_scene(self.run, self.counts, self.scaling, experiment.axes)
 
+    def preview(self, experiment: Any) -> Scene:
+        return tracking_preview(self.run, self.against, experiment.axes)
+
     def notes(self) -> list[Note]:
         settings = self.run.settings
         drift, epsilon = format_number(settings.drift), format_number(settings.epsilon)
@@ -109,40 +146,32 @@ def run_tracking(
     settings: TrackingSettings, against: Against, notices: list[str], progress: Progress
 ) -> Outcome:
     run = run_tracker(settings, stage(progress, 0, 4))
-    problem, played = run.problem, run.played
-    ending = decide_ending(undefined=played < settings.rounds)
-    if played == 0:
-        report = Report(ending.status, _undefined(settings.start, 1), notices)
-        first = partial(problem.moving.value, t=0)
-        places = columns("theta", run.points) | columns("minimizer", run.problem.minimizers)
-        names = ["round", *places, "gap", "drift", "drift_bound", "budget", "calls"]
-        variables = settings.setup.objective.names(len(settings.start))
-        return Halted(report, first, settings.setup.domain, settings.start, names, (), variables)
+    if run.played > 0:
+        return TrackingOutcome(run, against, notices, progress)
+    status, problem = decide_ending(undefined=True).status, run.problem
+    report = Report(status, _undefined(settings.start, 1), notices)
+    first = partial(problem.moving.value, t=0)
+    places = columns("theta", run.points) | columns("minimizer", problem.minimizers)
+    names = ["round", *places, "gap", "drift", "drift_bound", "budget", "calls"]
+    variables = settings.setup.objective.names(len(settings.start))
+    return Halted(report, first, settings.setup.domain, settings.start, names, (), variables)
 
-    counts = run.counts
-    if run.has_budget:
-        counts["needed"] = needed_calls(problem, stage(progress, 1, 4))
-        if (cold := cold_start_calls(problem, stage(progress, 2, 4))) is None:
-            notices.append("The cold start is left out: counting it would take too long.")
-        else:
-            counts["cold start"] = cold
+
+def _warnings(run: TrackingRun, counts: Counts) -> Iterator[str]:
+    if run.has_budget and "cold start" not in counts:
+        yield "The cold start is left out: counting it would take too long."
+    settings, problem = run.settings, run.problem
     drift, largest = format_number(settings.drift), problem.moving.changes.max()
     if problem.out_of_room:
-        notices.append(
+        yield (
             f"The domain has no room for a drift of {drift}. The function makes the largest moves "
             f"that fit, which change it by {format_number(largest)}."
         )
     elif settings.rounds > 1 and largest < 0.9 * settings.drift:
-        notices.append(
+        yield (
             f"The function changes by at most {format_number(largest)}. No faster pace was found "
             f"that keeps to Cₜ = {drift}, as happens near a jump or a pole."
         )
-    completed = ending is Ending.COMPLETED
-    message = _message(run) if completed else _undefined(run.points[played - 1], played + 1)
-    scaling = None if against == "nothing" else scale(run, against, stage(progress, 3, 4))
-    return TrackingOutcome(
-        Report(ending.status, message, notices, run.checks()), run, counts, scaling
-    )
 
 
 def _undefined(point: Array, round_number: int) -> str:

@@ -1,5 +1,7 @@
 """The picture of a tracking run."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from pltool._engine.formula import postfix
@@ -11,7 +13,7 @@ from pltool._labs.common.calls import Counts, calls_views
 from pltool._labs.common.explaining import explained
 from pltool._labs.common.plane import Plane
 from pltool._labs.tracking.explanations import ALGORITHM, EXPLANATIONS
-from pltool._labs.tracking.scaling import Scaling
+from pltool._labs.tracking.scaling import Against, Scaling, unscaled
 from pltool._scene import (
     Axis,
     Caption,
@@ -35,15 +37,28 @@ def tracking_scene(
     axes: tuple[int, int],
 ) -> Scene:
     panels = {
-        "theta": [_path_view(run, axes)],
-        "gap": [_gap_view(run)],
         "calls": calls_views(counts),
         "drift": [_drift_view(run)],
         "opening": [_opening_view(run)],
     }
     if scaling is not None:
         panels["scaling"] = [scaling.view()]
-    layout = ["theta algorithm", "theta gap", "theta scaling" if scaling else "theta calls"]
+    return _scene(run, axes, panels, "scaling" if scaling else "calls")
+
+
+def tracking_preview(run: TrackingRun, against: Against, axes: tuple[int, int]) -> Scene:
+    """With nothing that needs another run: no baselines, and this run's totals alone."""
+    if against == "nothing":
+        return _scene(run, axes, {"calls": calls_views(run.counts)}, "calls")
+    return _scene(run, axes, {"scaling": [unscaled(run, against).view()]}, "scaling")
+
+
+def _scene(
+    run: TrackingRun, axes: tuple[int, int], more: Mapping[str, Sequence[View]], lowest: str
+) -> Scene:
+    """`lowest` is the one of the further panels that stands beside the path."""
+    panels = {"theta": [_path_view(run, axes)], "gap": [_gap_view(run)], **more}
+    layout = ["theta algorithm", "theta gap", f"theta {lowest}"]
     clock = np.arange(1, run.settings.rounds + 1)
     where = {"f": "fₜ is the function of round t, which θ is to minimize."}
     title = "Algorithm, round"
