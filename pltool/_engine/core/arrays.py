@@ -10,6 +10,9 @@ Integers = NDArray[np.integer[Any]]
 Vector = tuple[float, ...]
 """A point as an experiment holds it."""
 
+ZERO = np.zeros(())
+"""For inner loops. Converting the number 0 takes NumPy as long as a short operation."""
+
 
 def dot(left: Array, right: Array) -> Array:
     # For two lone vectors the method gives the same, in a quarter of the time.
@@ -18,6 +21,11 @@ def dot(left: Array, right: Array) -> Array:
 
 def norm(vectors: Array) -> Array:
     return np.sqrt(dot(vectors, vectors))
+
+
+def weighted_sum(weights: Array, rows: Array) -> Array:
+    """Shapes (..., n) and (..., n, d) to (..., d)."""
+    return weights.dot(rows) if rows.ndim == 2 else np.vecmat(weights, rows)
 
 
 def running_mean(series: Array) -> Array:

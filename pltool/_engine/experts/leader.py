@@ -18,8 +18,9 @@ class LeaderState:
     @property
     def weights(self) -> Array:
         # Sums of the same payoffs in another order differ in their last digits.
-        leaders = self.totals >= self.totals.max() - 1e-12 * np.abs(self.totals).max()
-        return leaders / leaders.sum()
+        rounding = 1e-12 * np.abs(self.totals).max(axis=-1, keepdims=True)
+        leaders = self.totals >= self.totals.max(axis=-1, keepdims=True) - rounding
+        return leaders / leaders.sum(axis=-1, keepdims=True)
 
     def paid(self, payoff: Array) -> "LeaderState":
         return LeaderState(self.totals + payoff)

@@ -1,6 +1,6 @@
 """The experts problem: learners that face the same payoffs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -72,6 +72,32 @@ def _begin(
     return state, step, regret_bound(count, copies, step, width, rounds)
 
 
+def _play(
+    first: Mapping[str, _State], market: Market, rounds: int, seed: int, progress: Progress
+) -> tuple[dict[str, Array], Array]:
+    """Each learner's weights, and the payoffs, with a row for each round."""
+    pay, payoffs = market.begin(rounds, seed), np.empty((rounds, market.count))
+    weights = {name: np.empty_like(payoffs) for name in first}
+    # Some learners' weights depend only on the totals paid, so all their rounds take one call.
+    states = {
+        name: state
+        for name, state in first.items()
+        if name in market.watched or not isinstance(state, HedgeState | LeaderState)
+    }
+    held: dict[str, Array] = {}
+    for t in range(rounds):
+        progress(t / rounds)
+        for name, state in states.items():
+            weights[name][t] = held[name] = state.weights
+        payoffs[t] = payoff = pay(t, held)
+        for name, state in states.items():
+            states[name] = state.paid(payoff)
+    totals = np.vstack([np.zeros(market.count), np.cumsum(payoffs[:-1], axis=0)])
+    for name in first.keys() - states.keys():
+        weights[name][:] = first[name].paid(totals).weights
+    return weights, payoffs
+
+
 def play_experts(
     names: Sequence[LearnerName],
     market: Market,
@@ -83,14 +109,7 @@ def play_experts(
     """One that an adversary watches plays too, but is not returned unless it is named."""
     begun = {name: _begin(name, market, rounds, step) for name in (*names, *market.watched)}
     states: dict[str, _State] = {name: each[0] for name, each in begun.items()}
-    pay, payoffs = market.begin(rounds, seed), np.empty((rounds, market.count))
-    weights = {name: np.empty_like(payoffs) for name in states}
-    for t in range(rounds):
-        progress(t / rounds)
-        held = {name: state.weights for name, state in states.items()}
-        payoffs[t] = payoff = pay(t, held)
-        for name, state in states.items():
-            weights[name][t], states[name] = held[name], state.paid(payoff)
+    weights, payoffs = _play(states, market, rounds, seed, progress)
     return [
         Learner(
             name,

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.arrays import ZERO, Array, dot
 from pltool._engine.core.constants import Constants, Given
 from pltool._engine.core.oracle import Oracle
 from pltool._engine.problems import Functions, Problem
@@ -61,7 +61,7 @@ class LambdaMove(NamedTuple):
         """The weight that each function's gradient has in that of the loss."""
         if self.penalty is None:
             return self.weights
-        return prepend(1, np.maximum(self.weights[..., 1:] + self.penalty * values[..., 1:], 0))
+        return prepend(1, np.maximum(self.weights[..., 1:] + self.penalty * values[..., 1:], ZERO))
 
 
 class Lagrangian(NamedTuple):
@@ -154,7 +154,7 @@ def payoffs(violations: Array) -> Array:
 
 def prepend(first: float, rest: Array) -> Array:
     """A number for the objective, then one for each constraint."""
-    joined = np.empty((*rest.shape[:-1], rest.shape[-1] + 1))
+    joined = np.empty((*rest.shape[:-1], rest.shape[-1] + 1) if rest.ndim > 1 else len(rest) + 1)
     joined[..., 0], joined[..., 1:] = first, rest
     return joined
 

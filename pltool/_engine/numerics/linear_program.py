@@ -19,7 +19,7 @@ def cheapest_mixture(
     Gives a vertex and the prices of the limits, or None if no x was found. A column of size 0 must
     not have a negative cost.
     """
-    rows, targets = np.vstack([sizes, loads]), np.r_[1, limits]
+    rows, targets = np.vstack([sizes, loads]), np.concatenate([[1], limits])
     count, lengths = len(costs), np.abs(rows).max(axis=0)
     sized = np.flatnonzero(sizes)
     used, tight = [int(sized[(costs[sized] / sizes[sized]).argmin()])], [0]
@@ -33,7 +33,7 @@ def cheapest_mixture(
         amounts += inverse @ (targets[tight] - held[:, used] @ amounts)
         slacks = targets - rows[:, used] @ amounts
         slacks[tight] = 0
-        shortfalls = np.r_[amounts * lengths[used], slacks]
+        shortfalls = np.concatenate([amounts * lengths[used], slacks])
         if shortfalls[worst := int(shortfalls.argmin())] >= -_FEASIBLE:
             solution, duals = np.zeros(count), np.zeros(len(rows))
             solution[used], duals[tight] = amounts, prices
@@ -43,10 +43,10 @@ def cheapest_mixture(
         row = worst - len(used)
         through = -inverse[worst] if row < 0 else rows[row, used] @ inverse
         direct = 0 if row < 0 else rows[row]
-        rates = np.r_[through @ held - direct, through]
+        rates = np.concatenate([through @ held - direct, through])
         rates[[*used, count]] = 0
-        noise = np.r_[np.abs(through) @ np.abs(held) + np.abs(direct), np.abs(through)]
-        entering = _ratio_test(np.r_[costs + prices @ held, prices], rates, noise)
+        noise = np.concatenate([np.abs(through) @ np.abs(held) + np.abs(direct), np.abs(through)])
+        entering = _ratio_test(np.concatenate([costs + prices @ held, prices]), rates, noise)
         if entering is None:
             return None
         if row < 0:

@@ -3,12 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.arrays import Array, norm, weighted_sum
 from pltool._engine.core.constants import Constants, Origin
 from pltool._engine.core.oracle import Gradient
 from pltool._engine.domains import Domain
@@ -56,11 +55,11 @@ class Functions(ABC):
 
     def gradient(self, points: Array, weights: Array) -> Array:
         """Of the weighted sum that θ sees."""
-        return np.vecmat(weights, self.linearized(points)[1])
+        return weighted_sum(weights, self.linearized(points)[1])
 
     def gradient_for(self, weights: Array) -> Gradient:
         """`gradient` for many steps with the same weights, which may be worth preparing."""
-        return partial(self.gradient, weights=weights)
+        return lambda points: self.gradient(points, weights)
 
     def steepness(self, point: Array, widths: Array | float = 1.0) -> Array:
         """The length of each gradient that θ sees, with each coordinate measured in its width."""
@@ -132,9 +131,13 @@ class Stack(Functions):
         return np.concatenate(values, axis=-1), np.concatenate(jacobians, axis=-2)
 
     def gradient(self, points: Array, weights: Array) -> Array:
+        return self.gradient_for(weights)(points)
+
+    def gradient_for(self, weights: Array) -> Gradient:
         split = self._first.count
-        first = self._first.gradient(points, weights[..., :split])
-        return first + self._second.gradient(points, weights[..., split:])
+        first = self._first.gradient_for(weights[..., :split])
+        second = self._second.gradient_for(weights[..., split:])
+        return lambda points: first(points) + second(points)
 
     def curvature(self, domain: Domain, samples: Array) -> Curvature:
         first = self._first.curvature(domain, samples)

@@ -9,7 +9,8 @@ a_j (1 − w)² and smoothness at most a_j K_j, where K_j = (1 + w)² + πw max|
 r_1 and r_2 put the optimum on both boundaries, so its λ is its place in the triangle of centres.
 """
 
-from typing import ClassVar, Literal
+import math
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -32,8 +33,8 @@ from pltool._engine.problems.shapes import AnyShape, shapes_parameter
 from pltool._engine.problems.statement import Statement
 
 _HALF_WIDTH = 2.0
-# NumPy multiplies two short arrays twice as fast as an array and a number.
-_PI, _ONES = np.full(2, np.pi), np.ones((3, 2))
+_FAR = 1e100
+"""Past this, floats may raise an error where NumPy gives ∞ or NaN."""
 
 
 @component
@@ -98,6 +99,7 @@ class LensFunctions(Functions):
     def __init__(self, lens: Lens) -> None:
         self._mu, self._beta = lens.mu, lens.beta
         self._centers = np.array([lens.center_0, lens.center_1, lens.center_2], dtype=float)
+        self._moments = np.c_[np.ones(3), self._centers]
         self._reach = _HALF_WIDTH + np.abs(self._centers).max(axis=0)
         self._w = w = lens.warp * _largest_warp(lens.beta / lens.mu, float(self._reach.max()))
         sharpness = (1 + w) ** 2 + np.pi * w * self._reach
@@ -108,31 +110,37 @@ class LensFunctions(Functions):
         flat = abs(np.linalg.det(triangle)) < 1e-9
         self.optimal_weights = np.zeros(3) if flat else np.linalg.solve(triangle, [*corner, 1])
 
-    def _warped(self, points: Array) -> Array:
-        return points + self._w / np.pi * np.sin(np.pi * points)
+    def _warped(self, s: Any, maths: Any = np) -> Any:
+        """φ, of an array or, with `math`, of a float."""
+        return s + self._w / math.pi * maths.sin(math.pi * s)
 
-    def _stretch(self, points: Array) -> Array:
-        return self._scales * (1 + self._w * np.cos(np.pi * points))
+    def _stretch(self, s: Any, maths: Any = np) -> Any:
+        """φ′."""
+        return 1 + self._w * maths.cos(math.pi * s)
 
     def values(self, points: Array) -> Array:
-        offsets = self._warped(points)[..., None, :] - self._centers
-        return offsets**2 @ self._scales / 2 - self._levels
+        maths, x, y = _coordinates(points)
+        u, v, (a, b) = self._warped(x, maths), self._warped(y, maths), self._scales.tolist()
+        bowls = zip(self._centers.tolist(), self._levels.tolist(), strict=True)
+        return _joined([(a * (u - p) ** 2 + b * (v - q) ** 2) / 2 - r for (p, q), r in bowls])
 
     def linearized(self, points: Array) -> tuple[Array, Array]:
         offsets = self._warped(points)[..., None, :] - self._centers
-        return self.values(points), offsets * self._stretch(points)[..., None, :]
+        return self.values(points), offsets * (self._scales * self._stretch(points))[..., None, :]
 
     def gradient(self, points: Array, weights: Array) -> Array:
         return self.gradient_for(weights)(points)
 
     def gradient_for(self, weights: Array) -> Gradient:
-        total, target = weights @ _ONES, weights @ self._centers
-        swing, scales, sway = total * (self._w / np.pi), self._scales, self._scales * self._w
+        sums = weights.dot(self._moments)
+        total, p, q = sums.tolist() if sums.ndim == 1 else np.moveaxis(sums, -1, 0)
+        warped, stretch, (a, b) = self._warped, self._stretch, self._scales.tolist()
 
         def gradient(points: Array) -> Array:
-            angles = _PI * points
-            offsets = total * points + swing * np.sin(angles) - target
-            return offsets * (scales + sway * np.cos(angles))
+            maths, x, y = _coordinates(points)
+            across = a * (total * warped(x, maths) - p) * stretch(x, maths)
+            up = b * (total * warped(y, maths) - q) * stretch(y, maths)
+            return _joined([across, up])
 
         return gradient
 
@@ -142,6 +150,20 @@ class LensFunctions(Functions):
 
     def uniform_constants(self, domain: Domain, dimension: int) -> Constants:
         return Constants(Constant(self._mu, "proved"), Constant(self._beta, "proved"))
+
+
+def _coordinates(points: Array) -> tuple[Any, Any, Any]:
+    """The module whose functions suit x and y, then those. One point is far quicker in floats."""
+    if points.ndim == 1:
+        x, y = points.tolist()
+        if abs(x) + abs(y) < _FAR:
+            return math, x, y
+    return np, points[..., 0], points[..., 1]
+
+
+def _joined(parts: list[Any]) -> Array:
+    """Along a last axis."""
+    return np.array(parts) if isinstance(parts[0], float) else np.stack(parts, axis=-1)
 
 
 def _largest_warp(kappa: float, reach: float) -> float:

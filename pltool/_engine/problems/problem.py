@@ -1,6 +1,7 @@
 """Minimize g_0 on a domain subject to g_i ≤ 0. A problem holds no multipliers."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +17,11 @@ from pltool._engine.problems.spread import Spread, spread_of
 
 _LEAST_SMOOTHNESS = 1e-12
 _LEVEL = 1e-6
+
+
+@lru_cache(maxsize=4)
+def _directions(dimension: int) -> Array:
+    return np.random.default_rng(0).normal(size=(4, dimension))
 
 
 @dataclass(frozen=True)
@@ -92,13 +98,20 @@ class Problem:
         return samples(self.domain, self.window, 41 if self.functions.batched else 13)
 
     @cached_property
+    def defined_samples(self) -> tuple[Array, Array]:
+        """The samples at which all that θ sees is finite, and what it sees there."""
+        values = self.functions.proxy_values(self.samples)
+        defined = np.isfinite(values).all(axis=1)
+        defined[0] |= not defined.any()  # a search must start somewhere
+        return self.samples[defined], values[defined]
+
+    @cached_property
     def slopes(self) -> Array:
         return self.slopes_near(self.start)
 
     def slopes_near(self, point: Array) -> Array:
         """Each function's typical slope round a point: its units, and never 0."""
-        nudges = np.random.default_rng(0).normal(size=(4, self.dimension))
-        nudges *= 0.1 * (1 + np.abs(point))
+        nudges = _directions(self.dimension) * (0.1 * (1 + np.abs(point)))
         points = self.domain.project(point + np.vstack([nudges, -nudges]))
         lengths = np.array([self.functions.steepness(each) for each in points])
         usable = np.isfinite(lengths) & (lengths > 0)
@@ -107,7 +120,8 @@ class Problem:
 
     def units(self, point: Array) -> Array:
         """How much each function changes when each coordinate moves by about its own size."""
-        changes = np.nan_to_num(self.functions.steepness(point, 1 + np.abs(point)), posinf=0)
+        changes = self.functions.steepness(point, 1 + np.abs(point))
+        changes = np.where(np.isfinite(changes), changes, 0)
         # Where a slope all but vanishes, as at a free minimum, those round it give the size.
         level = changes == 0
         level[0] = changes[0] < _LEVEL * self.slopes[0]

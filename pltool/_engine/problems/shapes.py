@@ -7,6 +7,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, Vector, dot, norm
 from pltool._engine.core.errors import FieldError
+from pltool._engine.core.oracle import Gradient
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.domains import Domain
 from pltool._engine.formula.tree import branch, leaf
@@ -95,6 +96,7 @@ class Shapes(Functions):
         self.count = len(shapes)
         self._bends = np.array([shape.bend for shape in shapes])
         self._slopes = np.array([shape.affine_part[0] for shape in shapes])
+        self._hessian_diagonals = self._bends[:, None] * np.ones_like(self._slopes)
         self._offsets = np.array([shape.affine_part[1] for shape in shapes])
 
     def values(self, points: Array) -> Array:
@@ -102,10 +104,14 @@ class Shapes(Functions):
         return bowls + points @ self._slopes.T + self._offsets
 
     def linearized(self, points: Array) -> tuple[Array, Array]:
-        return self.values(points), self._bends[:, None] * points[..., None, :] + self._slopes
+        return self.values(points), self._hessian_diagonals * points[..., None, :] + self._slopes
 
     def gradient(self, points: Array, weights: Array) -> Array:
-        return (weights @ self._bends)[..., None] * points + weights @ self._slopes
+        return self.gradient_for(weights)(points)
+
+    def gradient_for(self, weights: Array) -> Gradient:
+        bend, slope = weights.dot(self._hessian_diagonals), weights.dot(self._slopes)
+        return lambda points: bend * points + slope
 
     def curvature(self, domain: Domain, samples: Array) -> Curvature:
         return Curvature(self._bends, self._bends, "proved")

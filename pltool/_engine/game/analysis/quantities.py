@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,13 +14,16 @@ from pltool._engine.game.analysis.iterates import Iterates
 from pltool._engine.game.analysis.references import ClosedForm, References
 from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.pairing import Game
-from pltool._engine.numerics.search import polish, worst_if_undefined
+from pltool._engine.numerics.search import polish
 from pltool._engine.problems import Problem
 from pltool._engine.solution.reference import Reference
 from pltool._engine.solution.solutions import Solutions
 from pltool._engine.theory.budget import CallBound
 from pltool._engine.theory.equilibrium import Saddle
 from pltool._engine.theory.guarantee import Guarantee
+
+_ROWS_AT_ONCE = 32
+"""Of weights, so that their losses at every sample stay in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -126,13 +128,14 @@ class Analysis:
 
     def _least_losses(self, weights: Array, also_from: Array) -> tuple[Array, Array]:
         """Where L(·, λ) is least for each row of weights, and its value there, by search."""
-        functions, samples = self.problem.functions, self.problem.samples
-        losses = worst_if_undefined(weights @ functions.proxy_values(samples).T)
+        functions, (samples, seen) = self.problem.functions, self.problem.defined_samples
+        blocks = np.split(weights, range(_ROWS_AT_ONCE, len(weights), _ROWS_AT_ONCE))
+        best = np.concatenate([(block @ seen.T).argmin(axis=1) for block in blocks])
         points, values = polish(
             lambda at: np.vecdot(functions.proxy_values(at), weights),
-            partial(functions.gradient, weights=weights),
+            functions.gradient_for(weights),
             self.problem.domain,
-            np.stack([samples[losses.argmin(axis=1)], also_from]),
+            np.stack([samples[best], also_from]),
             steps=20,
         )
         return points[values.argmin(axis=0), np.arange(len(weights))], values.min(axis=0)

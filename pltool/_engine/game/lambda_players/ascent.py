@@ -13,7 +13,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array
+from pltool._engine.core.arrays import ZERO, Array
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.pseudocode import Statement
 from pltool._engine.game.loop import GameHistory
@@ -33,7 +33,7 @@ class AscentState(LambdaState):
         return LambdaMove(prepend(1, self.multipliers), reaction=self.steps)
 
     def after(self, violations: Array) -> "AscentState":
-        multipliers = np.maximum(self.multipliers + self.steps * violations, 0)
+        multipliers = np.maximum(self.multipliers + self.steps * violations, ZERO)
         if self.radius is not None and (multipliers.sum(axis=-1) > self.radius).any():
             multipliers = _within(multipliers, self.steps, self.radius)
         return AscentState(multipliers, self.steps, self.radius)

@@ -15,7 +15,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component
 from pltool._engine.core.pseudocode import Statement
-from pltool._engine.game.lambda_players.log_weights import ADAPTIVE_FLOOR, normalized
+from pltool._engine.game.lambda_players.log_weights import floored, normalized
 from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, payoffs
@@ -60,7 +60,7 @@ class AdaptiveHedgeState(LambdaState):
         payoff = payoffs(violations)
         squares = self.squares + (np.exp(self.log_weights) * payoff**2).max(axis=-1, keepdims=True)
         log_weights = self.log_weights + payoff / np.sqrt(squares + 1e-300)
-        return AdaptiveHedgeState(normalized(log_weights, -1, ADAPTIVE_FLOOR), squares)
+        return AdaptiveHedgeState(normalized(floored(log_weights, -1), -1), squares)
 
 
 @component

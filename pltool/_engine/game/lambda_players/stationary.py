@@ -1,32 +1,47 @@
-"""The fixed point Mλ = λ of a matrix whose columns sum to 1."""
+"""The fixed point Mλ = λ of a matrix whose columns sum to 1. M_ij flows from state j to state i.
+
+Everything is in logarithms, and no probability is ever subtracted. So it stays accurate where M is
+all but reducible, which defeats power iteration and eigensolvers.
+"""
+
+from functools import cache
+from itertools import product
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array
 
-_LOG_OF_NOTHING = -1e12
+_LOG_OF_NOTHING = np.array(-1e12)
+_FEW_STATES = 4
+"""Up to this many, summing over all nⁿ⁻¹ trees takes fewer calls than removing a state."""
 
 
 def stationary(log_matrix: Array) -> Array:
-    """The elimination of Grassmann, Taksar and Heyman, in logarithms.
+    log_mass = _log_mass(np.maximum(log_matrix, _LOG_OF_NOTHING))
+    mass = np.exp(log_mass - log_mass[log_mass.argmax()])
+    return mass / sum(mass.tolist())
 
-    It never subtracts probabilities, so it stays accurate where M is all but reducible, which
-    defeats power iteration and eigensolvers.
-    """
-    flows = np.maximum(log_matrix, _LOG_OF_NOTHING)
-    count = flows.shape[-1]
-    for k in range(count - 1, 0, -1):
-        # Remove state k, and pass what flowed into it on to where it would have gone next.
-        into, out_of, rest = (
-            flows[..., k : k + 1, :k],
-            flows[..., :k, k : k + 1],
-            flows[..., :k, :k],
-        )
-        into -= np.logaddexp.reduce(out_of, axis=-2, keepdims=True)
-        if k > 1:
-            np.logaddexp(rest, out_of + into, out=rest)
-    log_mass = np.zeros(flows.shape[:-1])
-    for k in range(1, count):
-        log_mass[..., k] = np.logaddexp.reduce(log_mass[..., :k] + flows[..., k, :k], axis=-1)
-    mass = np.exp(log_mass - np.maximum.reduce(log_mass, axis=-1, keepdims=True))
-    return mass / np.add.reduce(mass, axis=-1, keepdims=True)
+
+def _log_mass(flows: Array) -> Array:
+    """ln λ, up to a constant."""
+    count = len(flows)
+    if count <= _FEW_STATES:
+        # The Markov chain tree theorem: λ_i ∝ Σ Π M, over the trees that lead every state to i.
+        products = _trees(count).dot(flows.ravel())
+        return np.logaddexp.reduce(products.reshape(count, -1), 1)
+    # Grassmann, Taksar and Heyman: remove the last state, and pass on what flowed into it.
+    out_of = flows[:-1, -1]
+    into = flows[-1, :-1] - np.logaddexp.reduce(out_of)
+    rest = _log_mass(np.logaddexp(flows[:-1, :-1], out_of[:, None] + into))
+    return np.concatenate([rest, np.logaddexp.reduce(rest + into, keepdims=True)])
+
+
+@cache
+def _trees(count: int) -> Array:
+    """A row for each tree, in the order of their roots, with 1 at each entry of M that it uses."""
+    states, trees = np.eye(count), []
+    for root, parents in product(range(count), product(range(count), repeat=count)):
+        edges = states[:, parents]
+        if parents[root] == root and np.linalg.matrix_power(edges, count)[root].all():
+            trees.append((edges * (1 - states)).ravel())
+    return np.array(trees)

@@ -11,7 +11,7 @@ Fairness in Machine Learning", after Cotter, Jiang and Sridharan, "Two-Player Ga
 Non-Convex Constrained Optimization".
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -21,7 +21,7 @@ from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.pseudocode import Statement, following
-from pltool._engine.game.lambda_players.log_weights import ADAPTIVE_FLOOR, normalized
+from pltool._engine.game.lambda_players.log_weights import ADAPTIVE_FLOOR, floored, normalized
 from pltool._engine.game.lambda_players.stationary import stationary
 from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer, ThetaPlayer
@@ -32,20 +32,20 @@ from pltool._engine.theory.guarantee import drift_cap, step_for_drift
 from pltool._engine.theory.regret import swap_regret_bound
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class SwapState(LambdaState):
     """λ's half of Algorithm 1, with its line numbers."""
 
     log_matrix: Array
     step: float
+    weights: Array = field(init=False)
 
     @classmethod
     def uniform(cls, count: int, step: float) -> "SwapState":
         return cls(np.full((count, count), -np.log(count)), step)  # 1: M_ij = 1/(m + 1)
 
-    @cached_property
-    def weights(self) -> Array:
-        return stationary(self.log_matrix)  # 3: λ = fix M
+    def __post_init__(self) -> None:
+        self.weights = stationary(self.log_matrix)  # 3: λ = fix M
 
     def move(self) -> LambdaMove:
         return LambdaMove(self.weights, matrix=np.exp(self.log_matrix))
@@ -54,9 +54,9 @@ class SwapState(LambdaState):
         return self.paid(payoffs(violations))  # 5: Δ
 
     def paid(self, payoff: Array) -> "SwapState":
-        gains = payoff[..., :, None] * self.weights[..., None, :]
-        log_matrix = self.log_matrix + self.step * gains  # 7: M ⊙ exp(η Δ λᵀ)
-        return SwapState(normalized(log_matrix, axis=-2), self.step)  # 8: columns sum to 1
+        gains = (self.step * payoff)[:, None].dot(self.weights[None])
+        log_matrix = self.log_matrix + gains  # 7: M ⊙ exp(η Δ λᵀ)
+        return SwapState(normalized(log_matrix, axis=0), self.step)  # 8: columns sum to 1
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,10 @@ class AdaptiveSwapState(LambdaState):
         return LambdaMove(self.weights, matrix=np.exp(self.log_matrix))
 
     def after(self, violations: Array) -> "AdaptiveSwapState":
-        gains = payoffs(violations)[..., :, None] * self.weights[..., None, :]
-        squares = self.squares + (gains**2).max(axis=-2)
-        log_matrix = self.log_matrix + gains / np.sqrt(squares + 1e-300)[..., None, :]
-        return AdaptiveSwapState(normalized(log_matrix, -2, ADAPTIVE_FLOOR), squares)
+        gains = payoffs(violations)[:, None] * self.weights
+        squares = self.squares + (gains**2).max(axis=0)
+        log_matrix = self.log_matrix + gains / np.sqrt(squares + 1e-300)
+        return AdaptiveSwapState(normalized(floored(log_matrix, 0), 0), squares)
 
 
 @component

@@ -13,7 +13,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.arrays import Array, dot, weighted_sum
 from pltool._engine.core.parameters import component
 from pltool._engine.core.pseudocode import Statement
 from pltool._engine.game.loop import GameHistory
@@ -35,12 +35,13 @@ def gradient_step(setup: GameSetup, step: float | None) -> Respond:
 
 def slope_and_step(
     setup: GameSetup, step: float | None
-) -> Callable[[Array, Lagrangian], tuple[Array, Array | float]]:
+) -> Callable[[Array, Lagrangian], tuple[Array, Array]]:
     """One gradient call, and the step to take along it."""
     if step is not None:
+        size = np.array(step)  # NumPy would convert a float at every step
         return lambda point, loss: (
             loss.gradient(point if loss.ahead is None else loss.ahead),
-            step,
+            size,
         )
     smoothness = setup.problem.curvature.smoothness
     if setup.given.beta is not None:
@@ -55,7 +56,7 @@ def slope_and_step(
         if loss.lambda_move.reaction is not None:
             bend = bend + dot(loss.lambda_move.reaction, dot(jacobian, jacobian)[..., 1:])
         share = 1 if loss.ahead is None else 0.5  # a full step ahead finds no slope left to follow
-        return np.vecmat(weights, jacobian), share / bend[..., None]
+        return weighted_sum(weights, jacobian), share / bend[..., None]
 
     return measure
 

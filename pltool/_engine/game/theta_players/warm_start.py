@@ -41,7 +41,7 @@ def _losses(setup: GameSetup, lagrangians: Iterable[Lagrangian]) -> Iterator[Los
     last = None
     for lagrangian in lagrangians:
         weights = lagrangian.lambda_move.simplex
-        moved = 0.0 if last is None else float(np.abs(weights - last).sum())
+        moved = 0.0 if last is None else sum(np.abs(weights - last).tolist())
         constants, last = setup.constants(weights), weights
         yield Loss(
             lagrangian.oracle.counting(lagrangian.functions.gradient_for(weights)),
