@@ -1,6 +1,3 @@
-from pltool._ui import duality_page
+from pltool._ui import lab_page
 
-duality_page(
-    title="Duality and prices",
-    look_for="Set the price λ, and watch the Lagrangian's minimizer move towards the optimum.",
-)
+lab_page("duality")

@@ -1,7 +1,3 @@
 from pltool._ui import lab_page
 
-lab_page(
-    "tracking",
-    title="Tracking a drifting function",
-    look_for="Watch the gap stay under ε on a small share of the theorem's budget.",
-)
+lab_page("tracking")

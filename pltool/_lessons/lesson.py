@@ -7,6 +7,9 @@ from typing import Any
 from pltool._engine.core.errors import PltoolError
 from pltool._experiment.schema import Table
 
+CODING_LABS = "descent", "game", "race"
+"""Those in which a student can write an algorithm."""
+
 
 @dataclass(frozen=True)
 class Place:
@@ -29,8 +32,8 @@ class Prose:
 class Prediction:
     question: Prose
     options: tuple[Prose, ...]
-    answer: int
-    """The right option, from 0."""
+    answer: int | None
+    """The right option, from 0. A site that holds no answers has None."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Estimate:
 
     question: Prose
     answer: str
-    """A number, or arithmetic on the names of the step's run."""
+    """A number, or arithmetic on the names of the step's run. Empty in a site with no answers."""
     tolerance: float
     in_percent: bool
     """Whether the tolerance is a percentage of the answer."""
@@ -54,6 +57,9 @@ class Challenge:
     """Settings that meet every goal, by dotted key."""
     place: Place
     solution_place: Place
+    code: str | None = None
+    """The algorithm that the student starts from, if they are to write one."""
+    solution_code: str = ""
 
     @property
     def wordings(self) -> list[Prose]:

@@ -67,7 +67,11 @@ def prove_step(step: Step, run: Callable[[Mapping[str, Any]], Quantities]) -> No
     quantities.fill(step.opening)
     if isinstance(question, Estimate):
         answer_of(question, quantities)
-    if isinstance(question, Challenge):
+    if isinstance(question, Challenge) and question.code is not None:
+        # A lesson's code runs only in a visitor's browser, so its solution is not tried here.
+        marks(question, quantities := quantities.lenient())
+        run(question.solution)
+    elif isinstance(question, Challenge):
         if all(marks(question, quantities.lenient()).values()):
             raise question.place.error("the experiment meets every goal before the student begins.")
         quantities = run(question.solution)

@@ -19,7 +19,16 @@ from pltool._experiment.edits import edited
 from pltool._experiment.files import read_text, read_toml
 from pltool._experiment.schema import Table, dump
 from pltool._labs.common.lab import FORMAT_VERSION
-from pltool._lessons.lesson import Challenge, Estimate, Lesson, Place, Prediction, Prose, Step
+from pltool._lessons.lesson import (
+    CODING_LABS,
+    Challenge,
+    Estimate,
+    Lesson,
+    Place,
+    Prediction,
+    Prose,
+    Step,
+)
 from pltool._lessons.quantities import PLACEHOLDER
 from pltool._lessons.versions import UNNUMBERED, preset_data
 from pltool._paths import ASSETS
@@ -29,7 +38,7 @@ _BLOCKS: dict[str, dict[str, Any]] = {
     "lesson": {"version": int, "solutions": bool},
     "experiment": {},
     "predict": {"question": str, "options": list, "answer": int},
-    "challenge": {"goals": dict, "solution": dict},
+    "challenge": {"goals": dict, "solution": dict, "code": str},
 }
 _ESTIMATE = {"question": str, "answer": _NUMBER_OR_TEXT, "tolerance": _NUMBER_OR_TEXT}
 _TYPE_NAMES = {
@@ -145,6 +154,10 @@ def _step(pieces: list[_Piece], lines: list[str], file: str, version: int) -> St
         lines[block.start : block.end] = [""] * (block.end - block.start)
     if asked and data is None:
         raise place.error("a step with a question needs an experiment block too.")
+    question = _question(asked, file) if asked else None
+    writes_code = isinstance(question, Challenge) and question.code is not None
+    if writes_code and data and data["lab"] not in CODING_LABS:
+        raise place.error(f"a student's algorithm runs only in {', '.join(CODING_LABS)}.")
     for number in range(heading.start, len(lines) if data is None else heading.end):
         if PLACEHOLDER.search(lines[number]):
             raise Place(file, number + 1).error(
@@ -158,7 +171,7 @@ def _step(pieces: list[_Piece], lines: list[str], file: str, version: int) -> St
         place=place,
         opening=Prose("\n".join(lines[heading.end : split]), Place(file, heading.end + 1)),
         data=data,
-        question=_question(asked, file) if asked else None,
+        question=question,
         closing=Prose("\n".join(lines[split:]), Place(file, split + 1)),
         fingerprint=f"{checksum:08x}",
     )
@@ -222,13 +235,9 @@ def _question(block: _Piece, file: str) -> Prediction | Estimate | Challenge:
         raise _place_of("answer", block, file).error(
             "give options to choose from, or a tolerance if the answer is a number."
         )
-    _checked(table, _BLOCKS[block.kind], block, file)
     if block.kind == "challenge":
-        if not table["goals"]:
-            raise _place_of("goals", block, file).error("goals: give at least one.")
-        goals = {words: str(condition) for words, condition in table["goals"].items()}
-        places = _place_of("goals", block, file), _place_of("solution", block, file)
-        return Challenge(goals, dict(_settings(table["solution"])), *places)
+        return _challenge(table, block, file)
+    _checked(table, _BLOCKS[block.kind], block, file)
     options: list[Any] = table["options"]
     if not 1 <= table["answer"] <= len(options):
         raise _place_of("answer", block, file).error(
@@ -239,6 +248,21 @@ def _question(block: _Piece, file: str) -> Prediction | Estimate | Challenge:
         tuple(Prose(str(option), _place_of("options", block, file)) for option in options),
         table["answer"] - 1,
     )
+
+
+def _challenge(table: Table, block: _Piece, file: str) -> Challenge:
+    _checked({"code": ""} | table, _BLOCKS["challenge"], block, file)
+    if not table["goals"]:
+        raise _place_of("goals", block, file).error("goals: give at least one.")
+    goals = {words: str(condition) for words, condition in table["goals"].items()}
+    places = _place_of("goals", block, file), _place_of("solution", block, file)
+    settings = dict(_settings(table["solution"]))
+    solution_code = settings.pop("code", None)
+    if isinstance(solution_code, str) != ("code" in table):
+        raise places[1].error(
+            "a challenge to write an algorithm needs both code and solution.code, as text."
+        )
+    return Challenge(goals, settings, *places, table.get("code"), solution_code or "")
 
 
 def _estimate(table: Table, block: _Piece, file: str) -> Estimate:

@@ -71,11 +71,13 @@ def _step_html(step: Step, with_solution: bool) -> str:
         return opening + _figure(run)
     if isinstance(question, Challenge):
         goals = f"<p><strong>Challenge.</strong></p>{_list('ul', words.goals(question))}"
+        if question.code is not None:
+            goals += _code(question.code)
         solution = _solution(step, question) if with_solution else ""
         return f"{opening}<aside>{goals}</aside>{_figure(run)}{solution}"
     if isinstance(question, Prediction):
         options = [words.line(option) for option in question.options]
-        ways, answer = _list("ol", options), options[question.answer]
+        ways, answer = _list("ol", options), options[question.answer or 0]
     else:
         ways = f"<p>{format_tolerance(question)}</p>"
         answer = format_answer(question, answer_of(question, run.quantities))
@@ -89,6 +91,8 @@ def _step_html(step: Step, with_solution: bool) -> str:
 
 
 def _solution(step: Step, challenge: Challenge) -> str:
+    if challenge.code is not None:
+        return _folded("Show a solution", _code(challenge.solution_code))
     solved = run_step(step, challenge.solution)
     settings = ", ".join(
         f"{path} = {format_value(value)}" for path, value in challenge.solution.items()
@@ -96,6 +100,10 @@ def _solution(step: Step, challenge: Challenge) -> str:
     closing = Typesetter(embedded, solved.quantities).closing(step)
     figure = player_html(encode(with_controls(solved.scene, ())), Playback())
     return _folded("Show a solution", f"<p>{escape(settings)}</p>{closing}{figure}")
+
+
+def _code(text: str) -> str:
+    return f"<pre><code>{escape(text)}</code></pre>"
 
 
 def _figure(run: StepRun) -> str:

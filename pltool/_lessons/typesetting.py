@@ -1,13 +1,10 @@
 """A lesson's words as HTML. The app and the static site show what this gives, and nothing else."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-from pltool._engine.core.errors import PltoolError
 from pltool._lessons.definitions import with_definitions
 from pltool._lessons.lesson import Challenge, Estimate, Lesson, Prediction, Prose, Step
-from pltool._lessons.pictures import picture_file
+from pltool._lessons.pictures import Locate
 from pltool._lessons.quantities import Quantities
 from pltool._lessons.reading import is_built_in
 from pltool._render.markup import to_html
@@ -15,8 +12,7 @@ from pltool._render.markup import to_html
 
 @dataclass(frozen=True)
 class Typesetter:
-    publish: Callable[[Path], str]
-    """Gives the address from which a browser gets a picture."""
+    locate: Locate
     quantities: Quantities | None = None
     """The run whose numbers go into the words."""
 
@@ -55,12 +51,5 @@ class Typesetter:
         return with_definitions(html, step.data["lab"], str(prose.place.line), earlier)
 
     def _html(self, prose: Prose, inline: bool) -> str:
-        def locate(address: str) -> str:
-            try:
-                path = picture_file(address, prose.place.file)
-            except PltoolError:
-                return "data:,"  # Its description shows instead. The teacher's check names it.
-            return self.publish(path) if path else address
-
         text = self.quantities.fill(prose) if self.quantities else prose.text
-        return to_html(text, locate, inline)
+        return to_html(text, lambda address: self.locate(address, prose.place.file), inline)

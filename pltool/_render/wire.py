@@ -32,6 +32,8 @@ class Playback:
     """Where a playthrough opens, paused."""
     held: bool = False
     """Stays on the first tick and hides what is to come, while a student predicts it."""
+    previews: str = ""
+    """The address at which the app gives previews of this figure."""
 
 
 def _json(value: Any) -> bytes:

@@ -99,6 +99,12 @@ class Pool:
             if not self._workers:
                 self._start_worker()
 
+    @property
+    def has_room(self) -> bool:
+        with self._lock:
+            idle = any(not worker.jobs for worker in self._workers)
+            return not self._queue and (idle or len(self._workers) < self._most)
+
     def run(self, task: Callable[[Progress], Answer], progress: Progress) -> Answer:
         """`task` is pickled. If `progress` raises, the task is cancelled."""
         packed, job = pickle.dumps(task), _Job(next(self._numbers))

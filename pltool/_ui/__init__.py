@@ -1,6 +1,5 @@
 """The Streamlit face. A page is one call to a function here."""
 
-from pltool._ui.duality import duality_page
 from pltool._ui.fairness import fairness_page
 from pltool._ui.home import home_page
 from pltool._ui.lab import lab_page
@@ -9,7 +8,6 @@ from pltool._ui.navigation import navigate
 from pltool._ui.table_fit import function_page
 
 __all__ = [
-    "duality_page",
     "fairness_page",
     "function_page",
     "home_page",

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 import streamlit as st
 
+from pltool._engine.core.progress import Progress
 from pltool._experiment.schema import keys_of
 from pltool._labs.common.lab import Experiment
 from pltool._labs.fairness.experiment import Fairness
 from pltool._labs.fairness.sources import Upload
 from pltool._serving.downloads import predictions, written
-from pltool._ui.lab import lab_page
+from pltool._ui.drawing import bound
+from pltool._ui.lab import lab_page, state_of
 from pltool._ui.uploads import UploadState, file_controls, positive_menu, several
-from pltool._ui.widgets import bound
 
 if TYPE_CHECKING:
     from pltool._data.samples import Sample
@@ -29,12 +30,12 @@ _SOURCES = keys_of(Fairness)["data"].kinds
 class _Bench(UploadState):
     holder: ClassVar[str] = "data"
 
-    def run(self, experiment: Experiment, bar: Any) -> str:
+    def run(self, experiment: Experiment, progress: Progress) -> str:
         data = cast(Fairness, experiment).data
         if isinstance(data, Upload) and (request := self._still_needed(data)):
             self.ask(request, experiment)
             return ""
-        return super().run(experiment, bar)
+        return super().run(experiment, progress)
 
     def _still_needed(self, data: Upload) -> str:
         if self.upload and not (data.label and data.positive and data.groups):
@@ -56,15 +57,9 @@ class _Bench(UploadState):
         self.edit({"data.groups": groups, "data.drop": dropped})
 
 
-def fairness_page(*, title: str, look_for: str) -> None:
-    state = cast(_Bench, _Bench.of(_LAB))
-    lab_page(
-        _LAB,
-        title=title,
-        look_for=look_for,
-        controls={"data": lambda: _data_controls(state)},
-        findings=lambda _: _downloads(state),
-    )
+def fairness_page() -> None:
+    state = state_of(_LAB, _Bench)
+    lab_page(_LAB, "data", lambda: _data_controls(state), lambda: _downloads(state))
 
 
 def _data_controls(state: _Bench) -> None:

@@ -1,116 +1,107 @@
 """The page that every lab shares: controls, the player, and the findings."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from typing import TypeVar
 
 import streamlit as st
-import tomli_w
 
-from pltool._experiment.files import read_toml
-from pltool._experiment.presets import presets_of
-from pltool._labs.common.prose import literal, with_terms
-from pltool._ui.carrying import carry_buttons
-from pltool._ui.form import folder_of, show_controls, show_form
-from pltool._ui.lab_state import LabState
-from pltool._ui.navigation import begin_page
-from pltool._ui.player import show_player
-from pltool._ui.presenting import presentation_buttons, show_comparison
+from pltool._labs.common.prose import with_terms
+from pltool._pages.duality import PRICES_FOLLOW, DualityState, prices
+from pltool._pages.elements import Columns
+from pltool._pages.form import chosen_controls
+from pltool._pages.heading import heading, heading_buttons
+from pltool._pages.lab_state import LabState
+from pltool._pages.messages import comparison, messages
+from pltool._pages.sidebar import sidebar
+from pltool._ui.drawing import draw
+from pltool._ui.navigation import begin_page, page_file
+from pltool._ui.sharing import share_dialog
 from pltool._ui.sweeping import show_sweep
-from pltool._ui.verdicts import show_findings, show_messages
-from pltool._ui.widgets import bound
+from pltool._ui.verdicts import show_findings
+from pltool._ui.waiting import waiting
 
-Addition = Callable[[LabState], None]
+State = TypeVar("State", bound=LabState)
 
 # The browser draws what arrives together in one go, so typesetting would hold up the picture.
 _HEAD_START_SECONDS = 0.3
+_ENTERED, _SHARING = "entered", "sharing"
 
 
-def _nothing(state: LabState) -> None:
+def state_of(lab: str, cls: type[State]) -> State:
+    key = f"lab_state:{lab}"
+    if key not in st.session_state:
+        st.session_state[key] = cls.opening(lab)
+    return st.session_state[key]
+
+
+def _enter(lab: str) -> LabState:
+    st.session_state[_ENTERED] = lab
+    return state_of(lab, DualityState if lab == "duality" else LabState)
+
+
+def _nothing() -> None:
     pass
 
 
 def lab_page(
     lab: str,
-    *,
-    title: str,
-    look_for: str,
-    controls: Mapping[str, Callable[[], None]] | None = None,
-    findings: Addition = _nothing,
+    slot: str = "",
+    controls: Callable[[], None] = _nothing,
+    findings: Callable[[], None] = _nothing,
 ) -> None:
-    """A lab may add `controls` under the sidebar's, by path, and `findings` under the player."""
+    """A lab may add `controls` under that of the path `slot`, and `findings` under the player."""
     begin_page()
-    state = LabState.of(lab)
-    state.follow_address()
+    if entered := st.session_state.pop(_ENTERED, None):
+        st.switch_page(page_file(entered))
+    is_duality = lab == "duality"
+    state = state_of(lab, DualityState if is_duality else LabState)
+    state.follow_address(st.query_params.items())
     experiment, mistake = state.check()
-    display = state.display
+    display, slots = state.display, {}
     if display.controls is None and not display.present:
         with st.sidebar.container(key="settings"):
-            _preset_menu(state)
-            carry_buttons(state)
-            show_form(state, experiment or state.experiment, controls)
-            _text_editor(state)
+            slots = draw(sidebar(state, experiment, _enter, PRICES_FOLLOW if is_duality else slot))
+    if slot in slots:
+        with slots[slot]:
+            controls()
 
     bar = st.container(key="progress").empty()
-    sentence = with_terms(literal(state.preset.point) if state.preset else look_for, lab)
-    with st.container(key="presenting" if display.present else "heading"):
-        heading = st.container(horizontal=True)
-        heading.markdown(
-            f"# {title}\n{sentence}", unsafe_allow_html=True, anchors=False, width="stretch"
-        )
-        with heading:
-            presentation_buttons(state)
-        if display.controls:
-            show_controls(state, display.controls, st.columns(len(display.controls), gap="medium"))
+    _show_heading(state)
     before = state.shown
     if experiment is not None and not state.awaits_choice:
-        mistake = state.run(experiment, bar)
-    show_messages(state, mistake)
+        with waiting(bar) as progress:
+            mistake = state.run(experiment, progress)
+    draw([messages(state, mistake)])
     if state.shown:
-        show_player(state.shown.scene, f"{lab}:player", state.playback, state.edit)
+        draw([state.figure()])
         if state.shown is not before:
             time.sleep(_HEAD_START_SECONDS)
+        if PRICES_FOLLOW in slots:
+            with slots[PRICES_FOLLOW]:
+                draw(prices(state))
         with st.container(key="answers", gap="xsmall"):
-            show_comparison(state)
-            findings(state)
+            draw(comparison(state))
+            findings()
             show_findings(state, state.shown)
-        state.publish_address()
+    if query := state.new_address():
+        st.query_params.from_dict(query)
+    if state.shown:
         show_sweep(state)
 
 
-def _preset_menu(state: LabState) -> None:
-    by_title = {preset.title: preset for preset in presets_of(state.lab)}
-    titles: list[str] = list(by_title)
-    st.selectbox(
-        "Preset",
-        titles,
-        placeholder="Your own settings",
-        help="Each preset makes one point. Start from one, then change anything.",
-        **bound(
-            f"{state.lab}:preset",
-            state.preset and state.preset.title,
-            lambda title: state.open_preset(by_title[title]) if title else None,
-        ),
-    )
+def _show_heading(state: LabState) -> None:
+    def share() -> None:
+        state.touch()
+        st.session_state[_SHARING] = True
 
-
-def _text_editor(state: LabState) -> None:
-    folder = folder_of(state, "Exact values", f"{state.lab}:text", "compact")
-    if not folder.open:
-        return
-    key = f"{state.lab}:toml"
-    # Text that was refused stays in the box, to be corrected.
-    text = (
-        st.session_state[key]
-        if state.refusal and key in st.session_state
-        else tomli_w.dumps(state.draft)
-    )
-
-    def take(new: str) -> None:
-        state.open(lambda: read_toml(new, "It"), "The text", as_keys=True)
-
-    folder.text_area(
-        "The experiment as TOML",
-        height=360,
-        help="Edit any value, even past its slider's range, or paste an experiment file.",
-        **bound(key, text, take),
-    )
+    (title, sentence), display = heading(state), state.display
+    with st.container(key="presenting" if display.present else "heading"):
+        with st.container(horizontal=True):
+            words = f"# {title}\n{with_terms(sentence, state.lab)}"
+            st.markdown(words, unsafe_allow_html=True, anchors=False, width="stretch")
+            draw(heading_buttons(state, share))
+            if st.session_state.pop(_SHARING, False):
+                share_dialog(state)
+        if display.controls:
+            draw([Columns(chosen_controls(state, display.controls), look="apart")])

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit import runtime
 
-from pltool._lessons.pictures import PICTURE_TYPES
+from pltool._lessons.pictures import PICTURE_TYPES, located_by
 from pltool._paths import ASSETS
 from pltool._render.document import PLAYER
 from pltool._ui.player import module_import
@@ -39,6 +39,7 @@ def show_html(html: str, part: str, on_choice: Callable[[str], None] | None = No
     component("prose")(key=key, data=html, on_choice_change=deliver)
 
 
+@located_by
 def served(picture: Path) -> str:
     """An address of its own, so that it is not sent again with every move of a slider."""
     kind = PICTURE_TYPES[picture.suffix.lower()]

@@ -1,24 +1,36 @@
-"""The list of lessons, and moving through one."""
+"""The lessons in the app, which reads their files afresh and keeps work in the browser."""
 
 import os
-from functools import lru_cache
-from html import escape
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import lru_cache, partial
 from pathlib import Path
+from textwrap import indent
+from typing import Any
 
 import streamlit as st
 
-from pltool._engine.core.errors import PltoolError, suggest
-from pltool._labs.common.prose import literal
+from pltool._engine.core.progress import Progress
 from pltool._lessons import OWN_LESSONS_VARIABLE, lesson_files
-from pltool._lessons.lesson import Lesson
-from pltool._lessons.reading import read_lesson, slug_of
-from pltool._lessons.typesetting import Typesetter
-from pltool._ui.lesson_components import lesson_styles, served, show_html
-from pltool._ui.lesson_step import show_step
-from pltool._ui.lesson_work import Work, students_work
+from pltool._lessons.lesson import Challenge, Lesson, Step
+from pltool._lessons.proof import prove_step
+from pltool._lessons.reading import is_built_in, read_lesson
+from pltool._pages import lessons
+from pltool._pages.elements import Element, Text
+from pltool._pages.lab_state import LabState
+from pltool._pages.student import Student
+from pltool._serving.cache import SHARED
+from pltool._ui.drawing import draw
+from pltool._ui.lesson_components import component, lesson_styles, served
 from pltool._ui.navigation import begin_page
+from pltool._ui.waiting import waiting
 
-_PLAIN = Typesetter(served)
+_NO_CODE = (
+    "This server never runs a visitor's code. Try this challenge in the course's live site, "
+    "where it runs in your own browser."
+)
+_PROVED: set[str] = set()
+"""Teachers' steps, word for word, that have been run and found right."""
 
 
 @lru_cache(maxsize=200)
@@ -26,90 +38,59 @@ def _read(path: Path, slug: str, modified: int) -> Lesson:
     return read_lesson(path, slug)
 
 
-def _lesson(path: Path, slug: str) -> Lesson:
-    """A teacher's edits show as soon as the file is saved."""
-    return _read(path, slug, path.stat().st_mtime_ns)
+class _AppStudent(Student):
+    bar: Any
+    _files: Mapping[str, Path]
+
+    def lesson_names(self) -> Mapping[str, str]:
+        own_folder = os.environ.get(OWN_LESSONS_VARIABLE)
+        self._files = lesson_files(Path(own_folder) if own_folder else None)
+        return {slug: path.stem for slug, path in self._files.items()}
+
+    def lesson(self, slug: str) -> Lesson:
+        """A teacher's edits show as soon as the file is saved."""
+        return _read(self._files[slug], slug, self._files[slug].stat().st_mtime_ns)
+
+    def locate(self, address: str, lesson_file: str) -> str:
+        return served(address, lesson_file)
+
+    def go_to(self, query: Mapping[str, str]) -> None:
+        st.query_params.from_dict(query)
+
+    def waiting(self) -> AbstractContextManager[Progress]:
+        return waiting(self.bar)
+
+    def prove(self, step: Step) -> None:
+        """The launcher proved the file, but the teacher may have saved it since."""
+        if not is_built_in(step.place.file) and repr(step) not in _PROVED:
+            prove_step(step, partial(self.quantities, step))
+            _PROVED.add(repr(step))
+
+    def new_state(self, lab: str, name: str) -> LabState:
+        return LabState(lab, name, {})
+
+    def code_editor(self, state: LabState, challenge: Challenge) -> Sequence[Element]:
+        code = state.offered_code or challenge.code or ""
+        return [Text(indent("\n".join(code.splitlines()), " " * 4)), Text(_NO_CODE, "info")]
 
 
-def _go_to(slug: str | None = None, number: int = 1) -> None:
-    st.query_params.from_dict({"lesson": slug, "step": str(number)} if slug else {})
-
-
-def lessons_page(*, title: str, introduction: str) -> None:
+def lessons_page() -> None:
     begin_page()
     st.html(lesson_styles())
-    own_folder, slug = os.environ.get(OWN_LESSONS_VARIABLE), st.query_params.get("lesson")
-    with students_work(f"{slug}:{st.query_params.get('step')}", _go_to) as work:
-        try:
-            files = lesson_files(Path(own_folder) if own_folder else None)
-            slugs = list(files)
-            names = {path.stem: each for each, path in files.items()} | {s: s for s in slugs}
-            # A number in the address is ignored, so that links outlast a reordering.
-            if found := slug and (names.get(slug) or names.get(slug_of(Path(f"{slug}.md")))):
-                slug = found
-                following = next(iter(slugs[slugs.index(slug) + 1 :]), None)
-                _show_lesson(_lesson(files[slug], slug), following, work)
-                return
-            st.markdown(f"# {title}\n{introduction}", anchors=False)
-            if slug is not None:
-                st.error(literal(f"There is no lesson “{slug}”. {suggest(slug, files)}"))
-            _show_list(files, work)
-        except PltoolError as error:
-            st.error(literal(str(error)))
-
-
-def _show_list(files: dict[str, Path], work: Work) -> None:
-    cards = "".join(
-        f'<div class="card">{_card(number, path, slug, work)}</div>'
-        for number, (slug, path) in enumerate(files.items(), start=1)
-    )
-    show_html(f'<div class="cards">{cards}</div>', "list", _go_to)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("Your answers and settings are kept in this browser.", width="content")
-        if work.names:
-            with st.popover(":small[Start afresh]", type="tertiary"):
-                st.button("Erase my work in all lessons", on_click=work.clear)
-
-
-def _card(number: int, path: Path, slug: str, work: Work) -> str:
-    try:
-        lesson = _lesson(path, slug)
-    except PltoolError as error:
-        return f'<p class="wrong" role="alert">{escape(str(error))}</p>'
-    done, count = work.done(lesson)
-    card = f'<button value="{escape(slug)}">{number}. {_PLAIN.title(lesson)}&nbsp;→</button>'
-    card += _PLAIN.paragraphs(lesson.about)
-    if done == count:
-        return f'{card}<p class="remark right">✓ Finished</p>'
-    return f'{card}<p class="remark">{done} of {count} questions done</p>' if done else card
-
-
-def _show_lesson(lesson: Lesson, following: str | None, work: Work) -> None:
-    text, count = st.query_params.get("step", "1"), len(lesson.steps)
-    if text not in map(str, range(1, count + 1)):
-        st.error(literal(f"This lesson has steps 1 to {count}, and no step “{text}”."))
-        st.button("Begin the lesson", on_click=_go_to, args=(lesson.slug,))
-        return
-    number = int(text)
-    with st.container(horizontal=True, vertical_alignment="center", key="lesson-heading"):
-        with st.container():
-            show_html(f"<h1>{_PLAIN.title(lesson)}</h1>", "title")
-        st.markdown(f"Step {number} of {count}", width="content")
-        _show_ways(lesson, number, following, "top")
-    step = lesson.steps[number - 1]
-    steps_work = work.of(lesson, step)
-    show_step(step, steps_work, lesson.shows_solutions)
-    if number == count and step.question is None:
-        steps_work.finish()
-    with st.container(horizontal=True, key="lesson-onward"):
-        _show_ways(lesson, number, following, "bottom")
-    show_html(f'<div class="remark">{_PLAIN.paragraphs(lesson.footnote)}</div>', "footnote")
-
-
-def _show_ways(lesson: Lesson, number: int, following: str | None, where: str) -> None:
-    back = (lesson.slug, number - 1) if number > 1 else ()
-    st.button("Back" if back else "All lessons", f"lesson:back:{where}", on_click=_go_to, args=back)
-    label, onward = "Next", (lesson.slug, number + 1)
-    if number == len(lesson.steps):
-        label, onward = "Next lesson" if following else "Finish", (following or "", 1)
-    st.button(label, f"lesson:next:{where}", type="primary", on_click=_go_to, args=onward)
+    student: _AppStudent = st.session_state.setdefault("student", _AppStudent(SHARED))
+    student.bar = st.container(key="progress").empty()
+    work, query = student.work, st.query_params.to_dict()
+    place = f"{query.get('lesson')}:{query.get('step')}"  # a new one scrolls to the top
+    unseen = st.container(key="lesson-storage")
+    with unseen:
+        answer = component("browser")(
+            key="lesson:reader",
+            data={"changes": work.changes, "place": place, "session": work.session},
+            on_stored_change=lambda: None,
+            on_leave_change=partial(student.go_to, {}),  # a click on this page in the menu
+        )
+    if isinstance(answer.get("stored"), dict):
+        work.stored = answer["stored"]
+    draw(lessons.lessons_page(student, query))
+    with unseen:
+        component("browser")(key="lesson:writer", data={"changes": work.changes})

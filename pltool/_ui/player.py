@@ -2,14 +2,17 @@
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from pltool._pages.elements import Figure
 from pltool._render.document import PLAYER, player_styles
-from pltool._render.wire import Playback, with_playback
+from pltool._render.wire import with_playback
+from pltool._ui.previews import offer_previews
 
 _LOADER = """
 const player = %s;
@@ -38,15 +41,12 @@ def _component() -> Callable[..., Any]:
     return st.components.v2.component("pltool", js=loader, css=css, isolate_styles=False)
 
 
-def show_player(
-    scene: bytes,
-    key: str,
-    playback: Playback,
-    on_edit: Callable[[dict[str, Any]], None] | None = None,
-) -> None:
+def show_player(figure: Figure) -> None:
     def deliver() -> None:
-        edits = st.session_state[key].get("edit")
-        if on_edit and isinstance(edits, dict):
-            on_edit(edits)
+        edits = st.session_state[figure.key].get("edit")
+        if figure.on_edit and isinstance(edits, dict):
+            figure.on_edit(edits)
 
-    _component()(key=key, data=with_playback(scene, playback), on_edit_change=deliver)
+    previews = offer_previews(figure.preview) if figure.preview else ""
+    data = with_playback(figure.scene, replace(figure.playback, previews=previews))
+    _component()(key=figure.key, data=data, on_edit_change=deliver)

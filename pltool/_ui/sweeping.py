@@ -1,5 +1,7 @@
 """A sweep of two settings under a lab's findings, as a heatmap whose cells open their runs."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import streamlit as st
 
@@ -11,12 +13,13 @@ from pltool._experiment.titles import with_titles
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import literal
 from pltool._labs.common.table_fit import fit_of
+from pltool._pages.entries import distinct_titles, with_lists_opened
+from pltool._pages.lab_state import LabState
+from pltool._pages.widgets import stops_of
 from pltool._serving.sweep import MAX_RUN_SECONDS, MAX_SWEEP_SECONDS, TOO_LONG, Sweep
 from pltool._sweep.grid import Grid
 from pltool._sweep.rows import Row
-from pltool._ui.form import Slider, folder_of, sliders_of
 from pltool._ui.heatmap import show_heatmap
-from pltool._ui.lab_state import LabState
 from pltool._ui.waiting import waiting
 
 MAX_SIDE = 7
@@ -35,11 +38,34 @@ _CURVES = ("batch_variance.", "rates.")
 """A summary's long lists, whose single entries would swamp the menu."""
 
 
+@dataclass(frozen=True)
+class Slider:
+    path: str
+    title: str
+    value: float | None
+    stops: list[float]
+
+
+def sliders_of(experiment: Experiment) -> list[Slider]:
+    """Those that change the run itself, in the sidebar's order."""
+    data, idle = dump(experiment), {*experiment.unused(), *experiment.only_compared()}
+    entries = [
+        each
+        for each in with_lists_opened(type(experiment), data)
+        if each.control.slider and not each.key.is_list and each.path not in idle
+    ]
+    titles = distinct_titles(entries, data)
+    return [
+        Slider(each.path, titles[each.path], each.value, stops_of(each.key, each.control))
+        for each in sorted(entries, key=lambda each: not each.control.first)
+    ]
+
+
 def show_sweep(state: LabState) -> None:
     if state.experiment is None or state.display.controls is not None or state.display.present:
         return
     key = f"{state.name}:sweep"
-    folder = folder_of(state, "Sweep two settings", key, "default")
+    folder = st.expander("Sweep two settings", key=f"{key}:folder", on_change=state.touch)
     if not folder.open:
         return
     with folder:

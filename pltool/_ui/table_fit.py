@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar
 
 import streamlit as st
 
 from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.progress import Progress
 from pltool._engine.objectives.table_fit import Design, TableFit, TableLogistic
 from pltool._experiment.reshaping import resized
 from pltool._experiment.schema import Table, dump
@@ -15,9 +16,9 @@ from pltool._experiment.titles import with_titles
 from pltool._experiment.validation import validate
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.table_fit import fit_of, with_design
-from pltool._ui.lab import lab_page
+from pltool._ui.drawing import bound
+from pltool._ui.lab import lab_page, state_of
 from pltool._ui.uploads import UploadState, file_controls, positive_menu, several
-from pltool._ui.widgets import bound
 
 if TYPE_CHECKING:
     from pltool._labs.fairness.menus import Menus
@@ -69,11 +70,11 @@ class _FitState(UploadState):
         if "label" in before and kinds.get("objective", "").startswith("table_"):
             self.edit({f"objective.{key}": before[key] for key in ("sheet", "label", "features")})
 
-    def run(self, experiment: Experiment, bar: Any) -> str:
+    def run(self, experiment: Experiment, progress: Progress) -> str:
         if (fit := fit_of(experiment)) and (request := self._still_needed(fit)):
             self.ask(request, experiment)
             return ""
-        return super().run(experiment, bar)
+        return super().run(experiment, progress)
 
     def _still_needed(self, fit: TableFit) -> str:
         if self.upload is None:
@@ -98,9 +99,9 @@ class _FitState(UploadState):
         super().forget_file()
 
 
-def function_page(lab: str, *, title: str, look_for: str) -> None:
-    state = cast(_FitState, _FitState.of(lab))
-    lab_page(lab, title=title, look_for=look_for, controls={"objective": lambda: _menus(state)})
+def function_page(lab: str) -> None:
+    state = state_of(lab, _FitState)
+    lab_page(lab, "objective", lambda: _menus(state))
 
 
 def _menus(state: _FitState) -> None:

@@ -9,9 +9,9 @@ import streamlit as st
 from pltool._engine.core.errors import PltoolError
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import literal
+from pltool._pages.lab_state import LabState
 from pltool._serving.cache import SHARED, Cache
-from pltool._ui.lab_state import LabState
-from pltool._ui.widgets import bound
+from pltool._ui.drawing import bound
 
 if TYPE_CHECKING:
     from pltool._data.samples import Sample
@@ -66,7 +66,6 @@ class UploadState(LabState):
                 st.caption(literal(notice))
             st.dataframe(table.frame.head(_PREVIEWED_ROWS).astype("string"), hide_index=True)
         self.experiment, self.shown, self.shown_for = experiment, None, None
-        self.publish_address()
 
     def take_file(self, file: Any) -> None:
         from pltool._data.workbooks import sheet_names

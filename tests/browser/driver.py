@@ -101,6 +101,7 @@ class Visitor:
         yield
         # A lesson's next step draws its own player while the last one is still on the page.
         other = f'[data-testid=pltool-player][data-run]:not([data-run="{before}"])'
+        other += ":not([data-preview])"
         expect(self.page.locator(other)).to_have_count(1)
         self.settle()
 

@@ -9,9 +9,9 @@ from pltool._experiment import load
 from pltool._experiment.presets import presets, presets_of
 from pltool._experiment.schema import dump
 from pltool._labs import LABS, outcome_of
-from pltool._ui.form import sliders_of
-from pltool._ui.lab_state import LabState
-from pltool._ui.verdicts import report_of
+from pltool._pages.lab_state import LabState
+from pltool._pages.messages import report_of
+from pltool._ui.sweeping import sliders_of
 
 BALL = {"kind": "ball", "center": [0.0, 0.0], "radius": 5.0}
 
@@ -73,12 +73,13 @@ def test_a_default_player_gives_way_before_it_can_cause_an_error():
 
 def test_a_disabled_control_shows_the_value_in_effect(monkeypatch):
     def page():
-        from pltool._ui.form import show_form
-        from pltool._ui.lab_state import LabState
+        from pltool._pages.form import form
+        from pltool._pages.lab_state import LabState
+        from pltool._ui.drawing import draw
 
-        state = LabState.of("tracking")
+        state = LabState.opening("tracking")
         state.edit({"theorem_scaling": True})
-        show_form(state, state.check()[0])
+        draw(form(state, state.check()[0]))
 
     monkeypatch.setattr(LABS["tracking"], "in_effect", lambda _: {"epsilon": 200**-0.5})
     slider = AppTest.from_function(page).run(timeout=30).select_slider("tracking:epsilon")

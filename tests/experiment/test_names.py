@@ -9,7 +9,7 @@ from pltool._experiment import load, load_shown
 from pltool._experiment.files import to_toml
 from pltool._experiment.links import link_to
 from pltool._experiment.names import slider_range, survey_of, without_abandoned_names
-from pltool._ui.form import sliders_of
+from pltool._ui.sweeping import sliders_of
 
 FIRM = {
     "kind": "typed",

@@ -15,7 +15,7 @@ from pltool._engine.sgd.samplers import GaussianNoise, Minibatch, streams_of
 from pltool._experiment import load
 from pltool._experiment.schema import dump
 from pltool._labs import outcome_of
-from pltool._ui.lab_state import LabState
+from pltool._pages.lab_state import LabState
 from tests.catalogue import (
     DOMAINS,
     OBJECTIVES,

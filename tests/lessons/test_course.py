@@ -13,9 +13,9 @@ from pltool._lessons.flaws import flaws
 from pltool._lessons.lesson import Challenge, Estimate, Prediction
 from pltool._lessons.proof import marks, run_step
 from pltool._lessons.reading import read_lesson
+from pltool._pages.widgets import stops_of
 from pltool._render.markup import to_html
 from pltool._scene import Handle, Line
-from pltool._ui.widgets import stops_of
 
 LESSONS = {slug: read_lesson(path) for slug, path in lesson_files().items()}
 STEPS = {(slug, step.title): step for slug, each in LESSONS.items() for step in each.steps}

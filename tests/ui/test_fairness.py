@@ -4,7 +4,7 @@ from streamlit.testing.v1 import AppTest
 def page():
     from pltool._ui.fairness import fairness_page
 
-    fairness_page(title="Fairness", look_for="")
+    fairness_page()
 
 
 def test_each_source_of_data_has_its_own_columns_under_its_menu():

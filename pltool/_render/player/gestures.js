@@ -69,7 +69,7 @@ function dragEdit(plot, handle, place) {
 export class Gestures {
   /** @type {Pixel | null} The Pointer's place, while no button is down. */
   hover = null;
-  /** @type {{ handle: Handle; place: number[] } | null} */
+  /** @type {{ handle: Handle; place: number[]; edits?: Edits } | null} */
   drag = null;
   /** @type {{ start: Pixel; last: Pixel; travelled: boolean } | null} */
   #press = null;
@@ -150,7 +150,8 @@ export class Gestures {
       const { handle } = this.drag;
       const [x, y] = placeOf(plot, pointer);
       this.drag.place = [x, handle.target.axes.length > 1 ? y : handle.at.data[1]];
-      panel.host.edit(dragEdit(plot, handle, this.drag.place));
+      this.drag.edits = dragEdit(plot, handle, this.drag.place);
+      panel.host.onDrag(this.drag.edits);
       panel.repaint();
     } else if (panel.viewport.zoomed) {
       const { width, height } = plot.rect;

@@ -131,7 +131,9 @@ export class Panel {
 
   /** Ends a drag, during which the axes were held still under the pointer. */
   release() {
-    if (this.gestures.drag) this.refit();
+    const { drag } = this.gestures;
+    if (drag?.edits) this.host.edit(drag.edits);
+    if (drag) this.refit();
     this.gestures.drag = null;
     this.repaint();
   }
@@ -153,7 +155,7 @@ export class Panel {
     const state = [time, stage?.line, stage?.progress, lit].join();
     const tooSmall =
       this.#stale && Math.min(this.canvas.clientWidth, this.canvas.clientHeight) < 60;
-    if (!this.onScreen || tooSmall || state === this.#painted) return;
+    if (!this.onScreen || this.element.inert || tooSmall || state === this.#painted) return;
     const { view, host } = this;
     const { drag } = this.gestures;
     if (this.#stale || !this.picture) {

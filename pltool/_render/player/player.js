@@ -69,6 +69,7 @@ export class Player {
   #stage = element("div", { class: "pl-stage" });
   #shelf = new Shelf();
   #columns = [1];
+  #isPreview = false;
   #requested = false;
   #paintedAt = -Infinity;
   /** While a page awaits a run, fewer frames leave it the time to take one in. */
@@ -78,6 +79,8 @@ export class Player {
   #onEdit;
   /** After a deletion the scene's keys name the wrong things, until the next scene comes. */
   #outdated = false;
+  /** @type {(edits: Edits) => void} What A drag would set, if it ended here. */
+  onDrag = () => {};
 
   /**
    * @param {HTMLElement} parent
@@ -106,10 +109,13 @@ export class Player {
    *
    * @param {Scene} scene
    * @param {Playback} playback
+   * @param {boolean} [isPreview] The panels that it lacks then wait for the whole run.
    */
-  show(scene, playback) {
+  show(scene, playback, isPreview = false) {
     const theme = new Theme(this.root);
     const sameCue = JSON.stringify(playback) === JSON.stringify(this.playback);
+    this.#isPreview = isPreview;
+    this.requestPaint();
     if (scene.run === this.scene?.run && theme.dark === this.theme.dark && sameCue) return;
     for (const role of THEMED) this.root.style.setProperty(`--pl-${role}`, theme.color(role));
 
@@ -239,6 +245,7 @@ export class Player {
     for (const panel of panels) panel.paint({ time: clock.time, tick, stage, lit });
     this.#publish();
     if (this.root.dataset.run !== scene.run) this.root.dataset.run = scene.run;
+    this.root.toggleAttribute("data-preview", this.#isPreview);
     this.#recording?.addFrame(this.#timeline.allWords[clock.frame]);
     if (this.#recording && (!clock.playing || clock.hasFinished)) {
       this.#recording.finish();
@@ -267,15 +274,17 @@ export class Player {
     style.setProperty("--rows", rowSizes(layout));
     this.#columns = columns;
     const staged = layout.join(" ").split(" ");
-    for (const [key, panel] of this.panels) if (!(key in panels)) panel.element.remove();
+    const keys = new Set([...(this.#isPreview ? this.panels.keys() : []), ...Object.keys(panels)]);
+    for (const [key, panel] of this.panels) if (!keys.has(key)) panel.element.remove();
     this.panels = new Map(
-      Object.keys(panels).map((key) => [key, this.panels.get(key) ?? new Panel(key, this)]),
+      [...keys].map((key) => [key, this.panels.get(key) ?? new Panel(key, this)]),
     );
     [...this.panels.values()].forEach((panel, order) => {
       const home = staged.includes(panel.key) ? this.#stage : this.#shelf.panels;
       if (panel.element.parentElement !== home) home.append(panel.element);
       panel.element.style.order = String(2 * order); // the algorithm comes second
-      panel.show(panels[panel.key]);
+      panel.element.inert = !(panel.key in panels);
+      if (panel.key in panels) panel.show(panels[panel.key]);
     });
     const code = this.#algorithm.element;
     const home = staged.includes(ALGORITHM) ? this.#stage : this.#shelf.panels;

@@ -2,14 +2,16 @@
 /** @import {Edits} from "./types.js" */
 import { Player } from "./player.js";
 import { guardDoubleClicks } from "./presses.js";
+import { Previews } from "./previews.js";
 import { decode } from "./wire.js";
 
 const LONGEST_WAIT_MS = 400;
+const ASK_AGAIN = 202;
 
 guardDoubleClicks(":is(.st-key-settings, .st-key-heading, .st-key-presenting) button");
 guardDoubleClicks("[role=option]");
 
-/** Sends one edit at a time and keeps only the latest, so a drag never queues up runs. */
+/** Sends one edit at a time and keeps only the latest, so quick clicks never queue up runs. */
 class EditQueue {
   /** @type {Edits | null} */
   #waiting = null;
@@ -63,8 +65,31 @@ function awaitingRun(root) {
   };
 }
 
-/** @type {WeakMap<HTMLElement, { player: Player; queue: EditQueue }>} */
+/**
+ * @param {Player} player
+ * @param {object} asked
+ */
+async function fetchPreview({ playback }, asked) {
+  if (!playback.previews) return null;
+  const request = { method: "POST", body: JSON.stringify(asked) };
+  const response = await fetch(new URL(playback.previews, document.baseURI), request);
+  if (response.status === ASK_AGAIN) return "busy";
+  return response.status === 200 ? response.arrayBuffer() : null;
+}
+
+/** @type {WeakMap<HTMLElement, { player: Player; queue: EditQueue; previews: Previews }>} */
 const mounted = new WeakMap();
+/** @type {Previews | undefined} Of The one figure that the page's sliders set. */
+let following;
+
+// Streamlit's slider reports only once it is let go, but its label shows where it is.
+new MutationObserver((changes) => {
+  const input = document.activeElement;
+  if (!input || !changes.some(({ target }) => target === input)) return;
+  const widget = input.closest("[data-testid=stSlider]")?.closest("[class*=st-key-]");
+  const slider = [...(widget?.classList ?? [])].find((name) => name.startsWith("st-key-"));
+  if (slider) following?.request({ slider, title: input.ariaLabel, label: input.ariaValueText });
+}).observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext"] });
 
 /**
  * Streamlit's entry point.
@@ -83,11 +108,13 @@ export function mount({ parentElement, data, setTriggerValue }) {
     player.addressOf = ({ lesson, number }) =>
       new URL(`lessons?lesson=${lesson}&step=${number}`, document.baseURI).href;
     fitToScreen(player.root);
-    mounted.set(parentElement, (state = { player, queue }));
+    const previews = new Previews(player, (asked) => fetchPreview(player, asked));
+    mounted.set(parentElement, (state = { player, queue, previews }));
   }
   state.queue.deliver = (edits) => setTriggerValue("edit", edits);
   const { scene, playback } = decode(data);
-  state.player.show(scene, playback);
+  state.previews.showRun(scene, playback);
+  if (playback.previews) following = state.previews;
   state.player.awaitsRun = awaitingRun(state.player.root);
   state.queue.flush();
 }

@@ -77,6 +77,7 @@
  * @property {boolean} present
  * @property {number | null} round
  * @property {boolean} held
+ * @property {string} [previews]
  */
 
 /**

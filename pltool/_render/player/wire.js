@@ -18,15 +18,22 @@ function split(buffer) {
  */
 export function decode(bytes) {
   const [playback, rest] = split(new Uint8Array(bytes).buffer);
-  const [header, arrays] = split(rest);
-  const scene = JSON.parse(header, (_, node) => {
+  return { playback: JSON.parse(playback), scene: decodeScene(rest) };
+}
+
+/**
+ * @param {ArrayBuffer} buffer
+ * @returns {Scene}
+ */
+export function decodeScene(buffer) {
+  const [header, arrays] = split(buffer);
+  return JSON.parse(header, (_, node) => {
     if (node?.type !== "array") return node;
     /** @type {number[]} */
     const shape = node.shape;
     const length = shape.reduce((product, size) => product * size, 1);
     return { ...node, data: new Float32Array(arrays, node.offset, length) };
   });
-  return { playback: JSON.parse(playback), scene };
 }
 
 /**

@@ -3,19 +3,12 @@
 import json
 import math
 import secrets
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
-
-import streamlit as st
 
 from pltool._engine.core.errors import PltoolError
 from pltool._lessons.estimates import read_number
 from pltool._lessons.lesson import Estimate, Lesson, Prediction, Step
-from pltool._ui.lesson_components import component
-
-_WORK, _READER = "lesson:work", "lesson:reader"
 
 
 @dataclass
@@ -102,22 +95,3 @@ class StepWork:
 
     def finish(self) -> None:
         self.work.set(f"{self.name}:done", True)
-
-
-@contextmanager
-def students_work(place: str, on_leave: Callable[[], None]) -> Iterator[Work]:
-    """A new `place` scrolls to the top. `on_leave` is for a click on this page in the menu."""
-    work: Work = st.session_state.setdefault(_WORK, Work())
-    unseen = st.container(key="lesson-storage")
-    with unseen:
-        answer = component("browser")(
-            key=_READER,
-            data={"changes": work.changes, "place": place, "session": work.session},
-            on_stored_change=lambda: None,
-            on_leave_change=on_leave,
-        )
-    if isinstance(answer.get("stored"), dict):
-        work.stored = answer["stored"]
-    yield work
-    with unseen:
-        component("browser")(key="lesson:writer", data={"changes": work.changes})

@@ -1,9 +1,8 @@
 """The controls of a formula's names: an offer for each unknown one, and the parameters' sliders."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-
-import streamlit as st
+from functools import partial
 
 from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.parameters import Control
@@ -14,9 +13,10 @@ from pltool._experiment.names import formula_holder, survey_of, without_abandone
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key
 from pltool._labs.common.prose import literal
+from pltool._pages.elements import Button, Columns, Group, Text, TextBox
+from pltool._pages.lab_state import LabState
+from pltool._pages.widgets import value_widget
 from pltool._scene.text import label_of
-from pltool._ui.lab_state import LabState
-from pltool._ui.widgets import bound, value_widget
 
 
 def retype(state: LabState, edit: Callable[[], None]) -> None:
@@ -26,7 +26,7 @@ def retype(state: LabState, edit: Callable[[], None]) -> None:
     state.draft = refitted(without_abandoned_names(before, state.draft))
 
 
-def show_offers(state: LabState) -> None:
+def offers(state: LabState) -> Iterator[Group]:
     holder, found = formula_holder(state.draft), survey_of(state.draft)
 
     def make_variable(name: str) -> None:
@@ -49,30 +49,31 @@ def show_offers(state: LabState) -> None:
         state.edit({f"{holder}.variables": list(NUMBERED[: last + 1])})
         state.change(refitted)
 
-    def offer(name: str, roles: Mapping[str, Callable[..., None]]) -> None:
-        row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-        row.markdown(f"Use **{literal(label_of(name))}** as", width="content")
-        for role, make in roles.items():
-            row.button(role, f"{state.name}:offer:{name}:{role}", on_click=make, args=(name,))
+    def offer(name: str, roles: Mapping[str, Callable[[str], None]]) -> Group:
+        buttons = [
+            Button(f"{state.name}:offer:{name}:{role}", role, partial(make, name))
+            for role, make in roles.items()
+        ]
+        words = Text(f"Use **{literal(label_of(name))}** as")
+        return Group(f"offer-{name}", [words, *buttons], row=True)
 
     if found.variables[:3] == ["x", "x1", "x2"] and not state.draft[holder or ""].get("variables"):
-        offer("x", {"the vector of x₁, x₂, …": make_vector})
+        yield offer("x", {"the vector of x₁, x₂, …": make_vector})
     for name in found.unknown:
         moves = name == ROUND and "drift" in state.draft
         roles = {"variable": make_variable, "slider": make_slider}
-        offer(name, {"round": make_round, **roles} if moves else roles)
+        yield offer(name, {"round": make_round, **roles} if moves else roles)
 
 
-def parameter_widget(state: LabState, path: str, key: Key, value: float) -> None:
+def parameter_widget(state: LabState, path: str, key: Key, value: float) -> Columns:
     """A slider, and a box for any other value. The range keeps still while the slider moves."""
     assert key.control
-    state_key = f"{state.name}:{path}"
-    slid_to, control = st.session_state.get(f"{state_key}:slid", (None, None))
+    slid_to, control = state.slid.get(path, (None, key.control))
     if slid_to != (state.playthrough, value):
         control = replace(key.control, help="")
 
     def slide(new: float) -> None:
-        st.session_state[f"{state_key}:slid"] = (state.playthrough, new), control
+        state.slid[path] = (state.playthrough, new), control
         state.edit({path: new})
 
     def take(text: str) -> None:
@@ -84,14 +85,10 @@ def parameter_widget(state: LabState, path: str, key: Key, value: float) -> None
         else:
             state.edit({path: number})
 
-    slider, box = st.columns([3, 1.1], vertical_alignment="center")
-    with slider:
-        value_widget(state_key, key, control, value, slide)
-    box.text_input(
-        f"Value of {control.title}",
-        label_visibility="collapsed",
-        **bound(f"{state_key}:typed", f"{value:.12g}", take),
-    )
+    slider = value_widget(state.name, path, key, control, value, slide)
+    title = f"Value of {control.title}"
+    box = TextBox(f"{slider.key}:typed", title, f"{value:.12g}", take, shows_title=False)
+    return Columns([[slider], [box]], [3, 1.1], "level")
 
 
 def _number(text: str) -> float:
@@ -102,14 +99,10 @@ def _number(text: str) -> float:
     return value
 
 
-def variables_widget(state: LabState, path: str, control: Control, names: list[str]) -> None:
+def variables_widget(state: LabState, path: str, control: Control, names: list[str]) -> TextBox:
     def report(text: str) -> None:
         state.edit({path: text.replace(",", " ").split() or None})
         state.change(refitted)
 
-    st.text_input(
-        control.title,
-        help=control.help,
-        placeholder="x, y, z or x1, x2, …",
-        **bound(f"{state.name}:{path}", ", ".join(names), report),
-    )
+    key, hint = f"{state.name}:{path}", "x, y, z or x1, x2, …"
+    return TextBox(key, control.title, ", ".join(names), report, hint, help=control.help)

@@ -1,13 +1,13 @@
 """One visitor's experiment in one lab: what they have set, and the last run that worked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
-from itertools import count
-from typing import Any
-
-import streamlit as st
+from typing import Any, Self
 
 from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.parameters import Control
+from pltool._engine.core.progress import Progress
 from pltool._experiment.choices import Choices
 from pltool._experiment.display import Display, validate_shown
 from pltool._experiment.links import meaningful, query_of, read_query
@@ -17,21 +17,21 @@ from pltool._experiment.schema import Table, dump
 from pltool._experiment.titles import with_titles
 from pltool._experiment.validation import validate
 from pltool._labs.common.lab import Experiment
+from pltool._pages.elements import Figure
 from pltool._render.wire import Playback
 from pltool._scene import Scene
 from pltool._serving.cache import SHARED, Cache
 from pltool._serving.showing import Request, Shown
-from pltool._ui.waiting import waiting
 
+_SLOWEST_PREVIEWED = 1.5
 _DRAGGED = ("start", "point", "shapes")
-_SERIALS = count()
 
 
 @dataclass
 class ItemFolder:
     """The sidebar's folder for a table in a list. It stays with its table when places shift."""
 
-    serial: int = field(default_factory=_SERIALS.__next__)
+    serial: int
     open: bool = False
 
 
@@ -51,15 +51,24 @@ class LabState:
     """A pinned run, drawn behind the present one."""
     adjust_scene: Callable[[Scene], Scene] | None = None
     """A lesson's own changes to the picture."""
+    offered_code: str = ""
+    """A lesson's solution to a challenge to write an algorithm, once it has been asked for."""
     shown_for: Request | None = None
     cache: Cache = SHARED
     refusal: str = ""
     """Why a link, file or typed value was not taken into the draft."""
+    refused_text: tuple[str, str] = "", ""
+    """The refusal of an experiment that was typed as TOML, and that text."""
     notice: str = ""
     """What the last change did to other settings."""
     own_settings: Choices = field(default_factory=Choices)
     item_folders: dict[str, list[ItemFolder]] = field(default_factory=dict)
     """By the path of their list."""
+    folders_made: int = 0
+    slid: dict[str, tuple[tuple[int, float], Control]] = field(default_factory=dict)
+    """By path, the playthrough and value at which a parameter's slider was left, and its range."""
+    link: Display = field(default_factory=Display)
+    """How the link that Share gives is to show the run."""
     playthrough: int = 0
     """Counts the experiments opened, as opposed to adjusted."""
     address: Mapping[str, str] | None = None
@@ -68,13 +77,12 @@ class LabState:
     """Whether a control caused this rerun. The address sent with it may then be out of date."""
 
     @classmethod
-    def of(cls, lab: str) -> "LabState":
-        key = f"lab_state:{lab}"
-        if key not in st.session_state:
-            st.session_state[key] = state = cls(lab, lab, {})
-            state.open_preset(presets_of(lab)[0])
-            state.touched = False
-        return st.session_state[key]
+    def opening(cls, lab: str) -> Self:
+        """On the lab's first preset."""
+        state = cls(lab, lab, {})
+        state.open_preset(presets_of(lab)[0])
+        state.touched = False
+        return state
 
     def open(self, read: Callable[[], Table], source: str, *, as_keys: bool = False) -> None:
         """Replace the draft with a whole experiment, or say why not.
@@ -119,6 +127,14 @@ class LabState:
             if value is None and place.isdecimal():
                 del self.item_folders.get(holder, [])[int(place) : int(place) + 1]
 
+    def folders_of(self, path: str, count: int) -> list[ItemFolder]:
+        folders = self.item_folders.setdefault(path, [])
+        del folders[count:]
+        while len(folders) < count:
+            self.folders_made += 1
+            folders.append(ItemFolder(self.folders_made))
+        return folders
+
     def type_objective(self, sense: str, formula: str) -> None:
         def revise(draft: Table) -> Table:
             # A lesson or a link that picks the controls has chosen its domain on purpose.
@@ -138,9 +154,9 @@ class LabState:
 
         self.change(revise)
 
-    def follow_address(self) -> None:
+    def follow_address(self, pairs: Iterable[tuple[str, str]]) -> None:
         """Open the link in the address bar, unless it is the one that this page put there."""
-        query = dict(meaningful(st.query_params.items()))
+        query = dict(meaningful(pairs))
         if query and query != self.address and not self.touched:
             self.open(lambda: read_query(self.lab, query.items()), "This link")
             if self.refusal and self.address is None:
@@ -161,17 +177,44 @@ class LabState:
         self.draft = dump(experiment)
         return experiment, ""
 
-    def run(self, experiment: Experiment, bar: Any) -> str:
+    @property
+    def shows_own_algorithm(self) -> bool:
+        return self.shown_for is not None and self.shown_for.experiment != self.experiment
+
+    def request_for(self, experiment: Experiment) -> Request:
+        return Request(experiment, self.display.panels, self.pinned, self.adjust_scene)
+
+    def run(self, experiment: Experiment, progress: Progress) -> str:
         """Bring `shown` up to date, or else give the reason."""
-        wanted = Request(experiment, self.display.panels, self.pinned, self.adjust_scene)
-        if wanted != self.shown_for:
-            try:
-                with waiting(bar) as progress:
-                    self.shown = self.cache.get(wanted, progress)
-            except PltoolError as error:
-                return with_titles(str(error), self.draft)
-            self.experiment, self.shown_for = experiment, wanted
+        try:
+            if (wanted := self.request_for(experiment)) != self.shown_for:
+                self.shown = self.cache.get(wanted, progress)
+        except PltoolError as error:
+            return with_titles(str(error), self.draft)
+        self.experiment, self.shown_for = experiment, wanted
         return ""
+
+    def preview(self, edits: Mapping[str, Any]) -> bytes | None:
+        """The scene after these edits, which are not kept. None if it is refused, or slow."""
+        if self.shown is None or self.shown.seconds > _SLOWEST_PREVIEWED:
+            return None
+        trial = copy(self)
+        trial.own_settings, trial.item_folders = deepcopy(self.own_settings), {}
+        trial.edit(edits)
+        experiment, _ = trial.check()
+        if experiment is None or trial.refusal:
+            return None
+        try:
+            if (wanted := self.request_for(experiment)) == self.shown_for:
+                return self.shown.scene
+            return self.cache.preview(wanted)
+        except PltoolError:
+            return None
+
+    def figure(self, playback: Playback | None = None) -> Figure:
+        assert self.shown
+        key = f"{self.name}:player"
+        return Figure(key, self.shown.scene, playback or self.playback, self.edit, self.preview)
 
     @property
     def playback(self) -> Playback:
@@ -179,10 +222,9 @@ class LabState:
         editable = controls is None or any(path.split(".")[-1] in _DRAGGED for path in controls)
         return Playback(editable, self.playthrough, self.display.present, self.display.round)
 
-    def publish_address(self) -> None:
-        if (
-            self.experiment is not None
-            and (query := query_of(self.experiment, self.display)) != self.address
-        ):
-            st.query_params.from_dict(query)
-            self.address = query
+    def new_address(self) -> Mapping[str, str] | None:
+        """The query to put in the address bar, unless it is there already."""
+        if self.experiment is None:
+            return None
+        old, self.address = self.address, query_of(self.experiment, self.display)
+        return None if self.address == old else self.address

@@ -1,0 +1,89 @@
+"""What Share offers: a link with its options, downloads, and the run as Python."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from pltool._experiment.files import decode, read_toml
+from pltool._experiment.schema import dump
+from pltool._labs.common.lab import MAX_ROUNDS, Experiment
+from pltool._pages.elements import CountBox, Element, Several, Toggle
+from pltool._pages.entries import control_titles
+from pltool._pages.lab_state import LabState
+from pltool._scene.algorithm import ALGORITHM
+from pltool._serving.showing import Contents
+
+DOWNLOADS = {
+    "html": ("Offline page", "One file with the full player. It needs no server."),
+    "csv": ("Trace", "A row a round, in full precision."),
+    "toml": ("Experiment", "Every setting. pltool opens it again."),
+}
+"""By extension, a title and an explanation."""
+_MOST_CONTROLS = 6
+
+
+def link_options(state: LabState, contents: Contents) -> Iterator[Element]:
+    """They set `state.link`, which is first cleared of what this run lacks."""
+    panels = contents.titles | ({ALGORITHM: "The algorithm"} if contents.has_algorithm else {})
+    controls, link = control_titles(state.draft), state.link
+    state.link = link = replace(
+        link,
+        panels=tuple(key for key in link.panels or () if key in panels) or None,
+        controls=link.controls and tuple(path for path in link.controls if path in controls),
+    )
+
+    def put(**options: Any) -> None:
+        state.link = replace(state.link, **options)
+
+    yield Toggle(
+        "link:present",
+        "For the projector",
+        link.present,
+        lambda on: put(present=on),
+        help="Large type, and no sidebar.",
+    )
+    yield CountBox(
+        "link:round",
+        "Pause at round",
+        link.round,
+        lambda round: put(round=round),
+        MAX_ROUNDS,
+        "none: play from the start",
+    )
+    yield Several(
+        "link:panels",
+        "Panels",
+        list(link.panels or ()),
+        lambda keys: put(panels=tuple(keys) or None),
+        panels,
+        "all",
+    )
+    yield Toggle(
+        "link:hidden",
+        "Hide the controls",
+        link.controls is not None,
+        lambda on: put(controls=() if on else None),
+        help="Students see only the ones that you keep.",
+    )
+    if link.controls is not None:
+        yield Several(
+            "link:controls",
+            "But keep these",
+            list(link.controls),
+            lambda paths: put(controls=tuple(paths)),
+            controls,
+            "none",
+            _MOST_CONTROLS,
+        )
+
+
+def python_for(experiment: Experiment) -> str:
+    settings = "".join(f"    {name!r}: {value!r},\n" for name, value in dump(experiment).items())
+    return (
+        f"import pltool\n\nexperiment = {{\n{settings}}}\n\nresult = pltool.run(experiment)\n"
+        'print(result.summary["message"])\nprint(result.trace)\n'
+    )
+
+
+def open_file(state: LabState, content: bytes) -> None:
+    state.open(lambda: read_toml(decode(content, "It"), "It"), "The file", as_keys=True)

@@ -1,0 +1,58 @@
+/** The picture follows a drag by previews, until the page brings the whole run. */
+/** @import {Player} from "./player.js" */
+/** @import {Playback, Scene} from "./types.js" */
+import { decodeScene } from "./wire.js";
+
+const PAUSE_WHEN_BUSY_MS = 120;
+
+/** It asks for one at a time, and for the latest only. */
+export class Previews {
+  /** @type {{ scene: Scene; playback: Playback } | null} The Page's own. */
+  #run = null;
+  /** @type {object | null} */
+  #waiting = null;
+  #asking = false;
+  #player;
+  #ask;
+
+  /**
+   * @param {Player} player
+   * @param {(asked: object) => Promise<ArrayBuffer | "busy" | null>} ask Null if it is refused.
+   */
+  constructor(player, ask) {
+    this.#player = player;
+    this.#ask = ask;
+    player.onDrag = (edits) => this.request({ edits });
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Playback} playback
+   */
+  showRun(scene, playback) {
+    this.#run = { scene, playback };
+    this.#waiting = null;
+    this.#player.show(scene, playback);
+  }
+
+  /** @param {object} asked */
+  async request(asked) {
+    this.#waiting = asked;
+    if (this.#asking) return;
+    this.#asking = true;
+    while (this.#waiting) await this.#answer(this.#waiting);
+    this.#asking = false;
+  }
+
+  /** @param {object} asked */
+  async #answer(asked) {
+    const run = this.#run;
+    const answer = await this.#ask(asked).catch(() => null);
+    if (answer === "busy") return new Promise((resume) => setTimeout(resume, PAUSE_WHEN_BUSY_MS));
+    if (this.#waiting === asked) this.#waiting = null;
+    if (!run || run !== this.#run) return;
+    // With no preview, an earlier one must not stay as if it were of these settings.
+    const scene = answer ? decodeScene(answer) : run.scene;
+    this.#player.show(scene, run.playback, scene.run !== run.scene.run);
+  }
+}

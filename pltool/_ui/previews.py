@@ -1,0 +1,96 @@
+"""Previews travel by a route of their own, since a rerun of the page is too slow for a drag."""
+
+import json
+import re
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pltool._experiment.schema import Table
+from pltool._pages.elements import Slider
+from pltool._serving.cache import BusyError
+
+_PATH = "_pltool/preview"
+_LONGEST_REQUEST = 20_000
+_NONE, _ASK_AGAIN = 204, 202
+
+
+@dataclass
+class _Visit:
+    """What one visitor's page can preview. Only that page knows the token."""
+
+    token: str = field(default_factory=secrets.token_urlsafe)
+    preview: Callable[[Table], bytes | None] = lambda edits: None
+    sliders: dict[tuple[str, str], Slider] = field(default_factory=dict)
+    """By the class and the title under which the browser finds them."""
+
+    def answer(self, asked: Any) -> bytes | None:
+        match asked:
+            case {"edits": dict(edits)}:
+                return self.preview(edits)
+            case {"slider": str(name), "title": str(title), "label": str(label)}:
+                slider = self.sliders.get((name, title))
+                if slider and label in slider.options.values():
+                    return self.preview(slider.edits(slider.labelled(label)))
+        return None
+
+
+_VISITS: WeakValueDictionary[str, _Visit] = WeakValueDictionary()
+
+
+def _visit() -> _Visit:
+    if "previews" not in st.session_state:
+        st.session_state["previews"] = visit = _Visit()
+        _VISITS[visit.token] = visit
+        _add_route()
+    return st.session_state["previews"]
+
+
+def offer_previews(preview: Callable[[Table], bytes | None]) -> str:
+    """Gives their address, relative to the app's."""
+    visit = _visit()
+    visit.preview = preview
+    return f"{_PATH}/{visit.token}"
+
+
+def offer_slider(slider: Slider) -> None:
+    _visit().sliders["st-key-" + re.sub(r"[^a-zA-Z0-9_-]", "-", slider.key), slider.title] = slider
+
+
+def _add_route() -> None:
+    """The server is reached through the visitor's socket, so that `streamlit run` has it too."""
+    context = get_script_run_ctx()
+    client = runtime.get_instance().get_client(context.session_id) if context else None
+    if socket := getattr(client, "__dict__", {}).get("_websocket"):  # AppTest has no server
+        routes, base = socket.app.router.routes, st.get_option("server.baseUrlPath").strip("/")
+        if not any(getattr(route, "endpoint", None) is _respond for route in routes):
+            path = f"/{base}/{_PATH}/{{token}}".replace("//", "/")
+            routes.insert(0, Route(path, _respond, methods=["POST"]))
+
+
+async def _respond(request: Request) -> Response:
+    visit, length = _VISITS.get(request.path_params["token"]), request.headers.get("content-length")
+    if visit is None or length is None or int(length) > _LONGEST_REQUEST:
+        return Response(status_code=_NONE)
+    try:
+        asked = json.loads(await request.body())
+    except (ValueError, RecursionError):
+        return Response(status_code=400)
+    try:
+        scene = await run_in_threadpool(visit.answer, asked)
+    except BusyError:
+        return Response(status_code=_ASK_AGAIN)
+    if scene is None:
+        return Response(status_code=_NONE)
+    # Compressing a scene would take longer than sending it across a lecture hall.
+    return Response(scene, headers={"Content-Encoding": "identity"})
