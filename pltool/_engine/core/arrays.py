@@ -28,6 +28,11 @@ def weighted_sum(weights: Array, rows: Array) -> Array:
     return weights.dot(rows) if rows.ndim == 2 else np.vecmat(weights, rows)
 
 
+def all_true(conditions: NDArray[np.bool_]) -> bool:
+    """For inner loops. On a short array `np.all` takes six times as long."""
+    return np.count_nonzero(conditions) == conditions.size
+
+
 def running_mean(series: Array) -> Array:
     """Row t is the mean of rows 0 to t."""
     counts = np.arange(1, len(series) + 1).reshape(-1, *[1] * (series.ndim - 1))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -69,9 +70,13 @@ class Program:
 
     def _checked(self, points: ArrayLike) -> Array:
         array = np.asarray(points, dtype=float)
-        if array.shape[-1:] != (self._dimension,):
+        if array.ndim == 0 or array.shape[-1] != self._dimension:
             raise PltoolError(f"points must have shape (..., {self._dimension}): {array.shape}.")
         return array
+
+
+def _only(outputs: list[int]) -> slice:
+    return slice(outputs[0], outputs[0] + 1) if outputs else slice(0)
 
 
 class _Routine:
@@ -79,6 +84,8 @@ class _Routine:
 
     def __init__(self, tape: Tape, outputs: list[int]) -> None:
         self._outputs = outputs
+        # With one index, itemgetter would give no sequence.
+        self._pick = itemgetter(*outputs) if len(outputs) > 1 else itemgetter(_only(outputs))
         self._presets = [tape.constants.get(at, 0.0) for at in range(tape.dimension, tape.size)]
         self._block = max(1, _BLOCK_FLOATS // tape.size)
         self._on_floats: list[_Call] = []
@@ -107,11 +114,11 @@ class _Routine:
                     outputs[block, column] = output
         return outputs.reshape(*points.shape[:-1], len(self._outputs))
 
-    def _run(self, calls: list[_Call], coordinates: list[Any]) -> list[Any]:
+    def _run(self, calls: list[_Call], coordinates: list[Any]) -> Sequence[Any]:
         registers = coordinates + self._presets
         for target, function, first, second in calls:
             if second is None:
                 registers[target] = function(registers[first])
             else:
                 registers[target] = function(registers[first], registers[second])
-        return [registers[output] for output in self._outputs]
+        return self._pick(registers)

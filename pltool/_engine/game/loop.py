@@ -1,5 +1,7 @@
 """Running a game: its rounds, their record, and the stop at a point that cannot be played."""
 
+import math
+from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -76,7 +78,7 @@ def run_game(
     oracle = Oracle(lambda: progress(t / setup.rounds))
     paths = InnerPaths(setup.rounds, problem.dimension)
     count, proxied = problem.count, problem.proxied
-    points, values, costs = Rows(problem.dimension), Rows(count), Rows(3)
+    points, values, costs = Rows(problem.dimension), Rows(count), array("d")
     weights, matrices, penalties = Rows(count), Rows(count, count), Rows(count - 1)
     barriers = Rows()
     last_point, failed = problem.start, False
@@ -100,13 +102,13 @@ def run_game(
         if lambda_move.barrier is not None:
             barriers.add(lambda_move.barrier)
         paths.add(theta_move.path)
-        costs.add((oracle.calls, theta_move.budget, theta_move.gap_bound))
+        costs.fromlist([oracle.calls, theta_move.budget, theta_move.gap_bound])
         if until and until(latest):
             break
     overflowed = failed and is_overflow(
         problem.functions.values, problem.start, last_point, problem.bounded
     )
-    calls, budgets, gap_bounds = costs.array().T
+    calls, budgets, gap_bounds = np.reshape(costs, (-1, 3)).T
     moves = LambdaMove(weights.array(), penalty=penalties.array() if penalties else None)
     return GameHistory(
         points=points.array(),
@@ -129,7 +131,7 @@ def run_game(
 def _cannot_go_on(problem: Problem, point: Array, values: Array, proxied: bool) -> bool:
     if proxied and np.isnan(problem.functions.proxy_values(point)).any():
         return True
-    if float(values.dot(values)) + float(point.dot(point)) < HUGE**2:
+    if math.hypot(*values.tolist()) < HUGE and float(point.dot(point)) < HUGE**2:
         return False
     if not (np.isfinite(values).all() and np.abs(point).max() < HUGE):
         return True

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, dot, norm
+from pltool._engine.core.arrays import Array, all_true, dot, norm
 from pltool._engine.core.interruption import checkpoint
 from pltool._engine.domains import Bounds, Domain
 
@@ -25,7 +25,10 @@ def window(domain: Domain, landmarks: Array) -> Bounds:
 def lattice(bounds: Bounds, side: int) -> Array:
     """A grid with `side` points an axis, of shape (side, …, side, d), with x varying fastest."""
     axes = np.linspace(*bounds, side).T
-    return np.stack(np.meshgrid(*axes[::-1], indexing="ij")[::-1], axis=-1)
+    nodes = np.empty((*[side] * len(axes), len(axes)))
+    for index, axis in enumerate(axes):
+        nodes[..., index] = axis.reshape(-1, *[1] * index)
+    return nodes
 
 
 def samples(domain: Domain, bounds: Bounds, side: int = 41) -> Array:
@@ -47,7 +50,7 @@ def worst_if_undefined(values: Array) -> Array:
 
 
 def _finite(slopes: Array) -> Array:
-    return slopes if np.isfinite(slopes).all() else np.nan_to_num(slopes)
+    return slopes if all_true(np.isfinite(slopes)) else np.nan_to_num(slopes)
 
 
 def polish(
@@ -60,13 +63,13 @@ def polish(
         checkpoint()
         trials = domain.project(points - sizes[..., None] * slopes)
         moves = trials - points
-        if not np.any(np.abs(moves) > 1e-11 * (1 + np.abs(points))):
+        if not np.count_nonzero(np.abs(moves) > 1e-11 * (1 + np.abs(points))):
             break
         trial_values = worst_if_undefined(value(trials))
         trial_slopes = _finite(gradient(trials))
         better = trial_values < values
         bend = dot(moves, trial_slopes - slopes)
-        spectral = np.where(bend > 0, dot(moves, moves) / np.where(bend > 0, bend, 1), 4 * sizes)
+        spectral = np.divide(dot(moves, moves), bend, out=np.asarray(4 * sizes), where=bend > 0)
         sizes = np.where(better, spectral, sizes / 4)
         values = np.where(better, trial_values, values)
         points = np.where(better[..., None], trials, points)

@@ -163,7 +163,8 @@ def _coordinates(points: Array) -> tuple[Any, Any, Any]:
 
 def _joined(parts: list[Any]) -> Array:
     """Along a last axis."""
-    return np.array(parts) if isinstance(parts[0], float) else np.stack(parts, axis=-1)
+    joined = np.array(parts)
+    return joined if joined.ndim == 1 else joined.transpose(*range(1, joined.ndim), 0)
 
 
 def _largest_warp(kappa: float, reach: float) -> float:

@@ -56,7 +56,7 @@ def _by_curvature(
         side = 49 if functions.batched else 13
         diagonal = norm(upper - lower) / (side - 1)
         nodes = lattice((lower, upper), side).reshape(-1, dimension)
-        nodes = nodes[norm(domain.project(nodes) - nodes) <= diagonal]
+        nodes = nodes.compress(norm(domain.project(nodes) - nodes) <= diagonal, 0)
         return _at_nodes(functions, nodes, curvature.smoothness * diagonal**2 / 8)
     # The samples still count where a function has a jump, or is undefined in the middle.
     sampled = _at_nodes(functions, samples, np.zeros(functions.count))
@@ -71,7 +71,8 @@ def _by_curvature(
 def _at_nodes(functions: Functions, nodes: Array, slack: Array) -> Spread:
     seen, payoffs = functions.proxy_values(nodes), functions.values(nodes)
     defined = np.isfinite(seen + payoffs).all(axis=-1)
-    seen, payoffs = seen[defined], payoffs[defined]
+    # Extremes within short rows are far quicker in a table that is stored by columns.
+    seen, payoffs = (np.asfortranarray(each.compress(defined, 0)) for each in (seen, payoffs))
     payoffs[:, 0] = 0
     floors = seen.min(axis=0, initial=np.inf) - slack
     return Spread(_widest(seen, slack), _widest(payoffs, np.r_[0, slack[1:]]), floors)

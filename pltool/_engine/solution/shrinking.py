@@ -54,7 +54,7 @@ def shrink(values: Array, units: Array | None = None) -> Blend:
     """
     units = _sizes(values, units)
     allowed, best = allowances(units), best_index(values, units)
-    _, distinct = np.unique(values, axis=0, return_index=True)
+    distinct = _distinct(values)
     rows = values[distinct] - np.eye(1, values.shape[1]) * values[best, 0]
     # The solver's tolerances are absolute, so each function is measured by its typical size here.
     scales = np.clip(np.median(np.abs(rows), axis=0), 1e-5 * units, 1e4 * units)
@@ -74,6 +74,13 @@ def shrink(values: Array, units: Array | None = None) -> Blend:
     return Blend(
         np.array([best]), np.ones(1), alone, np.r_[alone, values[best, 1:] > allowed] * 1.0
     )
+
+
+def _distinct(values: Array) -> Integers:
+    """The first of each set of equal rows, in the order of their values."""
+    order = np.lexsort(values.T[::-1])
+    ranked = values[order]
+    return order[np.concatenate([[True], (ranked[1:] != ranked[:-1]).any(axis=1)])]
 
 
 def _blend(indices: Integers, weights: Array, feasible: bool, prices: Array) -> Blend:

@@ -88,7 +88,7 @@ def _model_step(
     except np.linalg.LinAlgError:
         return None
     walls, wall_slopes = problem.domain.linearized(point)
-    levels, normals = np.r_[values[1:], walls], np.vstack([jacobian[1:], wall_slopes])
+    levels, normals = np.concatenate([values[1:], walls]), np.vstack([jacobian[1:], wall_slopes])
     # In the coordinates z = Lᵀd + L⁻¹∇g_0, where the Hessian is LLᵀ, the model is ½‖z‖².
     shift, tilted = whiten @ jacobian[0], normals @ whiten.T
     limits, count = tilted @ shift - levels, problem.count - 1

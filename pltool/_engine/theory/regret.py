@@ -41,8 +41,10 @@ class Regrets:
     @cached_property
     def matrices(self) -> Array:
         """S_ij − S_jj, where S_ij = mean λ_j Δ_i: the regret for not moving j's weight to i."""
-        advantages = self.payoffs[:, :, None] - self.payoffs[:, None, :]
-        return running_mean(advantages * self.weights[:, None, :])
+        # With the rounds next to each other in memory, sums and maxima within a matrix are quick.
+        payoffs, weights = self.payoffs.T.copy(), self.weights.T.copy()
+        advantages = payoffs[:, None] - payoffs[None, :]
+        return running_mean(np.moveaxis(advantages * weights, -1, 0))
 
     @cached_property
     def swap(self) -> Array:

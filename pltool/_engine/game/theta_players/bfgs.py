@@ -7,7 +7,7 @@ from collections import deque
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array
+from pltool._engine.core.arrays import Array, all_true
 
 MOST_DENSE = 100
 _MOST_PAIRS = 12
@@ -41,7 +41,7 @@ class DenseMemory:
         """−B⁻¹∇L over the free coordinates."""
         if self.hessian is None:
             return None
-        if free.all():
+        if all_true(free):
             return solution(self.hessian, -slope)
         held = np.where(np.outer(free, free), self.hessian, np.eye(len(free)))
         return solution(held, -slope * free)
@@ -59,7 +59,7 @@ class LimitedMemory:
 
     def direction(self, slope: Array, free: Array) -> Array | None:
         """The two-loop recursion, over the steps along which the loss curved upwards."""
-        pairs = self._pairs if free.all() else [(s * free, y * free) for s, y in self._pairs]
+        pairs = self._pairs if all_true(free) else [(s * free, y * free) for s, y in self._pairs]
         curved = [(s, y, bend) for s, y in pairs if (bend := s.dot(y)) > 0]
         if not curved:
             return None
@@ -79,4 +79,4 @@ def solution(matrix: Array, target: Array) -> Array | None:
         found = np.linalg.solve(matrix, target)
     except np.linalg.LinAlgError:
         return None
-    return found if np.isfinite(found).all() else None
+    return found if all_true(np.isfinite(found)) else None

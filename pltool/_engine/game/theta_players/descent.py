@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.arrays import Array, all_true, norm
 from pltool._engine.domains import Ball, Domain, Simplex
 from pltool._engine.game.protocol import GameSetup, Lagrangian, LambdaMove, SearchMove
 from pltool._engine.game.theta_players.bfgs import MOST_DENSE, DenseMemory, LimitedMemory, solution
@@ -57,12 +57,13 @@ class Descent:
         pushed = point - glance * slope
         landed = self._domain.project(pushed)
         free = landed == pushed
-        if not free.all() and isinstance(self._domain, Ball | Simplex):
+        pressed = not all_true(free)
+        if pressed and isinstance(self._domain, Ball | Simplex):
             direction = self._along_surface(point, slope, 1e3 * glance)
-        elif (direction := self._memory.direction(slope, free)) is not None:
+        elif (direction := self._memory.direction(slope, free)) is not None and pressed:
             direction = np.where(free, direction, landed - point)
         if direction is not None:
-            if np.all(np.abs(direction) <= _STILL * (1 + np.abs(point))):
+            if all_true(np.abs(direction) <= _STILL * (1 + np.abs(point))):
                 return None
             if there := wolfe_step(lagrangian, self._domain, here, direction):
                 return there
@@ -93,10 +94,10 @@ def nudged(domain: Domain, point: Array, nudge: Array) -> Array:
 
 
 def _same(one: LambdaMove, other: LambdaMove) -> bool:
-    return one.penalty is other.penalty and bool((one.weights == other.weights).all())
+    return one.penalty is other.penalty and all_true(one.weights == other.weights)
 
 
 def _softer(new: LambdaMove, old: LambdaMove) -> bool:
     if new.penalty is None or old.penalty is None:
         return False
-    return bool(np.any(new.penalty < old.penalty / 4))
+    return bool(np.count_nonzero(new.penalty < old.penalty / 4))

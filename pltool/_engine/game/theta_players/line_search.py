@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.arrays import Array, all_true, norm
 from pltool._engine.domains import Domain
 from pltool._engine.game.protocol import Lagrangian
 
@@ -24,7 +24,7 @@ def probe(loss: Lagrangian, point: Array) -> Probe:
     values, jacobian = loss.functions.linearized(point)
     weights = loss.lambda_move.effective_weights(values)
     slope = weights @ jacobian
-    if not math.isfinite(slope.sum()) and isinstance(jacobian, np.ndarray):
+    if not all_true(np.isfinite(slope)) and isinstance(jacobian, np.ndarray):
         # A root has a value at 0, though its slope there is infinite.
         steep = 1e3 * np.abs(jacobian[np.isfinite(jacobian)]).max(initial=1)
         slope = weights @ jacobian.clip(-steep, steep)
@@ -41,7 +41,7 @@ def wolfe_step(loss: Lagrangian, domain: Domain, here: Probe, direction: Array) 
         trial = domain.project(here.point + size * direction)
         move = trial - here.point
         promised = float(here.slope.dot(move))
-        if np.all(np.abs(move) <= 4e-16 * (1e-2 + np.abs(trial))):
+        if all_true(np.abs(move) <= 4e-16 * (1e-2 + np.abs(trial))):
             break
         if not promised < 0:
             long, size = size, (short + size) / 2 if short else size / 10
