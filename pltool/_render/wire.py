@@ -4,14 +4,14 @@ import hashlib
 import json
 import struct
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, is_dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from pltool._render.thinning import choose_frames, with_extremes
 from pltool._scene import Band, Grids, Moving, Scene, Trail
-from pltool._scene.algorithm import ALGORITHM, Algorithm
+from pltool._scene.algorithm import ALGORITHM
 from pltool._scene.marks import Numbers
 
 _LARGEST = 1e30
@@ -58,27 +58,21 @@ def encode(scene: Scene) -> bytes:
     return _with_length(header[:-1] + f',"run":"{run}"}}'.encode()) + body
 
 
-def _numbers_per_tick(node: Any) -> int:
-    if isinstance(node, Moving):
-        return int(node.rows[0].size)
-    if isinstance(node, Algorithm):  # its few numbers must not cost the picture any frames
-        return 0
-    if is_dataclass(node):
-        node = vars(node)
-    if isinstance(node, Mapping):
-        node = list(node.values())
-    if not isinstance(node, list | tuple):
-        return 0
-    return sum(_numbers_per_tick(each) for each in node if type(each) not in _PLAIN)
+def _numbers_per_tick(scene: Scene) -> int:
+    """The algorithm's few numbers are left out, since they must not cost the picture any frames."""
+    views = [view for panel in scene.panels.values() for view in panel]
+    marks = [mark for view in views for mark in (*view.marks, *view.when_lit)]
+    surfaces = [mark.surface for mark in marks if hasattr(mark, "surface")]
+    parts = [part for holder in (*marks, *surfaces) for part in vars(holder).values()]
+    parts += [scene.clock, scene.caption.choice, *scene.caption.values.values()]
+    return sum(int(part.rows[0].size) for part in parts if type(part) is Moving)
 
 
-def _centred(node: Any) -> dict[str, Any]:
+def _centred(grids: Grids) -> dict[str, Any]:
     """Grids travel less their offsets, or float32 would blur a function such as 10⁶ + x²."""
-    if not isinstance(node, Grids):
-        return {}
-    finite = [grid[np.abs(grid) < _LARGEST] for grid in node.values]
-    offsets = [float(np.clip(0, each.min(), each.max())) if each.size else 0.0 for each in finite]
-    return {"values": node.values - np.reshape(offsets, (-1, 1, 1)), "offsets": offsets}
+    finite = [grid[np.abs(grid) < _LARGEST] for grid in grids.values]
+    offsets = [float(min(max(0, each.min()), each.max())) if each.size else 0.0 for each in finite]
+    return {"values": grids.values - np.reshape(offsets, (-1, 1, 1)), "offsets": offsets}
 
 
 class _Writer:
@@ -90,38 +84,48 @@ class _Writer:
         self._frames = choose_frames(len(self._clock), _numbers_per_tick(scene))
 
     def describe(self, node: Any) -> Any:
-        if isinstance(node, Moving):
-            return {**self._array(node.rows[self._frames]), "moving": True}
+        if type(node) in (list, tuple):
+            return [item if type(item) in _PLAIN else self.describe(item) for item in node]
         if isinstance(node, np.ndarray):
             return self._array(node)
-        if is_dataclass(node):
-            fields = {**vars(node), **self._thinned(node), **_centred(node)}
-            return {"type": type(node).__name__.lower(), **self.describe(fields)}
+        if isinstance(node, Moving):
+            return self._array(self._at(self._frames, node.rows)) | {"moving": True}
+        if hasattr(node, "__dataclass_fields__"):
+            return self._table({"type": type(node).__name__.lower()} | self._fields(node))
         if isinstance(node, Mapping):
-            return {
-                key: value if type(value) in _PLAIN else self.describe(value)
-                for key, value in node.items()
-            }
+            return self._table(dict(node))
         if isinstance(node, Sequence) and not isinstance(node, str):
-            return [item if type(item) in _PLAIN else self.describe(item) for item in node]
+            return self.describe(list(node))
         return node.item() if isinstance(node, np.generic) else node
 
-    def _thinned(self, mark: Any) -> dict[str, Numbers]:
+    def _table(self, table: dict[str, Any]) -> dict[str, Any]:
+        for key, value in table.items():
+            if type(value) not in _PLAIN:
+                table[key] = self.describe(value)
+        return table
+
+    def _fields(self, node: Any) -> dict[str, Any]:
+        if isinstance(node, Trail):
+            x = self._clock if node.x is None else node.x
+            return vars(node) | self._thinned(x=x, y=node.y)
+        if isinstance(node, Band):
+            return vars(node) | self._thinned(x=self._clock, lower=node.lower, upper=node.upper)
+        return vars(node) | _centred(node) if isinstance(node, Grids) else vars(node)
+
+    def _thinned(self, **series: Numbers) -> dict[str, Numbers]:
         """Curves keep more ticks than there are frames; `stops` finds each frame among them."""
-        if isinstance(mark, Trail):
-            series = {"x": self._clock if mark.x is None else mark.x, "y": mark.y}
-        elif isinstance(mark, Band):
-            series = {"x": self._clock, "lower": mark.lower, "upper": mark.upper}
-        else:
-            return {}
         kept = with_extremes(self._frames, *(s for s in series.values() if s is not self._clock))
-        thinned = {name: values[kept] for name, values in series.items()}
-        return {**thinned, "stops": np.searchsorted(kept, self._frames)}
+        thinned = {name: self._at(kept, values) for name, values in series.items()}
+        return thinned | {"stops": kept.searchsorted(self._frames)}
+
+    @staticmethod
+    def _at(ticks: Numbers, rows: Numbers) -> Numbers:
+        return rows if len(ticks) == len(rows) else rows.take(ticks, axis=0)
 
     def _array(self, values: Numbers) -> dict[str, Any]:
         drawn = values
-        if not np.abs(values).max(initial=0) <= _LARGEST:
-            drawn = np.where(np.isfinite(values), np.clip(values, -_LARGEST, _LARGEST), np.nan)
+        if values.dtype.kind == "f" and not np.abs(values).max(initial=0) <= _LARGEST:
+            drawn = np.where(np.isfinite(values), values.clip(-_LARGEST, _LARGEST), np.nan)
         block = drawn.astype("<f4").tobytes()
         if block not in self._offsets:
             self._offsets[block] = self._length

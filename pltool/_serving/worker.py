@@ -16,11 +16,12 @@ from typing import BinaryIO
 
 from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.interruption import WATCHER
+from pltool._labs import LABS
 from pltool._serving.pool import TURN_SECONDS, Reply
 from pltool._serving.tuning import return_free_memory, tune_process
 
 # The game's page, which most visitors open first, sets SciPy's answer beside ours.
-_PRELOADED = "pltool._serving.showing", "scipy.optimize"
+_PRELOADED = "pltool._serving.showing", *(f"pltool._labs.{lab}" for lab in LABS), "scipy.optimize"
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 

@@ -191,14 +191,19 @@ class Analysis:
         primal, dual = self.primal.value, self.dual.value
         return 0.0 if primal == dual else max(primal - dual, 0.0)
 
-    def at(self, multipliers: Array | None) -> DualValue:
-        """With None, at the best multipliers, or failing those at some that are worth seeing."""
-        best = self.dual.multipliers
-        if multipliers is None:
-            multipliers = self._sizes if self._best is None else self._best
-        if best is not None and self.gap == 0 and np.array_equal(multipliers, best):
+    @property
+    def usual_multipliers(self) -> Array:
+        """The best ones, or failing those some that are worth seeing."""
+        return self._sizes if self._best is None else self._best
+
+    @cached_property
+    def at_best(self) -> DualValue | None:
+        """q at the best multipliers, if there are any."""
+        if (best := self.dual.multipliers) is None:
+            return None
+        if self.gap == 0:
             return DualValue(best, self.dual.value, self.primal.optimum, self.dual.proved)
-        return self.function.at(multipliers)
+        return self.function.at(best)
 
     @cached_property
     def _sizes(self) -> Array:

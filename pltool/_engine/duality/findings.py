@@ -1,7 +1,7 @@
 """A problem and its dual at some held multipliers, as plain data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from pltool._engine.core.arrays import Array, as_vector
 from pltool._engine.domains import Bounds
 from pltool._engine.duality.analysis import Analysis
 from pltool._engine.duality.curves import DualMap, ValueSet
-from pltool._engine.duality.dual_function import DualValue
+from pltool._engine.duality.dual_function import DualFunction, DualValue
 from pltool._engine.duality.dual_optimum import DualOptimum
 from pltool._engine.duality.links import Link
 from pltool._engine.duality.other_points import OtherPoint
@@ -30,6 +30,20 @@ class Sweep(NamedTuple):
     """A minimizer of L, or NaN."""
     held: int
     """The row of the held multipliers."""
+
+    def with_known(self, row: int, known: DualValue) -> "Sweep":
+        values, points = self.values.copy(), self.points.copy()
+        values[row] = known.value
+        points[row] = (
+            known.point if known.point is not None and np.isfinite(known.value) else np.nan
+        )
+        return self._replace(values=values, points=points)
+
+    @property
+    def at_held(self) -> DualValue:
+        value = float(self.values[self.held])
+        point = self.points[self.held] if np.isfinite(value) else None
+        return DualValue(self.multipliers[self.held], value, point, False)
 
 
 @dataclass(frozen=True)
@@ -69,18 +83,23 @@ class Findings:
 
     @classmethod
     def of(cls, analysis: Analysis, multipliers: Array | None, number: int | None) -> "Findings":
-        """`number` is that of the link to draw the curves for."""
-        relaxation, held = analysis.relaxation, analysis.at(multipliers)
-        priced, ranges = relaxation.priced, analysis.ranges(held.multipliers)
+        """`number` is that of the link to draw the curves for.
+
+        q at the held multipliers may come from a search, like the rest of its curve: see `proved`.
+        """
+        if multipliers is None:
+            multipliers = analysis.usual_multipliers
+        relaxation, best = analysis.relaxation, analysis.dual.multipliers
+        priced, ranges = relaxation.priced, analysis.ranges(multipliers)
+        held = analysis.at_best if best is not None and np.array_equal(multipliers, best) else None
         focus = None
         if priced:
             numbers = [link.number for link in priced]
             index = numbers.index(number) if number in numbers else analysis.heaviest
             span, optimal_values = analysis.sensitivity(index)
-            values = analysis.value_set(index, as_vector(np.delete(held.multipliers, index)))
-            focus = Focus(
-                index, _sweep(analysis, held, index, ranges), span, values, optimal_values
-            )
+            values = analysis.value_set(index, as_vector(np.delete(multipliers, index)))
+            sweep = _sweep(analysis, multipliers, index, ranges)
+            focus, held = Focus(index, sweep, span, values, optimal_values), held or sweep.at_held
         return cls(
             relaxation.problem,
             analysis.parameters,
@@ -96,12 +115,21 @@ class Findings:
             analysis.dual,
             analysis.searched_dual,
             analysis.gap,
-            held,
+            held or analysis.function.at(multipliers),
             analysis.function.frame,
             ranges,
             focus,
             analysis.map(*map(as_vector, ranges)) if len(priced) == 2 else None,
         )
+
+    def proved(self, function: DualFunction) -> "Findings":
+        """With q at the held multipliers from the prover, where it can decide."""
+        best, focus = self.dual.multipliers, self.focus
+        if focus is None or (best is not None and np.array_equal(self.held.multipliers, best)):
+            return self
+        held = function.at(self.held.multipliers)
+        sweep = focus.sweep.with_known(focus.sweep.held, held)
+        return replace(self, held=held, focus=replace(focus, sweep=sweep))
 
     def values(self, points: Array) -> Array:
         """Of the objective and the priced constraints."""
@@ -134,20 +162,20 @@ class Findings:
         ]
 
 
-def _sweep(analysis: Analysis, held: DualValue, index: int, ranges: Bounds) -> Sweep:
-    """The held and the best multipliers are among its steps, with the values that are known."""
-    known, best = [held], analysis.dual.multipliers
-    if best is not None and set(np.flatnonzero(best != held.multipliers)) == {index}:
-        known.append(analysis.at(best))
-    marked = np.array([each.multipliers[index] for each in known])
+def _sweep(analysis: Analysis, held: Array, index: int, ranges: Bounds) -> Sweep:
+    """The held multipliers are among its steps, and so are the best if it passes through them."""
+    best = analysis.dual.multipliers
+    passes = best is not None and set(np.flatnonzero(best != held)) <= {index}
+    known = analysis.at_best if passes else None
+    marked = np.unique([held[index], (known.multipliers if known else held)[index]])
     even = np.linspace(ranges[0][index], ranges[1][index], _SWEEP_POINTS)
     apart = np.abs(even[:, None] - marked).min(axis=1) > 1e-3 * (even[1] - even[0])
     steps = np.sort(np.r_[even[apart], marked])
-    multipliers = np.tile(held.multipliers, (len(steps), 1))
+    multipliers = np.tile(held, (len(steps), 1))
     multipliers[:, index] = steps
     values, points = analysis.function.search(multipliers)
-    rows = np.searchsorted(steps, marked)
-    for row, each in zip(rows, known, strict=True):
-        values[row], points[row] = each.value, np.nan if each.point is None else each.point
     points[~np.isfinite(values)] = np.nan
-    return Sweep(multipliers, values, points, int(rows[0]))
+    sweep = Sweep(multipliers, values, points, int(steps.searchsorted(held[index])))
+    if known is None:
+        return sweep
+    return sweep.with_known(int(steps.searchsorted(known.multipliers[index])), known)

@@ -34,7 +34,7 @@ def descend(gradient: Gradient, project: Projection, point: Array, size: float) 
 
 def promised_progress(gradient: Array, move: Array, beta: float) -> Array:
     """D = −2β(⟨∇f, d⟩ + β‖d‖²/2). A step d of size 1/β lowers f by at least D/(2β)."""
-    return -2 * beta * (dot(gradient, move) + beta / 2 * dot(move, move))
+    return -2 * beta * dot(gradient + beta / 2 * move, move)
 
 
 def certificate(step: Step, mu: float, beta: float) -> Array:

@@ -23,6 +23,30 @@ _UNDECIDED = "Whether the function is {} here is undecided."
 
 
 @dataclass(frozen=True)
+class _Searches:
+    """What is found from samples of the domain. Only an unbounded one's depend on the start."""
+
+    objective: Objective
+    placement: Placement
+
+    @cached_property
+    def constants(self) -> Constants:
+        return self.objective.constants(self.placement)
+
+    @cached_property
+    def chord(self) -> Chord:
+        return self.flattest_chord(self.placement.samples)
+
+    def flattest_chord(self, points: Array) -> Chord:
+        objective = self.objective
+        return flattest_chord(objective.value, objective.gradient, self.placement.domain, points)
+
+    @cached_property
+    def minimum(self) -> tuple[Array, Constant]:
+        return self.objective.minimum(self.placement.domain, self.placement.origins.shape[-1])
+
+
+@dataclass(frozen=True)
 class FunctionProperties:
     objective: Objective
     domain: Domain
@@ -32,6 +56,17 @@ class FunctionProperties:
     @cached_property
     def placement(self) -> Placement:
         return Placement(self.domain, np.zeros((1, len(self.start))), start=self.start)
+
+    @cached_property
+    def _searches(self) -> _Searches:
+        return _Searches(self.objective, self.placement)
+
+    def starting_at(self, start: Array) -> "FunctionProperties":
+        """It shares the searches that another start does not change."""
+        moved = replace(self, start=start)
+        if self.bounded:
+            vars(moved)["_searches"] = self._searches
+        return moved
 
     @property
     def unconstrained(self) -> bool:
@@ -49,10 +84,10 @@ class FunctionProperties:
     def proved_result(self) -> str:
         return self.proof.minimum.result if self.proof else "unknown"
 
-    @cached_property
+    @property
     def own(self) -> Constants:
         """The function's μ and β, whatever the user assumes."""
-        return self.objective.constants(self.placement)
+        return self._searches.constants
 
     @cached_property
     def constants(self) -> Constants:
@@ -82,18 +117,16 @@ class FunctionProperties:
         undecided = self.proof and self.own.mu.origin != "proved"
         return _UNDECIDED.format("PL") if undecided else "The function is not PL here: μ = 0."
 
-    @cached_property
+    @property
     def chord(self) -> Chord:
-        objective, points = self.objective, self.placement.samples
-        return flattest_chord(objective.value, objective.gradient, self.domain, points)
+        return self._searches.chord
 
     @cached_property
     def far_chord(self) -> Chord:
         """Like `chord`, on the outskirts of an unbounded domain."""
         if self.bounded:
             return self.chord
-        objective, points = self.objective, self.placement.outskirts[-1]
-        return flattest_chord(objective.value, objective.gradient, self.domain, points)
+        return self._searches.flattest_chord(self.placement.outskirts[-1])
 
     @cached_property
     def convexity(self) -> Constant:
@@ -154,7 +187,7 @@ class FunctionProperties:
     @cached_property
     def _lowest(self) -> tuple[Array, float]:
         objective = self.objective
-        point, least = objective.minimum(self.domain, len(self.start))
+        point, least = self._searches.minimum
         size, project = 1 / self.own.beta.value, self.domain.project
         steps = islice(descend(objective.gradient, project, self.start, size), 30)
         path = np.array([self.start, *(step.landing for step in steps)])

@@ -3,6 +3,7 @@
 A sum over separate variables is proved one part at a time. It is in a class if every part is.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -10,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.domains import Domain
+from pltool._engine.domains import Domain, WholeSpace
 from pltool._engine.formula import Expression
 from pltool._engine.proof.classes import Classes, Finding
 from pltool._engine.proof.convexity import defined_on_a_convex_set, is_convex
@@ -123,6 +124,9 @@ class FunctionProof:
         return len(self._parts) == self.model.dimension
 
     def _pl_of(self, part: Classes, beta: float, projected: bool = True) -> Finding:
+        if isinstance(self._domain, WholeSpace):
+            # With no wall to shorten a step, β only caps μ, so one proof serves many values of it.
+            beta = 16.0 ** math.ceil(math.log(min(beta, 1e300), 16))
         if (key := (part, beta, projected)) not in self._pl:
             self._pl[key] = part.pl(beta, projected)
         return self._pl[key]

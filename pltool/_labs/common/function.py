@@ -34,8 +34,20 @@ def _properties_of(
     return FunctionProperties(objective, domain, inside, given)
 
 
-_kept_properties_of = lru_cache(maxsize=4)(_properties_of)
-"""Estimating the constants can cost more than a run, and another method or step shares them."""
+@lru_cache(maxsize=4)
+def _kept_properties_of(
+    objective: Objective, domain: AnyDomain, start: Vector, given: Given
+) -> FunctionProperties:
+    """Estimating the constants can cost more than a run, and another method or step shares them."""
+    inside = domain.project(np.array(start, dtype=float))
+    return _before_any_start(objective, domain, len(start), given).starting_at(inside)
+
+
+@lru_cache(maxsize=4)
+def _before_any_start(
+    objective: Objective, domain: AnyDomain, dimension: int, given: Given
+) -> FunctionProperties:
+    return _properties_of(objective, domain, (0.0,) * dimension, given)
 
 
 class FunctionExperiment(Experiment):

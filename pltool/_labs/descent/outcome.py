@@ -8,6 +8,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import padded
 from pltool._engine.core.ending import Ending
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.progress import Progress
 from pltool._engine.descent.checks import check_runs
 from pltool._engine.descent.race import Race, run_race
@@ -33,9 +34,20 @@ from pltool._scene.marks import Numbers
 
 @dataclass(frozen=True)
 class DescentOutcome(Outcome):
-    report: Report
     race: Race
-    sweep: StepSweep
+    steps: int
+    notices: Sequence[str]
+
+    @cached_property
+    def report(self) -> Report:
+        run, race = self.run, self.race
+        message = completion(race) if run.ending is Ending.COMPLETED else failure(run)
+        cautions = [*self.notices, *warnings(race)]
+        return Report(run.ending.status, message, cautions, check_runs(run, self.rivals))
+
+    @cached_property
+    def sweep(self) -> StepSweep:
+        return sweep_steps(self.run.properties, self.run.size, self.steps)
 
     @property
     def run(self) -> DescentRun:
@@ -103,7 +115,10 @@ class DescentOutcome(Outcome):
         }
 
     def scene(self, experiment: Any) -> Scene:
-        return descent_scene(self.race, self.sweep, experiment.axes)
+        return descent_scene(self.race, lambda: self.sweep, experiment.axes)
+
+    def preview(self, experiment: Any) -> Scene:
+        return descent_scene(self.race, lambda: self.sweep, experiment.axes, whole=False)
 
     def notes(self) -> list[Note]:
         rows = [
@@ -147,7 +162,4 @@ def compare_methods(
     if not properties.objective.is_defined(properties.start):
         return halted(properties, notices, [*columns("theta", properties.start[None]), "gap"])
     race = run_race(properties, method, rivals, steps, epsilon, progress)
-    run, *others = race.runs
-    message = completion(race) if run.ending is Ending.COMPLETED else failure(run)
-    report = Report(run.ending.status, message, notices + warnings(race), check_runs(run, others))
-    return DescentOutcome(report, race, sweep_steps(properties, run.size, steps))
+    return DescentOutcome(race, steps, notices)

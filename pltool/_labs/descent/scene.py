@@ -1,6 +1,6 @@
 """The picture of a descent run and its rivals."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -29,34 +29,37 @@ _COLORS = "theta", "other", "g1", "g3"
 _CLASS_DASHES: dict[str, Dash] = {"convex": "dashed", "smooth": "dotted", "PL": "dotted"}
 
 
-def descent_scene(race: Race, sweep: StepSweep, axes: tuple[int, int]) -> Scene:
+def descent_scene(
+    race: Race, sweep: Callable[[], StepSweep], axes: tuple[int, int], whole: bool = True
+) -> Scene:
+    """Unless it is `whole`, it has only the panels that its layout names."""
     runs, run = race.runs, race.runs[0]
     ticks, properties = len(run.points), run.properties
     colors = {each.method.title: color for each, color in reversed(list(_colored(runs)))}
-    flat = _series(runs, "stationarity", [each.stationarity for each in runs])
-    distance = _series(runs, "distance", [each.distances for each in runs])
-    panels = {
-        "theta": [path_view(list(_colored(runs)), axes, race.has_named_rivals)],
-        "gap": [_gap_view(race)],
-        "rates": _rates_views(runs, colors),
-        "size": [_sweep_view(run, sweep, colors.get(GradientDescent.title, "muted"))],
-        "flat": [View("The least ‖∇f‖² or D so far", flat, _log_axis(flat))],
-        "distance": [View("Distance to the minimizer", distance, _log_axis(distance))],
+    makers: dict[str, Callable[[], list[View]]] = {
+        "theta": lambda: [path_view(list(_colored(runs)), axes, race.has_named_rivals)],
+        "gap": lambda: [_gap_view(race)],
+        "rates": lambda: _rates_views(runs, colors),
+        "size": lambda: [_sweep_view(run, sweep(), colors.get(GradientDescent.title, "muted"))],
+        "flat": lambda: [_stationarity_view(runs)],
+        "distance": lambda: [_distance_view(runs)],
     }
     second = "rates" if run.guarantees and not race.has_named_rivals else "distance"
     if any(np.any(np.diff(each.costs) != 1) for each in runs):
-        panels["calls"], second = [_calls_view(race)], "calls"
+        makers["calls"], second = lambda: [_calls_view(race)], "calls"
     if run.method.takes_short_steps and (run.exceeded_limit or run.method.step):
         second = second if race.has_named_rivals else "size"
     ideas = [idea_of(each, ticks) for each in (runs if race.has_named_rivals else runs[:1])]
     if views := _idea_views(runs, ideas):
-        panels["idea"] = views
+        makers["idea"] = lambda: views
         second = second if second == "calls" and len(runs) > 2 and race.has_named_rivals else "idea"
     if run.splitting.weight:
-        panels["zeros"] = [_zeros_view(runs)]
+        makers["zeros"] = lambda: [_zeros_view(runs)]
     layout = ["theta gap", f"theta {second}"]
     if run.splitting.weight and len(properties.start) > 2:  # a slice would hide the zeros
         layout[0] = "zeros gap"
+    named = " ".join(layout).split()
+    panels = {key: make() for key, make in makers.items() if whole or key in named}
     seconds = float(np.clip(ticks / 3, 6, 20))
     caption = _caption(run, ideas[0])
     scene = Scene(panels, layout, [1, 1.05], Moving(np.arange(ticks)), caption, "Step", seconds)
@@ -102,6 +105,16 @@ def _series(runs: Runs, measure: Measure, series: Sequence[Array]) -> list[Trail
         denotes = "θ" if run is runs[0] else ""
         curves.append(Trail(padded(values, ticks), color, run.label, width=2.3, denotes=denotes))
     return [*bounds, *curves]
+
+
+def _stationarity_view(runs: Runs) -> View:
+    trails = _series(runs, "stationarity", [each.stationarity for each in runs])
+    return View("The least ‖∇f‖² or D so far", trails, _log_axis(trails))
+
+
+def _distance_view(runs: Runs) -> View:
+    trails = _series(runs, "distance", [each.distances for each in runs])
+    return View("Distance to the minimizer", trails, _log_axis(trails))
 
 
 def _log_axis(trails: Sequence[Trail]) -> Axis:

@@ -9,7 +9,9 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.ending import Status
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.duality.analysis import Analysis
+from pltool._engine.duality.dual_function import DualFunction
 from pltool._engine.duality.findings import Findings
 from pltool._engine.problems import Problem
 from pltool._labs.common.halted import Halted
@@ -27,8 +29,22 @@ _FIELDS = "primal", "dual", "gap", "dual_function", "multipliers", "prices", "pr
 
 @dataclass(frozen=True)
 class DualityOutcome(Outcome):
-    report: Report
-    findings: Findings
+    searched: Findings
+    """Enough for a picture. `findings` has the proof at the held multipliers too."""
+    function: DualFunction
+    notices: Sequence[str]
+
+    @cached_property
+    def findings(self) -> Findings:
+        with np.errstate(all="ignore"):
+            return self.searched.proved(self.function)
+
+    @cached_property
+    def report(self) -> Report:
+        found = self.findings
+        endings: dict[float, Status] = {np.inf: "infeasible", -np.inf: "unbounded"}
+        status = endings.get(found.primal.value, "completed")
+        return Report(status, answer(found), self.notices, duality_checks(found))
 
     def trace(self) -> dict[str, Numbers]:
         found = self.findings
@@ -76,6 +92,9 @@ class DualityOutcome(Outcome):
     def scene(self, experiment: Any) -> Scene:
         return duality_scene(self.findings, experiment)
 
+    def preview(self, experiment: Any) -> Scene:
+        return duality_scene(self.searched, experiment)
+
     def notes(self) -> list[Note]:
         return duality_notes(self.findings)
 
@@ -101,7 +120,4 @@ def duality_outcome(
             _FIELDS,
             problem.names,
         )
-    found = Findings.of(analysis, multipliers, focus)
-    endings: dict[float, Status] = {np.inf: "infeasible", -np.inf: "unbounded"}
-    status = endings.get(found.primal.value, "completed")
-    return DualityOutcome(Report(status, answer(found), notices, duality_checks(found)), found)
+    return DualityOutcome(Findings.of(analysis, multipliers, focus), analysis.function, notices)

@@ -16,7 +16,7 @@ from pltool._engine.projection.geometry import Geometry
 from pltool._labs.common.lab import Experiment, Outcome
 from pltool._labs.common.plane import square_around
 from pltool._labs.common.space import default_point
-from pltool._labs.projection.outcome import project
+from pltool._labs.projection.outcome import ProjectionOutcome
 from pltool._labs.projection.scene import Topic
 
 
@@ -86,4 +86,5 @@ class Projection(Experiment):
 
     def compute(self, progress: Progress) -> Outcome:
         points = np.array([self.point, self.second_point], dtype=float)
-        return project(Geometry(self.domain, points[0], points[1], self.stretch, square_around))
+        geometry = Geometry(self.domain, points[0], points[1], self.stretch, square_around)
+        return ProjectionOutcome(geometry)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pltool._engine.core.arrays import norm
+from pltool._engine.core.lazy import cached_property
 from pltool._engine.projection.checks import check_projection
 from pltool._engine.projection.geometry import TICKS, Geometry
 from pltool._labs.common.lab import Note, Outcome, Report, columns
@@ -43,8 +44,22 @@ _WHY = (
 
 @dataclass(frozen=True)
 class ProjectionOutcome(Outcome):
-    report: Report
     geometry: Geometry
+
+    @cached_property
+    def report(self) -> Report:
+        geometry = self.geometry
+        distance = float(norm(geometry.point - geometry.projection))
+        message = (
+            f"x = {format_point(geometry.point)} projects to {format_point(geometry.projection)}, "
+            f"at a distance of {format_number(distance)}."
+        )
+        checks = check_projection(geometry)
+        # A circle always has one line of warning, so that the picture stays put in a drag.
+        notices = []
+        if not geometry.domain.convex and all(check.verdict != "violated" for check in checks):
+            notices.append("A circle is not convex, so nothing is promised. Drag x inside it.")
+        return Report("completed", message, notices, checks)
 
     def trace(self) -> dict[str, Numbers]:
         geometry = self.geometry
@@ -71,17 +86,3 @@ class ProjectionOutcome(Outcome):
     def notes(self) -> list[Note]:
         domain: Any = self.geometry.domain
         return [Note("How to project", _RECIPES[domain.kind]), Note("Why convexity matters", _WHY)]
-
-
-def project(geometry: Geometry) -> Outcome:
-    distance = float(norm(geometry.point - geometry.projection))
-    message = (
-        f"x = {format_point(geometry.point)} projects to {format_point(geometry.projection)}, at "
-        f"a distance of {format_number(distance)}."
-    )
-    checks = check_projection(geometry)
-    # On a circle there is always one line of warning, so that the picture stays put in a drag.
-    notices = []
-    if not geometry.domain.convex and all(check.verdict != "violated" for check in checks):
-        notices.append("A circle is not convex, so nothing is promised. Drag x inside it.")
-    return ProjectionOutcome(Report("completed", message, notices, checks), geometry)

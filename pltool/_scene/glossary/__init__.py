@@ -49,6 +49,6 @@ def first_uses(text: str, lab: str = "") -> Iterator[tuple[Term, slice]]:
     seen = set()
     for found in pattern.finditer(text):
         word = found[0] if found[0] in terms else found[0][0].lower() + found[0][1:]
-        if (term := terms[word if word in terms else word.removesuffix("s")]) not in seen:
-            seen.add(term)
+        if (term := terms[word if word in terms else word.removesuffix("s")]).name not in seen:
+            seen.add(term.name)
             yield term, slice(*found.span())

@@ -54,7 +54,7 @@ def test_a_new_method_is_judged_and_drawn_by_what_it_declares():
     assert [each.claim.name for each in outcome.run.guarantees] == ["corner gap"]
     assert {check.verdict for check in outcome.report.checks} == {"holds", "not applicable"}
     runs = [outcome.run, *outcome.rivals, outcome.run]
-    panels = descent_scene(Race(runs, False, None), outcome.sweep, (1, 2)).panels
+    panels = descent_scene(Race(runs, False, None), lambda: outcome.sweep, (1, 2)).panels
     assert "corner" in [getattr(mark, "label", "") for mark in panels["theta"][0].marks]
     bounds = [mark for mark in panels["gap"][0].marks if mark.dash == "dashed"]
     assert [mark.label for mark in bounds if mark.color == "theta"] == ["its gap"]
