@@ -1,5 +1,7 @@
 """The `pltool` command. Exit 0: completed. 1: the run ended otherwise. 2: bad input."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Any
@@ -14,6 +16,8 @@ def main(arguments: list[str] | None = None) -> None:
     # A console or pipe that lacks Greek letters should not end the run.
     output: Any = sys.stdout
     output.reconfigure(errors="backslashreplace")
+    if arguments is None and sys.argv[1:2] in (["run"], ["link"], ["export"], ["list"]):
+        _collect_seldom()
     try:
         from pltool._cli.program import dispatch  # slow, so Ctrl-C may well come during it
 
@@ -33,6 +37,12 @@ def main(arguments: list[str] | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), output.fileno())
         status = _fail(f"{error.filename or 'the output was cut short'}: {error.strerror}.", 2)
     sys.exit(status)
+
+
+def _collect_seldom() -> None:
+    """A brief command's objects are nearly all those of its modules, which never become garbage."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _fail(message: str, status: int) -> int:

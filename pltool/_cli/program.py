@@ -1,13 +1,37 @@
 """All the commands, under one name."""
 
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+
 import click
 
 from pltool import __version__
-from pltool._cli.experiments import export, link, list_presets, run
-from pltool._cli.fairness import fair, predict
-from pltool._cli.launcher import app
-from pltool._cli.lessons import site
-from pltool._cli.sweeps import sweep
+
+_HOMES = {
+    "app": "launcher:app",
+    "list": "listing:list_presets",
+    "run": "experiments:run",
+    "link": "experiments:link",
+    "export": "export:export",
+    "sweep": "sweeps:sweep",
+    "site": "lessons:site",
+    "fair": "fairness:fair",
+    "predict": "fairness:predict",
+}
+
+
+class _Commands(Mapping[str, click.Command]):
+    """Each is imported when it is asked for, so that none waits for the others' imports."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        module, command = _HOMES[name].split(":")
+        return getattr(import_module(f"pltool._cli.{module}"), command)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_HOMES)
+
+    def __len__(self) -> int:
+        return len(_HOMES)
 
 
 class _AppByDefault(click.Group):
@@ -19,7 +43,7 @@ class _AppByDefault(click.Group):
 
 @click.group(
     cls=_AppByDefault,
-    commands=[app, list_presets, run, link, export, sweep, site, fair, predict],
+    commands=_Commands(),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)
