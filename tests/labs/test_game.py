@@ -37,6 +37,16 @@ def test_each_round_keeps_its_promises_on_a_dense_grid(source):
     assert np.all(trace.calls <= trace.budget)
 
 
+@pytest.mark.parametrize("point", [(0.3, -1.7), (np.inf, 0), (np.nan, 1), (1e200, 0)], ids=str)
+@np.errstate(all="ignore")
+def test_the_lens_gives_one_point_what_it_gives_a_batch(point):
+    functions, weights = load("lens").posed.functions, np.array([0.5, 0.2, 0.9])
+    alone, batch = np.array(point), np.array([point, (0, 0)])
+    slope = np.vecmat(weights, functions.linearized(batch)[1])[0]
+    assert functions.values(alone) == pytest.approx(functions.values(batch)[0], nan_ok=True)
+    assert functions.gradient(alone, weights) == pytest.approx(slope, nan_ok=True)
+
+
 def test_the_spread_is_rounded_up_but_not_by_much():
     problem = load("lens").game.setup.problem
     values = problem.functions.values(dense(problem.domain, 401))

@@ -65,6 +65,20 @@ def test_players_that_never_learn_violate_their_bounds(monkeypatch):
     assert found["external regret"] == found["swap regret"] == "violated"
 
 
+@pytest.mark.parametrize("learner", ["hedge", "follow_the_leader"])
+def test_a_learner_plays_the_same_round_by_round_as_from_the_totals(learner):
+    """An adversary's target plays round by round. A table of its payoffs lets it play at once."""
+    settings = f"first={learner}", "second=swap_regret", "rounds=60", "step=0.3"
+    watched = run("adversary", *settings, f"payoffs.against={learner}", "payoffs.hold=3").trace
+    rows = watched.filter(regex="^payoff_").to_numpy().tolist()
+    replayed = run("three-phases", *settings, f"payoffs.rows={rows}", "payoffs.hold=1").trace
+    first, second = (
+        each.filter(like=f"{learner}_weight").to_numpy() for each in (watched, replayed)
+    )
+    assert first.std(axis=0).max() > 0.01
+    assert first == pytest.approx(second, abs=1e-13)
+
+
 def test_a_ragged_table_is_refused_by_row():
     with pytest.raises(PltoolError, match=r"payoffs\.rows\.1: give 2 payoffs"):
         run("three-phases", "payoffs.rows=[[1, 2], [1]]")

@@ -28,7 +28,7 @@ def weighted_sum(weights: Array, rows: Array) -> Array:
     return weights.dot(rows) if rows.ndim == 2 else np.vecmat(weights, rows)
 
 
-def all_true(conditions: NDArray[np.bool_]) -> bool:
+def all_true(conditions: NDArray[Any]) -> bool:
     """For inner loops. On a short array `np.all` takes six times as long."""
     return np.count_nonzero(conditions) == conditions.size
 

@@ -77,7 +77,7 @@ def _play(
 ) -> tuple[dict[str, Array], Array]:
     """Each learner's weights, and the payoffs, with a row for each round."""
     pay, payoffs = market.begin(rounds, seed), np.empty((rounds, market.count))
-    weights = {name: np.empty_like(payoffs) for name in first}
+    weights: dict[str, Array] = {name: np.empty_like(payoffs) for name in first}
     # Some learners' weights depend only on the totals paid, so all their rounds take one call.
     states = {
         name: state

@@ -101,9 +101,9 @@ class Problem:
     def defined_samples(self) -> tuple[Array, Array]:
         """The samples at which all that θ sees is finite, and what it sees there."""
         values = self.functions.proxy_values(self.samples)
-        defined = np.isfinite(values).all(axis=1)
-        defined[0] |= not defined.any()  # a search must start somewhere
-        return self.samples[defined], values[defined]
+        defined = np.flatnonzero(np.isfinite(values).all(axis=1))
+        rows = defined if len(defined) else [0]  # a search must start somewhere
+        return self.samples.take(rows, 0), values.take(rows, 0)
 
     @cached_property
     def slopes(self) -> Array:

@@ -56,9 +56,11 @@ def track(
 ) -> Iterator[ThetaMove]:
     warm = False
     for loss in losses:
-        gap = 2 * loss.drift + epsilon if warm else loss.gap_bound(point)
+        gap = math.nan
+        if loss.mu > 0:
+            gap = 2 * loss.drift + epsilon if warm else loss.gap_bound(point)
         steps = descend(loss.gradient, domain.project, point, 1 / loss.beta)
-        if warm := loss.mu > 0 and math.isfinite(gap):
+        if warm := math.isfinite(gap):
             budget = steps_to_reach(loss.beta / loss.mu, gap, epsilon)
             allowed = islice(steps, min(budget, sys.maxsize))
             move = take(ThetaMove([point], budget, gap), allowed, loss, epsilon)

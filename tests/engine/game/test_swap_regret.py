@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
+from pltool._engine.game.lambda_players.log_weights import normalized
 from pltool._engine.game.lambda_players.stationary import stationary
 from pltool._engine.game.lambda_players.swap_regret import SwapState
 from pltool._engine.theory.regret import Regrets, swap_regret_bound
@@ -14,13 +15,26 @@ def test_fixed_point_of_a_nearly_reducible_matrix(a):
     assert stationary(np.log(matrix)) == pytest.approx([0.75, 0.25], rel=1e-12)
 
 
+@pytest.mark.parametrize("count", [3, 4, 5, 8])
+def test_fixed_point_of_a_cycle_whose_flows_underflow(count):
+    """Round a cycle every flow M_{j+1,j} λ_j is the same."""
+    rates, log_matrix = np.arange(1.0, count + 1), np.where(np.eye(count), 0, -np.inf)
+    log_matrix[np.roll(np.arange(count), -1), np.arange(count)] = np.log(rates) - 2000
+    assert stationary(log_matrix) == pytest.approx(1 / rates / (1 / rates).sum(), rel=1e-10)
+
+
+@pytest.mark.parametrize("height", [0, 1e3, 1e12, -1e20])
+def test_equal_logarithms_of_any_size_share_the_weight(height):
+    assert np.exp(normalized(np.full(4, float(height)), 0)) == pytest.approx([0.25] * 4, rel=1e-14)
+
+
 def test_identity_has_a_valid_fixed_point():
     weights = stationary(np.where(np.eye(3), 0, -np.inf))
     assert weights.min() >= 0
     assert weights.sum() == pytest.approx(1)
 
 
-@pytest.mark.parametrize("count", [1, 2, 3, 7])
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 5, 7])
 def test_fixed_point_is_the_top_eigenvector(count):
     matrix = np.random.default_rng(count).dirichlet(np.ones(count), count).T
     values, vectors = np.linalg.eig(matrix)

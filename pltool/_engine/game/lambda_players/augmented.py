@@ -11,7 +11,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array
+from pltool._engine.core.arrays import ZERO, Array
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.pseudocode import Statement
@@ -31,7 +31,7 @@ class AugmentedState(LambdaState):
         return LambdaMove(prepend(1, self.multipliers), penalty=self.penalty, reaction=self.penalty)
 
     def after(self, violations: Array) -> "AugmentedState":
-        multipliers = np.maximum(self.multipliers + self.penalty * violations, 0)
+        multipliers = np.maximum(self.multipliers + self.penalty * violations, ZERO)
         return AugmentedState(multipliers, self.penalty)
 
 
