@@ -25,7 +25,9 @@ def norm(vectors: Array) -> Array:
 
 def weighted_sum(weights: Array, rows: Array) -> Array:
     """Shapes (..., n) and (..., n, d) to (..., d)."""
-    return weights.dot(rows) if rows.ndim == 2 else np.vecmat(weights, rows)
+    if rows.ndim > 2:
+        return np.vecmat(weights, rows)
+    return weights.dot(rows) if weights.ndim == 1 else weights @ rows
 
 
 def all_true(conditions: NDArray[Any]) -> bool:

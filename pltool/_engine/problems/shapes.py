@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, Vector, dot, norm
+from pltool._engine.core.arrays import Array, Vector, dot, norm, weighted_sum
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.oracle import Gradient
 from pltool._engine.core.parameters import component, parameter
@@ -100,8 +100,8 @@ class Shapes(Functions):
         self._offsets = np.array([shape.affine_part[1] for shape in shapes])
 
     def values(self, points: Array) -> Array:
-        bowls = dot(points, points)[..., None] * self._bends / 2
-        return bowls + points @ self._slopes.T + self._offsets
+        bowls = (dot(points, points) / 2)[..., None] * self._bends
+        return bowls + weighted_sum(points, self._slopes.T) + self._offsets
 
     def linearized(self, points: Array) -> tuple[Array, Array]:
         return self.values(points), self._hessian_diagonals * points[..., None, :] + self._slopes

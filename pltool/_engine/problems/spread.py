@@ -1,6 +1,7 @@
 """How far apart a problem's functions get on a bounded domain, all rounded outwards."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -31,6 +32,7 @@ def spread_of(functions: Functions, domain: Domain, curvature: Curvature, sample
     return found or _by_curvature(functions, domain, curvature, samples)
 
 
+@lru_cache(maxsize=16)
 def _by_intervals(seen: Formulas, truth: Formulas, domain: Domain) -> Spread | None:
     from pltool._engine.proof.ranges import ranges_on_cells  # it imports the problems
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, norm
+from pltool._engine.core.arrays import Array, all_true, norm
 from pltool._engine.domains import Domain
 from pltool._engine.numerics.polyhedron import nearest_point
 from pltool._engine.problems import Problem
@@ -54,10 +54,10 @@ def sqp_iterates(problem: Problem, start: Array, polishing_steps: int = 0) -> It
             # Powell's rule: above the multipliers, and slow to fall.
             penalties = np.maximum(1.1 * multipliers, (penalties + multipliers) / 2)
             penalties = penalties if consistent else multipliers
-            if np.all(np.abs(step) <= 1e-15 * (1e-3 + np.abs(point))):
+            if all_true(np.abs(step) <= 1e-15 * (1e-3 + np.abs(point))):
                 return
             found = _line_search(problem, point, values, jacobian, step, penalties)
-            tiny = consistent and np.all(np.abs(step) <= _TINY_STEP * (1 + np.abs(point)))
+            tiny = consistent and all_true(np.abs(step) <= _TINY_STEP * (1 + np.abs(point)))
             if found is None and tiny and polishing_steps:
                 found, polishing_steps = _moved(domain, point, step), polishing_steps - 1
         if found is None:
@@ -66,7 +66,7 @@ def sqp_iterates(problem: Problem, start: Array, polishing_steps: int = 0) -> It
             hessian = None
             continue
         values, new_jacobian = functions.linearized(found)
-        change = np.r_[1, multipliers] @ (_finite(new_jacobian) - jacobian)
+        change = np.concatenate([[1], multipliers]) @ (_finite(new_jacobian) - jacobian)
         hessian = _updated(hessian, found - point, change)
         point, jacobian, fresh = found, new_jacobian, False
 
@@ -116,7 +116,9 @@ def _line_search(
 
     here, predicted = merit(values), values + jacobian @ step
     promised = merit(predicted) - here
-    rounding = 1e-15 * (abs(here) + (np.r_[1, penalties] @ np.abs(jacobian)) @ np.abs(point))
+    rounding = 1e-15 * (
+        abs(here) + (np.concatenate([[1], penalties]) @ np.abs(jacobian)) @ np.abs(point)
+    )
     if not promised < -rounding:
         return None
     size = min(1.0, 3 * (1 + float(norm(point))) / float(norm(step)))

@@ -33,7 +33,7 @@ class _LineSearch:
                 if -np.inf < trial_value <= value + dot(slope + move / (2 * size), move):
                     break
                 size /= 2
-            if not (np.any(move) and -np.inf < trial_value < value):
+            if not (np.count_nonzero(move) and -np.inf < trial_value < value):
                 break
             point, value, self._size = trial, trial_value, size
             path.append(point)
