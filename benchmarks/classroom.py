@@ -10,6 +10,7 @@ import numpy as np
 import psutil
 
 from benchmarks import report
+from benchmarks._released import released_tree
 from benchmarks._student import Student
 from pltool._experiment import load
 from pltool._experiment.links import link_to
@@ -71,6 +72,7 @@ def watch_memory(server, over):
 
 
 def measure(name, links, heavy=False):
+    """Gives the 95th percentile."""
     with serving() as address, ThreadPoolExecutor() as threads:
         (server,), over = psutil.Process().children(), threading.Event()
         memory = threads.submit(watch_memory, server, over)
@@ -81,11 +83,20 @@ def measure(name, links, heavy=False):
         report(f"{name}: median wait", np.median(waits), "s")
         report(f"{name}: 95th percentile", np.percentile(waits, 95), "s", at_most=LONGEST_WAIT)
         report(f"{name}: peak memory", memory.result(), "MB", at_most=400)
+    return np.percentile(waits, 95)
+
+
+def measure_beside_release(lab, tree):
+    now = measure(f"30 on /{lab}", [f"/{lab}"])
+    with serving(cwd=tree) as address:
+        before = np.percentile(asyncio.run(hold_class(address, [f"/{lab}"])), 95)
+    report("  the release's 95th percentile", before, "s")
+    report("  ours over that", now / before, "×", at_most=0.5)
 
 
 def main():
-    measure("30 on /game", ["/game"])
-    measure("30 on /tracking", ["/tracking"])
-    measure("30 on /fairness", ["/fairness"])
+    with released_tree() as tree:
+        for lab in ("game", "tracking", "fairness"):
+            measure_beside_release(lab, tree)
     measure("30 over all labs", [f"/{lab}" for lab in LABS if lab != "projection"])
     measure("30 on /game, 1 on 100,000 rounds", ["/game"], heavy=True)

@@ -6,20 +6,19 @@ import resource
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
 import numpy as np
 
 from benchmarks import report
+from benchmarks._released import ROOT, released_tree
 
-RELEASE = "e722349"
 TURNS = 3
-ROOT = Path(__file__).parents[1]
 LABS = "game", "tracking", "race", "regret", "landscape", "projection", "descent", "sgd", "fairness"
 CASES = {lab: (lab, []) for lab in LABS} | {
     "`slow-axis` at κ = 1,000": ("slow-axis", ["objective.mu=0.1", "objective.beta=100"])
 }
 """A preset, or a lab for its opening one, with any settings."""
+TARGETS = dict.fromkeys(LABS[:4], 2.5) | {[*CASES][-1]: 10, "`pltool run game`": 1.5}
 
 # It runs in each tree, so it uses only what both have.
 _TIMER = """
@@ -68,10 +67,8 @@ def timings(tree):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as released:
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", released], input=archive, check=True)
+    with released_tree() as released:
         old, new = np.min([[timings(released), timings(ROOT)] for _ in range(TURNS)], axis=0)
     for name, before, now in zip([*CASES, "`pltool run game`"], old, new, strict=True):
         report(name, now, "s")
-        report("  times as fast as the release", before / now, "×")
+        report("  times as fast as the release", before / now, "×", at_least=TARGETS.get(name))

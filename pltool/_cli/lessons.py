@@ -1,12 +1,9 @@
-"""The command and the option that concern lessons."""
+"""The option that names a teacher's own lessons."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from pltool._cli.outputs import terminal_progress, write_files
-from pltool._engine.core.errors import PltoolError
 from pltool._lessons import lesson_files
 from pltool._lessons.lesson import Lesson
 from pltool._lessons.proof import prove
@@ -39,37 +36,3 @@ def checked_lessons(own_folder: Path | None, to_open: bool = False) -> list[Less
                     raise flaw
                 click.echo(f"warning: {flaw}")
     return lessons
-
-
-@click.command()
-@lessons_option
-@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", required=True)
-@click.option("--only-mine", is_flag=True, help="Leave out the built-in lessons.")
-@click.option("--no-solutions", is_flag=True, help="Leave out every answer and solution.")
-def site(own_folder: Path | None, out: Path, only_mine: bool, no_solutions: bool) -> None:
-    """Write the lessons as static pages for a course site."""
-    from pltool._lessons.site import page_name, site_files  # slow to import
-
-    if only_mine and own_folder is None:
-        raise PltoolError("--only-mine: name the folder of your lessons with --lessons DIR.")
-    lessons = checked_lessons(own_folder, to_open=True)
-    if only_mine:
-        lessons = [each for each in lessons if Path(each.place.file).parent == own_folder]
-    if no_solutions:
-        lessons = [replace(each, shows_solutions=False) for each in lessons]
-    if only_mine or not all(each.shows_solutions for each in lessons):
-        _refuse_leftovers(out, {page_name(each) for each in lessons})
-    with terminal_progress() as progress:
-        write_files(out, site_files(lessons, progress))
-    click.echo(
-        f"Open {out / 'index.html'}. Its figures play and zoom, but their settings are fixed."
-    )
-
-
-def _refuse_leftovers(out: Path, pages: set[str]) -> None:
-    """An earlier site's pages would publish what this one leaves out."""
-    if left := sorted({path.name for path in out.glob("lesson-*.html")} - pages):
-        raise PltoolError(
-            f"--out: {out} still holds {', '.join(left)} from an earlier site, with any solutions "
-            "in them. Remove those files, or choose another folder."
-        )

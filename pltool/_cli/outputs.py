@@ -31,6 +31,7 @@ def write_files(directory: Path, files: Mapping[str, str | bytes]) -> None:
         with ExitStack() as afterwards:
             drafts = {}
             for name, content in files.items():
+                (directory / name).parent.mkdir(parents=True, exist_ok=True)
                 drafts[directory / name] = draft = _beside(directory / name)
                 afterwards.callback(discard, draft)
                 # Without a byte-order mark, Excel reads UTF-8 in the machine's old code page.
@@ -70,10 +71,10 @@ def _deliver(directory: Path, drafts: Mapping[Path, Path]) -> None:
         named = str(error.filename), str(error.filename2)
         locked = next((path for path in drafts if str(path) in named), next(iter(drafts)))
         spare = _spare_place(directory, [path.name for path in drafts])
-        if several := len(drafts) > 1:
-            spare.mkdir()
         for path, draft in drafts.items():
-            draft.replace(spare / path.name if several else spare)
+            target = spare / path.relative_to(directory) if len(drafts) > 1 else spare
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft.replace(target)
         raise LockedError(locked, spare) from None
 
 

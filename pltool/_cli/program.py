@@ -14,7 +14,7 @@ _HOMES = {
     "link": "experiments:link",
     "export": "export:export",
     "sweep": "sweeps:sweep",
-    "site": "lessons:site",
+    "site": "site:site",
     "fair": "fairness:fair",
     "predict": "fairness:predict",
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pltool._engine.core.errors import PltoolError
 from pltool._experiment.edits import edited, locate
 from pltool._lessons.figure import movable, with_controls
-from pltool._lessons.lesson import Challenge, Lesson, Prose, Step
+from pltool._lessons.lesson import Challenge, Lesson, Step
 from pltool._lessons.pictures import picture_file
 from pltool._lessons.proof import run_step
 from pltool._lessons.quantities import PLACEHOLDER
@@ -13,15 +13,13 @@ from pltool._render.markup import pictures_in
 
 
 def flaws(lesson: Lesson) -> Iterator[PltoolError]:
-    preamble = [Prose(lesson.title, lesson.place), lesson.about, lesson.footnote]
-    for prose in preamble:
+    for prose in lesson.preamble:
         if found := PLACEHOLDER.search(prose.text):
             yield prose.place.error(
                 "a number from the run belongs in the text of a step with an experiment block.",
                 prose.text.count("\n", 0, found.start()),
             )
-    steps = [each for step in lesson.steps for each in (step.opening, *step.asked, step.closing)]
-    for prose in preamble + steps:
+    for prose in lesson.words:
         for address, lines_down in pictures_in(prose.text):
             try:
                 picture_file(address, prose.place.file)

@@ -101,3 +101,17 @@ class Lesson:
     """The other paragraphs before the first step, which stand under every step."""
     steps: tuple[Step, ...]
     shows_solutions: bool = True
+
+    @property
+    def preamble(self) -> list[Prose]:
+        return [Prose(self.title, self.place), self.about, self.footnote]
+
+    @property
+    def words(self) -> list[Prose]:
+        """All that it says."""
+        steps = (
+            each
+            for step in self.steps
+            for each in (Prose(step.title, step.place), step.opening, *step.asked, step.closing)
+        )
+        return [*self.preamble, *steps]

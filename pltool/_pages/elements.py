@@ -1,4 +1,7 @@
-"""The parts of a page, as data with callbacks. Titles, help and texts are Markdown."""
+"""The parts of a page, as data with callbacks. Titles, help and texts are Markdown.
+
+Text can be coloured as in Streamlit: `:red[words]` or `:green-badge[words]`.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -95,11 +98,20 @@ class Grid(Widget):
 class Button(Element):
     title: str
     on_click: Callable[[], None]
-    look: Literal["primary", "plain", "quiet", "small"] = "plain"
+    look: Literal["plain", "quiet", "small"] = "plain"
     help: str = ""
     disabled: bool = False
     confirmation: str = ""
     """The title of a second button, which is the one that acts."""
+
+
+@dataclass(frozen=True)
+class Jump(Element):
+    """A button that opens another query of the same page."""
+
+    title: str
+    query: Mapping[str, str]
+    primary: bool = False
 
 
 @dataclass(frozen=True)
@@ -123,6 +135,8 @@ class Prose(Element):
 
     html: str
     on_choice: Callable[[str], None] | None = None
+    jumps: bool = False
+    """Whether its buttons' values are queries of the same page, which they open."""
 
 
 @dataclass(frozen=True)
@@ -138,6 +152,7 @@ class Figure(Element):
 class Group(Element):
     children: Sequence[Element]
     row: bool = False
+    tight: bool = False
 
 
 @dataclass(frozen=True)
@@ -153,8 +168,8 @@ class Columns(Element):
 class Folder(Element):
     title: str
     content: Callable[[], Sequence[Element]]
-    """The app asks for it only while it is open, which keeps a slider move quick."""
     on_turn: Callable[[], None] | None = None
+    """With this, the app asks for the content only while it is open, which keeps a page quick."""
 
 
 @dataclass(frozen=True)

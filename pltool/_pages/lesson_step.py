@@ -105,7 +105,7 @@ def _controls(state: LabState, paths: Sequence[str]) -> Iterator[Element]:
 def _violations(report: Report) -> Iterator[Folder]:
     if broken := split_checks(report.checks)[0]:
         table = Group("verdicts", [Text(verdict_table(broken, str))])
-        yield Folder("lesson:verdicts", "Verdicts", lambda: [table])
+        yield Folder("", "Verdicts", lambda: [table])
 
 
 def _exits(data: Table, state: LabState, experiment: Experiment) -> Group:

@@ -1,16 +1,17 @@
 """The list of lessons, and moving through one."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from html import escape
 from pathlib import Path
+from urllib.parse import urlencode
 
 from pltool._engine.core.errors import PltoolError, suggest
 from pltool._labs.common.prose import literal
 from pltool._lessons.lesson import Lesson
 from pltool._lessons.reading import slug_of
 from pltool._lessons.typesetting import Typesetter
-from pltool._pages.elements import Button, Element, Group, Prose, Text
+from pltool._pages.elements import Button, Element, Group, Jump, Prose, Text
 from pltool._pages.lesson_step import lesson_step
 from pltool._pages.student import Student
 
@@ -38,8 +39,8 @@ def lessons_page(student: Student, query: Mapping[str, str]) -> Iterator[Element
         yield Text(literal(str(error)), "error")
 
 
-def _way(student: Student, slug: str | None = None, number: int = 1) -> Callable[[], None]:
-    return partial(student.go_to, {"lesson": slug, "step": str(number)} if slug else {})
+def _query(slug: str | None = None, number: int = 1) -> dict[str, str]:
+    return {"lesson": slug, "step": str(number)} if slug else {}
 
 
 def _list(student: Student, slugs: list[str]) -> Iterator[Element]:
@@ -47,7 +48,7 @@ def _list(student: Student, slugs: list[str]) -> Iterator[Element]:
         f'<div class="card">{_card(student, number, slug)}</div>'
         for number, slug in enumerate(slugs, start=1)
     )
-    yield Prose("list", f'<div class="cards">{cards}</div>', lambda slug: _way(student, slug)())
+    yield Prose("list", f'<div class="cards">{cards}</div>', jumps=True)
     row: list[Element] = [Text("Your answers and settings are kept in this browser.", "caption")]
     if student.work.names:
         erase, warning = student.work.clear, "Erase my work in all lessons"
@@ -61,7 +62,8 @@ def _card(student: Student, number: int, slug: str) -> str:
     except PltoolError as error:
         return f'<p class="wrong" role="alert">{escape(str(error))}</p>'
     (done, count), words = student.work.done(lesson), Typesetter(student.locate)
-    card = f'<button value="{escape(slug)}">{number}. {words.title(lesson)}&nbsp;→</button>'
+    query = escape(urlencode(_query(slug)))
+    card = f'<button value="{query}">{number}. {words.title(lesson)}&nbsp;→</button>'
     card += words.paragraphs(lesson.about)
     if done == count:
         return f'{card}<p class="remark right">✓ Finished</p>'
@@ -74,10 +76,10 @@ def _lesson(
     count, words = len(lesson.steps), Typesetter(student.locate)
     if asked not in map(str, range(1, count + 1)):
         yield Text(literal(f"This lesson has steps 1 to {count}, and no step “{asked}”."), "error")
-        yield Button("lesson:begin", "Begin the lesson", _way(student, lesson.slug))
+        yield Jump("lesson:begin", "Begin the lesson", _query(lesson.slug))
         return
     number = int(asked)
-    ways = partial(_ways, student, lesson, number, following)
+    ways = partial(_ways, lesson, number, following)
     title = Group("", [Prose("title", f"<h1>{words.title(lesson)}</h1>")])
     place = Text(f"Step {number} of {count}")
     yield Group("lesson-heading", [title, place, *ways("top")], row=True)
@@ -89,16 +91,14 @@ def _lesson(
     yield Prose("footnote", f'<div class="remark">{words.paragraphs(lesson.footnote)}</div>')
 
 
-def _ways(
-    student: Student, lesson: Lesson, number: int, following: str | None, where: str
-) -> list[Button]:
-    back, before = "All lessons", _way(student)
+def _ways(lesson: Lesson, number: int, following: str | None, where: str) -> list[Jump]:
+    back, before = "All lessons", _query()
     if number > 1:
-        back, before = "Back", _way(student, lesson.slug, number - 1)
-    onward, after = "Next", _way(student, lesson.slug, number + 1)
+        back, before = "Back", _query(lesson.slug, number - 1)
+    onward, after = "Next", _query(lesson.slug, number + 1)
     if number == len(lesson.steps):
-        onward, after = "Next lesson" if following else "Finish", _way(student, following)
+        onward, after = "Next lesson" if following else "Finish", _query(following)
     return [
-        Button(f"lesson:back:{where}", back, before),
-        Button(f"lesson:next:{where}", onward, after, "primary"),
+        Jump(f"lesson:back:{where}", back, before),
+        Jump(f"lesson:next:{where}", onward, after, primary=True),
     ]

@@ -52,9 +52,9 @@ def _alerts(report: Report) -> list[str]:
 
 
 def comparison(state: LabState) -> list[Element]:
-    if state.shown is None or state.shown.pinned_report is None:
+    if state.shown is None or state.shown.pinned_report is None or state.shown_for is None:
         return []
-    experiments = [dump(each) for each in (state.pinned, state.experiment)]
+    experiments = [dump(each) for each in (state.shown_for.pinned, state.shown_for.experiment)]
     runs = [
         {path: format_value(value_title(data, path, value)) for path, value in flatten(data)}
         for data in experiments

@@ -55,7 +55,7 @@ def offers(state: LabState) -> Iterator[Group]:
             for role, make in roles.items()
         ]
         words = Text(f"Use **{literal(label_of(name))}** as")
-        return Group(f"offer-{name}", [words, *buttons], row=True)
+        return Group(f"offer-{name}", [words, *buttons], row=True, tight=True)
 
     if found.variables[:3] == ["x", "x1", "x2"] and not state.draft[holder or ""].get("variables"):
         yield offer("x", {"the vector of x₁, x₂, …": make_vector})

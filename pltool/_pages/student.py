@@ -47,9 +47,6 @@ class Student(ABC):
         """Where the browser finds a lesson's picture."""
 
     @abstractmethod
-    def go_to(self, query: Mapping[str, str]) -> None: ...
-
-    @abstractmethod
     def waiting(self) -> AbstractContextManager[Progress]: ...
 
     @abstractmethod

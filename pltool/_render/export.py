@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -33,6 +34,8 @@ def run_page(experiment: Experiment, outcome: Outcome, toml: str, from_python: b
     if report.checks:
         parts.append(_verdicts(report.checks))
     for note in notes:
+        if note.figure and not find_spec("plotly"):  # as in a browser
+            continue
         parts.append(to_html(f"## {note.title}\n{note.markdown}"))
         parts.append(figure_html(note.figure) if note.figure else "")
     about = f"{_FIXED} {_FROM_PYTHON}" if from_python else _FIXED

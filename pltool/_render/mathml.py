@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
+from functools import lru_cache
 from html import escape, unescape
 from xml.etree import ElementTree
 
@@ -28,6 +29,7 @@ _TYPOGRAPHY = re.compile(
 _FUNCTION = re.compile(r"[A-Za-z]{2,}")
 
 
+@lru_cache(maxsize=500)
 def to_mathml(latex: str, display: bool) -> str:
     """What cannot be typeset is shown as it was typed."""
     known = latex

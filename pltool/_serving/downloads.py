@@ -9,6 +9,7 @@ import numpy as np
 from pltool._engine.core.progress import Progress, silent
 from pltool._labs.common.lab import Experiment, Outcome
 from pltool._render.figure.request import FigureRequest
+from pltool._render.trace import trace_csv
 from pltool._result import Result
 from pltool._serving.pool import WORKERS
 from pltool._serving.showing import Shown
@@ -44,8 +45,8 @@ def figure(outcome: Outcome, experiment: Experiment, request: FigureRequest, kin
         return figure_file(outcome.scene(experiment), request, kind)
 
 
-def trace(outcome: Outcome, experiment: Experiment) -> str:
-    return _FOR_EXCEL + Result(experiment, outcome).trace.to_csv(index=False)
+def trace(outcome: Outcome) -> str:
+    return _FOR_EXCEL + trace_csv(outcome)
 
 
 def predictions(outcome: "Trained", sample: "Sample") -> str:

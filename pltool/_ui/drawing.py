@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
@@ -15,12 +16,6 @@ from pltool._ui.scripts import script
 Slots = dict[str, Any]
 """A container for each slot, by its key."""
 
-_BUTTON_TYPES: dict[str, Literal["primary", "secondary", "tertiary"]] = {
-    "primary": "primary",
-    "plain": "secondary",
-    "quiet": "tertiary",
-    "small": "tertiary",
-}
 _COLUMN_LOOKS: dict[str, dict[str, Any]] = {
     "close": {},
     "level": {"vertical_alignment": "center"},
@@ -51,29 +46,31 @@ def draw(elements: Iterable[el.Element], in_row: bool = False) -> Slots:
             case el.Link(title=title, page=page, query=query, small=small):
                 label = f":small[{title}]" if small else title
                 st.page_link(page_file(page), label=label, query_params=query)
-            case el.Prose(key, html, on_choice):
-                show_html(html, key, on_choice)
+            case el.Jump(key, title, query, primary):
+                look: Literal["primary", "secondary"] = "primary" if primary else "secondary"
+                st.button(title, key, type=look, on_click=st.query_params.from_dict, args=(query,))
+            case el.Prose(key, html, on_choice, jumps):
+                show_html(html, key, _jump if jumps else on_choice)
             case el.Figure():
                 show_player(element)
-            case el.Group(key, children, row):
-                alignment: Literal["center", "top"] = "center" if row else "top"
-                with st.container(key=key or None, horizontal=row, vertical_alignment=alignment):
-                    draw(children, row)
+            case el.Group():
+                _group(element)
             case el.Columns(columns=columns, shares=shares, look=look):
                 places = st.columns(shares or len(columns), **_COLUMN_LOOKS[look])
                 for place, column in zip(places, columns, strict=True):
                     with place:
                         draw(column)
-            case el.Folder(key, title, content, on_turn):
-                folder = st.expander(title, key=key, on_change=on_turn or "rerun", type="compact")
-                if folder.open:
-                    with folder:
-                        draw(content())
+            case el.Folder():
+                _folder(element)
             case el.Item():
                 _item(element)
             case el.Slot(key):
                 slots[key] = st.container()
     return slots
+
+
+def _jump(query: str) -> None:
+    st.query_params.from_dict(dict(parse_qsl(query)))
 
 
 def _widget(widget: el.Widget) -> None:
@@ -128,8 +125,9 @@ def _grid(grid: el.Grid) -> None:
 
 def _button(button: el.Button) -> None:
     title = f":small[{button.title}]" if button.look == "small" else button.title
+    look: Literal["secondary", "tertiary"] = "secondary" if button.look == "plain" else "tertiary"
     if button.confirmation:
-        with st.popover(title, type=_BUTTON_TYPES[button.look]):
+        with st.popover(title, type=look):
             st.button(button.confirmation, button.key, on_click=button.on_click)
         return
     st.button(
@@ -137,7 +135,7 @@ def _button(button: el.Button) -> None:
         button.key,
         help=button.help or None,
         on_click=button.on_click,
-        type=_BUTTON_TYPES[button.look],
+        type=look,
         disabled=button.disabled,
     )
 
@@ -149,6 +147,24 @@ def _text(text: el.Text, in_row: bool) -> None:
         st.caption(text.markdown, width="content" if in_row else "stretch")
     else:
         {"info": st.info, "warning": st.warning, "error": st.error}[text.look](text.markdown)
+
+
+def _group(group: el.Group) -> None:
+    with st.container(
+        key=group.key or None,
+        horizontal=group.row,
+        vertical_alignment="center" if group.row else "top",
+        gap="xsmall" if group.tight else "small",
+    ):
+        draw(group.children, group.row)
+
+
+def _folder(folder: el.Folder) -> None:
+    turning = folder.on_turn or "ignore"
+    expander = st.expander(folder.title, key=folder.key or None, on_change=turning, type="compact")
+    if expander.open is not False:
+        with expander:
+            draw(folder.content())
 
 
 def _item(item: el.Item) -> None:

@@ -9,6 +9,7 @@ import streamlit as st
 from pltool._labs.common.prose import with_terms
 from pltool._pages.duality import PRICES_FOLLOW, DualityState, prices
 from pltool._pages.elements import Columns
+from pltool._pages.findings import findings
 from pltool._pages.form import chosen_controls
 from pltool._pages.heading import heading, heading_buttons
 from pltool._pages.lab_state import LabState
@@ -16,9 +17,9 @@ from pltool._pages.messages import comparison, messages
 from pltool._pages.sidebar import sidebar
 from pltool._ui.drawing import draw
 from pltool._ui.navigation import begin_page, page_file
+from pltool._ui.plotly_notes import show_plotly_notes
 from pltool._ui.sharing import share_dialog
 from pltool._ui.sweeping import show_sweep
-from pltool._ui.verdicts import show_findings
 from pltool._ui.waiting import waiting
 
 State = TypeVar("State", bound=LabState)
@@ -48,9 +49,9 @@ def lab_page(
     lab: str,
     slot: str = "",
     controls: Callable[[], None] = _nothing,
-    findings: Callable[[], None] = _nothing,
+    downloads: Callable[[], None] = _nothing,
 ) -> None:
-    """A lab may add `controls` under that of the path `slot`, and `findings` under the player."""
+    """A lab may add `controls` under that of the path `slot`, and `downloads` under the player."""
     begin_page()
     if entered := st.session_state.pop(_ENTERED, None):
         st.switch_page(page_file(entered))
@@ -82,8 +83,9 @@ def lab_page(
                 draw(prices(state))
         with st.container(key="answers", gap="xsmall"):
             draw(comparison(state))
-            findings()
-            show_findings(state, state.shown)
+            downloads()
+            show_plotly_notes(state.shown.notes)
+            draw(findings(state, state.shown))
     if query := state.new_address():
         st.query_params.from_dict(query)
     if state.shown:

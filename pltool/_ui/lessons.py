@@ -54,9 +54,6 @@ class _AppStudent(Student):
     def locate(self, address: str, lesson_file: str) -> str:
         return served(address, lesson_file)
 
-    def go_to(self, query: Mapping[str, str]) -> None:
-        st.query_params.from_dict(query)
-
     def waiting(self) -> AbstractContextManager[Progress]:
         return waiting(self.bar)
 
@@ -87,7 +84,7 @@ def lessons_page() -> None:
             key="lesson:reader",
             data={"changes": work.changes, "place": place, "session": work.session},
             on_stored_change=lambda: None,
-            on_leave_change=partial(student.go_to, {}),  # a click on this page in the menu
+            on_leave_change=st.query_params.clear,  # a click on this page in the menu
         )
     if isinstance(answer.get("stored"), dict):
         work.stored = answer["stored"]

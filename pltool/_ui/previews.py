@@ -4,8 +4,6 @@ import json
 import re
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
 from weakref import WeakValueDictionary
 
 import streamlit as st
@@ -18,6 +16,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pltool._experiment.schema import Table
 from pltool._pages.elements import Slider
+from pltool._pages.previews import Previews
 from pltool._serving.cache import BusyError
 
 _PATH = "_pltool/preview"
@@ -25,46 +24,28 @@ _LONGEST_REQUEST = 20_000
 _NONE, _ASK_AGAIN = 204, 202
 
 
-@dataclass
-class _Visit:
-    """What one visitor's page can preview. Only that page knows the token."""
-
-    token: str = field(default_factory=secrets.token_urlsafe)
-    preview: Callable[[Table], bytes | None] = lambda edits: None
-    sliders: dict[tuple[str, str], Slider] = field(default_factory=dict)
-    """By the class and the title under which the browser finds them."""
-
-    def answer(self, asked: Any) -> bytes | None:
-        match asked:
-            case {"edits": dict(edits)}:
-                return self.preview(edits)
-            case {"slider": str(name), "title": str(title), "label": str(label)}:
-                slider = self.sliders.get((name, title))
-                if slider and label in slider.options.values():
-                    return self.preview(slider.edits(slider.labelled(label)))
-        return None
+_BY_TOKEN: WeakValueDictionary[str, Previews] = WeakValueDictionary()
+"""Only a visitor's own page knows its token."""
 
 
-_VISITS: WeakValueDictionary[str, _Visit] = WeakValueDictionary()
-
-
-def _visit() -> _Visit:
+def _own() -> tuple[str, Previews]:
     if "previews" not in st.session_state:
-        st.session_state["previews"] = visit = _Visit()
-        _VISITS[visit.token] = visit
+        st.session_state["previews"] = token, previews = secrets.token_urlsafe(), Previews()
+        _BY_TOKEN[token] = previews
         _add_route()
     return st.session_state["previews"]
 
 
 def offer_previews(preview: Callable[[Table], bytes | None]) -> str:
     """Gives their address, relative to the app's."""
-    visit = _visit()
-    visit.preview = preview
-    return f"{_PATH}/{visit.token}"
+    token, previews = _own()
+    previews.of_figure = preview
+    return f"{_PATH}/{token}"
 
 
 def offer_slider(slider: Slider) -> None:
-    _visit().sliders["st-key-" + re.sub(r"[^a-zA-Z0-9_-]", "-", slider.key), slider.title] = slider
+    """The browser knows it by the class that Streamlit makes of its key."""
+    _own()[1].sliders["st-key-" + re.sub(r"[^a-zA-Z0-9_-]", "-", slider.key), slider.title] = slider
 
 
 def _add_route() -> None:
@@ -79,15 +60,16 @@ def _add_route() -> None:
 
 
 async def _respond(request: Request) -> Response:
-    visit, length = _VISITS.get(request.path_params["token"]), request.headers.get("content-length")
-    if visit is None or length is None or int(length) > _LONGEST_REQUEST:
+    previews = _BY_TOKEN.get(request.path_params["token"])
+    length = request.headers.get("content-length")
+    if previews is None or length is None or int(length) > _LONGEST_REQUEST:
         return Response(status_code=_NONE)
     try:
         asked = json.loads(await request.body())
     except (ValueError, RecursionError):
         return Response(status_code=400)
     try:
-        scene = await run_in_threadpool(visit.answer, asked)
+        scene = await run_in_threadpool(previews.answer, asked)
     except BusyError:
         return Response(status_code=_ASK_AGAIN)
     if scene is None:

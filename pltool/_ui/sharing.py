@@ -41,7 +41,7 @@ def _downloads(experiment: Experiment, shown: Shown) -> None:
     lab = experiment.lab
     contents: dict[str, Callable[[], str]] = {
         "html": lambda: written(offline_page, shown, experiment),
-        "csv": lambda: written(trace, shown, experiment),
+        "csv": lambda: written(trace, shown),
         "toml": lambda: to_toml(experiment),
     }
     for extension, (title, explanation) in DOWNLOADS.items():

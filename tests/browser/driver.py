@@ -68,6 +68,7 @@ class Visitor:
         self.page.set_viewport_size({"width": width, "height": height})
         self.page.emulate_media(reduced_motion="no-preference" if moving else "reduce")
         self.player = self.page.get_by_test_id("pltool-player").first
+        self.sidebar = self.page.get_by_test_id("stSidebar")
         self.errors, self.requests = [], []
         self._listeners = {
             "pageerror": lambda error: self.errors.append(error),
@@ -133,7 +134,7 @@ class Visitor:
         box.press("Enter")
 
     def unfold(self, title):
-        self.page.get_by_test_id("stSidebar").get_by_text(title, exact=True).first.click()
+        self.sidebar.get_by_text(title, exact=True).first.click()
 
     def seek(self, frame):
         self.player.get_by_role("slider", name="Timeline").fill(str(frame))

@@ -68,7 +68,7 @@ export function listenForKeys(player) {
   const onKey = (event) => {
     if (!root.isConnected) return removeEventListener("keydown", onKey, true);
     const modified = event.ctrlKey || event.metaKey || event.altKey;
-    const covered = document.querySelector("[data-testid=stDialog], [role=listbox]");
+    const covered = document.querySelector("[data-testid=stDialog], dialog[open], [role=listbox]");
     if (modified || covered || player.playback.held) return;
     const target = /** @type {HTMLElement} */ (event.target);
     const fromPage = target.contains(root) && document.querySelectorAll(".pl-player").length === 1;

@@ -1,5 +1,6 @@
 /** The player as a Streamlit component, which is mounted again on each new run or theme. */
 /** @import {Edits} from "./types.js" */
+import { fitToScreen } from "./fitting.js";
 import { Player } from "./player.js";
 import { guardDoubleClicks } from "./presses.js";
 import { Previews } from "./previews.js";
@@ -33,22 +34,6 @@ class EditQueue {
     this.#waiting = null;
     this.#timer = setTimeout(() => this.flush(), LONGEST_WAIT_MS);
   }
-}
-
-/**
- * Tells the style grid how much of the page is above the player, so the timeline stays in sight.
- *
- * @param {HTMLElement} root
- */
-function fitToScreen(root) {
-  const page = root.closest("[data-testid=stMainBlockContainer]");
-  if (!page) return;
-  const observer = new ResizeObserver(() => {
-    if (!root.isConnected) return observer.disconnect();
-    const above = root.getBoundingClientRect().top - page.getBoundingClientRect().top;
-    if (!document.fullscreenElement) root.style.setProperty("--pl-above", `${Math.round(above)}px`);
-  });
-  observer.observe(page);
 }
 
 /**
@@ -107,7 +92,7 @@ export function mount({ parentElement, data, setTriggerValue }) {
     const player = new Player(parentElement, (edits) => queue.send(edits));
     player.addressOf = ({ lesson, number }) =>
       new URL(`lessons?lesson=${lesson}&step=${number}`, document.baseURI).href;
-    fitToScreen(player.root);
+    fitToScreen(player.root, parentElement.closest("[data-testid=stMainBlockContainer]"));
     const previews = new Previews(player, (asked) => fetchPreview(player, asked));
     mounted.set(parentElement, (state = { player, queue, previews }));
   }

@@ -7,7 +7,7 @@
  * @param {ArrayBuffer} buffer
  * @returns {[string, ArrayBuffer]}
  */
-function split(buffer) {
+export function split(buffer) {
   const end = 4 + new DataView(buffer).getUint32(0, true);
   return [new TextDecoder().decode(buffer.slice(4, end)), buffer.slice(end)];
 }

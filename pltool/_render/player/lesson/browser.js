@@ -14,13 +14,13 @@ let lastPlace = "";
 let listening = new AbortController();
 
 /** @returns {Record<string, string>} */
-function read() {
+export function read() {
   const ours = Object.entries(localStorage).filter(([name]) => name.startsWith(PREFIX));
   return Object.fromEntries(ours.map(([name, text]) => [name.slice(PREFIX.length), text]));
 }
 
 /** @param {Record<string, string | null>} changes */
-function write(changes) {
+export function write(changes) {
   for (const [name, text] of Object.entries(changes)) {
     if (written.get(name) === text) continue;
     written.set(name, text);
