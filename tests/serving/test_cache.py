@@ -7,11 +7,11 @@ import pytest
 
 from pltool._engine.core.progress import silent
 from pltool._experiment import load
-from pltool._labs import outcome_of
+from pltool._labs import LABS, outcome_of
 from pltool._render.wire import encode
-from pltool._serving import showing
-from pltool._serving.cache import Cache
-from pltool._serving.pool import WORKERS
+from pltool._serving import cache as caching
+from pltool._serving.cache import BusyError, Cache
+from pltool._serving.pool import WORKERS, Pool
 from pltool._serving.showing import Request
 
 
@@ -20,13 +20,18 @@ def computed(monkeypatch):
     """The experiments that were really run, here and not in a worker."""
     runs = []
 
-    def compute(experiment, progress):
-        runs.append(experiment)
-        progress(0.5)
-        return outcome_of(experiment)
+    def counted(cls):
+        def compute(experiment, progress):
+            runs.append(experiment)
+            progress(0.5)
+            return original(experiment, progress)
+
+        original = cls.compute
+        monkeypatch.setattr(cls, "compute", compute)
 
     monkeypatch.setattr(WORKERS, "run", lambda task, progress: task(progress))
-    monkeypatch.setattr(showing, "outcome_of", compute)
+    counted(LABS["regret"])
+    counted(LABS["game"])
     return runs
 
 
@@ -77,3 +82,32 @@ def test_visitors_who_want_the_same_run_share_it(computed, first_leaves, runs):
         assert began.wait(30)
         shown = cache.get(regret(), lambda share: share == 0.5 and watched.set())
     assert (shown.report.status, len(computed)) == ("completed", runs)
+
+
+def test_a_page_takes_over_the_outcome_of_a_preview(computed):
+    cache, request = Cache(most_runs=8), Request(load("lens", ["rounds=20"]))
+    preview, shown = cache.preview(request), cache.get(request, silent)
+    assert len(computed) == 1
+    assert b'"violation"' in shown.scene
+    assert b'"violation"' not in preview
+    assert shown.report == outcome_of(request.experiment).report
+    assert cache.preview(request) == shown.scene
+
+
+def test_a_preview_holds_a_panel_that_a_link_brings_above_the_timeline(computed):
+    request = Request(load("lens", ["rounds=20"]), ("violation",))
+    assert Cache(most_runs=8).preview(request) == Cache(most_runs=8).get(request, silent).scene
+
+
+def test_a_slow_preview_is_given_up(computed, monkeypatch):
+    monkeypatch.setattr(caching, "PREVIEW_SECONDS", -1)
+    cache = Cache(most_runs=8)
+    assert cache.preview(regret()) is None
+    assert cache.get(regret(), silent).report.status == "completed"
+
+
+def test_a_preview_gives_way_to_the_runs_that_pages_wait_for(computed, monkeypatch):
+    monkeypatch.setattr(Pool, "has_room", False)
+    with pytest.raises(BusyError):
+        Cache(most_runs=8).preview(regret())
+    assert not computed
