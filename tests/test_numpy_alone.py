@@ -12,7 +12,7 @@ from pltool._labs import LABS
 
 ABSENT = [
     *("scipy", "pandas", "pyarrow", "python_calamine", "plotly", "streamlit"),
-    *("chardet", "joblib", "threadpoolctl", "sklearn"),
+    *("chardet", "joblib", "threadpoolctl", "sklearn", "pydantic"),
 ]
 # With None in sys.modules, an import fails and find_spec finds nothing.
 SCRIPT = """

@@ -75,7 +75,7 @@ def fit_feature(
         if may_be_id and _is_id(name, numbers):
             return "it looks like an ID"
         scale, missing = float(numbers.std()) or 1.0, len(numbers) < len(column)
-        return Numeric(column=name, mean=numbers.mean(), scale=scale, flags_missing=missing)
+        return Numeric(column=name, mean=float(numbers.mean()), scale=scale, flags_missing=missing)
     return _fit_categorical(column)
 
 

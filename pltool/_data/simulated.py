@@ -33,7 +33,12 @@ def simulated_dataset(bias: float, holdout: float, seed: int) -> Dataset:
     groups = in_b.astype(np.intp)[:, None]
     held = split(np.column_stack([groups, hired]), holdout, seed)
     features = tuple(
-        Numeric(column=name, mean=own[~held].mean(), scale=own[~held].std(), flags_missing=False)
+        Numeric(
+            column=name,
+            mean=float(own[~held].mean()),
+            scale=float(own[~held].std()),
+            flags_missing=False,
+        )
         for name, own in scores.items()
     )
     matrix = np.column_stack([(scores[each.column] - each.mean) / each.scale for each in features])

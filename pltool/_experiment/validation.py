@@ -4,11 +4,12 @@ import reprlib
 from collections.abc import Mapping
 from datetime import date, time
 from functools import cache
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import numpy as np
-from pydantic_core import SchemaValidator, ValidationError, core_schema
+from pydantic_core import SchemaValidator, ValidationError
 
+from pltool._data.hints import schema_of
 from pltool._engine.core.errors import FieldError, PltoolError, suggest
 from pltool._engine.core.parameters import LARGEST_COORDINATE, NamedNumbers
 from pltool._engine.core.user_code import PLACEHOLDER
@@ -137,26 +138,9 @@ def _read_python(key: Key, value: Any, path: str) -> Any:
 def _validator(cls: type, name: str) -> SchemaValidator:
     """Validates one plain value, or one item of a list or of a table of numbers."""
     key = keys_of(cls)[name]
+    hint, limits = key.types[0], key.limits
     if key.holds_named_numbers:
-        return SchemaValidator(_schema(float))
-    limits = key.limits
-    if key.is_list:
-        coordinates = key.types == (float,)
-        limits = {"ge": -LARGEST_COORDINATE, "le": LARGEST_COORDINATE} if coordinates else {}
-    return SchemaValidator(_schema(key.types[0], **limits))
-
-
-def _schema(hint: Any, **limits: Any) -> core_schema.CoreSchema:
-    if hint is float:
-        return core_schema.float_schema(allow_inf_nan=False, **limits)
-    if hint is int:
-        return core_schema.int_schema(**limits)
-    if hint is str:
-        return core_schema.str_schema(coerce_numbers_to_str=True, **limits)
-    if hint is bool:
-        return core_schema.bool_schema()
-    if get_origin(hint) is Literal:
-        return core_schema.literal_schema(list(get_args(hint)))
-    if get_origin(hint) is tuple:
-        return core_schema.tuple_schema([_schema(get_args(hint)[0])], variadic_item_index=0)
-    raise TypeError(f"A parameter cannot be of type {hint}.")
+        hint, limits = float, {}
+    elif key.is_list:
+        limits = {"ge": -LARGEST_COORDINATE, "le": LARGEST_COORDINATE} if hint is float else {}
+    return SchemaValidator(schema_of(hint, **limits), {"coerce_numbers_to_str": True})

@@ -1,11 +1,11 @@
 """model.json: plain numbers and text, with a version."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
 
 from pltool._data.schema import Schema, Stored
 from pltool._engine.core.errors import FieldError, PltoolError
@@ -16,34 +16,40 @@ _FORMAT, _VERSION = "pltool model", 2
 MAX_MODEL_BYTES = 200_000_000
 
 
+@dataclass(frozen=True, kw_only=True)
 class Member(Stored):
-    share: float = Field(gt=0, le=1)
+    share: Annotated[float, {"gt": 0, "le": 1}]
     weights: tuple[tuple[float, ...], ...]
     biases: tuple[float, ...]
     outputs: tuple[float, ...]
 
     @classmethod
-    def of(cls, model: Model, share: float = 1) -> Self:
-        return cls(share=share, **{name: part.tolist() for name, part in vars(model).items()})
+    def of(cls, model: Model, share: float = 1.0) -> Self:
+        return cls(
+            share=share,
+            weights=tuple(map(tuple, model.weights.tolist())),
+            biases=tuple(model.biases.tolist()),
+            outputs=tuple(model.outputs.tolist()),
+        )
 
     @property
     def model(self) -> Model:
         return Model(np.array(self.weights), np.array(self.biases), np.array(self.outputs))
 
 
+@dataclass(frozen=True, kw_only=True)
 class SavedModel(Stored):
     format: Literal["pltool model"] = "pltool model"
     version: Literal[1, 2] = 2
     rule: str
-    seed: int = Field(ge=0)
-    draws: tuple[Annotated[int, Field(ge=0, lt=2**32)], ...] = ()
+    seed: Annotated[int, {"ge": 0}]
+    draws: tuple[Annotated[int, {"ge": 0, "lt": 2**32}], ...] = ()
     """For each batch of rows. Version 1 has none."""
     table: Schema
     mixture: tuple[Member, ...]
     single: Member
 
-    @model_validator(mode="after")
-    def _fits_together(self) -> Self:
+    def __post_init__(self) -> None:
         width = len(self.table.encoder.names)
         for member in (*self.mixture, self.single):
             units = len(member.outputs) + 1
@@ -51,7 +57,6 @@ class SavedModel(Stored):
                 raise ValueError(f"the weights do not fit the {width} features")
         if abs(sum(member.share for member in self.mixture) - 1) > 1e-9:
             raise ValueError("the mixture's shares do not sum to 1")
-        return self
 
     @classmethod
     def of(cls, study: Study, schema: Schema) -> Self:
