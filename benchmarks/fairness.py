@@ -73,9 +73,10 @@ def on_adult():
         report(f"  fairlearn's ({their_error:.2%})", 100 * their_error, "%")
         report("  training violation", missed, at_most=1e-6)
         report("  fitting", seconds, "s")
-        report("  fairlearn's time over ours", their_seconds / seconds, "×", at_least=20)
+        lead = 25 if rule == "ratio=0.8" else 20
+        report("  fairlearn's time over ours", their_seconds / seconds, "×", at_least=lead)
         from_matrix = cpu_seconds(partial(ours.fit, matrix, y, sensitive_features=sex))
-        report("  the same from the matrix", their_seconds / from_matrix, "×")
+        report("  the same from the matrix", their_seconds / from_matrix, "×", at_least=lead)
         report("  our time over LogisticRegression's", seconds / plain_seconds, "×", at_most=1)
 
 

@@ -1,8 +1,9 @@
-"""Ten times the rounds, runs or rows: how much more time and memory it takes."""
+"""Ten times the rounds, runs, rows or κ: how much more time and memory it takes."""
 
 import tracemalloc
 import warnings
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,9 +14,9 @@ from pltool._labs import outcome_of
 from pltool._render.wire import encode
 
 
-def shown(preset, key, size):
+def shown(preset, key, size, settings=()):
     """All that a page does: the run, its verdicts, its picture and its notes."""
-    experiment = load(preset, [f"{key}={size}"])
+    experiment = load(preset, [*settings, f"{key}={size}"])
 
     def show():
         outcome = outcome_of(experiment)
@@ -41,6 +42,20 @@ def peak_bytes(work):
     return peak
 
 
+def tracking_by_kappa():
+    """The calls are those of all three runs that the page shows: the tracker and its baselines."""
+    seconds, calls = {}, {}
+    for kappa in (100, 1000, 10_000):
+        settings = ["objective.beta=100", f"objective.mu={100 / kappa}"]
+        seconds[kappa] = cpu_seconds(shown("slow-axis", "rounds", 200, settings), 3)
+        counts = outcome_of(load("slow-axis", [*settings, "rounds=200"])).counts
+        calls[kappa] = sum(counts[name].sum() for name in ("observed", "needed", "cold start"))
+        report(f"tracking at κ = {kappa:,}, with {calls[kappa]:,} calls", seconds[kappa], "s")
+    for low, high in pairwise(seconds):
+        growth = seconds[high] / seconds[low] / (calls[high] / calls[low])
+        report(f"tracking κ, {low:,} to {high:,}: time for each call", growth, "×", at_most=1)
+
+
 def main():
     warnings.simplefilter("ignore", UserWarning)  # what a fit says of its table is beside the point
     for name, size, sized in (
@@ -55,3 +70,4 @@ def main():
         label = f"{name}, {size:,} to {10 * size:,}"
         report(f"{label}: time", cpu_seconds(large, 3) / cpu_seconds(small, 3), "×", at_most=12)
         report(f"{label}: memory", peak_bytes(large) / peak_bytes(small), "×", at_most=12)
+    tracking_by_kappa()

@@ -92,15 +92,16 @@ def _buckets(feature: Numeric | Categorical, column: pd.Series) -> Integers:
     numbers = numbers_of(column)[0]
     step = max(len(numbers) // 40, 10)
     edges = np.sort(numbers)[step // 2 :: step]
-    # Both sides, so that a repeated value has a bucket to itself. Missing values sort last.
-    return np.searchsorted(edges, numbers, "left") + np.searchsorted(edges, numbers, "right")
+    # Each edge is a bucket, so that a repeated value has one to itself. Missing values sort last.
+    return np.unique([edges, np.nextafter(edges, np.inf)]).searchsorted(numbers, "right")
 
 
 def _auc(buckets: Integers, favourable: NDArray[np.bool_]) -> float:
     """The chance that a favourable row's bucket has a higher rate than an unfavourable row's."""
-    sizes, yes = np.bincount(buckets), np.bincount(buckets, favourable)
-    order = np.argsort(yes / np.maximum(sizes, 1))
-    yes, no = yes[order], (sizes - yes)[order]
+    counts = np.bincount(2 * buckets + favourable, minlength=2 * int(buckets.max()) + 2)
+    no, yes = counts[::2], counts[1::2]
+    order = np.argsort(yes / np.maximum(yes + no, 1))
+    yes, no = yes[order], no[order]
     if min(yes.sum(), no.sum()) < 10:
         return 0.5
     return float(yes @ (np.cumsum(no) - no / 2) / (yes.sum() * no.sum()))

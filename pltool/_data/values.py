@@ -93,7 +93,8 @@ def levels_of(column: pd.Series) -> Levels:
 def numbers_of(column: pd.Series) -> tuple[Array, pd.Series]:
     """The column as float64 with NaN for what is no number, and the cells that hold other text."""
     if pd.api.types.is_numeric_dtype(column):
-        numbers = column.to_numpy(dtype=np.float64, na_value=np.nan)
+        # A column of a matrix that is stored by rows would be slow in every later pass.
+        numbers = np.ascontiguousarray(column.to_numpy(dtype=np.float64, na_value=np.nan))
         if (huge := np.abs(numbers) >= _LARGEST).any():
             return np.where(huge, np.nan, numbers), column[huge]
         return numbers, _NO_CELLS

@@ -5,6 +5,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 
 _SPARSE_BELOW = 0.08
+_SAMPLED_ROWS = 100
 _CELLS_AT_ONCE = 200_000
 
 
@@ -15,17 +16,22 @@ def blocks(features: Array) -> list[slice]:
 
 
 class Design:
-    """Most one-hot columns are nearly all zeros. Held apart, they cost a round far less."""
+    """Most one-hot columns have one value in nearly every row: 0, unless they were standardised.
+
+    Held apart, as that value and the sparse departures from it, they cost a round far less.
+    """
 
     def __init__(self, features: Array) -> None:
         self.count, self.width = features.shape
         self.precision = features.dtype
-        rare = {}
+        sample = np.sort(features[:: self.count // _SAMPLED_ROWS + 1], axis=0)
+        usual, rare = sample[len(sample) // 2], {}
         for index, column in enumerate(features.T):
-            if np.count_nonzero(filled := column != 0) < _SPARSE_BELOW * self.count:
+            if np.count_nonzero(filled := column != usual[index]) < _SPARSE_BELOW * self.count:
                 rare[index] = np.flatnonzero(filled).astype(np.int32)
         self._rare = np.array([*rare], dtype=int)
         self._common = np.setdiff1d(np.arange(self.width), self._rare)
+        self._usual = usual[self._rare]
         self._dense = features.T[self._common] if rare else features.T
         if rare:
             from scipy.sparse import csr_array  # Dense features do without SciPy.
@@ -33,6 +39,7 @@ class Design:
             rows = np.concatenate([*rare.values()])
             starts = np.cumsum([0, *map(len, rare.values())], dtype=np.int32)
             entries = features[rows, np.repeat(self._rare, np.diff(starts))]
+            entries -= np.repeat(self._usual, np.diff(starts))
             self._sparse = csr_array((entries, rows, starts), shape=(len(rare), self.count))
             self._sparse_by_row = self._sparse.T
 
@@ -42,6 +49,7 @@ class Design:
         sums = weights[:, self._common] @ self._dense
         if len(self._rare):
             sums += (self._sparse_by_row @ weights[:, self._rare].T).T
+            sums += (weights[:, self._rare] @ self._usual)[:, None]
         return sums
 
     def backward(self, score_slopes: Array) -> Array:
@@ -50,6 +58,7 @@ class Design:
         gradient[:, self._common] = score_slopes @ self._dense.T
         if len(self._rare):
             gradient[:, self._rare] = (self._sparse @ score_slopes.T).T
+            gradient[:, self._rare] += np.outer(score_slopes.sum(axis=1), self._usual)
         return gradient
 
     def gram(self, weights: Array | None = None) -> Array:
@@ -70,4 +79,7 @@ class Design:
             if by_row is not None:
                 gram[np.ix_(self._rare, common)] += by_row[rows].T @ block
         gram[np.ix_(common, self._rare)] = gram[np.ix_(self._rare, common)].T
+        # A rare column is its departures, plus its usual value times the column of ones.
+        gram[self._rare] += np.outer(self._usual, gram[-1])
+        gram[:, self._rare] += np.outer(gram[:, -1], self._usual)
         return gram

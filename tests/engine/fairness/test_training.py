@@ -55,6 +55,7 @@ def test_the_design_is_the_matrix(densities):
     random = np.random.default_rng(0)
     shape = 2500, len(densities)
     matrix = random.normal(size=shape) * (random.random(shape) < densities)
+    matrix[:, ::2] -= 0.3  # as standardising leaves them
     design, padded = Design(matrix), np.c_[matrix, np.ones(2500)]
     weights, score_slopes = random.normal(size=(3, shape[1])), random.normal(size=(3, 2500))
     np.testing.assert_allclose(design.forward(weights), weights @ matrix.T, atol=1e-10)
