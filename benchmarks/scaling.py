@@ -9,6 +9,7 @@ import numpy as np
 
 import pltool
 from benchmarks import cpu_seconds, report
+from pltool._engine.tracking.drifts.pacing import DriftSetup
 from pltool._experiment import load
 from pltool._labs import outcome_of
 from pltool._render.wire import encode
@@ -19,6 +20,7 @@ def shown(preset, key, size, settings=()):
     experiment = load(preset, [*settings, f"{key}={size}"])
 
     def show():
+        DriftSetup.paced.cache_clear()
         outcome = outcome_of(experiment)
         with np.errstate(all="ignore"):
             return encode(outcome.scene(experiment)), outcome.notes()

@@ -1,6 +1,8 @@
 """½r²(μ + B(1 + cos kφ)) with B = 2(β − μ)/k²: star-convex, with both constants exact."""
 
-from typing import ClassVar, Literal
+import math
+from types import ModuleType
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -9,6 +11,12 @@ from pltool._engine.core.constants import beta_parameter, mu_parameter, require_
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.objectives.base import Placement, PlanarObjective
+
+
+def _coordinates(points: Array) -> tuple[Any, Any, ModuleType]:
+    """x and y, transposed, and the functions for them. A lone point's are quickest as floats."""
+    x, y = points.tolist() if points.ndim == 1 else points.T
+    return x, y, math if points.ndim == 1 else np
 
 
 @component
@@ -28,17 +36,16 @@ class Star(PlanarObjective):
     def _ripple(self) -> float:
         return 2 * (self.beta - self.mu) / self.arms**2
 
-    # Transposing makes a lone point's coordinates scalars, which are far quicker than arrays.
     def value(self, points: Array) -> Array:
-        x, y = points.T[0], points.T[1]
-        curvature = self.mu + self._ripple * (1 + np.cos(self.arms * np.arctan2(y, x)))
-        return (curvature * (x * x + y * y) / 2).T
+        x, y, maths = _coordinates(points)
+        curvature = self.mu + self._ripple * (1 + maths.cos(self.arms * maths.atan2(y, x)))
+        return np.asarray(curvature * (x * x + y * y) / 2).T[()]
 
     def gradient(self, points: Array) -> Array:
-        x, y = points.T[0], points.T[1]
-        phase = self.arms * np.arctan2(y, x)
-        outwards = self.mu + self._ripple * (1 + np.cos(phase))
-        around = -self._ripple * self.arms / 2 * np.sin(phase)
+        x, y, maths = _coordinates(points)
+        phase = self.arms * maths.atan2(y, x)
+        outwards = self.mu + self._ripple * (1 + maths.cos(phase))
+        around = -self._ripple * self.arms / 2 * maths.sin(phase)
         return np.array([outwards * x - around * y, outwards * y + around * x]).T
 
     @property

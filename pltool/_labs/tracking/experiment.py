@@ -14,7 +14,7 @@ from pltool._engine.formula.scope import ROUND
 from pltool._engine.objectives import AnyObjective, Quadratic
 from pltool._engine.objectives.typed import TypedObjective
 from pltool._engine.tracking.drifts import AnyDrift, Circle, Drift
-from pltool._engine.tracking.drifts.pacing import DriftSetup
+from pltool._engine.tracking.drifts.pacing import DriftSetup, drift_setup
 from pltool._engine.tracking.drifts.typed import TypedMotion, typed_motion
 from pltool._engine.tracking.run import TrackingSettings
 from pltool._engine.tracking.stopping import Stop, stop_parameter
@@ -112,7 +112,8 @@ class Tracking(FunctionExperiment):
         domain, dimension = properties.domain, len(properties.start)
         setup: DriftSetup | TypedMotion
         if isinstance(self.drift, Drift):
-            setup, size = DriftSetup(self.objective, domain, self.drift, dimension), self.drift.size
+            setup = drift_setup(self.objective, domain, self.drift, dimension)
+            size = self.drift.size
         else:
             assert isinstance(self.objective, TypedObjective)
             setup, size = typed_motion(self.objective, domain, dimension, self.rounds), 0.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -61,8 +61,12 @@ class DriftSetup:
         placement = Placement(self.domain, self._extremes - self._anchor, self.drift.turns)
         return self.objective.constants(placement)
 
+    @lru_cache(maxsize=2)  # noqa: B019
     def paced(self, size: float, rounds: int, seed: int) -> tuple[MovingFunction, bool]:
-        """A drift whose largest change is `size` or just under, and whether it ran out of room."""
+        """A drift whose largest change is `size` or just under, and whether it ran out of room.
+
+        It is kept, so that a change of ε or of the start does not repeat the search.
+        """
 
         @cache
         def at(pace: float) -> MovingFunction:
@@ -90,6 +94,10 @@ class DriftSetup:
         else:
             pace = _within_band(lambda pace: sampled(pace) / size, fastest, _LEAST_SHARE + 0.02)
         return at(_within_band(lambda pace: largest(pace) / size, pace, _LEAST_SHARE)), False
+
+
+drift_setup = lru_cache(maxsize=4)(DriftSetup)
+"""Kept, since estimating its constants can cost more than a run."""
 
 
 def _bisected(fits: Callable[[float], bool], fastest: float) -> float:
