@@ -44,6 +44,10 @@ class FunctionSequence(ABC):
 
     def minima(self) -> tuple[Array, Array]:
         """Each round's minimizer and least value."""
+        return self._searched_minima
+
+    @cached_property
+    def _searched_minima(self) -> tuple[Array, Array]:
         found, least = np.empty_like(self.guesses), np.empty(len(self.guesses))
         for rounds, points in self._batches(first=0):
             t = rounds[:, None]

@@ -55,7 +55,7 @@ class TypedMotion(FunctionSequence):
         return Program([self.objective.expression], self.names)
 
     def _with_round(self, points: Array, t: Rounds) -> Array:
-        joined = np.empty((*np.broadcast_shapes(points.shape[:-1], np.shape(t)), len(self.names)))
+        joined = np.empty((*np.broadcast(points[..., 0], t).shape, len(self.names)))
         joined[..., :-1], joined[..., -1] = points, t + 1
         return joined
 
