@@ -10,6 +10,18 @@ pytest_plugins = ["tests.people"]
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+@pytest.fixture(scope="session")
+def browser():
+    from tests.browser.driver import CHROMIUM, chromium  # Playwright is slow to import
+
+    if CHROMIUM is None:
+        if os.environ.get("CI"):
+            pytest.fail("CI must have Chromium")
+        pytest.skip("Chromium is not on PATH, and PLTOOL_CHROMIUM is not set")
+    with chromium() as browser:
+        yield browser
+
+
 @pytest.fixture
 def command(capsys):
     def call(*arguments):

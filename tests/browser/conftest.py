@@ -1,18 +1,6 @@
-import os
-
 import pytest
 
-from tests.browser.driver import CHROMIUM, Visitor, chromium, serving
-
-
-@pytest.fixture(scope="session")
-def browser():
-    if CHROMIUM is None:
-        if os.environ.get("CI"):
-            pytest.fail("CI must have Chromium")
-        pytest.skip("Chromium is not on PATH, and PLTOOL_CHROMIUM is not set")
-    with chromium() as browser:
-        yield browser
+from tests.browser.driver import Visitor, serving
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,1 @@
+"""The live site: the same engine, run in the visitor's browser."""
