@@ -7,6 +7,7 @@ import pytest
 
 from pltool._experiment import load
 from pltool._experiment.presets import presets_of
+from pltool._experiment.schema import dump
 from pltool._labs import LABS
 from tests.compat.record import line, steady
 from tests.compat.results import broken, results
@@ -42,6 +43,15 @@ def verdicts(value, path=""):
         yield path, value
 
 
+def with_other_last_digits(value, key=""):
+    """Of every step. A line search soon forgets its start, so nudging that shows too little."""
+    if isinstance(value, dict):
+        return {name: with_other_last_digits(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [with_other_last_digits(item) for item in value]
+    return value * (1 + 1e-15) if key == "step" else value
+
+
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_gives_its_native_results(in_browser, name):
     found = in_browser(RESULTS.format(name=name))
@@ -50,6 +60,9 @@ def test_a_preset_gives_its_native_results(in_browser, name):
     assert dict(verdicts(found["summary"])) == dict(verdicts(native["summary"]))
     assert found["panels"] == native["panels"]
     if any(broken(steady(native, [], 1e-5), found, 1e-5)):
-        # Some figures turn on rounding. Finding which takes five more runs.
+        # Some figures turn on rounding. Finding which takes more runs.
         promise = json.loads(line(name, name, []))
-        assert list(broken(promise["expected"], found, promise["tolerance"])) == []
+        with np.errstate(all="ignore"):
+            nudged = results(load(with_other_last_digits(dump(load(name)))), with_panels=True)
+        expected = steady(promise["expected"], [nudged], promise["tolerance"])
+        assert list(broken(expected, found, promise["tolerance"])) == []

@@ -77,7 +77,7 @@ def run_race(
     for key, each in zip(method_keys(len(rivals)), (method, *rivals), strict=True):
         if refusal := each.refusal(properties):
             raise FieldError(key, refusal)
-    methods = [method, *(rivals or _usual_rivals(method))]
+    methods = [method, *(rivals or usual_rivals(method))]
     runs = []
     for index, (key, each) in enumerate(zip(method_keys(len(methods) - 1), methods, strict=True)):
         try:
@@ -88,7 +88,7 @@ def run_race(
     return Race([_told_apart(run, runs) for run in runs], bool(rivals), epsilon)
 
 
-def _usual_rivals(method: Method) -> list[Method]:
+def usual_rivals(method: Method) -> list[Method]:
     """The lecture's pair. If the method is one of them, the other takes the same step."""
     step = method.step if method.takes_short_steps else None
     pair = GradientDescent(step=step), Nesterov(step=step)

@@ -83,6 +83,7 @@ async function startPyodide(interpreter, scripts, standard) {
     ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => imported(sources[name])),
   );
   // Pyodide takes these two only by fetching them.
+  /** @type {Record<string, Response>} */
   const answers = {
     [`${NOWHERE}pyodide.asm.wasm`]: new Response(interpreter, {
       headers: { "Content-Type": "application/wasm" },
@@ -108,7 +109,7 @@ async function startPyodide(interpreter, scripts, standard) {
  * @param {URL} url
  * @param {RequestCache} cache
  */
-async function fetched(url, cache) {
+export async function fetched(url, cache) {
   const response = await fetch(url, { cache });
   if (!response.ok) throw new Error(`${url} could not be loaded (${response.status}).`);
   return response;
