@@ -47,8 +47,8 @@ def draw(elements: Iterable[el.Element], in_row: bool = False) -> Slots:
                 label = f":small[{title}]" if small else title
                 st.page_link(page_file(page), label=label, query_params=query)
             case el.Jump(key, title, query, primary):
-                look: Literal["primary", "secondary"] = "primary" if primary else "secondary"
-                st.button(title, key, type=look, on_click=st.query_params.from_dict, args=(query,))
+                kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
+                st.button(title, key, type=kind, on_click=st.query_params.from_dict, args=(query,))
             case el.Prose(key, html, on_choice, jumps):
                 show_html(html, key, _jump if jumps else on_choice)
             case el.Figure():
@@ -160,7 +160,7 @@ def _group(group: el.Group) -> None:
 
 
 def _folder(folder: el.Folder) -> None:
-    turning = folder.on_turn or "ignore"
+    turning: Callable[[], None] | Literal["ignore"] = folder.on_turn or "ignore"
     expander = st.expander(folder.title, key=folder.key or None, on_change=turning, type="compact")
     if expander.open is not False:
         with expander:

@@ -1,0 +1,54 @@
+/** The parts of the page that the engine describes one by one. */
+/** @import {Site} from "./site.js" */
+/** @import {Update} from "./types.js" */
+import { fragment } from "./address.js";
+import { showAll } from "./views.js";
+
+const NAMES = ["sidebar", "heading", "stage", "answers", "dialog"];
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+export class Regions {
+  #dialog = /** @type {HTMLDialogElement} */ (document.querySelector("dialog"));
+  #site;
+
+  /** @param {Site} site */
+  constructor(site) {
+    this.#site = site;
+    this.#dialog.onclose = () => byId("dialog").childElementCount && site.closeDialog();
+  }
+
+  /** @param {boolean} value Whether the picture is of other settings than the controls show. */
+  set outdated(value) {
+    document.body.classList.toggle("outdated", value);
+  }
+
+  /** @param {string} page */
+  begin(page) {
+    // A lesson's steps share their frame, so that Next keeps the focus.
+    const stays = page === "lessons" && document.body.dataset.page === page && this.#site.live;
+    if (!stays) for (const name of NAMES) byId(name).replaceChildren();
+    this.#dialog.close();
+    document.body.dataset.page = page;
+    document.body.classList.toggle("embedded", fragment().has("embed"));
+    for (const link of document.querySelectorAll("nav a")) {
+      const isOpen = link.getAttribute("data-page") === page;
+      link.ariaCurrent = isOpen ? "page" : null;
+      if (isOpen) document.title = link.textContent ?? "";
+    }
+  }
+
+  /** @param {Update} update */
+  show({ regions = {}, scenes }) {
+    for (const [name, elements] of Object.entries(regions))
+      showAll(byId(name), elements, scenes, this.#site);
+    if (regions.dialog?.length && !this.#dialog.open) this.#dialog.showModal();
+    if (regions.dialog?.length === 0) this.#dialog.close();
+  }
+
+  markLive() {
+    for (const player of document.querySelectorAll(".pl-player"))
+      player.setAttribute("data-live", "true");
+  }
+}

@@ -1,0 +1,27 @@
+/** What the site's Python sends; see `pltool/_live/description.py`. */
+
+/**
+ * @typedef {{ type: string; key: string } & Record<string, any>} Described An element's fields.
+ *
+ * @typedef {{ data: string; code: string }} Trial Some code, and the experiment to run it on.
+ */
+
+/**
+ * @typedef {object} Update
+ * @property {ArrayBuffer} scenes Those of its figures.
+ * @property {Record<string, Described[]>} [regions]
+ * @property {Record<string, string> | null} [query] For the address bar.
+ * @property {Record<string, string | null>} [work] Changes to a student's work.
+ * @property {string} [enter] The lab that a problem has been carried to.
+ * @property {Trial} [record]
+ */
+
+/**
+ * @typedef {object} View
+ * @property {HTMLElement} root
+ * @property {(described: Described, scenes: ArrayBuffer) => void} show
+ */
+
+/** @typedef {(key: string, site: import("./site.js").Site) => View} ViewMaker */
+
+export {};

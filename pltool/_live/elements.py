@@ -1,0 +1,47 @@
+"""The elements that only the live site has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pltool._pages.elements import Element
+
+
+@dataclass(frozen=True)
+class Heading(Element):
+    title: str
+    html: str
+    """The sentence under it."""
+
+
+@dataclass(frozen=True)
+class Copyable(Element):
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Download(Element):
+    title: str
+    name: str
+    write: Callable[[], str]
+
+
+@dataclass(frozen=True)
+class FilePicker(Element):
+    title: str
+    on_file: Callable[[bytes], None]
+
+
+@dataclass(frozen=True)
+class CodeEditor(Element):
+    """The browser keeps its text under its key."""
+
+    example: str
+    offered: str
+    """From a link or a lesson's solution. It is shown, and runs only when the visitor asks."""
+    running: bool
+    error: str
+    line: int | None
+    printed: str
+    on_run: Callable[[str], None]
+    """Empty text takes the algorithm out again."""

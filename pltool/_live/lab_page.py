@@ -1,0 +1,77 @@
+"""A lab's page in the live site, region by region, in the order that they are ready."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from pltool._engine.core.progress import Progress
+from pltool._labs.common.lab import Experiment
+from pltool._labs.common.prose import literal, with_terms
+from pltool._lessons.lesson import CODING_LABS
+from pltool._live.elements import Heading
+from pltool._live.own_algorithm import EXAMPLES
+from pltool._live.sharing import file_downloads
+from pltool._live.state import LiveState
+from pltool._pages.duality import PRICES_FOLLOW, prices
+from pltool._pages.elements import Columns, Element, Folder, Group, Slot, Text
+from pltool._pages.findings import findings
+from pltool._pages.form import chosen_controls
+from pltool._pages.heading import heading, heading_buttons
+from pltool._pages.messages import comparison, messages
+from pltool._pages.sidebar import Enter, sidebar
+from pltool._render.markup import to_html
+
+Regions = Iterator[tuple[str, Sequence[Element]]]
+
+_NEEDS_APP = (
+    "This page computes in your browser. Uploaded tables, the real data sets, sweeps, "
+    "3-D surfaces, figures as PDF or SVG and SciPy's second opinion need the pltool app."
+)
+
+
+def lab_page(
+    state: LiveState, enter: Enter, share: Callable[[], None], progress: Progress
+) -> Regions:
+    experiment, mistake = state.check()
+    prices_await_run = state.lab == "duality"
+    if not prices_await_run:
+        yield "sidebar", _sidebar(state, experiment, enter)
+    yield "heading", [_heading(state, share)]
+    if experiment is not None and not state.awaits_choice:
+        mistake = state.run(experiment, progress)
+    yield "stage", [messages(state, mistake), *([state.figure()] if state.shown else [])]
+    if prices_await_run:
+        yield "sidebar", _sidebar(state, experiment, enter)
+    answers: list[Element] = []
+    if state.shown:
+        answers += [*comparison(state), *file_downloads(state), *findings(state, state.shown)]
+    yield "answers", [Group("answers", answers, tight=True), Text(_NEEDS_APP, "caption")]
+
+
+def _has_sidebar(state: LiveState) -> bool:
+    return state.display.controls is None and not state.display.present
+
+
+def _sidebar(state: LiveState, experiment: Experiment | None, enter: Enter) -> list[Element]:
+    if not _has_sidebar(state):
+        return []
+    elements: list[Element] = []
+    for each in sidebar(state, experiment, enter, PRICES_FOLLOW):
+        elements += prices(state) if isinstance(each, Slot) else [each]
+    if state.lab in CODING_LABS:
+        elements.insert(1, _editor(state))
+    return [Group("settings", elements)]
+
+
+def _editor(state: LiveState) -> Folder:
+    editor = state.editor(EXAMPLES[state.lab])
+    return Folder(f"{editor.key}:folder", "Write your own algorithm", lambda: [editor])
+
+
+def _heading(state: LiveState, share: Callable[[], None]) -> Group:
+    (title, sentence), display = heading(state), state.display
+    words = Heading("title", literal(title), with_terms(to_html(sentence), state.lab))
+    parts: list[Element] = [Group("", [words, *heading_buttons(state, share)], row=True)]
+    if display.controls:
+        parts.append(Columns(chosen_controls(state, display.controls), look="apart"))
+    if state.offered_code and state.lab in CODING_LABS and not _has_sidebar(state):
+        parts.append(_editor(state))
+    return Group("presenting" if display.present else "heading", parts)

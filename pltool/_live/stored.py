@@ -1,0 +1,32 @@
+"""Each page as it opens, computed beforehand, so that it shows while the engine loads."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from pltool._engine.core.progress import Progress
+from pltool._labs import LABS
+from pltool._lessons import home
+from pltool._live.course import Course
+from pltool._live.description import Description
+from pltool._live.session import Session
+from pltool._pages.elements import Group
+from pltool._pages.home import essay
+
+
+def stored_pages(course: Course, progress: Progress) -> Iterator[tuple[str, str, list[bytes]]]:
+    """A name, the start of the names of any work that would change it, and its updates."""
+    description = Description()
+    stage = description.of([Group("essay", list(essay(home.section)))])
+    yield "home", "", [description.packed({"regions": {"stage": stage}})]
+    pages: list[tuple[str, str, str, Any]] = [(page, "", page, []) for page in ("lessons", *LABS)]
+    for slug, lesson in course.lessons.items():
+        for number, step in enumerate(lesson.steps, start=1):
+            query = [("lesson", slug), ("step", str(number))]
+            pages.append((f"{slug}/{number}", f"{slug}:{step.fingerprint}:", "lessons", query))
+    for index, (name, work, page, query) in enumerate(pages):
+        progress(index / len(pages))
+        updates: list[bytes] = []
+        session = Session(course, "", updates.append, lambda share: True)
+        session.handle(json.dumps([{"open": page, "query": query, "work": {}, "code": ""}]))
+        yield name, work, updates
