@@ -1,6 +1,7 @@
 """A hand on a slider or a handle, and a stopwatch for the picture that follows it."""
 
 import time
+from functools import partial
 
 import numpy as np
 
@@ -59,13 +60,13 @@ def main_slider(visitor):
 
 
 def slider_waits(visitor):
-    """Of single notches, each to a value that no cache has seen. Half go up, and half down."""
+    """Of single notches round the default, each to a value that no cache has seen."""
     slider, waits = main_slider(visitor), []
-    for key, back in (("ArrowRight", "ArrowLeft"), ("ArrowLeft", None)):
-        waits += [timed(visitor, lambda key=key: slider.press(key)) for _ in range(MOVES // 2)]
-        for _ in range(MOVES // 2 if back else 0):
-            timed(visitor, lambda back=back: slider.press(back))
-    return waits
+    home, last = int(slider.input_value()), int(slider.get_attribute("max"))
+    above = min(max(MOVES // 2, MOVES - home), last - home)
+    for key, count in (("ArrowRight", above), ("ArrowLeft", min(above + home, MOVES))):
+        waits.append([timed(visitor, partial(slider.press, key)) for _ in range(count)])
+    return waits[0] + waits[1][above:]  # The way back is cached.
 
 
 def runs_a_second(visitor, x, y, across, down):

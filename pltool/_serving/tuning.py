@@ -3,7 +3,9 @@
 import ctypes
 import gc
 import platform
+import socket
 import sys
+from contextlib import suppress
 from functools import cache
 
 from threadpoolctl import threadpool_limits
@@ -13,6 +15,16 @@ _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 @cache
+def tune_server() -> None:
+    # Streamlit leaves Nagle's algorithm on, which holds back the end of a picture for 40 ms. It
+    # has no option for that, and does not show its socket. New connections inherit the setting.
+    for each in gc.get_objects():
+        if type(each) is socket.socket:
+            with suppress(OSError):  # It is closed, or not TCP.
+                each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    tune_process()
+
+
 def tune_process() -> None:
     # BLAS's idle threads would spin on cores that others need.
     threadpool_limits(1)

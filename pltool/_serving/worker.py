@@ -23,6 +23,7 @@ from pltool._serving.tuning import return_free_memory, tune_process
 # The game's page, which most visitors open first, sets SciPy's answer beside ours.
 _PRELOADED = "pltool._serving.showing", *(f"pltool._labs.{lab}" for lab in LABS), "scipy.optimize"
 _SECONDS_BETWEEN_REPORTS = 0.05
+_SMALL_RUN_SECONDS = 0.15
 
 
 class _CancelledError(Exception):
@@ -31,7 +32,8 @@ class _CancelledError(Exception):
 
 class _Job:
     def __init__(self) -> None:
-        self.turn_ends = time.monotonic() + TURN_SECONDS
+        self.began = time.monotonic()
+        self.turn_ends = self.began + TURN_SECONDS
         self.wanted = True
         self.share = 0.0
         self.over = threading.Event()
@@ -87,7 +89,9 @@ class _Worker:
             self._send(number, Reply(error=RuntimeError(traceback.format_exc())))
         del self._jobs[number], task
         job.over.set()
-        return_free_memory()
+        # After a small run it would free little, and the next would have to ask for it again.
+        if time.monotonic() - job.began > _SMALL_RUN_SECONDS:
+            return_free_memory()
 
     def _send(self, number: int, update: float | Reply) -> None:
         message = pickle.dumps((number, update))  # whole, so that a failure leaves no half behind

@@ -9,7 +9,8 @@ from starlette.formparsers import MultiPartParser
 
 from pltool._labs import COURSE, LABS
 from pltool._paths import ASSETS, SITE
-from pltool._serving.tuning import tune_process
+from pltool._serving.tuning import tune_server
+from pltool._ui.previews import await_preview
 
 _NAVIGATED = "navigated"
 
@@ -25,7 +26,7 @@ def _asset(name: str) -> str:
 
 def navigate() -> Any:
     """Declare the pages, and return the one that was asked for."""
-    tune_process()
+    tune_server()
     MultiPartParser.spool_max_size = 0  # or an upload above 1 MB would pass through a file on disk
     st.session_state[_NAVIGATED] = True
     st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
@@ -42,5 +43,6 @@ def begin_page() -> None:
         # When a deep link is a server's first request, Streamlit runs the page without app.py.
         navigate()
         st.rerun()
+    await_preview()
     st.logo(_asset("icon.svg"), size="large")
     st.html(f"<style>{_asset('app.css')}</style>")

@@ -1,9 +1,12 @@
 """Previews travel by a route of their own, since a rerun of the page is too slow for a drag."""
 
 import json
+import math
 import re
 import secrets
+import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 import streamlit as st
@@ -21,19 +24,33 @@ from pltool._serving.cache import BusyError
 
 _PATH = "_pltool/preview"
 _LONGEST_REQUEST = 20_000
+_LONGEST_HOLD, _SECONDS_TO_DRAW = 0.25, 0.04
 _NONE, _ASK_AGAIN = 204, 202
 
 
-_BY_TOKEN: WeakValueDictionary[str, Previews] = WeakValueDictionary()
+@dataclass
+class _TimedPreviews(Previews):
+    answered_at: float = -math.inf
+    """When the last one was. While one is being made, it is infinite."""
+
+
+_BY_TOKEN: WeakValueDictionary[str, _TimedPreviews] = WeakValueDictionary()
 """Only a visitor's own page knows its token."""
 
 
-def _own() -> tuple[str, Previews]:
+def _own() -> tuple[str, _TimedPreviews]:
     if "previews" not in st.session_state:
-        st.session_state["previews"] = token, previews = secrets.token_urlsafe(), Previews()
+        st.session_state["previews"] = token, previews = secrets.token_urlsafe(), _TimedPreviews()
         _BY_TOKEN[token] = previews
         _add_route()
     return st.session_state["previews"]
+
+
+def await_preview() -> None:
+    """A key both asks for a preview and reruns the page, which would slow that preview down."""
+    previews, deadline = _own()[1], time.monotonic() + _LONGEST_HOLD
+    while time.monotonic() < min(deadline, previews.answered_at + _SECONDS_TO_DRAW):
+        time.sleep(0.005)
 
 
 def offer_previews(preview: Callable[[Table], bytes | None]) -> str:
@@ -68,10 +85,13 @@ async def _respond(request: Request) -> Response:
         asked = json.loads(await request.body())
     except (ValueError, RecursionError):
         return Response(status_code=400)
+    previews.answered_at = math.inf
     try:
         scene = await run_in_threadpool(previews.answer, asked)
     except BusyError:
         return Response(status_code=_ASK_AGAIN)
+    finally:
+        previews.answered_at = time.monotonic()
     if scene is None:
         return Response(status_code=_NONE)
     # Compressing a scene would take longer than sending it across a lecture hall.

@@ -41,6 +41,11 @@ function choiceAt({ choice }, frame) {
   return choice?.data[frame] ?? 0;
 }
 
+/** @param {Algorithm} algorithm */
+function codeOf({ lines }) {
+  return JSON.stringify(lines.map(({ wordings }) => wordings.map(({ code }) => code)));
+}
+
 /** @param {string[]} texts */
 function longest(texts) {
   return texts.reduce((a, b) => (b.length > a.length ? b : a), "");
@@ -52,10 +57,11 @@ export class AlgorithmPanel {
   /**
    * @type {{
    *   item: HTMLElement;
-   *   wordings: { box: HTMLElement; live: HTMLElement; texts: string[] }[];
+   *   wordings: { box: HTMLElement; live: HTMLElement }[];
    * }[]}
    */
   #rows = [];
+  #held = false;
   #shown = "";
   #title = element("span");
   #round = element("span", { class: "pl-round" });
@@ -94,10 +100,12 @@ export class AlgorithmPanel {
   /**
    * @param {Algorithm} algorithm
    * @param {boolean} held Whether its numbers must stay unseen.
+   * @param {boolean} isPreview The lines then stay as they are laid out, if only numbers change.
    */
-  show(algorithm, held) {
-    this.#algorithm = algorithm;
-    this.#shown = "";
+  show(algorithm, held, isPreview) {
+    const keeps = isPreview && this.#algorithm && codeOf(algorithm) === codeOf(this.#algorithm);
+    [this.#algorithm, this.#held, this.#shown] = [algorithm, held, ""];
+    if (keeps) return;
     const { lines, rounds, symbols, title, explanation } = algorithm;
     this.#title.textContent = `${title}\u00a0`;
     this.#round.style.width = `${formatNumber(rounds.data.at(-1) ?? 0).length}ch`;
@@ -117,7 +125,7 @@ export class AlgorithmPanel {
         const numbers = element("div", { class: "pl-numbers", "data-room": longest(texts) }, [
           live,
         ]);
-        return { box: element("div", { class: "pl-wording" }, [...code, numbers]), live, texts };
+        return { box: element("div", { class: "pl-wording" }, [...code, numbers]), live };
       });
       const item = element(
         "li",
@@ -172,9 +180,10 @@ export class AlgorithmPanel {
       const current = !playing && index === stepper.line ? "step" : null;
       if (item.ariaCurrent !== current) item.ariaCurrent = current;
       item.classList.toggle("pl-to-come", stepper.stepping && index > stepper.line);
-      wordings.forEach(({ box, live, texts }, which) => {
-        box.classList.toggle("pl-unused", which !== choiceAt(lines[index], frame));
-        setText(live, texts[frame]);
+      wordings.forEach(({ box, live }, which) => {
+        const used = which === choiceAt(lines[index], frame);
+        box.classList.toggle("pl-unused", !used);
+        setText(live, used && !this.#held ? numbersAt(lines[index].wordings[which], frame) : "");
       });
     });
     setText(this.#meaning, this.meaning);

@@ -17,6 +17,7 @@ export class Panel {
   viewport = new Viewport();
   onScreen = true;
   #chosen = "";
+  #isChosen = (/** @type {View} */ view) => view.name === this.#chosen;
   #stale = true;
   #painted = "";
   /** @type {{ x: Axis; y: Axis } | null} */
@@ -35,6 +36,7 @@ export class Panel {
     this.#zoomButtons,
   ]);
   canvas = element("canvas", { role: "img" });
+  #stillLayer = element("canvas");
 
   /**
    * @param {string} key
@@ -60,7 +62,7 @@ export class Panel {
   }
 
   get view() {
-    return this.views.find((view) => view.name === this.#chosen) ?? this.views[0];
+    return this.views.find(this.#isChosen) ?? this.views[0];
   }
 
   get plot() {
@@ -78,6 +80,7 @@ export class Panel {
   /** @param {View[]} views */
   show(views) {
     this.views = views;
+    this.element.inert = false;
     const { view } = this;
     this.explainer.show(view.explanation, view.title);
     this.#title.title = view.title;
@@ -88,6 +91,20 @@ export class Panel {
     this.#buttons.replaceChildren(...this.#viewButtons(), ...this.#actionButtons());
     /** @type {HTMLElement | undefined} */ (this.#buttons.children[focused])?.focus();
     this.refit();
+  }
+
+  /** @param {View[] | undefined} views With none, the panel fades until the whole run comes. */
+  preview(views) {
+    if (this.element.inert !== !views) this.element.inert = !views;
+    if (!views) return;
+    const retitled = this.view?.title !== (views.find(this.#isChosen) ?? views[0]).title;
+    if (retitled) {
+      this.show(views);
+      this.host.writeTitles();
+    } else {
+      this.views = views;
+      this.refit();
+    }
   }
 
   /** @param {Set<Definition>} seen The terms that earlier titles have marked. */
@@ -162,7 +179,12 @@ export class Panel {
       if (!drag || !this.#axes) this.#axes = { x: view.x ?? host.clockAxis, y: view.y };
       const { theme, zoom, playback } = host;
       const setting = { view, axes: this.#axes, spans: this.viewport.spans };
-      this.picture = new Picture(this.canvas, { ...setting, theme, zoom, held: playback.held });
+      this.picture = new Picture(this.canvas, this.#stillLayer, {
+        ...setting,
+        theme,
+        zoom,
+        held: playback.held,
+      });
       this.#stale = false;
       // The tools keep clear of the labels in the margin.
       const { left, width } = this.picture.plot.rect;

@@ -29,9 +29,10 @@ const MOST_SENTENCES = 2;
  * @param {number} height
  */
 function sizedContext(canvas, width, height) {
-  canvas.width = Math.round(width * devicePixelRatio);
-  canvas.height = Math.round(height * devicePixelRatio);
+  const [across, down] = [width, height].map((side) => Math.round(side * devicePixelRatio));
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  if (canvas.width === across && canvas.height === down) context.reset();
+  else Object.assign(canvas, { width: across, height: down });
   context.scale(devicePixelRatio, devicePixelRatio);
   context.lineCap = context.lineJoin = "round";
   return context;
@@ -79,9 +80,10 @@ export class Picture {
 
   /**
    * @param {HTMLCanvasElement} canvas
+   * @param {HTMLCanvasElement} stillLayer Unseen, for what does not move.
    * @param {Setting} setting
    */
-  constructor(canvas, { view, axes, spans, theme, zoom, held }) {
+  constructor(canvas, stillLayer, { view, axes, spans, theme, zoom, held }) {
     const { clientWidth: width, clientHeight: height } = canvas;
     const target = { context: sizedContext(canvas, width, height), theme, zoom };
     /** @type {Plot} */
@@ -102,7 +104,7 @@ export class Picture {
     this.moving = view.marks
       .filter((mark) => moves(mark) && !isBackground(mark))
       .sort((a, b) => onTop(a) - onTop(b));
-    this.stillLayer = document.createElement("canvas");
+    this.stillLayer = stillLayer;
     /** @type {Label[]} */
     this.stillLabels = [];
     const context = sizedContext(this.stillLayer, width, height);

@@ -12,7 +12,7 @@ import { Stepper } from "./stepping.js";
 import { listenForTerms, Vocabulary } from "./terms.js";
 import { forgetMeasurements } from "./text.js";
 import { Theme } from "./theme.js";
-import { Timeline } from "./timeline.js";
+import { Timeline, wordsAt } from "./timeline.js";
 import { nearestIndex } from "./wire.js";
 
 const LAPTOP_WIDTH = 1000;
@@ -114,12 +114,13 @@ export class Player {
   show(scene, playback, isPreview = false) {
     const theme = new Theme(this.root);
     const sameCue = JSON.stringify(playback) === JSON.stringify(this.playback);
+    const same = scene.run === this.scene?.run && isPreview === this.#isPreview;
+    if (same && theme.dark === this.theme.dark && sameCue) return;
     this.#isPreview = isPreview;
-    this.requestPaint();
-    if (scene.run === this.scene?.run && theme.dark === this.theme.dark && sameCue) return;
     for (const role of THEMED) this.root.style.setProperty(`--pl-${role}`, theme.color(role));
 
     this.#outdated = false;
+    this.#paintedAt = -Infinity;
     const { clock } = this;
     let tick = this.scene?.clock.data[clock.frame] ?? 0;
     if (
@@ -135,6 +136,7 @@ export class Player {
       playback.round !== null && playback.playthrough !== this.playback.playthrough;
     if (scene.rests_at !== null && !playback.held && !opensAtRound)
       [clock.playing, tick] = [false, scene.rests_at];
+    const sameLayout = String(scene.layout) === String(this.scene?.layout);
     Object.assign(this, { scene, playback, theme });
     const ticks = scene.clock.data;
     const high = Math.max(ticks[ticks.length - 1], ticks[0] + 1);
@@ -143,11 +145,16 @@ export class Player {
     this.glossary = new Vocabulary(scene.definitions);
     this.stepper.algorithm = scene.algorithm;
     this.#lit = "";
-    if (scene.algorithm) this.#algorithm.show(scene.algorithm, playback.held);
-    this.#timeline.show(scene);
+    if (scene.algorithm) this.#algorithm.show(scene.algorithm, playback.held, isPreview);
+    if (!isPreview) this.#timeline.show(scene);
     this.root.inert = playback.held;
-    this.#arrange(scene);
-    this.#rescale();
+    // Laying the page out again would cost a drag a third of its pictures.
+    if (isPreview && sameLayout) {
+      for (const [key, panel] of this.panels) panel.preview(scene.panels[key]);
+    } else {
+      this.#arrange(scene);
+      this.#rescale();
+    }
     clock.seek(nearestIndex(ticks, tick));
   }
 
@@ -208,10 +215,12 @@ export class Player {
   }
 
   toggleRecording() {
-    if (this.#recording) return this.clock.pauseAt(this.clock.frame);
+    const { scene } = this;
+    if (this.#recording || !scene) return this.clock.pauseAt(this.clock.frame);
+    const words = Array.from(scene.clock.data, (_, frame) => wordsAt(scene, frame));
     const staged = [...this.panels.values()].filter((panel) => this.#stage.contains(panel.element));
     const code = this.#stage.contains(this.#algorithm.element) ? this.#algorithm : undefined;
-    this.#recording = new Recording(this, staged, this.#timeline.allWords, code);
+    this.#recording = new Recording(this, staged, words, code);
     this.root.classList.add("pl-recording");
     this.clock.pauseAt(0);
     this.clock.toggle();
@@ -222,8 +231,8 @@ export class Player {
     this.#requested = true;
     requestAnimationFrame((timestamp) => {
       this.#requested = false;
-      if (this.clock.playing && this.awaitsRun() && timestamp - this.#paintedAt < WAITING_FRAME_MS)
-        this.requestPaint();
+      const waits = this.clock.playing && this.awaitsRun();
+      if (waits && timestamp - this.#paintedAt < WAITING_FRAME_MS) this.requestPaint();
       else if (!this.root.isConnected) this.stepper.stopWalking();
       else if (this.scene) this.#paint(this.scene, timestamp);
     });
@@ -246,7 +255,7 @@ export class Player {
     this.#publish();
     if (this.root.dataset.run !== scene.run) this.root.dataset.run = scene.run;
     this.root.toggleAttribute("data-preview", this.#isPreview);
-    this.#recording?.addFrame(this.#timeline.allWords[clock.frame]);
+    this.#recording?.addFrame(wordsAt(scene, clock.frame));
     if (this.#recording && (!clock.playing || clock.hasFinished)) {
       this.#recording.finish();
       this.#recording = null;
@@ -283,8 +292,8 @@ export class Player {
       const home = staged.includes(panel.key) ? this.#stage : this.#shelf.panels;
       if (panel.element.parentElement !== home) home.append(panel.element);
       panel.element.style.order = String(2 * order); // the algorithm comes second
-      panel.element.inert = !(panel.key in panels);
       if (panel.key in panels) panel.show(panels[panel.key]);
+      else panel.preview(undefined);
     });
     const code = this.#algorithm.element;
     const home = staged.includes(ALGORITHM) ? this.#stage : this.#shelf.panels;

@@ -11,7 +11,7 @@ export class Previews {
   #run = null;
   /** @type {object | null} */
   #waiting = null;
-  #asking = false;
+  asking = false;
   #player;
   #ask;
 
@@ -36,20 +36,19 @@ export class Previews {
   }
 
   /** @param {object} asked */
-  async request(asked) {
+  request(asked) {
     this.#waiting = asked;
-    if (this.#asking) return;
-    this.#asking = true;
-    while (this.#waiting) await this.#answer(this.#waiting);
-    this.#asking = false;
+    if (!this.asking) this.#askForLatest();
   }
 
-  /** @param {object} asked */
-  async #answer(asked) {
-    const run = this.#run;
+  async #askForLatest() {
+    const [asked, run] = [this.#waiting, this.#run];
+    this.asking = Boolean(asked);
+    if (!asked) return;
     const answer = await this.#ask(asked).catch(() => null);
-    if (answer === "busy") return new Promise((resume) => setTimeout(resume, PAUSE_WHEN_BUSY_MS));
+    if (answer === "busy") return void setTimeout(() => this.#askForLatest(), PAUSE_WHEN_BUSY_MS);
     if (this.#waiting === asked) this.#waiting = null;
+    this.#askForLatest(); // The next is computed while this one is drawn.
     if (!run || run !== this.#run) return;
     // With no preview, an earlier one must not stay as if it were of these settings.
     const scene = answer ? decodeScene(answer) : run.scene;

@@ -66,6 +66,12 @@ async function fetchPreview({ playback }, asked) {
 const mounted = new WeakMap();
 /** @type {Previews | undefined} Of The one figure that the page's sliders set. */
 let following;
+/** @type {WeakMap<Element, string | null>} */
+const labels = new WeakMap();
+
+addEventListener("focusin", ({ target }) => {
+  if (target instanceof HTMLInputElement) labels.set(target, target.ariaValueText);
+});
 
 // Streamlit's slider reports only once it is let go, but its label shows where it is.
 new MutationObserver((changes) => {
@@ -73,7 +79,10 @@ new MutationObserver((changes) => {
   if (!input || !changes.some(({ target }) => target === input)) return;
   const widget = input.closest("[data-testid=stSlider]")?.closest("[class*=st-key-]");
   const slider = [...(widget?.classList ?? [])].find((name) => name.startsWith("st-key-"));
-  if (slider) following?.request({ slider, title: input.ariaLabel, label: input.ariaValueText });
+  // Streamlit writes the label again whenever it draws the page.
+  if (!slider || input.ariaValueText === labels.get(input)) return;
+  labels.set(input, input.ariaValueText);
+  following?.request({ slider, title: input.ariaLabel, label: input.ariaValueText });
 }).observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext"] });
 
 /**
@@ -100,6 +109,7 @@ export function mount({ parentElement, data, setTriggerValue }) {
   const { scene, playback } = decode(data);
   state.previews.showRun(scene, playback);
   if (playback.previews) following = state.previews;
-  state.player.awaitsRun = awaitingRun(state.player.root);
+  const [{ previews }, isRerunning] = [state, awaitingRun(state.player.root)];
+  state.player.awaitsRun = () => isRerunning() || previews.asking;
   state.queue.flush();
 }

@@ -31,16 +31,22 @@ function counterAt({ clock, unit }, frame) {
   return `${unit} ${now} of ${last}`;
 }
 
+/**
+ * A frame's caption after its counter.
+ *
+ * @param {Scene} scene
+ * @param {number} frame
+ */
+export function wordsAt(scene, frame) {
+  return `${counterAt(scene, frame)}. ${captionAt(scene.caption, frame)}`;
+}
+
 export class Timeline {
   #scrubber = element("input", { type: "range", min: "0", "aria-label": "Timeline" });
   #counter = element("span", { class: "pl-counter" });
   #caption = element("div", { class: "pl-caption" });
   /** Unseen, it holds the room for the longest caption, so that nothing moves during play. */
   #spacer = element("div", { class: "pl-caption-room", "aria-hidden": "true" });
-  /** @type {string[]} For Each frame. */
-  #captions = [];
-  /** @type {string[]} The Same, each after its counter. */
-  allWords = [];
   #speed = element(
     "select",
     { "aria-label": "Speed", title: "Speed" },
@@ -77,16 +83,19 @@ export class Timeline {
     this.element = element("div", { class: "pl-timeline" }, [this.controls, words]);
   }
 
-  /** @param {Scene} scene */
+  /**
+   * Makes room for a whole run's words.
+   *
+   * @param {Scene} scene
+   */
   show(scene) {
     const frames = scene.clock.data.length;
     this.controls.hidden = frames === 1;
-    this.#captions = Array.from({ length: frames }, (_, frame) => captionAt(scene.caption, frame));
-    this.allWords = this.#captions.map((text, frame) => `${counterAt(scene, frame)}. ${text}`);
+    const captions = Array.from({ length: frames }, (_, frame) => captionAt(scene.caption, frame));
     const meanings = (scene.algorithm?.lines ?? []).flatMap(({ wordings }) =>
       wordings.map(({ meaning }) => meaning),
     );
-    this.#spacer.dataset.text = [...this.#captions, ...meanings].reduce((a, b) =>
+    this.#spacer.dataset.text = [...captions, ...meanings].reduce((a, b) =>
       b.length > a.length ? b : a,
     );
     this.#counter.style.minWidth = `${counterAt(scene, frames - 1).length - 2}ch`;
@@ -111,7 +120,7 @@ export class Timeline {
     this.#scrubber.setAttribute("aria-valuetext", counter);
     this.#scrubber.style.setProperty("--played", `${(100 * frame) / Math.max(frames - 1, 1)}%`);
     this.#speed.value = String(speed);
-    const caption = meaning || this.#captions[frame];
+    const caption = meaning || captionAt(scene.caption, frame);
     this.#caption.replaceChildren(
       ...withTerms(caption, this.player.glossary, new Set(this.defined)),
     );
