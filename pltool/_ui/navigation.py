@@ -27,6 +27,7 @@ def _asset(name: str) -> str:
 def navigate() -> Any:
     """Declare the pages, and return the one that was asked for."""
     tune_server()
+    await_preview()
     MultiPartParser.spool_max_size = 0  # or an upload above 1 MB would pass through a file on disk
     st.session_state[_NAVIGATED] = True
     st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
@@ -43,6 +44,5 @@ def begin_page() -> None:
         # When a deep link is a server's first request, Streamlit runs the page without app.py.
         navigate()
         st.rerun()
-    await_preview()
     st.logo(_asset("icon.svg"), size="large")
     st.html(f"<style>{_asset('app.css')}</style>")

@@ -17,7 +17,7 @@ import { nearestIndex } from "./wire.js";
 
 const LAPTOP_WIDTH = 1000;
 const PROJECTOR_ZOOM = 1.25;
-const WAITING_FRAME_MS = 80;
+const WAITING_FRAME_MS = 150;
 const THEMED = ["paper", "ink", "muted", "grid", "theta"];
 const ALGORITHM = "algorithm";
 
