@@ -46,7 +46,7 @@ class Description:
         if action := _action(element):
             self.actions[element.key] = action
         if "title" in node:
-            node["html"] = node.get("html") or _typeset(node["title"], inline=True)
+            node["html"] = _typeset(node["title"], inline=True)
         if "help" in node:
             node["help"] = _typeset(node["help"])
         return node | {"type": type(element).__name__} | self._particulars(element)

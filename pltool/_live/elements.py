@@ -8,9 +8,8 @@ from pltool._pages.elements import Element
 
 @dataclass(frozen=True)
 class Heading(Element):
-    title: str
     html: str
-    """The sentence under it."""
+    """A page's title, and the sentence under it."""
 
 
 @dataclass(frozen=True)

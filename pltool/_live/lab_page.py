@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from pltool._engine.core.progress import Progress
 from pltool._labs.common.lab import Experiment
-from pltool._labs.common.prose import literal, with_terms
+from pltool._labs.common.prose import with_terms
 from pltool._lessons.lesson import CODING_LABS
 from pltool._live.elements import Heading
 from pltool._live.own_algorithm import EXAMPLES
@@ -23,7 +23,8 @@ Regions = Iterator[tuple[str, Sequence[Element]]]
 
 _NEEDS_APP = (
     "This page computes in your browser. Uploaded tables, the real data sets, sweeps, "
-    "3-D surfaces, figures as PDF or SVG and SciPy's second opinion need the pltool app."
+    "3-D surfaces, figures as PDF or SVG and SciPy's second opinion need the pltool app. "
+    "[Licences](runtime/licences.txt)"
 )
 
 
@@ -68,7 +69,7 @@ def _editor(state: LiveState) -> Folder:
 
 def _heading(state: LiveState, share: Callable[[], None]) -> Group:
     (title, sentence), display = heading(state), state.display
-    words = Heading("title", literal(title), with_terms(to_html(sentence), state.lab))
+    words = Heading("title", to_html(f"# {title}") + with_terms(to_html(sentence), state.lab))
     parts: list[Element] = [Group("", [words, *heading_buttons(state, share)], row=True)]
     if display.controls:
         parts.append(Columns(chosen_controls(state, display.controls), look="apart"))

@@ -47,9 +47,9 @@ class LiveState(LabState):
         asked = json.dumps(dump(experiment)), self.code
         if self.recorded is None or self.recorded[:2] != asked:
             raise RecordingNeededError(*asked)
-        # A game has one player on each side, so the built-in run is drawn behind it.
-        rival = experiment if self.lab == "game" else None
-        return replace(request, experiment=self.recorded[2], pinned=self.pinned or rival)
+        if self.lab == "game" and not self.pinned:  # It has room for one player on each side.
+            request = replace(request, pinned=experiment, pinned_name="built-in")
+        return replace(request, experiment=self.recorded[2])
 
     def preview(self, edits: Mapping[str, Any]) -> bytes | None:
         return None if self.code else super().preview(edits)

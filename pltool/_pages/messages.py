@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
+from pltool._engine.core.user_code import PLACEHOLDER
 from pltool._experiment.paths import flatten, format_value
-from pltool._experiment.schema import dump
+from pltool._experiment.schema import Table, dump
 from pltool._experiment.titles import title_of, value_title, with_titles
 from pltool._labs.common.lab import Report
 from pltool._labs.common.prose import literal, table
@@ -54,9 +56,10 @@ def _alerts(report: Report) -> list[str]:
 def comparison(state: LabState) -> list[Element]:
     if state.shown is None or state.shown.pinned_report is None or state.shown_for is None:
         return []
-    experiments = [dump(each) for each in (state.shown_for.pinned, state.shown_for.experiment)]
+    request = state.shown_for
+    experiments = [dump(each) for each in (request.pinned, request.experiment)]
     runs = [
-        {path: format_value(value_title(data, path, value)) for path, value in flatten(data)}
+        {path.removesuffix(".kind"): _shown(data, path, value) for path, value in flatten(data)}
         for data in experiments
     ]
     rows = [
@@ -66,5 +69,12 @@ def comparison(state: LabState) -> list[Element]:
     ]
     reports = state.shown.pinned_report, state.shown.report
     rows.append(["Result", *(report_of(state, report).message for report in reports)])
-    written = table(("", "Pinned", "Now"), ([*map(literal, row)] for row in rows))
-    return [Text(f"### Against the pinned run\n{written}")]
+    name = request.pinned_name
+    written = table(("", name.capitalize(), "Now"), ([*map(literal, row)] for row in rows))
+    return [Text(f"### Against the {name} run\n{written}")]
+
+
+def _shown(data: Table, path: str, value: Any) -> str:
+    if isinstance(value, str) and value.startswith(PLACEHOLDER):
+        return f"your {value.removeprefix(PLACEHOLDER)}"
+    return format_value(value_title(data, path, value))

@@ -28,13 +28,13 @@ def with_panels(scene: Scene, keys: Sequence[str]) -> Scene:
     )
 
 
-def with_pinned_run(scene: Scene, pinned: Scene) -> Scene:
+def with_pinned_run(scene: Scene, pinned: Scene, name: str = "pinned") -> Scene:
     """The scene, with the pinned run's curves faintly behind those of each matching view."""
     panels = {}
     for key, views in scene.panels.items():
         pinned_views = {view.name: view for view in pinned.panels.get(key, ())}
         panels[key] = [
-            _with_pinned_view(view, pinned_views[view.name], scene, pinned)
+            _with_pinned_view(view, pinned_views[view.name], scene, pinned, name)
             if view.name in pinned_views
             else view
             for view in views
@@ -42,7 +42,9 @@ def with_pinned_run(scene: Scene, pinned: Scene) -> Scene:
     return replace(scene, panels=panels)
 
 
-def _with_pinned_view(view: View, pinned_view: View, scene: Scene, pinned: Scene) -> View:
+def _with_pinned_view(
+    view: View, pinned_view: View, scene: Scene, pinned: Scene, name: str
+) -> View:
     if (view.x and view.x.label, view.y.label) != (
         pinned_view.x and pinned_view.x.label,
         pinned_view.y.label,
@@ -56,7 +58,7 @@ def _with_pinned_view(view: View, pinned_view: View, scene: Scene, pinned: Scene
     )
     pinned_marks: list[Mark] = []
     for trail in trails:
-        label = "pinned" if trail is named else ""
+        label = name if trail is named else ""
         if in_step:
             pinned_marks.append(replace(trail, label=label, preview=False, opacity=0.4))
         else:

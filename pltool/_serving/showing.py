@@ -31,6 +31,7 @@ class Request:
     """A run to draw behind this one."""
     adjust_scene: Callable[[Scene], Scene] | None = None
     """A last change to the scene. Like the rest, it is compared and pickled."""
+    pinned_name: str = "pinned"
 
     @cached_property
     def outcome_settings(self) -> list[Any]:
@@ -124,7 +125,8 @@ def _packed(outcome: Outcome) -> bytes:
 
 
 def _adjusted(scene: Scene, request: Request, pinned: Outcome | None) -> Scene:
-    scene = with_pinned_run(scene, pinned.scene(request.pinned)) if pinned else scene
+    if pinned:
+        scene = with_pinned_run(scene, pinned.scene(request.pinned), request.pinned_name)
     scene = with_panels(scene, request.panels) if request.panels else scene
     return request.adjust_scene(scene) if request.adjust_scene else scene
 

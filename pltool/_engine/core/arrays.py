@@ -1,5 +1,6 @@
 """Array conventions. Points have shape (..., d), so that one call serves a whole batch."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ Vector = tuple[float, ...]
 
 ZERO = np.zeros(())
 """For inner loops. Converting the number 0 takes NumPy as long as a short operation."""
+_FAR = 1e100
+"""Past this, floats may raise an error where NumPy gives ∞ or NaN."""
 
 
 def dot(left: Array, right: Array) -> Array:
@@ -28,6 +31,21 @@ def weighted_sum(weights: Array, rows: Array) -> Array:
     if rows.ndim > 2:
         return np.vecmat(weights, rows)
     return weights.dot(rows) if weights.ndim == 1 else weights @ rows
+
+
+def planar_coordinates(points: Array) -> tuple[Any, Any, Any]:
+    """The module whose functions suit x and y, then those. One point is far quicker in floats."""
+    if points.ndim == 1:
+        x, y = points.tolist()
+        if abs(x) + abs(y) < _FAR:
+            return math, x, y
+    return np, points[..., 0], points[..., 1]
+
+
+def joined(parts: list[Any]) -> Array:
+    """Along a last axis."""
+    whole = np.array(parts)
+    return whole if whole.ndim == 1 else whole.transpose(*range(1, whole.ndim), 0)
 
 
 def all_true(conditions: NDArray[Any]) -> bool:

@@ -1,22 +1,14 @@
 """½r²(μ + B(1 + cos kφ)) with B = 2(β − μ)/k²: star-convex, with both constants exact."""
 
-import math
-from types import ModuleType
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array
+from pltool._engine.core.arrays import Array, joined, planar_coordinates
 from pltool._engine.core.constants import beta_parameter, mu_parameter, require_ordered
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.objectives.base import Placement, PlanarObjective
-
-
-def _coordinates(points: Array) -> tuple[Any, Any, ModuleType]:
-    """x and y, transposed, and the functions for them. A lone point's are quickest as floats."""
-    x, y = points.tolist() if points.ndim == 1 else points.T
-    return x, y, math if points.ndim == 1 else np
 
 
 @component
@@ -37,16 +29,16 @@ class Star(PlanarObjective):
         return 2 * (self.beta - self.mu) / self.arms**2
 
     def value(self, points: Array) -> Array:
-        x, y, maths = _coordinates(points)
+        maths, x, y = planar_coordinates(points)
         curvature = self.mu + self._ripple * (1 + maths.cos(self.arms * maths.atan2(y, x)))
-        return np.asarray(curvature * (x * x + y * y) / 2).T[()]
+        return np.asarray(curvature * (x * x + y * y) / 2)[()]
 
     def gradient(self, points: Array) -> Array:
-        x, y, maths = _coordinates(points)
+        maths, x, y = planar_coordinates(points)
         phase = self.arms * maths.atan2(y, x)
         outwards = self.mu + self._ripple * (1 + maths.cos(phase))
         around = -self._ripple * self.arms / 2 * maths.sin(phase)
-        return np.array([outwards * x - around * y, outwards * y + around * x]).T
+        return joined([outwards * x - around * y, outwards * y + around * x])
 
     @property
     def latex(self) -> str:

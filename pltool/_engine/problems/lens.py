@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, Vector
+from pltool._engine.core.arrays import Array, Vector, joined, planar_coordinates
 from pltool._engine.core.constants import (
     Constant,
     Constants,
@@ -33,8 +33,6 @@ from pltool._engine.problems.shapes import AnyShape, shapes_parameter
 from pltool._engine.problems.statement import Statement
 
 _HALF_WIDTH = 2.0
-_FAR = 1e100
-"""Past this, floats may raise an error where NumPy gives ∞ or NaN."""
 
 
 @component
@@ -119,10 +117,10 @@ class LensFunctions(Functions):
         return 1 + self._w * maths.cos(math.pi * s)
 
     def values(self, points: Array) -> Array:
-        maths, x, y = _coordinates(points)
+        maths, x, y = planar_coordinates(points)
         u, v, (a, b) = self._warped(x, maths), self._warped(y, maths), self._scales.tolist()
         bowls = zip(self._centers.tolist(), self._levels.tolist(), strict=True)
-        return _joined([(a * (u - p) ** 2 + b * (v - q) ** 2) / 2 - r for (p, q), r in bowls])
+        return joined([(a * (u - p) ** 2 + b * (v - q) ** 2) / 2 - r for (p, q), r in bowls])
 
     def linearized(self, points: Array) -> tuple[Array, Array]:
         offsets = self._warped(points)[..., None, :] - self._centers
@@ -137,10 +135,10 @@ class LensFunctions(Functions):
         warped, stretch, (a, b) = self._warped, self._stretch, self._scales.tolist()
 
         def gradient(points: Array) -> Array:
-            maths, x, y = _coordinates(points)
+            maths, x, y = planar_coordinates(points)
             across = a * (total * warped(x, maths) - p) * stretch(x, maths)
             up = b * (total * warped(y, maths) - q) * stretch(y, maths)
-            return _joined([across, up])
+            return joined([across, up])
 
         return gradient
 
@@ -150,21 +148,6 @@ class LensFunctions(Functions):
 
     def uniform_constants(self, domain: Domain, dimension: int) -> Constants:
         return Constants(Constant(self._mu, "proved"), Constant(self._beta, "proved"))
-
-
-def _coordinates(points: Array) -> tuple[Any, Any, Any]:
-    """The module whose functions suit x and y, then those. One point is far quicker in floats."""
-    if points.ndim == 1:
-        x, y = points.tolist()
-        if abs(x) + abs(y) < _FAR:
-            return math, x, y
-    return np, points[..., 0], points[..., 1]
-
-
-def _joined(parts: list[Any]) -> Array:
-    """Along a last axis."""
-    joined = np.array(parts)
-    return joined if joined.ndim == 1 else joined.transpose(*range(1, joined.ndim), 0)
 
 
 def _largest_warp(kappa: float, reach: float) -> float:

@@ -29,7 +29,7 @@ function Text() {
 /** @type {ViewMaker} */
 function Heading() {
   const root = element("div", { class: "text title" });
-  return { root, show: ({ title, html }) => setHtml(root, `<h1>${title}</h1>${html}`) };
+  return { root, show: ({ html }) => setHtml(root, html) };
 }
 
 /** @type {ViewMaker} */

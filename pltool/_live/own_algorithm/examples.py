@@ -3,31 +3,35 @@
 EXAMPLES = {
     "descent": """\
 def momentum(x, oracle):
-    # The oracle has gradient(x), value(x) and project(x).
+    # The oracle has gradient(x), value(x)
+    # and project(x). Yield each new point.
     step, carry = 0.3, 0.5
     previous = x
     while True:
-        move = -step * oracle.gradient(x) + carry * (x - previous)
+        move = carry * (x - previous)
+        move -= step * oracle.gradient(x)
         x, previous = oracle.project(x + move), x
         yield x
 """,
     "game": """\
 def ascent(m):
-    # Yield m multipliers, and be sent the m constraints' values.
+    # Yield m multipliers, and be sent
+    # the values g of the m constraints.
     step = 0.1
-    multipliers = np.zeros(m)
+    prices = np.zeros(m)
     while True:
-        violations = yield multipliers
-        multipliers = np.maximum(0, multipliers + step * violations)
+        g = yield prices
+        prices = np.maximum(0, prices + step * g)
 """,
     "race": """\
 def damped(m):
-    # Yield m multipliers, and be sent the m constraints' values.
-    step, damping = 0.4, 2.0
-    total = multipliers = np.zeros(m)
+    # Yield m multipliers, and be sent
+    # the values g of the m constraints.
+    step, brake = 0.4, 2.0
+    total = prices = np.zeros(m)
     while True:
-        violations = yield multipliers
-        total = np.maximum(0, total + step * violations)
-        multipliers = np.maximum(0, total + damping * violations)
+        g = yield prices
+        total = np.maximum(0, total + step * g)
+        prices = np.maximum(0, total + brake * g)
 """,
 }
