@@ -87,6 +87,9 @@ class Reader:
     def shell(self, program, arguments):
         if program != "pltool":
             return None
+        if "--live" in arguments:  # tests/live builds the site
+            commands.commands["site"].make_context("site", arguments[1:])
+            return 0
         if not arguments or arguments[0] == "app" or arguments[0].startswith("--"):
             # Serving never returns, so its options are only read.
             commands.commands["app"].make_context("app", arguments[arguments[:1] == ["app"] :])

@@ -2,6 +2,7 @@
 
 import json
 import runpy
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ from scipy.optimize import LinearConstraint
 
 import pltool
 
-EARLIER = Path(__file__).parents[1] / "0.1"
+HERE = Path(__file__).parent
+EARLIER = HERE.parent / "0.1"
 PEOPLE = EARLIER / "people.csv"
 command = runpy.run_path(str(EARLIER / "script.py"))["command"]
 
@@ -133,6 +135,26 @@ def check_homework():
     assert "The explanation." not in page
 
 
+def check_saved_model():
+    command("predict --out decided.csv", HERE / "model.json", PEOPLE)
+    saved, decided = pd.read_csv(HERE / "decisions.csv"), pd.read_csv("decided.csv")
+    assert decided["prediction"].equals(saved["prediction"])
+    assert np.allclose(decided["probability"], saved["probability"], atol=1e-12)
+
+
+def check_saved_lesson():
+    command("site --only-mine --out own --lessons", HERE / "lessons")
+    page = Path("own/lesson-own-step.html").read_text("utf-8")
+    assert "The step was 0.25" in page
+    assert "the best constant step" in page
+
+
+def check_live_site():
+    command("site --live --only-mine --out live --lessons", HERE / "lessons")
+    pages = {path.parent.name for path in Path("live").rglob("index.html")}
+    assert {"live", "lessons", "descent", "duality", "fairness", "game", "race"} <= pages
+
+
 if __name__ == "__main__":
     check_solve()
     check_own_algorithms()
@@ -141,3 +163,7 @@ if __name__ == "__main__":
     check_table_fits()
     check_figures()
     check_homework()
+    check_saved_model()
+    check_saved_lesson()
+    if shutil.which("npm"):
+        check_live_site()
