@@ -1,6 +1,7 @@
 """Training and held-out rows, as numbers."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,13 @@ class Dataset:
     groupings: tuple[Grouping, ...]
     schema: Schema
     warnings: tuple[str, ...]
+
+
+class DataSource(Protocol):
+    @property
+    def credit(self) -> str: ...
+
+    def dataset(self, holdout: float, seed: int) -> Dataset: ...
 
 
 def split(strata: Integers, share: float, seed: int) -> Mask:

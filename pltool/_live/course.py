@@ -17,6 +17,8 @@ class Course:
     """By slug."""
     pictures: dict[str, str]
     """Each picture's address in the site, by its address in the lessons."""
+    tables: dict[str, str]
+    """Each prepared table's address in the site, by its name."""
 
 
 def without_solutions(lesson: Lesson) -> Lesson:

@@ -22,7 +22,7 @@ from pltool._render.markup import to_html
 Regions = Iterator[tuple[str, Sequence[Element]]]
 
 _NEEDS_APP = (
-    "This page computes in your browser. Uploaded tables, the real data sets, sweeps, "
+    "This page computes in your browser. Reading tables, sweeps, "
     "3-D surfaces, figures as PDF or SVG and SciPy's second opinion need the pltool app. "
     "[Licences](runtime/licences.txt)"
 )

@@ -13,6 +13,7 @@ from pltool._live.lab_page import Regions, lab_page
 from pltool._live.sharing import share_dialog
 from pltool._live.state import LiveDualityState, LiveState, RecordingNeededError
 from pltool._live.student import LiveStudent
+from pltool._live.tables import Tables
 from pltool._pages.lessons import lessons_page
 from pltool._serving.cache import Cache
 
@@ -28,9 +29,11 @@ class Session:
         root: str,
         post: Callable[[bytes], None],
         is_wanted: Callable[[float], bool],
+        read: Callable[[str], bytes],
     ) -> None:
         self._root, self._post = root, post
-        self._cache = Cache(_RUNS_KEPT, workers=OwnThread(is_wanted))
+        tables = Tables(course.tables, read)
+        self._cache = Cache(_RUNS_KEPT, own_sample=tables.table_for, workers=OwnThread(is_wanted))
         self._student = LiveStudent(self._cache, course)
         self._states: dict[str, LiveState] = {}
         self._page, self._query = "", dict[str, str]()

@@ -16,6 +16,7 @@ from pltool._lessons.reading import is_built_in
 from pltool._live.course import Course, pack, without_solutions
 from pltool._live.runtime import runtime_files
 from pltool._live.stored import stored_pages
+from pltool._live.tables import prepared_tables
 from pltool._paths import ASSETS, PACKAGE
 from pltool._render.document import player_styles
 from pltool._render.markup import pictures_in
@@ -41,10 +42,11 @@ def live_site_files(lessons: Sequence[Lesson], progress: Progress) -> dict[str, 
         for prose in lesson.words
         for address, _ in pictures_in(prose.text)
     }
-    course = Course({each.slug: each for each in lessons}, pictures)
+    tables = {name: add("stored", file, ".bin") for name, file in prepared_tables(lessons)}
+    course = Course({each.slug: each for each in lessons}, pictures, tables)
     stored = {
         name: {"file": add("stored", _compressed(_joined(updates)), ".bin"), "work": work}
-        for name, work, updates in stored_pages(course, progress)
+        for name, work, updates in stored_pages(course, files.__getitem__, progress)
     }
     contents = {
         "course": add("stored", _compressed(pack(course)), ".bin"),

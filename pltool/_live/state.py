@@ -1,4 +1,4 @@
-"""A lab's state in the browser, which has no tables but can race the visitor's own algorithm."""
+"""A lab's state in the browser, which can race the visitor's own algorithm."""
 
 import json
 from collections.abc import Mapping
@@ -8,16 +8,11 @@ from typing import Any
 from pltool._engine.core.errors import PltoolError
 from pltool._experiment.schema import dump
 from pltool._labs.common.lab import Experiment
-from pltool._labs.common.table_fit import fit_of
 from pltool._live.elements import CodeEditor
 from pltool._live.own_algorithm import printed, with_recording
 from pltool._pages.duality import DualityState
 from pltool._pages.lab_state import LabState
 from pltool._serving.showing import Request
-
-_NEEDS_APP = (
-    "Tables, both your own and the real data sets, need the pltool app. This site has only {}."
-)
 
 
 class RecordingNeededError(Exception):
@@ -37,10 +32,6 @@ class LiveState(LabState):
     code_output: str = ""
 
     def request_for(self, experiment: Experiment) -> Request:
-        if fit_of(experiment):
-            raise PltoolError(_NEEDS_APP.format("the other functions"))
-        if experiment.lab == "fairness" and dump(experiment)["data"]["kind"] != "synthetic":
-            raise PltoolError(_NEEDS_APP.format("the simulated applicants"))
         request = super().request_for(experiment)
         if not self.code:
             return request
@@ -70,13 +61,14 @@ class LiveState(LabState):
         def run(code: str) -> None:
             self.code, self.recorded, self.code_error, self.code_output = code, None, None, ""
 
+        line = getattr(self.code_error, "line", None)
         return CodeEditor(
             f"code:{self.name}",
             example,
             self.offered_code,
             bool(self.code),
-            str(self.code_error or ""),
-            getattr(self.code_error, "line", None),
+            f"Line {line}: {self.code_error}" if line else str(self.code_error or ""),
+            line,
             self.code_output,
             run,
         )

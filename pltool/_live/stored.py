@@ -1,7 +1,7 @@
 """Each page as it opens, computed beforehand, so that it shows while the engine loads."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pltool._engine.core.progress import Progress
@@ -14,7 +14,9 @@ from pltool._pages.elements import Group
 from pltool._pages.home import essay
 
 
-def stored_pages(course: Course, progress: Progress) -> Iterator[tuple[str, str, list[bytes]]]:
+def stored_pages(
+    course: Course, read: Callable[[str], bytes], progress: Progress
+) -> Iterator[tuple[str, str, list[bytes]]]:
     """A name, the start of the names of any work that would change it, and its updates."""
     description = Description()
     stage = description.of([Group("essay", list(essay(home.section)))])
@@ -27,6 +29,6 @@ def stored_pages(course: Course, progress: Progress) -> Iterator[tuple[str, str,
     for index, (name, work, page, query) in enumerate(pages):
         progress(index / len(pages))
         updates: list[bytes] = []
-        session = Session(course, "", updates.append, lambda share: True)
+        session = Session(course, "", updates.append, lambda share: True, read)
         session.handle(json.dumps([{"open": page, "query": query, "work": {}, "code": ""}]))
         yield name, work, updates

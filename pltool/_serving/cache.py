@@ -7,16 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 from weakref import WeakValueDictionary
 
+from pltool._data.dataset import DataSource
 from pltool._engine.core.progress import Progress
 from pltool._labs.common.lab import Experiment
 from pltool._serving.pool import POLL_SECONDS, WORKERS, Answer
 from pltool._serving.showing import Preview, Request, Shown, prepare, prepare_preview
-
-if TYPE_CHECKING:
-    from pltool._data.samples import Sample
 
 PREVIEW_SECONDS = 1.0
 _MOST_PREVIEWS = 8
@@ -68,7 +66,7 @@ class Cache:
         self,
         most_runs: int,
         most_bytes: int = 12_000_000,
-        own_sample: "Callable[[Experiment], Sample | None]" = lambda experiment: None,
+        own_sample: Callable[[Experiment], DataSource | None] = lambda experiment: None,
         workers: Workers = WORKERS,
     ) -> None:
         """A cache with a visitor's `own_sample` is for that visitor alone."""

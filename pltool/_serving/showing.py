@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from pltool._data.dataset import DataSource
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.progress import Progress
 from pltool._experiment.schema import keys_of
@@ -19,7 +20,6 @@ from pltool._scene.algorithm import ALGORITHM
 from pltool._scene.variants import with_panels, with_pinned_run
 
 if TYPE_CHECKING:
-    from pltool._data.samples import Sample
     from pltool._labs.fairness.experiment import Fairness
 
 
@@ -87,7 +87,7 @@ class Shown(Preview):
 # Overflow and undefined values are results here: the loops notice them and say so.
 @np.errstate(all="ignore")
 def prepare(
-    request: Request, source: "Preview | Sample | None", pinned: Shown | None, progress: Progress
+    request: Request, source: Preview | DataSource | None, pinned: Shown | None, progress: Progress
 ) -> Shown:
     """`source` is another view of the same run, or else the visitor's own table, if either."""
     outcome, seconds = _outcome(request.experiment, source, progress)
@@ -108,7 +108,7 @@ def prepare(
 
 @np.errstate(all="ignore")
 def prepare_preview(
-    request: Request, source: "Preview | Sample | None", pinned: Shown | None, progress: Progress
+    request: Request, source: Preview | DataSource | None, pinned: Shown | None, progress: Progress
 ) -> Preview:
     outcome, seconds = _outcome(request.experiment, source, progress)
     scene = outcome.preview(request.experiment)
@@ -132,7 +132,7 @@ def _adjusted(scene: Scene, request: Request, pinned: Outcome | None) -> Scene:
 
 
 def _outcome(
-    experiment: Experiment, source: "Preview | Sample | None", progress: Progress
+    experiment: Experiment, source: Preview | DataSource | None, progress: Progress
 ) -> tuple[Outcome, float]:
     if isinstance(source, Preview):
         return source.outcome(), source.seconds

@@ -30,8 +30,8 @@ class Page:
     """Keeps what a browser would show."""
 
     def __init__(self, *lessons, is_wanted=lambda share: True):
-        course = unpack(pack(Course({each.slug: each for each in lessons}, {})))
-        self.session = Session(course, ROOT, self._take, is_wanted)
+        course = unpack(pack(Course({each.slug: each for each in lessons}, {}, {})))
+        self.session = Session(course, ROOT, self._take, is_wanted, read=None)
         self.regions, self.work, self.scene, self.query, self.trial = {}, {}, None, None, None
 
     def _take(self, packed):
@@ -108,7 +108,7 @@ def test_a_slider_gives_the_run_of_its_link_and_a_preview_changes_nothing():
 )
 def test_a_table_is_said_to_need_the_app(link):
     page = Page().open(link)
-    assert "need the pltool app" in page.regions["stage"][0]["children"][0]["children"][0]["html"]
+    assert "needs the pltool app" in page.regions["stage"][0]["children"][0]["children"][0]["html"]
     assert page.scene is None
 
 

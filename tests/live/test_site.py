@@ -110,7 +110,7 @@ def test_every_lab_follows_a_slider_with_no_second_download(visitor, lab):
     visitor.follow(link_to(load({"lab": lab})))
     first = settings(visitor)
     with visitor.new_run():
-        visitor.sidebar.locator("[type=range]:enabled").first.press("ArrowRight")
+        visitor.sidebar.locator("[type=range]:enabled:visible").first.press("ArrowRight")
     visitor.wait_for_link(lambda link: load(link) != first)
     assert visitor.state("live") == "true"
     assert not [url for url in visitor.requests[before:] if "/runtime/" in url]

@@ -1,5 +1,7 @@
 """The feature matrix X, laid out for the two products that every round takes with it."""
 
+from importlib.util import find_spec
+
 import numpy as np
 
 from pltool._engine.core.arrays import Array
@@ -18,7 +20,8 @@ def blocks(features: Array) -> list[slice]:
 class Design:
     """Most one-hot columns have one value in nearly every row: 0, unless they were standardised.
 
-    Held apart, as that value and the sparse departures from it, they cost a round far less.
+    Held apart, as that value and the sparse departures from it, they cost a round far less. With
+    no SciPy, as in a browser, all stay dense.
     """
 
     def __init__(self, features: Array) -> None:
@@ -26,7 +29,7 @@ class Design:
         self.precision = features.dtype
         sample = np.sort(features[:: self.count // _SAMPLED_ROWS + 1], axis=0)
         usual, rare = sample[len(sample) // 2], {}
-        for index, column in enumerate(features.T):
+        for index, column in enumerate(features.T if find_spec("scipy") else ()):
             if np.count_nonzero(filled := column != usual[index]) < _SPARSE_BELOW * self.count:
                 rare[index] = np.flatnonzero(filled).astype(np.int32)
         self._rare = np.array([*rare], dtype=int)
@@ -34,7 +37,7 @@ class Design:
         self._usual = usual[self._rare]
         self._dense = features.T[self._common] if rare else features.T
         if rare:
-            from scipy.sparse import csr_array  # Dense features do without SciPy.
+            from scipy.sparse import csr_array
 
             rows = np.concatenate([*rare.values()])
             starts = np.cumsum([0, *map(len, rare.values())], dtype=np.int32)

@@ -1,9 +1,9 @@
 """The fairness experiment."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import ClassVar, Literal
 
-from pltool._data.dataset import Dataset
+from pltool._data.dataset import Dataset, DataSource
 from pltool._data.simulated import CREDIT, simulated_dataset
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
@@ -15,9 +15,6 @@ from pltool._labs.fairness.applicants import Applicants
 from pltool._labs.fairness.outcome import Trained, describe
 from pltool._labs.fairness.sources import Adult, AnySource, Synthetic
 from pltool._labs.fairness.study import Study, run_study
-
-if TYPE_CHECKING:
-    from pltool._data.samples import Sample
 
 
 @component
@@ -74,7 +71,7 @@ class Fairness(Experiment):
         data = simulated_dataset(self.data.bias, self.evaluation.holdout, self.seed)
         return describe(self._study(data, progress), data, CREDIT, Applicants.of(data))
 
-    def compute_on(self, sample: "Sample", progress: Progress) -> Trained:
+    def compute_on(self, sample: DataSource, progress: Progress) -> Trained:
         data = sample.dataset(self.evaluation.holdout, self.seed)
         return describe(self._study(data, progress), data, sample.credit, None)
 

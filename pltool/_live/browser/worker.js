@@ -7,6 +7,17 @@ let session;
 /** The address of an empty blob, which the page revokes to stop the present call. */
 let lease = "";
 
+/** @param {string | URL} address Python cannot wait for a promise in the middle of a call. */
+function readNow(address) {
+  const request = new XMLHttpRequest();
+  request.open("GET", address, false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200)
+    throw new Error(`${address} could not be loaded (${request.status}).`);
+  return new Uint8Array(request.response);
+}
+
 /**
  * A static host allows no shared memory, and a busy worker takes no messages. It can read a blob.
  *
@@ -14,10 +25,8 @@ let lease = "";
  */
 function isWanted(share) {
   postMessage({ share });
-  const request = new XMLHttpRequest();
-  request.open("GET", lease, false);
   try {
-    request.send();
+    readNow(lease);
     return true;
   } catch {
     return false;
@@ -37,7 +46,9 @@ const calls = {
     const packed = python.toPy(new Uint8Array(await lessons));
     const post = (/** @type {any} */ bytes) => postMessage({ update: bufferOf(bytes) });
     const { unpack } = python.pyimport("pltool._live.course");
-    session = python.pyimport("pltool._live.session").Session(unpack(packed), root, post, isWanted);
+    const read = (/** @type {string} */ address) => python.toPy(readNow(new URL(address, root)));
+    const { Session } = python.pyimport("pltool._live.session");
+    session = Session(unpack(packed), root, post, isWanted, read);
   },
   handle: (events) => session.handle(JSON.stringify(events)),
   download: (key) => session.download(key),

@@ -7,6 +7,7 @@ from pltool import PltoolError
 from pltool._data.preparation import prepare
 from pltool._data.table import Table
 from pltool._engine.core.progress import silent
+from pltool._engine.fairness import design
 from pltool._engine.fairness.counts import GroupCounts, interval
 from pltool._engine.fairness.design import Design
 from pltool._engine.fairness.losses import Losses, Preconditioner
@@ -155,3 +156,15 @@ def test_each_rounds_tally_is_that_of_its_model(rows, counter):
     fit = Trainer(rows.features, counter, parse_rule("odds"), "logistic", 0).fit(15, silent)
     decided = [fit.model_at(point).scores(rows.features) > 0 for point in fit.play.points]
     np.testing.assert_array_equal(fit.tallies, [*map(counter.tally, decided)])
+
+
+@pytest.mark.parametrize("has_scipy", [True, False])
+def test_one_hot_columns_give_the_plain_products(has_scipy, monkeypatch):
+    monkeypatch.setattr(design, "find_spec", lambda name: has_scipy)
+    draws = np.random.default_rng(0)
+    features = np.c_[draws.normal(size=200), np.eye(30)[draws.integers(30, size=200)]]
+    weights, slopes = draws.normal(size=(2, 31)), draws.normal(size=(2, 200))
+    laid_out, with_ones = design.Design(features), np.c_[features, np.ones(200)]
+    assert np.allclose(laid_out.forward(weights), weights @ features.T)
+    assert np.allclose(laid_out.backward(slopes), slopes @ features)
+    assert np.allclose(laid_out.gram(), with_ones.T @ with_ones)
