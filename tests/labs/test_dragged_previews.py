@@ -37,7 +37,7 @@ def assert_alike(one, other, tolerance=0.0):
         assert one == other
 
 
-def dragged(preset, *settings):
+def dragged(preset, *settings, lacking=()):
     """The preview, the outcome as a later request finds it, and a run that was never dragged."""
     experiment = load(preset, settings)
     outcome = experiment.compute(lambda share: None)
@@ -49,7 +49,7 @@ def dragged(preset, *settings):
     scene = plain.scene(experiment)
     assert_alike(later.scene(experiment), scene)
     assert preview.layout == scene.layout
-    assert set(preview.panels) == set(" ".join(scene.layout).split()) - {"algorithm"}
+    assert set(preview.panels) == set(" ".join(scene.layout).split()) - {"algorithm", *lacking}
     return preview, scene
 
 
@@ -81,11 +81,9 @@ def test_a_preview_of_tracking_lacks_only_the_baselines():
         assert [mark.label for mark in whole.marks[-2:]] == ["needed", "cold start"]
 
 
-def test_a_preview_of_tracking_plots_only_its_own_total():
-    preview, scene = dragged("orbit", "rounds=8", "scale_against=epsilon")
-    (early,), (whole,) = preview.panels["scaling"], scene.panels["scaling"]
-    assert_alike(early.marks[-1], whole.marks[-1])
-    assert {len(line.points) for line in early.marks[:-1]} == {1}
+def test_a_preview_of_tracking_leaves_the_scaling_to_the_whole_run():
+    _, scene = dragged("orbit", "rounds=8", "scale_against=epsilon", lacking=["scaling"])
+    assert "scaling" in scene.panels
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from pltool._engine.core.arrays import Array
-from pltool._engine.core.progress import Progress, silent, stage
+from pltool._engine.core.progress import Progress, stage
 from pltool._engine.tracking.drifts.typed import TypedMotion
 from pltool._engine.tracking.run import TrackingRun, TrackingSettings, run_tracker
 from pltool._labs.common.calls import STYLES
@@ -15,7 +15,7 @@ from pltool._scene import Axis, Line, Mark, Point, View
 Against = Literal["nothing", "rounds", "epsilon", "drift", "kappa"]
 
 _SYMBOLS = {"rounds": "T", "epsilon": "ε", "drift": "Cₜ", "kappa": "κ"}
-_FACTORS: dict[str, list[float]] = {
+_FACTORS = {
     "rounds": [1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4],
     "epsilon": [1e-3, 1e-2, 0.1, 1, 10, 100],
     "drift": [1 / 64, 1 / 16, 1 / 4, 1, 4, 16],
@@ -72,17 +72,7 @@ def _varied(
 
 
 def scale(own: TrackingRun, against: Against, progress: Progress) -> Scaling:
-    return _scaled(own, against, _FACTORS[against], progress)
-
-
-def unscaled(own: TrackingRun, against: Against) -> Scaling:
-    """Of the experiment's own run alone."""
-    return _scaled(own, against, [1], silent)
-
-
-def _scaled(
-    own: TrackingRun, against: Against, factors: list[float], progress: Progress
-) -> Scaling:
+    factors = _FACTORS[against]
     values, counts = [], []
     for index, factor in enumerate(factors):
         value, settings = _varied(own.settings, against, factor)

@@ -13,7 +13,7 @@ from pltool._labs.common.calls import Counts, calls_views
 from pltool._labs.common.explaining import explained
 from pltool._labs.common.plane import Plane
 from pltool._labs.tracking.explanations import ALGORITHM, EXPLANATIONS
-from pltool._labs.tracking.scaling import Against, Scaling, unscaled
+from pltool._labs.tracking.scaling import Against, Scaling
 from pltool._scene import (
     Axis,
     Caption,
@@ -47,10 +47,10 @@ def tracking_scene(
 
 
 def tracking_preview(run: TrackingRun, against: Against, axes: tuple[int, int]) -> Scene:
-    """With nothing that needs another run: no baselines, and this run's totals alone."""
+    """With nothing that needs another run: no baselines, and no panel of the scaling."""
     if against == "nothing":
         return _scene(run, axes, {"calls": calls_views(run.counts)}, "calls")
-    return _scene(run, axes, {"scaling": [unscaled(run, against).view()]}, "scaling")
+    return _scene(run, axes, {}, "scaling")
 
 
 def _scene(
