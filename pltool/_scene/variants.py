@@ -32,7 +32,10 @@ def with_pinned_run(scene: Scene, pinned: Scene, name: str = "pinned") -> Scene:
     """The scene, with the pinned run's curves faintly behind those of each matching view."""
     panels = {}
     for key, views in scene.panels.items():
-        pinned_views = {view.name: view for view in pinned.panels.get(key, ())}
+        earlier = pinned.panels.get(key, ())
+        pinned_views = {view.name: view for view in earlier}
+        if earlier and not (earlier[0].name and views[0].name):  # a lone view needs no name
+            pinned_views[views[0].name] = earlier[0]
         panels[key] = [
             _with_pinned_view(view, pinned_views[view.name], scene, pinned, name)
             if view.name in pinned_views

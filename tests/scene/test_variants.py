@@ -1,0 +1,13 @@
+from pltool._experiment import load
+from pltool._labs import outcome_of
+from pltool._scene.variants import with_pinned_run
+
+
+def test_a_pinned_run_shows_whether_or_not_the_first_view_has_a_name():
+    experiment = load("convex-lens", ["rounds=5"])
+    outcome = outcome_of(experiment)
+    proved, alone = outcome.scene(experiment), outcome.preview(experiment)
+    assert [scene.panels["theta"][0].name for scene in (proved, alone)] == ["Run", ""]
+    for scene, pinned in ((proved, alone), (alone, proved)):
+        marks = with_pinned_run(scene, pinned).panels["theta"][0].marks
+        assert "pinned" in [getattr(mark, "label", "") for mark in marks]
