@@ -1,6 +1,6 @@
 /** Evaluating a weighted sum of a surface's functions anywhere in the picture. */
 /** @import {Surface} from "./marks/types.js" */
-/** @import {Plot} from "./types.js" */
+/** @import {Axis, Plot} from "./types.js" */
 import { evaluateSlice } from "./slices.js";
 
 /** @typedef {{ values: Float64Array; columns: number; rows: number; cell: number }} Lattice */
@@ -139,6 +139,25 @@ export function transformed(grid, { shift, angle }) {
 }
 
 /**
+ * The coordinates of evenly spaced pixels, with NaN beyond the view's own axis. A drag holds the
+ * axes still, so the plot may then reach where a preview's grid does not.
+ *
+ * @param {Plot["x"]} scale
+ * @param {Axis | null} axis
+ * @param {number} first
+ * @param {number} cell
+ * @param {number} count
+ */
+function coordinatesAlong(scale, axis, first, cell, count) {
+  const ends = axis ? [scale.pixel(axis.low), scale.pixel(axis.high)] : [-Infinity, Infinity];
+  const [least, most] = [Math.min(...ends) - 2 * cell, Math.max(...ends) + 2 * cell];
+  return new Float64Array(count).map((_, i) => {
+    const pixel = first + i * cell;
+    return pixel < least || pixel > most ? NaN : scale.value(pixel);
+  });
+}
+
+/**
  * A grid's values every `cell` pixels, from the plot's top left corner to beyond its far edges.
  *
  * @param {Plot} plot
@@ -147,11 +166,11 @@ export function transformed(grid, { shift, angle }) {
  * @param {Transform} [transform]
  * @returns {Lattice}
  */
-export function sampleOnScreen({ rect, x, y }, cell, grid, transform = UNMOVED) {
+export function sampleOnScreen({ rect, view, x, y }, cell, grid, transform = UNMOVED) {
   const columns = Math.ceil(rect.width / cell) + 1;
   const rows = Math.ceil(rect.height / cell) + 1;
-  const xs = new Float64Array(columns).map((_, i) => x.value(rect.left + i * cell));
-  const ys = new Float64Array(rows).map((_, i) => y.value(rect.top + i * cell));
+  const xs = coordinatesAlong(x, view.x, rect.left, cell, columns);
+  const ys = coordinatesAlong(y, view.y, rect.top, cell, rows);
   const values = new Float64Array(columns * rows);
   if (transform.angle === 0) {
     const { extent, side } = grid;
