@@ -71,6 +71,7 @@ class LabState:
     """How the link that Share gives is to show the run."""
     playthrough: int = 0
     """Counts the experiments opened, as opposed to adjusted."""
+    failed_runs: int = 0
     address: Mapping[str, str] | None = None
     """The query as the address bar last had it."""
     touched: bool = False
@@ -190,6 +191,7 @@ class LabState:
             if (wanted := self.request_for(experiment)) != self.shown_for:
                 self.shown = self.cache.get(wanted, progress)
         except PltoolError as error:
+            self.failed_runs += 1
             return with_titles(str(error), self.draft)
         self.experiment, self.shown_for = experiment, wanted
         return ""
@@ -220,7 +222,8 @@ class LabState:
     def playback(self) -> Playback:
         controls = self.display.controls
         editable = controls is None or any(path.split(".")[-1] in _DRAGGED for path in controls)
-        return Playback(editable, self.playthrough, self.display.present, self.display.round)
+        present, round = self.display.present, self.display.round
+        return Playback(editable, self.playthrough, present, round, failed_runs=self.failed_runs)
 
     def new_address(self) -> Mapping[str, str] | None:
         """The query to put in the address bar, unless it is there already."""

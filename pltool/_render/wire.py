@@ -34,6 +34,8 @@ class Playback:
     """Stays on the first tick and hides what is to come, while a student predicts it."""
     previews: str = ""
     """The address at which the app gives previews of this figure."""
+    failed_runs: int = 0
+    """A new count has the same scene delivered again, in place of the failed run's preview."""
 
 
 def _json(value: Any) -> bytes:

@@ -67,7 +67,11 @@ function dragEdit(plot, handle, place) {
 }
 
 export class Gestures {
-  /** @type {Pixel | null} The Pointer's place, while no button is down. */
+  /**
+   * The pointer's place, while no button is down.
+   *
+   * @type {Pixel | null}
+   */
   hover = null;
   /** @type {{ handle: Handle; place: number[]; edits?: Edits } | null} */
   drag = null;
@@ -151,7 +155,7 @@ export class Gestures {
       const [x, y] = placeOf(plot, pointer);
       this.drag.place = [x, handle.target.axes.length > 1 ? y : handle.at.data[1]];
       this.drag.edits = dragEdit(plot, handle, this.drag.place);
-      panel.host.onDrag(this.drag.edits);
+      panel.host.onDrag();
       panel.repaint();
     } else if (panel.viewport.zoomed) {
       const { width, height } = plot.rect;

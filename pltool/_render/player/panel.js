@@ -93,12 +93,13 @@ export class Panel {
     this.refit();
   }
 
-  /** @param {View[] | undefined} views With none, the panel fades until the whole run comes. */
-  preview(views) {
-    if (this.element.inert !== !views) this.element.inert = !views;
-    if (!views) return;
-    const retitled = this.view?.title !== (views.find(this.#isChosen) ?? views[0]).title;
-    if (retitled) {
+  /** @param {View[]} views Without the chosen one, the panel fades until the whole run comes. */
+  preview(views = []) {
+    const next = views.find(this.#isChosen) ?? (this.view === this.views[0] ? views[0] : undefined);
+    const fades = !next && !this.gestures.drag; // An inert panel would drop its handle.
+    if (this.element.inert !== fades) this.element.inert = fades;
+    if (!next) return;
+    if (next.title !== this.view?.title) {
       this.show(views);
       this.host.writeTitles();
     } else {

@@ -58,9 +58,17 @@ export class Player {
   stepper = new Stepper(this.clock, prefersReducedMotion);
   /** @type {Vocabulary<Definition>} */
   glossary = new Vocabulary([]);
-  /** @type {(step: LessonStep) => string | undefined} Where This page can reach the lessons. */
+  /**
+   * Where this page can reach the lessons.
+   *
+   * @type {(step: LessonStep) => string | undefined}
+   */
   addressOf = () => undefined;
-  /** @type {string | undefined} The Key of the panel that has the stage to itself. */
+  /**
+   * The key of the panel that has the stage to itself.
+   *
+   * @type {string | undefined}
+   */
   enlarged;
   #timeline = new Timeline(this);
   #algorithm = new AlgorithmPanel(this);
@@ -70,6 +78,8 @@ export class Player {
   #shelf = new Shelf();
   #columns = [1];
   #isPreview = false;
+  /** A preview may end before the playhead's tick, which is then kept for the next run. */
+  #keptTick = { tick: 0, atFrame: NaN };
   #requested = false;
   #paintedAt = -Infinity;
   /** While a page awaits a run, fewer frames leave it the time to take one in. */
@@ -79,7 +89,6 @@ export class Player {
   #onEdit;
   /** After a deletion the scene's keys name the wrong things, until the next scene comes. */
   #outdated = false;
-  /** @type {(edits: Edits) => void} What A drag would set, if it ended here. */
   onDrag = () => {};
 
   /**
@@ -122,7 +131,9 @@ export class Player {
     this.#outdated = false;
     this.#paintedAt = -Infinity;
     const { clock } = this;
-    let tick = this.scene?.clock.data[clock.frame] ?? 0;
+    const kept = this.#keptTick;
+    let tick =
+      kept.atFrame === clock.frame ? kept.tick : (this.scene?.clock.data[clock.frame] ?? 0);
     if (
       playback.playthrough !== this.playback.playthrough ||
       playback.held !== this.playback.held
@@ -155,7 +166,16 @@ export class Player {
       this.#arrange(scene);
       this.#rescale();
     }
-    clock.seek(nearestIndex(ticks, tick));
+    const frame = nearestIndex(ticks, tick);
+    this.#keptTick = { tick, atFrame: isPreview ? frame : NaN };
+    // Previews can come faster than frames do, and must not hold the play back.
+    clock.seek(isPreview && clock.playing && frame === clock.frame ? clock.time : frame);
+  }
+
+  /** What the handle that is held would set, if it were let go here. */
+  get draggedEdits() {
+    if (this.#outdated) return undefined;
+    return [...this.panels.values()].map(({ gestures }) => gestures.drag?.edits).find(Boolean);
   }
 
   /** @param {Edits} edits */
@@ -277,13 +297,13 @@ export class Player {
 
   /** @param {Scene} scene */
   #arrange({ panels, layout, columns, algorithm }) {
-    if (this.enlarged && this.enlarged in panels) [layout, columns] = [[this.enlarged], [1]];
+    const keys = new Set([...(this.#isPreview ? this.panels.keys() : []), ...Object.keys(panels)]);
+    if (this.enlarged && keys.has(this.enlarged)) [layout, columns] = [[this.enlarged], [1]];
     const { style } = this.#stage;
     style.setProperty("--areas", layout.map((row) => `"${row}"`).join(" "));
     style.setProperty("--rows", rowSizes(layout));
     this.#columns = columns;
     const staged = layout.join(" ").split(" ");
-    const keys = new Set([...(this.#isPreview ? this.panels.keys() : []), ...Object.keys(panels)]);
     for (const [key, panel] of this.panels) if (!keys.has(key)) panel.element.remove();
     this.panels = new Map(
       [...keys].map((key) => [key, this.panels.get(key) ?? new Panel(key, this)]),
@@ -292,8 +312,8 @@ export class Player {
       const home = staged.includes(panel.key) ? this.#stage : this.#shelf.panels;
       if (panel.element.parentElement !== home) home.append(panel.element);
       panel.element.style.order = String(2 * order); // the algorithm comes second
-      if (panel.key in panels) panel.show(panels[panel.key]);
-      else panel.preview(undefined);
+      if (this.#isPreview) panel.preview(panels[panel.key]);
+      else panel.show(panels[panel.key]);
     });
     const code = this.#algorithm.element;
     const home = staged.includes(ALGORITHM) ? this.#stage : this.#shelf.panels;

@@ -7,7 +7,11 @@ const PAUSE_WHEN_BUSY_MS = 120;
 
 /** It asks for one at a time, and for the latest only. */
 export class Previews {
-  /** @type {{ scene: Scene; playback: Playback } | null} The Page's own. */
+  /**
+   * The page's own.
+   *
+   * @type {{ scene: Scene; playback: Playback } | null}
+   */
   #run = null;
   /** @type {object | null} */
   #waiting = null;
@@ -22,7 +26,7 @@ export class Previews {
   constructor(player, ask) {
     this.#player = player;
     this.#ask = ask;
-    player.onDrag = (edits) => this.request({ edits });
+    player.onDrag = () => this.#followDrag();
   }
 
   /**
@@ -32,7 +36,14 @@ export class Previews {
   showRun(scene, playback) {
     this.#run = { scene, playback };
     this.#waiting = null;
-    this.#player.show(scene, playback);
+    // The run of an earlier edit may come when the next drag has begun.
+    if (this.#player.draggedEdits) this.#followDrag();
+    else this.#player.show(scene, playback);
+  }
+
+  #followDrag() {
+    const edits = this.#player.draggedEdits;
+    if (edits) this.request({ edits });
   }
 
   /** @param {object} asked */

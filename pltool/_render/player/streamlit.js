@@ -64,7 +64,11 @@ async function fetchPreview({ playback }, asked) {
 
 /** @type {WeakMap<HTMLElement, { player: Player; queue: EditQueue; previews: Previews }>} */
 const mounted = new WeakMap();
-/** @type {Previews | undefined} Of The one figure that the page's sliders set. */
+/**
+ * Of the one figure that the page's sliders set.
+ *
+ * @type {Previews | undefined}
+ */
 let following;
 /** @type {WeakMap<Element, string | null>} */
 const labels = new WeakMap();

@@ -53,7 +53,11 @@ export class Timeline {
     SPEEDS.map((speed) => element("option", { value: String(speed) }, [`${speed}×`])),
   );
   #shown = "";
-  /** @type {Set<Definition>} The Terms that titles have already marked. */
+  /**
+   * The terms that titles have already marked.
+   *
+   * @type {Set<Definition>}
+   */
   defined = new Set();
 
   /** @param {Player} player */
