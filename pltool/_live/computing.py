@@ -8,6 +8,7 @@ from pltool._engine.core.interruption import WATCHER
 from pltool._engine.core.progress import Progress
 from pltool._serving.pool import Answer
 
+STOPPED = "The run was stopped. Any change will start it again."
 _FIRST_LOOK_SECONDS, _SECONDS_BETWEEN_LOOKS = 0.4, 0.1
 
 
@@ -38,6 +39,6 @@ class OwnThread:
         try:
             return task(watch)
         except _StoppedError:
-            raise PltoolError("The run was stopped. Any change will start it again.") from None
+            raise PltoolError(STOPPED) from None
         finally:
             WATCHER.reset(before)

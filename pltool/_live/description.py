@@ -91,7 +91,9 @@ def _action(element: el.Element) -> Callable[[Any], None] | None:
             return lambda _: click()
         case FilePicker(on_file=take):
             return lambda numbers: take(bytes(numbers))
-        case el.Widget(on_change=act) | CodeEditor(on_run=act):
+        case CodeEditor(on_run=run, on_overwrite=overwrite):
+            return lambda code: overwrite() if code is None else run(code)
+        case el.Widget(on_change=act):
             return act
         case el.Prose(on_choice=choose):
             return choose

@@ -35,6 +35,8 @@ class FilePicker(Element):
 class CodeEditor(Element):
     """The browser keeps its text under its key."""
 
+    is_work: bool
+    """Whether the text is part of a student's work in the lessons."""
     example: str
     offered: str
     """From a link or a lesson's solution. It is shown, and runs only when the visitor asks."""
@@ -44,3 +46,5 @@ class CodeEditor(Element):
     printed: str
     on_run: Callable[[str], None]
     """Empty text takes the algorithm out again."""
+    on_overwrite: Callable[[], None]
+    """The visitor has typed over what was offered."""

@@ -73,6 +73,6 @@ def _heading(state: LiveState, share: Callable[[], None]) -> Group:
     parts: list[Element] = [Group("", [words, *heading_buttons(state, share)], row=True)]
     if display.controls:
         parts.append(Columns(chosen_controls(state, display.controls), look="apart"))
-    if state.offered_code and state.lab in CODING_LABS and not _has_sidebar(state):
+    if state.came_with_code and state.lab in CODING_LABS and not _has_sidebar(state):
         parts.append(_editor(state))
     return Group("presenting" if display.present else "heading", parts)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import Any, cast
 
 from pltool._engine.core.progress import silent
@@ -11,7 +12,7 @@ from pltool._live.course import Course
 from pltool._live.description import Description
 from pltool._live.lab_page import Regions, lab_page
 from pltool._live.sharing import share_dialog
-from pltool._live.state import LiveDualityState, LiveState, RecordingNeededError
+from pltool._live.state import LiveDualityState, LiveState, Trial
 from pltool._live.student import LiveStudent
 from pltool._live.tables import Tables
 from pltool._pages.lessons import lessons_page
@@ -40,26 +41,18 @@ class Session:
         self._description, self._sharing = Description(), False
 
     def handle(self, events: str) -> None:
+        """Several events at once must be of one control, since they meet the page as it was."""
         for event in json.loads(events):
-            match event:
-                case {"open": page, "query": query, "work": work, "code": code}:
-                    self._open(page, query, work, code)
-                case {"key": key, "value": value} if key in self._description.actions:
-                    self._description.actions[key](value)
-                case {"recording": recording, "data": data, "code": code}:
-                    steps = (cast(LiveState, each.state) for each in self._student.visits.values())
-                    for state in (*self._states.values(), *steps):
-                        state.take_recording(data, code, recording)
-                case {"closes": "share"}:
-                    self._share(False)
-        try:
-            for region, elements in self.regions():
-                self._send(regions={region: self._description.of(elements)})
-        except RecordingNeededError as needed:
-            self._send(record=vars(needed))
-        work = self._student.work
-        address = self._states[self._page].new_address() if self._page in LABS else None
-        self._send(query=address, work=work.changes)
+            self._take(event)
+        if state := self._state_on_show:
+            state.trial = None  # Its run asks again, unless its draft is now refused.
+        self._student.latest_visit = None
+        for region, elements in self._regions():
+            self._send(regions={region: self._description.of(elements)})
+        work, state = self._student.work, self._state_on_show
+        address = state.new_address() if state and self._page in LABS else None
+        trial = asdict(state.trial) if state and state.trial else None
+        self._send(query=address, work=work.changes, record=trial)
         work.stored, work.changes = work.stored | work.changes, {}
 
     def preview(self, asked: str) -> bytes | None:
@@ -68,7 +61,27 @@ class Session:
     def download(self, key: str) -> str:
         return self._description.downloads[key].write()
 
-    def regions(self) -> Regions:
+    @property
+    def _state_on_show(self) -> LiveState | None:
+        if visit := self._student.latest_visit:
+            return cast(LiveState, visit.state)
+        return self._states.get(self._page)
+
+    def _take(self, event: dict[str, Any]) -> None:
+        state = self._state_on_show
+        match event:
+            case {"open": page, "query": query, "work": work, "code": code}:
+                self._open(page, query, work, code)
+            case {"key": key, "value": value} if key in self._description.actions:
+                self._description.actions[key](value)
+            case {"recording": recording, "data": data, "code": code} if state:
+                state.take_recording(Trial(data, code), recording)
+            case {"stop": True} if state:
+                state.stop()
+            case {"closes": "share"}:
+                self._share(False)
+
+    def _regions(self) -> Regions:
         if self._page == "lessons":
             yield "stage", list(lessons_page(self._student, self._query))
         elif self._page in LABS:
@@ -80,6 +93,8 @@ class Session:
     def _open(
         self, page: str, query: Sequence[tuple[str, str]], work: dict[str, str], code: str
     ) -> None:
+        if left := self._state_on_show:
+            left.stopped, left.trial = False, None
         self._page, self._query, self._sharing = page, dict(query), False
         self._description, self._student.work.stored = Description(), work
         if page in LABS:
@@ -87,7 +102,7 @@ class Session:
             state.touched = False
             state.follow_address((path, text) for path, text in query)
             if code and code != state.code:
-                state.offered_code, state.code = code, ""
+                state.offered_code, state.code, state.came_with_code = code, "", True
 
     def _state(self, lab: str) -> LiveState:
         if lab not in self._states:

@@ -39,4 +39,8 @@ class LiveStudent(Student):
         return LiveState(lab, name, {}, cache=self.cache)
 
     def code_editor(self, state: LabState, challenge: Challenge) -> Sequence[Element]:
-        return [cast(LiveState, state).editor(challenge.code or "")]
+        return [cast(LiveState, state).editor(challenge.code or "", is_work=True)]
+
+    def erase_work(self) -> None:
+        super().erase_work()
+        self.visits.clear()  # They hold the algorithms that were run.

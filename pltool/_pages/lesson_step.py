@@ -87,7 +87,7 @@ def _visit(student: Student, data: Table, work: StepWork) -> StepVisit:
         state.playthrough = zlib.crc32(key.encode())
         state.open(lambda: data, _SOURCE)
         student.visits[key] = StepVisit(state)
-    visit = student.visits[key]
+    visit = student.latest_visit = student.visits[key]
     if (settings := work.settings) != visit.settings:
         visit.settings = settings
         visit.state.open(lambda: (settings or data) | {SHOW: data[SHOW]}, "Your saved run")

@@ -51,7 +51,7 @@ def _list(student: Student, slugs: list[str]) -> Iterator[Element]:
     yield Prose("list", f'<div class="cards">{cards}</div>', jumps=True)
     row: list[Element] = [Text("Your answers and settings are kept in this browser.", "caption")]
     if student.work.names:
-        erase, warning = student.work.clear, "Erase my work in all lessons"
+        erase, warning = student.erase_work, "Erase my work in all lessons"
         row.append(Button("lesson:erase", "Start afresh", erase, "small", confirmation=warning))
     yield Group("", row, row=True)
 

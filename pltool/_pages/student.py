@@ -34,6 +34,7 @@ class Student(ABC):
     def __init__(self, cache: Cache) -> None:
         self.cache, self.work = cache, Work()
         self.visits: dict[str, StepVisit] = {}
+        self.latest_visit: StepVisit | None = None
 
     @abstractmethod
     def lesson_names(self) -> Mapping[str, str]:
@@ -59,6 +60,9 @@ class Student(ABC):
     @abstractmethod
     def code_editor(self, state: LabState, challenge: Challenge) -> Sequence[Element]:
         """For a challenge to write an algorithm."""
+
+    def erase_work(self) -> None:
+        self.work.clear()
 
     def quantities(self, step: Step, settings: Mapping[str, Any]) -> Quantities:
         """From the cache, so that proving a step and showing it take one run between them."""

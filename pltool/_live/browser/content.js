@@ -1,6 +1,5 @@
 /** Words, buttons and links, and the ways in and out of the Share dialog. */
 /** @import {ViewMaker} from "./types.js" */
-import { download } from "../../_render/player/capture.js";
 import { element, textButton } from "../../_render/player/dom.js";
 import mountProse from "../../_render/player/lesson/prose.js";
 import { addressOf, pageAt } from "./address.js";
@@ -42,6 +41,12 @@ function Prose(key, site) {
       const setTriggerValue = (_, value) =>
         jumps ? site.go(addressOf(pageAt(location), String(value))) : site.report(key, value);
       mountProse({ parentElement: root, data: html, setTriggerValue });
+      // The page's base is the site's root, and a bare query means this page.
+      for (const link of root.querySelectorAll('a[href^="?"]'))
+        link.setAttribute(
+          "href",
+          addressOf(pageAt(location), link.getAttribute("href") ?? "").href,
+        );
     },
   };
 }
@@ -114,7 +119,7 @@ function Download(key, site) {
     root,
     show({ html, name }) {
       setHtml(root, html);
-      root.onclick = async () => download(new Blob([await site.download(key)]), name);
+      root.onclick = () => site.download(key, name);
     },
   };
 }

@@ -2,7 +2,7 @@
 /** @import {ViewMaker} from "./types.js" */
 import { element, textButton } from "../../_render/player/dom.js";
 import { forgetLinkedCode } from "./address.js";
-import { ifStorageAllows } from "./storage.js";
+import { saveCode, savedCode } from "./storage.js";
 
 const INDENT = "    ";
 const OFFERED = "This code came with a link or a lesson. Read it before you run it.";
@@ -40,8 +40,8 @@ function replaceSelection(area, text) {
 
 /** @type {ViewMaker} */
 export function CodeEditor(key, site) {
-  const storedAs = `pltool:${key}`;
-  const saved = () => ifStorageAllows(() => localStorage.getItem(storedAs));
+  let isWork = false;
+  const saved = () => savedCode(key, isWork);
   const attributes = { "aria-label": "Your algorithm", wrap: "off", spellcheck: "false" };
   const area = element("textarea", { ...attributes, autocapitalize: "off" });
   const numbers = element("div", { class: "line-numbers", "aria-hidden": "true" });
@@ -69,8 +69,9 @@ export function CodeEditor(key, site) {
   reset.className = restore.className = "small";
   start.title = "Ctrl-Enter";
   area.oninput = () => {
-    ifStorageAllows(() => localStorage.setItem(storedAs, area.value));
+    saveCode(key, isWork, area.value);
     forgetLinkedCode();
+    if (!notice.hidden) site.report(key, null);
     notice.hidden = restore.hidden = true;
     number();
   };
@@ -88,10 +89,11 @@ export function CodeEditor(key, site) {
   return {
     root,
     show({ offered, running, error, line, printed, ...rest }) {
-      example = rest.example;
+      [example, isWork] = [rest.example, rest.is_work];
       if (offered !== lastOffered) {
         lastOffered = offered;
-        area.value = offered || (saved() ?? example);
+        const text = offered || (saved() ?? example);
+        if (area.value !== text) area.value = text;
         notice.hidden = !offered;
         restore.hidden = !offered || (saved() ?? offered) === offered;
         if (area.value !== example || offered)

@@ -9,20 +9,19 @@ export class Recorder {
   pending = null;
   #deliver;
 
-  /** @param {(trial: Trial, recording: string | null) => void} deliver Null if it was stopped. */
+  /** @param {(trial: Trial, recording: string) => void} deliver */
   constructor(deliver) {
     this.#deliver = deliver;
   }
 
-  /** @param {Trial} trial */
+  /** @param {Trial | null} trial Null ends the one that is running. */
   async record(trial) {
-    if (trial.code === this.pending?.code && trial.data === this.pending.data) return;
+    if (trial?.code === this.pending?.code && trial?.data === this.pending?.data) return;
     this.pending = trial;
+    if (!trial) return this.sandbox.stop();
     const recording = await this.sandbox
       .run(trial.data, trial.code)
-      .catch(({ name, message }) =>
-        name === "AbortError" ? null : JSON.stringify({ error: { message, line: null } }),
-      );
+      .catch(({ message }) => JSON.stringify({ error: { message, line: null } }));
     if (this.pending !== trial) return;
     this.pending = null;
     this.#deliver(trial, recording);

@@ -27,9 +27,7 @@ export class Regions {
   /** @param {string} page */
   begin(page) {
     // A lesson's steps share their frame, so that Next keeps the focus.
-    const stays = page === "lessons" && document.body.dataset.page === page && this.#site.live;
-    if (!stays) for (const name of NAMES) byId(name).replaceChildren();
-    this.#dialog.close();
+    if (page !== "lessons" || document.body.dataset.page !== page) this.clear();
     document.body.dataset.page = page;
     document.body.classList.toggle("embedded", fragment().has("embed"));
     for (const link of document.querySelectorAll("nav a")) {
@@ -39,12 +37,30 @@ export class Regions {
     }
   }
 
+  clear() {
+    for (const name of NAMES) byId(name).replaceChildren();
+    this.closeDialog();
+  }
+
+  closeDialog() {
+    this.#dialog.close();
+  }
+
+  /** The focus comes too, or the next Tab would leave a lesson from the buttons at its foot. */
+  goToTop() {
+    scrollTo(0, 0);
+    if (!document.activeElement?.closest(".st-key-lesson-onward")) return;
+    const heading = /** @type {HTMLElement} */ (document.querySelector(".st-key-lesson-heading"));
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+  }
+
   /** @param {Update} update */
   show({ regions = {}, scenes }) {
     for (const [name, elements] of Object.entries(regions))
       showAll(byId(name), elements, scenes, this.#site);
     if (regions.dialog?.length && !this.#dialog.open) this.#dialog.showModal();
-    if (regions.dialog?.length === 0) this.#dialog.close();
+    if (regions.dialog?.length === 0) this.closeDialog();
   }
 
   markLive() {

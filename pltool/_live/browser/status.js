@@ -9,13 +9,27 @@ export class Status {
   #onStop;
   root = element("div", { id: "status", hidden: "" }, [this.#words, this.#bar, this.#stop]);
 
+  get hasFailed() {
+    return this.root.matches(".failed");
+  }
+
+  /**
+   * @param {string} words
+   * @param {unknown} error
+   */
+  fail(words, error) {
+    console.error(error);
+    this.say(`${words} (${String(error).trim().split("\n").at(-1)})`);
+    this.root.classList.add("failed");
+  }
+
   /**
    * @param {string} words Empty ones hide it.
-   * @param {{ share?: number; onStop?: () => void; failed?: boolean }} [more]
+   * @param {{ share?: number; onStop?: () => void }} [more]
    */
-  say(words, { share, onStop, failed = false } = {}) {
+  say(words, { share, onStop } = {}) {
     this.root.hidden = !words;
-    this.root.classList.toggle("failed", failed);
+    this.root.classList.remove("failed");
     if (this.#words.textContent !== words) this.#words.textContent = words;
     this.#bar.hidden = share === undefined;
     this.#bar.value = share ?? 0;

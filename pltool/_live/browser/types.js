@@ -7,13 +7,22 @@
  */
 
 /**
+ * @typedef {object} Contents See `pltool/_live/site.py`.
+ * @property {string} course
+ * @property {Record<string, { file: string; work: string }>} stored
+ * @property {string[]} explained The lessons that a panel's explanation may link to.
+ */
+
+/** @typedef {Record<string, unknown>} Event What the visitor did; see `pltool/_live/session.py`. */
+
+/**
  * @typedef {object} Update
  * @property {ArrayBuffer} scenes Those of its figures.
  * @property {Record<string, Described[]>} [regions]
  * @property {Record<string, string> | null} [query] For the address bar.
  * @property {Record<string, string | null>} [work] Changes to a student's work.
  * @property {string} [enter] The lab that a problem has been carried to.
- * @property {Trial} [record]
+ * @property {Trial | null} [record] What the sandbox is to run.
  */
 
 /**
