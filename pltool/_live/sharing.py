@@ -23,6 +23,10 @@ _FRAME = (
     '<iframe src="{}" title="{}" width="100%" height="640" style="border: 0" loading="lazy" '
     "allowfullscreen></iframe>"
 )
+_EMBEDDED_CONTROLS = (
+    "An embedded figure has no sidebar. To give it sliders, choose **Hide the controls** below, "
+    "and keep a few."
+)
 
 
 def share_dialog(state: LiveState, root: str, close: Callable[[], None]) -> Iterator[Element]:
@@ -36,6 +40,7 @@ def share_dialog(state: LiveState, root: str, close: Callable[[], None]) -> Iter
         embedded = f"{link}#embed&{code}".removesuffix("&")
         frame = _FRAME.format(escape(embedded), escape(HEADINGS[state.lab][0]))
         yield Copyable("share:embed", "Embed in a page or a slide", frame)
+        yield Text(_EMBEDDED_CONTROLS, "caption")
         yield Folder("share:options", "What the link and the embedded figure show", lambda: options)
         yield from _downloads(state, experiment, state.shown_for.experiment)
         python = Copyable("share:python", "This run in Python", python_for(experiment))

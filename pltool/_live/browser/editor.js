@@ -96,7 +96,7 @@ export function CodeEditor(key, site) {
         if (area.value !== text) area.value = text;
         notice.hidden = !offered;
         restore.hidden = !offered || (saved() ?? offered) === offered;
-        if (area.value !== example || offered)
+        if (area.value !== example || offered || running)
           root.closest("details")?.toggleAttribute("open", true);
       }
       [mistake.textContent, output.textContent, wrongLine] = [error, printed, line];

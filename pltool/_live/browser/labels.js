@@ -26,6 +26,8 @@ export class Label {
   constructor(control) {
     this.#control = control;
     this.#title.htmlFor = control.id = `control-${made}`;
+    this.#button.ariaLabel = "Help";
+    this.#button.setAttribute("aria-describedby", this.#title.id);
     this.#button.popoverTargetElement = this.#help;
     if (!("labels" in control)) control.setAttribute("aria-labelledby", this.#title.id);
   }
@@ -36,7 +38,6 @@ export class Label {
     setHtml(this.#help, help);
     this.root.classList.toggle("unseen", !shows_title);
     this.#button.hidden = !help || !shows_title;
-    this.#button.ariaLabel = "Help";
     this.#button.title = this.#help.textContent ?? "";
     this.#control.toggleAttribute("disabled", disabled);
   }

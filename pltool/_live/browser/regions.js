@@ -30,10 +30,15 @@ export class Regions {
     if (page !== "lessons" || document.body.dataset.page !== page) this.clear();
     document.body.dataset.page = page;
     document.body.classList.toggle("embedded", fragment().has("embed"));
+    document.body.classList.toggle("with-code", fragment().has("code"));
     for (const link of document.querySelectorAll("nav a")) {
       const isOpen = link.getAttribute("data-page") === page;
       link.ariaCurrent = isOpen ? "page" : null;
-      if (isOpen) document.title = link.textContent ?? "";
+      if (!isOpen) continue;
+      document.title = link.textContent ?? "";
+      // On a phone the bar is wider than the screen.
+      const { left, right } = link.getBoundingClientRect();
+      if (left < 0 || right > innerWidth) link.closest("nav")?.scrollBy(left - innerWidth / 3, 0);
     }
   }
 

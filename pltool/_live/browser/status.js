@@ -19,7 +19,8 @@ export class Status {
    */
   fail(words, error) {
     console.error(error);
-    this.say(`${words} (${String(error).trim().split("\n").at(-1)})`);
+    const lastLine = String(error).trim().split("\n").at(-1);
+    this.say(`${words} (${lastLine?.replace(/^(Error: )+/, "")})`);
     this.root.classList.add("failed");
   }
 
