@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import report
-from benchmarks._hand import drag_rate, main_slider, runs_a_second
+from benchmarks._hand import drag_rate, slider_waits
 from benchmarks.app import FRAME_RATE
 from pltool._experiment import load
 from pltool._experiment.links import link_to
@@ -129,11 +129,7 @@ def measure_runs(browser, address):
 
 def measure_following(browser, address):
     visitor = LiveVisitor(browser, address, moving=True).open("/game/").wait_until_live()
-    slider = main_slider(visitor)
-    box, share = slider.bounding_box(), slider.evaluate("(it) => it.value / it.max")
-    x, y = box["x"] + share * box["width"], box["y"] + box["height"] / 2
-    rate = runs_a_second(visitor, x, y, -share * box["width"], 0)
-    report("/game, dragging β: runs a second", rate)
+    report("/game: slider to picture", np.median(slider_waits(visitor), axis=0)[0], "s")
     report("/game, dragging the start: runs a second", drag_rate(visitor, "start"))
     visitor.follow(link_to(load("lens")))
     visitor.settle()

@@ -70,8 +70,18 @@ def read_text(path: Path) -> str:
 
 
 def decode(content: bytes, name: str) -> str:
-    if len(content) > MAX_FILE_BYTES:
-        raise PltoolError(f"{name} is past the limit of {MAX_FILE_BYTES:,} bytes.")
+    _check_size(len(content), name)
     if (reading := decoded(content)) is None:
         raise PltoolError(f"{name} is not a text file. Save it as UTF-8.")
-    return re.sub("\r\n?", "\n", reading[0])
+    return checked(reading[0], name)
+
+
+def checked(text: str, name: str) -> str:
+    """A file's text, with plain ends to its lines."""
+    _check_size(len(text), name)
+    return re.sub("\r\n?", "\n", text)
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise PltoolError(f"{name} is past the limit of {MAX_FILE_BYTES:,} bytes.")

@@ -89,11 +89,9 @@ def _action(element: el.Element) -> Callable[[Any], None] | None:
             )
         case el.Button(on_click=click):
             return lambda _: click()
-        case FilePicker(on_file=take):
-            return lambda numbers: take(bytes(numbers))
         case CodeEditor(on_run=run, on_overwrite=overwrite):
             return lambda code: overwrite() if code is None else run(code)
-        case el.Widget(on_change=act):
+        case el.Widget(on_change=act) | FilePicker(on_text=act):
             return act
         case el.Prose(on_choice=choose):
             return choose

@@ -28,7 +28,7 @@ class Download(Element):
 @dataclass(frozen=True)
 class FilePicker(Element):
     title: str
-    on_file: Callable[[bytes], None]
+    on_text: Callable[[str], None]
 
 
 @dataclass(frozen=True)

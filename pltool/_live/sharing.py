@@ -6,7 +6,7 @@ from html import escape
 from typing import TYPE_CHECKING, cast
 from urllib.parse import quote
 
-from pltool._experiment.files import to_toml
+from pltool._experiment.files import checked, to_toml
 from pltool._experiment.links import link_to
 from pltool._labs.common.lab import Experiment
 from pltool._live.elements import Copyable, Download, FilePicker
@@ -46,8 +46,8 @@ def share_dialog(state: LiveState, root: str, close: Callable[[], None]) -> Iter
         python = Copyable("share:python", "This run in Python", python_for(experiment))
         yield Folder("share:python:folder", "Python", lambda: [python])
 
-    def take(content: bytes) -> None:
-        open_file(state, content)
+    def take(text: str) -> None:
+        open_file(state, lambda: checked(text, "It"))
         close()
 
     yield FilePicker("share:file", "Open an experiment file", take)

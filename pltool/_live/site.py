@@ -94,7 +94,8 @@ def _scripts() -> dict[str, bytes]:
 
 
 def _styles() -> str:
-    sheets = *(ASSETS / f"{name}.css" for name in ("app", "lessons", "home")), _BROWSER / "site.css"
+    sheets = [ASSETS / f"{name}.css" for name in ("app", "lessons", "home")]
+    sheets += [_BROWSER / f"{name}.css" for name in ("words", "controls", "site")]
     return player_styles("prose.css") + "".join(sheet.read_text("utf-8") for sheet in sheets)
 
 

@@ -1,4 +1,4 @@
-"""The real data sets that a site's lessons use, made into numbers beforehand.
+"""The real data sets that the presets and a site's lessons use, made into numbers beforehand.
 
 The browser has no pandas, so it can train on these but can read no table itself.
 """
@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from pltool._data.dataset import Dataset
 from pltool._engine.core.errors import PltoolError
+from pltool._experiment.presets import presets_of
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.table_fit import fit_of
 from pltool._labs.fairness.experiment import Fairness
@@ -37,7 +38,8 @@ def _name_of(experiment: Fairness) -> str:
 def prepared_tables(lessons: Iterable[Lesson]) -> Iterator[tuple[str, bytes]]:
     """Each one's name, and its file."""
     steps = (step for lesson in lessons for step in lesson.steps if step.data)
-    experiments = (experiment_of(step, {})[0] for step in steps)
+    experiments = [experiment_of(step, {})[0] for step in steps]
+    experiments += [preset.experiment for preset in presets_of("fairness")]
     named = {_name_of(each): each for each in experiments if isinstance(each, Fairness)}
     for name, experiment in named.items():
         if isinstance(experiment.data, Adult | German):
@@ -60,5 +62,5 @@ class Tables:
         if not isinstance(experiment, Fairness) or isinstance(experiment.data, Synthetic):
             return None
         if (address := self._files.get(_name_of(experiment))) is None:
-            raise PltoolError(_NEEDS_APP.format("the simulated applicants"))
+            raise PltoolError(_NEEDS_APP.format("a preset, or the simulated applicants"))
         return self._load(address)

@@ -1,10 +1,10 @@
 """What Share offers: a link with its options, downloads, and the run as Python."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from pltool._experiment.files import decode, read_toml
+from pltool._experiment.files import read_toml
 from pltool._experiment.schema import dump
 from pltool._labs.common.lab import MAX_ROUNDS, Experiment
 from pltool._pages.elements import CountBox, Element, Several, Toggle
@@ -85,5 +85,5 @@ def python_for(experiment: Experiment) -> str:
     )
 
 
-def open_file(state: LabState, content: bytes) -> None:
-    state.open(lambda: read_toml(decode(content, "It"), "It"), "The file", as_keys=True)
+def open_file(state: LabState, read: Callable[[], str]) -> None:
+    state.open(lambda: read_toml(read(), "It"), "The file", as_keys=True)

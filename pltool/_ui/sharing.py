@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 import streamlit as st
 
-from pltool._experiment.files import to_toml
+from pltool._experiment.files import decode, to_toml
 from pltool._experiment.links import link_to
 from pltool._labs.common.lab import Experiment
 from pltool._pages.lab_state import LabState
@@ -33,7 +33,7 @@ def share_dialog(state: LabState) -> None:
         python.code(python_for(state.experiment), "python")
     upload = opening.file_uploader("An experiment file", type="toml", max_upload_size=1)
     if upload is not None:
-        open_file(state, upload.getvalue())
+        open_file(state, lambda: decode(upload.getvalue(), "It"))
         st.rerun()
 
 

@@ -4,13 +4,16 @@ import re
 import tomllib
 from urllib.parse import quote
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import pltool
 from pltool._experiment import load
 from pltool._experiment.links import link_to
-from pltool._labs import LABS
+from pltool._experiment.presets import presets_of
+from pltool._labs import LABS, outcome_of
+from pltool._labs.common.verdicts import headline
 from pltool._lessons import lesson_files
 from pltool._lessons.reading import read_lesson
 from tests.browser.test_firefox import PLAYER, firefox  # noqa: F401
@@ -18,6 +21,7 @@ from tests.live.hosting import hosting
 from tests.live.test_session import LESSON
 from tests.live.visiting import LiveVisitor, hosted_site
 from tests.support import soon
+from tests.test_numpy_alone import needs_no_table
 
 pytestmark = pytest.mark.thorough
 
@@ -149,6 +153,10 @@ def test_a_long_run_shows_progress_can_be_stopped_and_gives_way_to_a_newer_one(v
     expect(visitor.status.get_by_role("progressbar")).to_be_visible()
     visitor.press("Stop")
     visitor.expect_text("The run was stopped")
+    visitor.press("Share")
+    visitor.press("Close")
+    visitor.settle()
+    visitor.expect_text("The run was stopped")
     visitor.nudge("β")
     expect(visitor.status.get_by_role("progressbar")).to_be_visible()
     visitor.page.get_by_role("slider", name="Rounds").press("Home")
@@ -171,6 +179,49 @@ def test_share_gives_files_and_a_figure_for_another_sites_page(visitor, newcomer
         player = frame.get_by_test_id("pltool-player")
         expect(player).to_have_attribute("data-frames", "25", timeout=120_000)
         expect(frame.get_by_role("navigation")).to_be_hidden()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_experiment_file_opens(visitor, tmp_path, encoding):
+    visitor.follow(link_to(load("lens")))
+    (path := tmp_path / "mine.toml").write_text(
+        '# θ\r\nlab = "game"\r\nrounds = 17', encoding, newline=""
+    )
+    visitor.press("Share")
+    visitor.page.get_by_label("Open an experiment file").set_input_files(path)
+    expect(visitor.player).to_have_attribute("data-frames", "17")
+
+
+@pytest.mark.parametrize(
+    "name", [each.name for each in presets_of("fairness") if not needs_no_table(each)]
+)
+def test_a_preset_on_real_data_gives_its_native_results(visitor, name):
+    native = pltool.run(name)
+    visitor.follow(link_to(experiment := load(name)), patience_ms=120_000)
+    visitor.expect_text(headline(outcome_of(experiment).report.checks))
+    visitor.press("Share")
+    with visitor.page.expect_download() as download:
+        visitor.press("Trace (.csv)")
+    visitor.press("Close")
+    ours = pd.read_csv(download.value.path())
+    assert ours["g_0"].mean() == pytest.approx(native.trace["g_0"].mean(), abs=0.03)
+
+
+def test_changes_that_wait_together_are_all_made(newcomer):
+    release = held_back(newcomer)
+    newcomer.open("/game/").unfold("Half-planes and discs")
+    newcomer.press("Add half-plane")
+    newcomer.press("Add disc")
+    release()
+    newcomer.wait_until_live().wait_for_link(lambda link: "disc" in link)
+    assert [each.kind for each in settings(newcomer).problem.shapes] == ["half_plane", "disc"]
+
+
+def test_an_endless_loop_ends_when_its_page_is_left(newcomer):
+    newcomer.open(f"/descent/#code={quote(ENDLESS)}").wait_until_live().press("Run")
+    expect(newcomer.status).to_contain_text("Running your algorithm")
+    newcomer.go_to("sgd")
+    newcomer.wait_until_live().settle()
 
 
 def test_presenting_hides_all_but_the_picture(visitor):
@@ -231,6 +282,14 @@ def test_a_lesson_sets_an_algorithm_as_its_challenge(visitor):
     )
     visitor.press("Run")
     visitor.expect_text("Solved.")
+    box = visitor.page.get_by_role("textbox", name="Your algorithm")
+    box.fill("# mine")
+    visitor.page.get_by_role("link", name="Lessons").click()
+    visitor.page.once("dialog", lambda question: question.accept())
+    visitor.press("Start afresh")
+    expect(visitor.page.get_by_role("button", name="Start afresh")).to_have_count(0)
+    visitor.follow("/lessons?lesson=own-step&step=2")
+    expect(box).to_have_value(re.compile("0.01"))
 
 
 def test_firefox_starts_the_engine_and_follows_a_slider(firefox, site):  # noqa: F811

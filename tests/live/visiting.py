@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from pltool._labs import LABS
-from tests.browser.driver import Visitor
+from tests.browser.driver import PATIENCE_MS, Visitor
 from tests.live.hosting import hosting
 
 SUB_PATH = "/courses/optimization"
@@ -34,13 +34,13 @@ class LiveVisitor(Visitor):
     def settle(self):
         expect(self.status).to_be_hidden()
 
-    def follow(self, link):
+    def follow(self, link, patience_ms=PATIENCE_MS):
         """As by Back or by a link in the page, so that the engine stays."""
         self.page.evaluate(
             "(to) => { history.pushState(null, '', to); dispatchEvent(new Event('popstate')); }",
             self.address + link.replace("?", "/?", 1),
         )
-        self.wait_for_picture()
+        self.wait_for_picture(patience_ms)
 
     def go_to(self, lab):
         self.page.get_by_role("navigation").get_by_text(LABS[lab].title, exact=True).click()

@@ -5,8 +5,8 @@ import mountProse from "../../_render/player/lesson/prose.js";
 import { addressOf, pageAt } from "./address.js";
 import { Label, setHtml } from "./labels.js";
 
-/** One byte more than Python accepts, so that it can name the limit. */
-const MOST_FILE_BYTES = 1_000_001;
+/** More than Python accepts, in any encoding, so that it can name the limit. */
+const MOST_FILE_BYTES = 2_000_100;
 
 /** @param {string} html */
 const textOf = (html) =>
@@ -127,9 +127,11 @@ function Download(key, site) {
 /** @type {ViewMaker} */
 function FilePicker(key, site) {
   const input = element("input", { type: "file", accept: ".toml" });
-  input.onchange = async () => {
-    const content = await input.files?.[0]?.slice(0, MOST_FILE_BYTES).arrayBuffer();
-    if (content) site.report(key, [...new Uint8Array(content)]);
+  // Unlike Blob.text, it reads the UTF-16 that Windows can save.
+  const reader = new FileReader();
+  reader.onload = () => site.report(key, reader.result);
+  input.onchange = () => {
+    for (const file of input.files ?? []) reader.readAsText(file.slice(0, MOST_FILE_BYTES));
   };
   const label = new Label(input);
   const root = element("div", { class: "widget" }, [label.root, input]);

@@ -52,7 +52,9 @@ export class Site {
     const [page, visit] = [pageAt(location), ++this.#visit];
     const query = new URLSearchParams(location.search);
     this.#regions.begin(page);
-    const stored = await this.#stored.find(page, query);
+    // Once the engine runs, a step takes it less than its stored page would take to download.
+    const computes = this.live && page === "lessons" && query.has("lesson");
+    const stored = computes ? null : await this.#stored.find(page, query);
     if (visit !== this.#visit) return;
     if (!stored) this.#stored.forget(page);
     if (!stored && !this.live) this.#regions.clear();
