@@ -27,6 +27,7 @@ def double_click(visitor, place, pause_ms):
         visitor.page.wait_for_timeout(pause_ms)
 
 
+@pytest.mark.thorough
 def test_a_step_outlives_a_change_of_method(visitor):
     visitor.open(link_to(load({"lab": "descent"}))).settle()
     visitor.nudge("Step η")

@@ -58,6 +58,7 @@ def test_no_label_covers_a_new_constraints_handles(visitor, shape):
             assert not [each["text"] for each in labels if overlap(each, spot)]
 
 
+@pytest.mark.thorough
 def test_a_video_holds_the_whole_of_a_long_caption(phone):
     phone.open(link_to(load("three-phases", ["rounds=20"])))
     record_text(phone)

@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import Visitor
@@ -65,6 +66,7 @@ def test_an_upload_belongs_to_its_visitor(visitor, browser, address):
     expect(visitor.player).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_typed_bins_and_the_columns_outlast_another_source(visitor):
     page = visitor.open("/fairness").page
     visitor.choose("Data", "Your own table")

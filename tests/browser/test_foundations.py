@@ -11,10 +11,11 @@ def test_a_projection_follows_its_point_while_the_button_is_still_down(visitor):
     mouse = visitor.page.mouse
     mouse.move(*visitor.pixel("set", *load("obtuse-angle").point))
     mouse.down()
-    with visitor.new_run():
-        mouse.move(*visitor.pixel("set", 0, 0.5))
+    mouse.move(*visitor.pixel("set", 0, 0.5))
     expect(visitor.player.locator(".pl-caption")).to_contain_text("x is in the set")
+    link = visitor.page.url
     mouse.up()
+    visitor.wait_for_link(lambda new: new != link)
     assert load(visitor.page.url).point == pytest.approx((0, 0.5), abs=0.05)
 
 
@@ -25,11 +26,12 @@ def test_one_coordinate_of_many_is_dragged(visitor):
     visitor.page.mouse.down()
     with visitor.new_run():
         visitor.page.mouse.move(*visitor.pixel("set", 5, -1))
-    visitor.page.mouse.up()
+        visitor.page.mouse.up()
     before[4] = -1
     assert load(visitor.page.url).point == pytest.approx(before, abs=0.05)
 
 
+@pytest.mark.thorough
 def test_a_click_on_the_ratio_map_moves_the_probe_and_the_surface_unfolds(visitor):
     visitor.open("/landscape").settle()
     with visitor.new_run():

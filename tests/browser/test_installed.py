@@ -3,12 +3,14 @@
 import subprocess
 import sys
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from pltool._paths import SITE
 from tests.browser.driver import Visitor, serving
 
 
+@pytest.mark.thorough
 def test_a_wheel_serves_the_app(browser, tab, tmp_path):
     (wheel,) = WheelBuilder(str(SITE)).build(directory=str(tmp_path), versions=["standard"])
     installed = tmp_path / "installed"

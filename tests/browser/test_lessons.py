@@ -170,6 +170,7 @@ def test_a_lesson_is_read_and_answered_on_a_phone(browser, address):
     page.close()
 
 
+@pytest.mark.thorough
 def test_a_teachers_lesson_joins_the_list_and_a_mistake_names_its_line(browser, tab, own_lesson):
     command = *PLTOOL, "app", "--no-browser", "--lessons", own_lesson.parent, "--port"
     with serving(command) as address:
@@ -194,6 +195,7 @@ def test_a_teachers_lesson_joins_the_list_and_a_mistake_names_its_line(browser, 
     assert "10-mine.md, line 15: piont" in refused.stderr
 
 
+@pytest.mark.thorough
 def test_the_static_site_plays_with_no_server(browser, own_lesson, tmp_path):
     own_lesson.rename(own_lesson.with_name("fairness.md"))  # It replaces ours, the slowest to run.
     command = *PLTOOL, "site", "--lessons", own_lesson.parent, "--out", tmp_path / "site"

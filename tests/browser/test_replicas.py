@@ -29,6 +29,7 @@ def open_the_longest_link(visitor):
 
 
 @pytest.mark.skipif(not (NGINX or os.environ.get("CI")), reason="nginx is not installed")
+@pytest.mark.thorough
 def test_behind_nginx_a_visitor_keeps_to_one_of_two_servers(browser, tab):
     with behind_nginx() as (address, log):
         visitor = Visitor(browser, address, page=tab).open("/fairness")

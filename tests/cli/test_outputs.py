@@ -104,7 +104,7 @@ def test_csv_alone_has_a_byte_order_mark(tmp_path):
     marked = codecs.BOM_UTF8 + plain
     assert contents(tmp_path) == {"a.csv": marked, "b.CSV": marked, "c.json": plain}
     experiment = load("flip")
-    assert downloads.trace(outcome_of(experiment), experiment).encode().startswith(codecs.BOM_UTF8)
+    assert downloads.trace(outcome_of(experiment)).encode().startswith(codecs.BOM_UTF8)
 
 
 @pytest.mark.parametrize("name", ["fig.eps", "fig.JPG", "run.csv"])

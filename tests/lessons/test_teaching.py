@@ -8,7 +8,7 @@ import struct
 import pytest
 
 from pltool import PltoolError
-from pltool._cli.lessons import site
+from pltool._cli.site import site
 from pltool._lessons.estimates import accepts, answer_of, format_answer, read_number
 from pltool._lessons.proof import prove, run_step
 from pltool._lessons.reading import read_lesson
