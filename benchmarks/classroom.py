@@ -24,7 +24,7 @@ LONGEST_WAIT = 0.5
 
 
 async def take_part(address, link, seed, seconds):
-    """The seconds from each move to its picture."""
+    """The seconds from each move to its picture, and to its whole run."""
     draw, loop = random.Random(seed), asyncio.get_running_loop()
     await asyncio.sleep(draw.uniform(0, max(SECONDS_BETWEEN_MOVES)))
     student, waits = await Student.arrive(address, link), []
@@ -45,6 +45,7 @@ async def ask_too_much(address):
 
 async def hold_class(address, links, students=STUDENTS, heavy=False, seconds=SECONDS):
     """The waits of all students, who are dealt the links in turn."""
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(students))
     for link in links:  # the lecturer has been there first
         await (await Student.arrive(address, link)).leave()
     burden = asyncio.create_task(ask_too_much(address) if heavy else asyncio.sleep(0))
@@ -77,11 +78,12 @@ def measure(name, links, heavy=False):
         (server,), over = psutil.Process().children(), threading.Event()
         memory = threads.submit(watch_memory, server, over)
         try:
-            waits = asyncio.run(hold_class(address, links, heavy=heavy))
+            waits, whole = asyncio.run(hold_class(address, links, heavy=heavy)).T
         finally:
             over.set()
         report(f"{name}: median wait", np.median(waits), "s")
         report(f"{name}: 95th percentile", np.percentile(waits, 95), "s", at_most=LONGEST_WAIT)
+        report("  to the whole run", np.percentile(whole, 95), "s")
         report(f"{name}: peak memory", memory.result(), "MB", at_most=400)
     return np.percentile(waits, 95)
 
@@ -89,7 +91,7 @@ def measure(name, links, heavy=False):
 def measure_beside_release(lab, tree):
     now = measure(f"30 on /{lab}", [f"/{lab}"])
     with serving(cwd=tree) as address:
-        before = np.percentile(asyncio.run(hold_class(address, [f"/{lab}"])), 95)
+        before = np.percentile(asyncio.run(hold_class(address, [f"/{lab}"]))[:, 0], 95)
     report("  the release's 95th percentile", before, "s")
     report("  ours over that", now / before, "×", at_most=0.5)
 

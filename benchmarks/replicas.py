@@ -14,7 +14,7 @@ def largest_class(address, students):
     """Grows the class by half at a time, until its 95th percentile passes the target."""
     held = 0
     while True:
-        waits = asyncio.run(hold_class(address, ["/game"], students))
+        waits = asyncio.run(hold_class(address, ["/game"], students))[:, 0]
         slow = np.percentile(waits, 95)
         report(f"  {students} students: 95th percentile", slow, "s")
         if slow > LONGEST_WAIT:
