@@ -22,6 +22,7 @@ from pltool import FairClassifier
 from pltool._data.preparation import prepare
 from pltool._data.samples import adult
 
+TURNS = 3
 # For each rule: the most test error in percent, and the same rule in fairlearn's terms.
 TARGETS = {
     "ratio=0.8": (16.0, lambda: DemographicParity(ratio_bound=0.8, ratio_bound_slack=0)),
@@ -64,8 +65,12 @@ def on_adult():
     for rule, (most_error, moment) in TARGETS.items():
         ours = FairClassifier(rule, groups_as_features=True)
         theirs = ExponentiatedGradient(plain, moment())
-        seconds = cpu_seconds(partial(ours.fit, table, y, sensitive_features=sex))
-        their_seconds = cpu_seconds(partial(theirs.fit, matrix, y, sensitive_features=sex), 1)
+        fits = (ours, matrix, 3), (theirs, matrix, 1), (ours, table, 3)
+        turns = [
+            [cpu_seconds(partial(each.fit, x, y, sensitive_features=sex), n) for each, x, n in fits]
+            for _ in range(TURNS)
+        ]
+        from_matrix, their_seconds, seconds = np.min(turns, axis=0)
         error = np.mean(ours.predict(test_table) != test_y)
         their_error = np.abs(theirs._pmf_predict(test_matrix)[:, 1] - test_y).mean()
         missed = violation(rule, ours.predict(table), y, sex)
@@ -75,7 +80,6 @@ def on_adult():
         report("  fitting", seconds, "s")
         lead = 25 if rule == "ratio=0.8" else 20
         report("  fairlearn's time over ours", their_seconds / seconds, "×", at_least=lead)
-        from_matrix = cpu_seconds(partial(ours.fit, matrix, y, sensitive_features=sex))
         report("  the same from the matrix", their_seconds / from_matrix, "×", at_least=lead)
         report("  our time over LogisticRegression's", seconds / plain_seconds, "×", at_most=1)
 

@@ -173,7 +173,7 @@ def test_an_oversized_model_is_refused_unread(tmp_path):
 )
 def test_the_apps_sweep_stops_runs_that_are_out_of_time(limit, statuses, monkeypatch):
     ticks = itertools.count()  # a clock on which each round takes a second
-    monkeypatch.setattr(WORKERS, "run", lambda task, progress: task(progress))
+    monkeypatch.setattr(WORKERS, "run", lambda task, progress, *_: task(progress))
     monkeypatch.setattr(app_sweep.time, "thread_time", lambda: next(ticks))
     monkeypatch.setattr(app_sweep, "MAX_RUN_SECONDS", 1e6)
     monkeypatch.setattr(app_sweep, "MAX_SWEEP_SECONDS", 1e6)

@@ -24,7 +24,9 @@ class OwnThread:
     def __init__(self, is_wanted: Callable[[float], bool]) -> None:
         self._is_wanted = is_wanted
 
-    def run(self, task: Callable[[Progress], Answer], progress: Progress) -> Answer:
+    def run(
+        self, task: Callable[[Progress], Answer], progress: Progress, patience: float
+    ) -> Answer:
         due, furthest = time.monotonic() + _FIRST_LOOK_SECONDS, 0.0
 
         def watch(share: float) -> None:

@@ -17,7 +17,8 @@ from pltool._serving.pool import POLL_SECONDS, WORKERS, Answer
 from pltool._serving.showing import Preview, Request, Shown, prepare, prepare_preview
 
 PREVIEW_SECONDS = 1.0
-_MOST_PREVIEWS = 8
+_PATIENCE_AFTER_PREVIEW = 0.5
+_MOST_PREVIEWS = 16
 _LARGEST_PREVIEW_KEPT = 2_000_000
 
 
@@ -25,11 +26,13 @@ class Workers(Protocol):
     @property
     def has_room(self) -> bool: ...
 
-    def run(self, task: Callable[[Progress], Answer], progress: Progress) -> Answer: ...
+    def run(
+        self, task: Callable[[Progress], Answer], progress: Progress, patience: float
+    ) -> Answer: ...
 
 
 class BusyError(Exception):
-    """A preview gives way to runs that pages are waiting for. It can be asked for again."""
+    """The queue is long, or the whole run is on its way. It can be asked for again."""
 
 
 class _TooSlowError(Exception):
@@ -113,7 +116,9 @@ class Cache:
     def _fetch(self, task: Callable[..., Answer], request: Request, progress: Progress) -> Answer:
         pinned = self.get(Request(request.pinned), progress) if request.pinned else None
         source = self._another_view(request) or self._own_sample(request.experiment)
-        return self._workers.run(partial(task, request, source, pinned), progress)
+        # Its visitor has the picture already, so those who have none go first.
+        patience = _PATIENCE_AFTER_PREVIEW if type(source) is Preview else 0.0
+        return self._workers.run(partial(task, request, source, pinned), progress, patience)
 
     def _another_view(self, request: Request) -> Preview | None:
         with self._lock:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from bisect import insort
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,6 +25,7 @@ POLL_SECONDS = 0.05
 GRACE_SECONDS = 2.0
 """A task that is cancelled has this long to stop. Then its worker is ended, if otherwise idle."""
 
+_LONGEST_QUEUE = 8
 _LOW_MEMORY_SETTINGS = {"OMP_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 _LOST = "The run was stopped, most likely for want of memory. Use fewer rounds, runs or rows."
 
@@ -37,6 +39,8 @@ class Reply:
 @dataclass(eq=False)
 class _Job:
     number: int
+    due: float
+    """Its place in the queue."""
     worker: "_Worker | None" = None
     turn_ends: float = 0.0
     share: float = 0.0
@@ -101,15 +105,18 @@ class Pool:
 
     @property
     def has_room(self) -> bool:
-        with self._lock:
-            idle = any(not worker.jobs for worker in self._workers)
-            return not self._queue and (idle or len(self._workers) < self._most)
+        return len(self._queue) < _LONGEST_QUEUE
 
-    def run(self, task: Callable[[Progress], Answer], progress: Progress) -> Answer:
-        """`task` is pickled. If `progress` raises, the task is cancelled."""
-        packed, job = pickle.dumps(task), _Job(next(self._numbers))
+    def run(
+        self, task: Callable[[Progress], Answer], progress: Progress, patience: float = 0.0
+    ) -> Answer:
+        """`task` is pickled. If `progress` raises, the task is cancelled.
+
+        In the queue, it lets past those that come in the next `patience` seconds.
+        """
+        packed, job = pickle.dumps(task), _Job(next(self._numbers), time.monotonic() + patience)
         with self._lock:
-            self._queue.append(job)
+            insort(self._queue, job, key=lambda each: each.due)
         try:
             self._wait_for_worker(job, progress).send(job.number, packed)
             while not job.over.wait(POLL_SECONDS):

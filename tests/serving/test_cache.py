@@ -29,7 +29,7 @@ def computed(monkeypatch):
         original = cls.compute
         monkeypatch.setattr(cls, "compute", compute)
 
-    monkeypatch.setattr(WORKERS, "run", lambda task, progress: task(progress))
+    monkeypatch.setattr(WORKERS, "run", lambda task, progress, patience: task(progress))
     counted(LABS["regret"])
     counted(LABS["game"])
     return runs
@@ -106,7 +106,7 @@ def test_a_slow_preview_is_given_up(computed, monkeypatch):
     assert cache.get(regret(), silent).report.status == "completed"
 
 
-def test_a_preview_gives_way_to_the_runs_that_pages_wait_for(computed, monkeypatch):
+def test_a_preview_does_not_join_a_long_queue(computed, monkeypatch):
     monkeypatch.setattr(Pool, "has_room", False)
     with pytest.raises(BusyError):
         Cache(most_runs=8).preview(regret())

@@ -31,9 +31,9 @@ def hold(tmp_path):
     """Starts a task that goes on until it is released, or the test is over."""
     names = []
 
-    def start(pool, name, progress=silent):
+    def start(pool, name, progress=silent, patience=0):
         names.append(name)
-        return threads.submit(pool.run, partial(tasks.hold, tmp_path, name), progress)
+        return threads.submit(pool.run, partial(tasks.hold, tmp_path, name), progress, patience)
 
     with ThreadPoolExecutor() as threads:
         yield start
@@ -66,6 +66,18 @@ def test_a_task_waits_for_the_one_before_it(pool, hold, tmp_path, endless_turns)
     assert not appears(tmp_path / "second.began", 0.3)
     (tmp_path / "first.release").touch()
     assert appears(tmp_path / "second.began")
+
+
+def test_a_patient_task_lets_a_later_one_go_first(pool, hold, tmp_path, endless_turns):
+    hold(pool, "first")
+    assert appears(tmp_path / "first.began")
+    for name, patience in (("patient", PATIENCE), ("later", 0)):
+        queued = threading.Event()
+        hold(pool, name, lambda share, queued=queued: queued.set(), patience)
+        assert queued.wait(PATIENCE)
+    (tmp_path / "first.release").touch()
+    assert appears(tmp_path / "later.began")
+    assert not (tmp_path / "patient.began").exists()
 
 
 def test_a_second_worker_starts_when_the_first_is_busy(hold, tmp_path, endless_turns):
