@@ -24,10 +24,10 @@ def largest_class(address, students):
 
 def main():
     with serving() as address:
-        held = largest_class(address, 4)
+        held = largest_class(address, 32)
     report("students that one server holds", held)
     if NGINX is None:
         print("  two servers are skipped: they need nginx")
         return
     with behind_nginx() as (address, _):
-        report("students that two servers hold", largest_class(address, max(held, 4)))
+        report("students that two servers hold", largest_class(address, max(held, 32)))
