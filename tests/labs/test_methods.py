@@ -145,6 +145,13 @@ def test_frank_wolfes_gap_is_exact_on_a_linear_function():
     assert rule.observed[0] == rule.bound[0] == pytest.approx(5)
 
 
+def test_frank_wolfes_gap_is_judged_in_a_run_of_one_step():
+    summary = pltool.run({"lab": "descent", "method": {"kind": "frank_wolfe"}, "steps": 1}).summary
+    assert summary["message"].startswith("After 1 step the gap")
+    first = summary["checks"][0]
+    assert (first["name"], first["verdict"]) == ("Frank–Wolfe gap", "holds")
+
+
 @pytest.mark.parametrize(
     ("claim", "formula", "method", "start", "keys"),
     [

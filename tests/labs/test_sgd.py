@@ -195,7 +195,10 @@ def test_a_tight_floor_is_reached_and_never_called_violated():
 
 
 def test_one_path_is_no_evidence():
-    assert verdicts(run("sgd", runs=1))["PL rate"] == "inconclusive"
+    result = run("sgd", runs=1)
+    assert verdicts(result)["PL rate"] == "inconclusive"
+    assert "over 1 run is" in result.summary["message"]
+    assert "interval" not in result._scene.panels["bound"][0].title
 
 
 @pytest.mark.parametrize(

@@ -62,8 +62,10 @@ class Race:
         return self._best("cost")
 
 
-def method_keys(rivals: int) -> list[str]:
-    return ["method", *(f"rivals.{index}" for index in range(rivals))]
+def by_key(methods: Sequence[Method]) -> dict[str, Method]:
+    """The one to follow and then its rivals, each under its key in the experiment."""
+    first, *rivals = methods
+    return {"method": first, **{f"rivals.{index}": each for index, each in enumerate(rivals)}}
 
 
 def run_race(
@@ -74,12 +76,12 @@ def run_race(
     epsilon: float | None,
     progress: Progress,
 ) -> Race:
-    for key, each in zip(method_keys(len(rivals)), (method, *rivals), strict=True):
+    methods = by_key([method, *(rivals or _usual_rivals(method))])
+    for key, each in methods.items():
         if refusal := each.refusal(properties):
             raise FieldError(key, refusal)
-    methods = [method, *(rivals or usual_rivals(method))]
     runs = []
-    for index, (key, each) in enumerate(zip(method_keys(len(methods) - 1), methods, strict=True)):
+    for index, (key, each) in enumerate(methods.items()):
         try:
             runs.append(run_method(properties, each, steps, stage(progress, index, len(methods))))
         except FieldError as error:  # A user's generator does not know its place in the race.
@@ -88,7 +90,7 @@ def run_race(
     return Race([_told_apart(run, runs) for run in runs], bool(rivals), epsilon)
 
 
-def usual_rivals(method: Method) -> list[Method]:
+def _usual_rivals(method: Method) -> list[Method]:
     """The lecture's pair. If the method is one of them, the other takes the same step."""
     step = method.step if method.takes_short_steps else None
     pair = GradientDescent(step=step), Nesterov(step=step)

@@ -19,15 +19,12 @@ from pltool._engine.domains import WholeSpace
 from pltool._engine.methods.gradient_descent import GradientDescent
 from pltool._engine.methods.nesterov import Nesterov, accelerate, constant_momentum, rising_momenta
 from pltool._engine.methods.projected_descent import Step, descend
-from pltool._engine.objectives.composite import Splitting
-from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.objectives.shoulder import Shoulder
 
 KAPPA_ACCURACY = 1e-6
 FIXED_KAPPA = 16.0
 _KAPPAS = 2.0 ** np.arange(3, 9)
 _ACCURACIES = np.geomspace(3e-3, 1e-4, 6)
-_SWEPT_STEPS = 30
 _GRADIENT, _NESTEROV = GradientDescent(), Nesterov()
 
 
@@ -70,15 +67,12 @@ def _shrinkage(curvatures: Array, count: int, momenta: Iterator[float | Array] |
 
 
 def _on_shoulders() -> Array:
-    """The gap as a share of the first, on a nonconvex PL function for each κ."""
-    shoulders = [Shoulder(mu=1 / kappa, beta=1.0) for kappa in _KAPPAS]
+    """For each κ, the steps that cut the gap to its share ε, on a nonconvex PL function."""
     counts = []
-    for shoulder, kappa in zip(shoulders, _KAPPAS, strict=True):
-        start = np.array([[4 * np.sqrt(kappa)]])
-        path = _path(
-            descend(shoulder.gradient, WholeSpace().project, start, 1.0), int(2 * kappa) + 20
-        )
-        gaps = shoulder.value(np.vstack([start, path]))
+    for kappa in _KAPPAS:
+        shoulder, start = Shoulder(mu=1 / kappa, beta=1.0), np.array([[4 * np.sqrt(kappa)]])
+        steps = descend(shoulder.gradient, WholeSpace().project, start, 1.0)
+        gaps = shoulder.value(np.vstack([start, _path(steps, int(2 * kappa) + 20)]))
         counts.append(steps_until(gaps / gaps[0], KAPPA_ACCURACY)[0])
     return np.array(counts)
 
@@ -119,22 +113,3 @@ def own_rate(run: DescentRun) -> tuple[Array, Array]:
     steps = steps_until(gaps, accuracies)
     reached = (steps > 0) & (gaps[0] > 4 * lowest)
     return 1 / accuracies[reached], steps[reached]
-
-
-@dataclass(frozen=True)
-class StepSweep:
-    """Gradient descent's gap after a few steps, for many step sizes and lastly the run's own."""
-
-    count: int
-    sizes: Array
-    gaps: Array
-
-
-def sweep_steps(properties: FunctionProperties, size: float, steps: int) -> StepSweep:
-    count = min(steps, _SWEPT_STEPS)
-    sizes = np.r_[np.linspace(0, 2.5, 101) / properties.own.beta.value, size]
-    points = np.tile(properties.start, (len(sizes), 1))
-    split = Splitting.of(properties)
-    for _ in range(count):
-        points = split.step(points, sizes[:, None])
-    return StepSweep(count, sizes, properties.gaps(points))

@@ -105,26 +105,25 @@ def run_method(
     points = np.vstack([properties.start, landings[:kept]])
     outside = np.zeros(len(points), dtype=bool)
     if not method.stays_in_domain:
-        rounding = 1e-9 * (norm(points[1:]) + norm(properties.start)) + 1e-14 * norm(
-            unprojected[:kept]
-        )
+        rounding = 1e-9 * (norm(points[1:]) + norm(properties.start))
+        rounding += 1e-14 * norm(unprojected[:kept])
         outside[1:] = norm(project(points[1:]) - points[1:]) > rounding
     calls, value_calls, hessian_calls = np.diff(counts[: kept + 1], axis=0).T
     renamed = method.proximal_name if isinstance(objective, WithL1) else ""
     return DescentRun(
-        properties,
-        method.step_size(properties) or 1 / properties.constants.beta.value,
-        points,
-        outside,
-        origins[:kept],
-        gradients[:kept],
-        unprojected[:kept],
-        {name: np.array([s.extras[name] for s in taken])[:kept] for name in taken[0].extras},
-        calls,
-        value_calls,
-        hessian_calls,
-        method,
-        renamed or method.name,
-        renamed or method.label,
-        failed_at,
+        properties=properties,
+        size=method.step_size(properties) or 1 / properties.constants.beta.value,
+        points=points,
+        outside=outside,
+        origins=origins[:kept],
+        gradients=gradients[:kept],
+        unprojected=unprojected[:kept],
+        extras={key: np.array([s.extras[key] for s in taken])[:kept] for key in taken[0].extras},
+        calls=calls,
+        value_calls=value_calls,
+        hessian_calls=hessian_calls,
+        method=method,
+        name=renamed or method.name,
+        label=renamed or method.label,
+        failed_at=failed_at,
     )

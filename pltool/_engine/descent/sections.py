@@ -12,7 +12,7 @@ from pltool._engine.core.arrays import Array, dot, norm
 from pltool._engine.methods.backtracking import rejected_multiples
 from pltool._engine.methods.frank_wolfe import duality_gaps
 from pltool._engine.methods.history import DescentHistory
-from pltool._engine.methods.newton import bends
+from pltool._engine.methods.newton import model_curvatures
 from pltool._engine.methods.subgradient import latest_fans
 
 
@@ -56,7 +56,7 @@ def quadratic_model(run: DescentHistory) -> Section:
     """Against t, where the full Newton step is 1."""
     moves, taken, places = run.extras["move"], run.extras["share"], np.linspace(-0.4, 2.4, 36)
     slope = dot(run.gradients, moves)
-    model = slope[:, None] * places + bends(run)[:, None] * places**2 / 2
+    model = slope[:, None] * places + model_curvatures(run)[:, None] * places**2 / 2
     rises, rise = _rises(run, places[:, None] * moves[:, None]), np.diff(run.values)[:, None]
     curves = (places, rises), (places, model), (taken[:, None], rise), (0.0, 0 * rise)
     return _scaled(run, np.abs(slope) / 2, *curves)

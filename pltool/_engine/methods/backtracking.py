@@ -103,11 +103,18 @@ class Backtracking(Method):
                 assumed,
                 f.rounding,
                 not_convex,
-                ("gap", "Ση bound"),
+                drawn=("gap", "Ση bound"),
                 values=of_convex,
             ),
             Guarantee(
-                PL, run.gaps, pl, f.constants, f.rounding, not_pl, ("gap", "PL bound"), values=of_pl
+                PL,
+                run.gaps,
+                pl,
+                f.constants,
+                f.rounding,
+                not_pl,
+                drawn=("gap", "PL bound"),
+                values=of_pl,
             ),
         ]
 

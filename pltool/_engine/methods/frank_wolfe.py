@@ -71,12 +71,11 @@ class FrankWolfe(Method):
         f = run.properties
         beta, diameter = f.constants.beta.value, f.domain.diameter(len(f.start))
         rate = np.where(run.k > 0, 2 * beta * diameter**2 / (run.k + 2), np.nan)
-        rounding = f.rounding + 1e-14 * float(
-            np.max(norm(run.gradients) * norm(run.extras["vertex"]), initial=0)
-        )
+        products = norm(run.gradients) * norm(run.extras["vertex"])
+        rounding = f.rounding + 1e-14 * float(products.max(initial=0))
         not_convex = f.no_minimum or f.not_convex_where_defined
         certified = np.r_[duality_gaps(run), np.nan]
-        unmet, drawn = f.not_smooth or not_convex or f.not_convex, "⟨∇f, θ − s⟩"
+        unmet = f.not_smooth or not_convex or f.not_convex
         of_gap = {GAP_K: run.gaps, r"\langle\nabla f, \theta_k - s_k\rangle": certified}
         of_rate: Symbols = {GAP_K: run.gaps, r"\beta": beta, "D": diameter, "k": run.k}
         return [
@@ -87,7 +86,7 @@ class FrankWolfe(Method):
                 convexity_alone(f),
                 rounding,
                 not_convex,
-                ("gap", drawn),
+                drawn=("gap", "⟨∇f, θ − s⟩"),
                 values=of_gap,
             ),
             Guarantee(
@@ -97,7 +96,7 @@ class FrankWolfe(Method):
                 f.convex_constants,
                 rounding,
                 unmet,
-                ("gap", "βD² bound"),
+                drawn=("gap", "βD² bound"),
                 values=of_rate,
             ),
         ]

@@ -122,7 +122,7 @@ def smooth_rate(run: DescentHistory) -> Guarantee:
         run.properties.smoothness,
         _slack(run) / run.size,
         short_step_obstacle(run),
-        ("stationarity", "bound"),
+        drawn=("stationarity", "bound"),
         values={
             r"\min_{k<T} D_k": run.stationarity,
             **beta_symbol(run),
@@ -149,7 +149,7 @@ def strong_rate(run: DescentHistory) -> Guarantee:
         run.properties.strong_constants,
         minimizer_error(run.properties),
         short_step_obstacle(run) or run.properties.not_strongly_convex,
-        ("distance", "bound"),
+        drawn=("distance", "bound"),
         values={
             DISTANCE_K: run.distances,
             **kappa_symbol(run, run.properties.strong_convexity),

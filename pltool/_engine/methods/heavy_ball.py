@@ -95,10 +95,8 @@ class HeavyBall(Method):
         bound = (1 + run.k * (1 + rho)) * rho**run.k * run.distances[0]
         unstable = f"This η and m give ρ = {format_number(float(rho))}, which is not below 1."
         obstacle = _obstacle(f) or ("" if rho < 1 - 1e-12 else unstable)
-        assumed, error = (
-            f.strong_constants,
-            minimizer_error(f) * (1 + 1 / max(1 - float(rho), 1e-4)),
-        )
+        assumed = f.strong_constants
+        error = minimizer_error(f) * (1 + 1 / max(1 - float(rho), 1e-4))
         on_gap = f.constants.beta.value / 2 * bound**2
         shared: Symbols = {"k": run.k, r"\rho": rho, "r": run.distances[0]}
         of_rate: Symbols = {DISTANCE_K: run.distances, **shared}
@@ -111,7 +109,7 @@ class HeavyBall(Method):
                 assumed,
                 error,
                 obstacle,
-                ("distance", "bound"),
+                drawn=("distance", "bound"),
                 values=of_rate,
             ),
             Guarantee(
@@ -121,7 +119,7 @@ class HeavyBall(Method):
                 assumed,
                 f.rounding,
                 obstacle,
-                ("gap", "ρ bound"),
+                drawn=("gap", "ρ bound"),
                 values=of_gap,
             ),
         ]

@@ -86,7 +86,6 @@ class Mirror(Method):
         bound = -np.log(f.start.min()) / (run.size * run.k[1:]) + run.size * largest**2 / 2
         mean = np.r_[np.nan, running_mean(run.gaps[:-1])]
         obstacle = f.no_minimum or f.not_convex_where_defined
-        drawn: tuple[Literal["gap"], str] = "gap", "its bound"
         assumed = convexity_alone(f)
         values: Symbols = {
             r"\tfrac1T\sum_{k<T}\mathrm{gap}_k": mean,
@@ -103,8 +102,8 @@ class Mirror(Method):
                 assumed,
                 f.rounding,
                 obstacle,
-                drawn,
-                "mean",
+                drawn=("gap", "its bound"),
+                observed_label="mean",
                 values=values,
             )
         ]

@@ -130,7 +130,7 @@ class Newton(Method):
         if moves.shape[-1] == 1:
             shares = np.linspace(-0.6, 2.6, 33)
             falls = dot(run.gradients, moves)[:, None] * shares
-            heights = run.values[:-1, None] + falls + bends(run)[:, None] * shares**2 / 2
+            heights = run.values[:-1, None] + falls + model_curvatures(run)[:, None] * shares**2 / 2
             return [Drawing(origins + shares[:, None] * moves[:, None], "model", heights=heights)]
         if moves.shape[-1] > 2:
             return []
@@ -152,7 +152,7 @@ class Newton(Method):
         return ""
 
 
-def bends(run: DescentHistory) -> Array:
+def model_curvatures(run: DescentHistory) -> Array:
     """The model's second derivative along each full step."""
     moves = run.extras["move"]
     return dot(moves, np.matvec(hessian(run.properties.objective, run.origins), moves))
@@ -222,6 +222,6 @@ def squaring(run: DescentHistory) -> Guarantee:
         sampled,
         float(error),
         obstacle,
-        ("distance", "bound"),
+        drawn=("distance", "bound"),
         values=values,
     )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -35,19 +35,21 @@ class Guarantee:
     """The error that `observed` may carry."""
     obstacle: str = ""
     """Why the theorem does not apply to this run."""
+    _: KW_ONLY
     drawn: tuple[Measure, str] | None = None
     """The chart and the label of the bound. Of those for one chart, the last that applies shows."""
     observed_label: str = ""
     """If `observed` is not the chart's own measure, it is drawn too, under this name."""
-    values: Symbols = field(default_factory=dict, kw_only=True)
+    values: Symbols = field(default_factory=dict)
     """Of every symbol in the claim."""
 
     def check(self) -> Check:
         if self.obstacle:
             return self.claim.not_applicable(self.obstacle)
         # Most bounds begin at the start's own value, which would always be their closest point.
-        steps, rounding = np.arange(len(self.bound)), self.rounding
-        later = np.where(steps >= min(steps[-1], 1), self.bound, np.nan)
+        later, rounding = self.bound.copy(), self.rounding
+        if np.isfinite(later[1:]).any():
+            later[0] = np.nan
         if np.any(later > 100 * rounding):  # nor should that be found among rounding errors
             later[np.fmax(later, self.observed) <= rounding] = np.nan
         return self.claim.compare(

@@ -11,7 +11,7 @@ from pltool._engine.core.constants import Constants
 from pltool._engine.core.parameters import parameter
 from pltool._engine.core.text import format_number
 from pltool._engine.methods.history import DescentHistory
-from pltool._engine.methods.protocol import GAP_K, Guarantee, Measure, Method
+from pltool._engine.methods.protocol import GAP_K, Guarantee, Method
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory.check import Claim, Symbols
 
@@ -48,9 +48,10 @@ def short_step_guarantee(
 ) -> Guarantee:
     """A bound on the gap. `unmet` is a further assumption that fails."""
     obstacle, rounding = short_step_obstacle(run) or unmet, run.properties.rounding
-    drawn: tuple[Measure, str] = "gap", label
     values = {GAP_K: run.gaps, **values}
-    return Guarantee(claim, run.gaps, bound, assuming, rounding, obstacle, drawn, values=values)
+    return Guarantee(
+        claim, run.gaps, bound, assuming, rounding, obstacle, drawn=("gap", label), values=values
+    )
 
 
 def beta_symbol(run: DescentHistory) -> Symbols:

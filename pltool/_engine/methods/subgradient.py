@@ -51,7 +51,7 @@ class Subgradient(Method):
     )
 
     def steps(self, oracle: MethodOracle, properties: FunctionProperties) -> Iterator[Step]:
-        point, first = properties.start, self.step or _usual_step(properties)
+        point, first = properties.start, self.step_size(properties)
         for k in count(1):
             size = first if self.schedule == "constant" else first / k**0.5
             slope = oracle.gradient(point)
@@ -80,11 +80,8 @@ class Subgradient(Method):
         longest = np.maximum.accumulate(dot(run.gradients, run.gradients))
         squares = longest * np.cumsum(sizes**2)
         bound = np.r_[np.nan, (run.distances[0] ** 2 + squares) / (2 * np.cumsum(sizes))]
-        least, obstacle = (
-            np.minimum.accumulate(run.gaps),
-            f.no_minimum or f.not_convex_where_defined,
-        )
-        drawn: tuple[Literal["gap"], str] = "gap", "its bound"
+        least = np.minimum.accumulate(run.gaps)
+        obstacle = f.no_minimum or f.not_convex_where_defined
         values: Symbols = {
             r"\min_{j \le k}\mathrm{gap}_j": least,
             "r": run.distances[0],
@@ -100,8 +97,8 @@ class Subgradient(Method):
                 convexity_alone(f),
                 f.rounding,
                 obstacle,
-                drawn,
-                "least",
+                drawn=("gap", "its bound"),
+                observed_label="least",
                 values=values,
             )
         ]

@@ -14,13 +14,11 @@ from pltool._engine.core.oracle import Oracle
 from pltool._engine.core.progress import Progress, stage
 from pltool._engine.methods.stochastic import stochastic_descent
 from pltool._engine.sgd.ensemble import Ensemble, reduce_runs
-from pltool._engine.sgd.samplers import Minibatch, batch_errors, batch_sizes, streams_of
+from pltool._engine.sgd.samplers import streams_of
 from pltool._engine.sgd.schedules import ConstantSteps, InverseSqrtSteps, Schedule
 from pltool._engine.sgd.setting import SgdSetting
-from pltool._engine.theory.stochastic import Mean
 
 COMPARED_RUNS = 32
-_BATCHES_MEASURED = 1500
 _MOST_IN_A_STRETCH = 100_000
 
 
@@ -37,15 +35,6 @@ class Comparison:
     """Of the runs' own schedule, with exact gradients."""
 
 
-@dataclass(frozen=True)
-class BatchVariances:
-    """At the start, for each batch size from 1 up."""
-
-    replace: bool
-    measured: Mean
-    formula: Array
-
-
 def run_all(
     schedule: Schedule, runs: int, seed: int, progress: Progress
 ) -> tuple[Ensemble, Comparison]:
@@ -60,11 +49,8 @@ def run_all(
 
 
 def ending_of(schedule: Schedule, ensemble: Ensemble) -> Ending:
-    properties, gaps, failed_at = (
-        schedule.setting.properties,
-        ensemble.gap.value,
-        ensemble.failed_at,
-    )
+    properties = schedule.setting.properties
+    gaps, failed_at = ensemble.gap.value, ensemble.failed_at
     overflowed = failed_at is not None and is_overflow(
         properties.objective.value, properties.start, failed_at, properties.bounded
     )
@@ -133,18 +119,3 @@ def _without_noise(schedule: Schedule) -> Array:
     starts = np.tile(properties.start, (2, 1))
     path = stochastic_descent(gradient, properties.domain.project, starts, sizes)
     return np.array(list(path)).swapaxes(0, 1)
-
-
-def measure_batches(setting: SgdSetting, stream: Generator) -> list[BatchVariances]:
-    if not isinstance(setting.sampler, Minibatch):
-        return []
-    data, point = setting.sampler.objective, setting.properties.start
-    return [
-        BatchVariances(
-            replace,
-            Mean.of(batch_errors(data, point, replace, stream, _BATCHES_MEASURED)),
-            data.row_variance(point)
-            * np.array([Minibatch(data, b, replace).variance_share for b in batch_sizes(data)]),
-        )
-        for replace in (False, True)
-    ]

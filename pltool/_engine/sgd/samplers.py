@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from pltool._engine.core.arrays import Array, Integers, norm
+from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.objectives import Objective
 from pltool._engine.objectives.finite_sums import MAX_BATCH, FiniteSum
 
@@ -98,17 +98,3 @@ class Minibatch(Sampler):
 
 def streams_of(seed: int, runs: int) -> list[Generator]:
     return np.random.default_rng(seed).spawn(runs)
-
-
-def batch_sizes(data: FiniteSum) -> Integers:
-    return np.arange(1, min(data.row_count, MAX_BATCH) + 1)
-
-
-def batch_errors(
-    data: FiniteSum, point: Array, replace: bool, stream: Generator, count: int
-) -> Array:
-    """‖g − ∇f‖² for `count` batches of every size, with a row for each size."""
-    sizes = batch_sizes(data)
-    picks = Minibatch(data, len(sizes), replace).draw(stream, count, len(point))
-    errors = data.row_gradients(point, np.arange(data.row_count)) - data.gradient(point)
-    return (norm(np.cumsum(errors[picks], axis=1)) / sizes).T ** 2

@@ -42,15 +42,13 @@ class SgdSetting:
     def gradient_bound(self) -> float:
         """G, with E‖g‖² = ‖∇f‖² + σ² ≤ G² on the whole domain."""
         properties = self.properties
-        slopes, beta = (
-            norm(properties.objective.gradient(properties.placement.samples)),
-            properties.own.beta,
-        )
+        beta = properties.own.beta.value
+        slopes = norm(properties.objective.gradient(properties.placement.samples))
         lower, upper = properties.placement.window
         middle = properties.domain.project((lower + upper) / 2)
-        slope = np.nanmax(slopes, initial=0) + beta.value * self._mesh
+        slope = np.nanmax(slopes, initial=0) + beta * self._mesh
         if properties.bounded and not properties.own.faults:
-            reach = beta.value * properties.domain.farthest(middle)
+            reach = beta * properties.domain.farthest(middle)
             slope = np.minimum(slope, norm(properties.objective.gradient(middle)) + reach)
         return float(np.hypot(slope, self.sigma))
 

@@ -10,7 +10,7 @@ from pltool._engine.core.constants import Given
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
 from pltool._engine.core.progress import Progress
-from pltool._engine.descent.race import MAX_RIVALS, method_keys
+from pltool._engine.descent.race import MAX_RIVALS, by_key, run_race
 from pltool._engine.domains import AnyDomain, Box, WholeSpace
 from pltool._engine.methods.choices import AnyMethod, default_method
 from pltool._engine.methods.protocol import Method
@@ -19,8 +19,8 @@ from pltool._engine.objectives import AnyObjective, Placement, Quadratic
 from pltool._engine.objectives.composite import WithL1, has_l1_prox, with_l1
 from pltool._engine.objectives.table_fit import AnyTableFit, TableFit
 from pltool._engine.objectives.typed import TypedObjective
-from pltool._labs.common.function import FunctionExperiment
-from pltool._labs.common.lab import MAX_ROUNDS, Outcome
+from pltool._labs.common.function import FunctionExperiment, halted
+from pltool._labs.common.lab import MAX_ROUNDS, Outcome, columns
 from pltool._labs.common.space import (
     axes_parameter,
     domain_parameter,
@@ -28,7 +28,7 @@ from pltool._labs.common.space import (
     start_parameter,
 )
 from pltool._labs.common.statement import function_lines
-from pltool._labs.descent.outcome import compare_methods
+from pltool._labs.descent.outcome import DescentOutcome
 
 
 @component
@@ -101,7 +101,7 @@ class Descent(FunctionExperiment):
                 "its proximal step is a soft threshold only on the whole space, a box, or a ball "
                 "round the origin. Choose one of those as the domain, or leave l1 out.",
             )
-        for key, method in zip(method_keys(len(self.rivals)), self._methods(), strict=True):
+        for key, method in by_key(self._methods()).items():
             if reason := method.unsuited(domain, inside):
                 raise FieldError(key, reason)
             if self.l1 and not method.takes_l1:
@@ -142,6 +142,7 @@ class Descent(FunctionExperiment):
     def compute(self, progress: Progress) -> Outcome:
         (properties, notices), (method, *rivals) = self._properties(), self._methods()
         properties = with_l1(properties, self.l1 or 0.0)
-        return compare_methods(
-            properties, notices, method, self.steps, progress, rivals, self.epsilon
-        )
+        if not properties.objective.is_defined(properties.start):
+            return halted(properties, notices, [*columns("theta", properties.start[None]), "gap"])
+        race = run_race(properties, method, rivals, self.steps, self.epsilon, progress)
+        return DescentOutcome(race, self.steps, notices)

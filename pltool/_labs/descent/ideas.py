@@ -22,7 +22,7 @@ from pltool._labs.descent.momentum_map import momentum_map
 from pltool._scene import Axis, Handle, Line, Mark, Moving, Point, View
 from pltool._scene.text import variable_labels
 
-MOST_STEPS_DRAWN = 5000
+_MOST_STEPS_DRAWN = 5000
 """Past this the timeline skips most steps, and their drawings would only cost memory."""
 
 
@@ -34,6 +34,10 @@ class Idea:
     values: Mapping[str, Array] = field(default_factory=dict)
 
 
+def draws_each_step(run: DescentRun) -> bool:
+    return 0 < len(run.origins) <= _MOST_STEPS_DRAWN
+
+
 def each_step(rows: Array, ticks: int) -> Moving:
     """A tick shows the step that leaves it, and the last tick the one that arrived."""
     return Moving(padded(np.concatenate([rows, rows[-1:]]), ticks))
@@ -43,7 +47,7 @@ def idea_of(run: DescentRun, ticks: int) -> Idea | None:
     method = run.method
     if isinstance(method, HeavyBall):
         return Idea(momentum_map(run, method))
-    if not 1 < len(run.points) <= MOST_STEPS_DRAWN + 1:
+    if not draws_each_step(run):
         return None
     if run.splitting.weight and method.proximal_name:
         return _threshold(run, ticks)

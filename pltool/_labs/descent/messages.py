@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pltool._data.wording import counted
 from pltool._engine.core.ending import Ending
 from pltool._engine.descent.race import Race
 from pltool._engine.descent.run import DescentRun
@@ -17,7 +18,7 @@ _NO_SAFE_STEP = "With no β for this function and domain, no constant step is kn
 
 def completion(race: Race) -> str:
     run, *rivals = race.runs
-    after = f"After {run.k[-1]:,} steps"
+    after = f"After {counted(run.k[-1], 'step')}"
     values = (
         f"the value is {format_number(run.values[-1], 3)}, from {format_number(run.values[0], 3)}"
     )
@@ -27,7 +28,7 @@ def completion(race: Race) -> str:
         return f"{after} {values}. θ is outside the domain, so there is no gap to measure."
     gaps = f"{format_number(run.gaps[-1], 3)}, from {format_number(run.gaps[0], 3)}"
     sentences = [f"{after} the gap is {gaps}.", run.method.remark(run), *map(_of_rival, rivals)]
-    return " ".join(filter(None, [*sentences, standings(race)]))
+    return " ".join(filter(None, [*sentences, _standings(race)]))
 
 
 def _of_rival(run: DescentRun) -> str:
@@ -38,7 +39,7 @@ def _of_rival(run: DescentRun) -> str:
     return f"With {run.name} it is {format_number(run.gaps[-1], 3)}."
 
 
-def standings(race: Race) -> str:
+def _standings(race: Race) -> str:
     if race.epsilon is None or (race.first and race.first[0].step == 0):
         return ""
     finish = f"a gap of {format_number(race.epsilon)}"
@@ -114,7 +115,7 @@ def failure(run: DescentRun) -> str:
             return f"{method.remark(run) or f'The first step of {run.name} overflowed.'} {remedy}"
         return (
             f"Under {run.name} the value grew from {format_number(run.values[0], 3)} to "
-            f"{format_number(run.values[-1], 3)} in {run.k[-1]:,} steps"
+            f"{format_number(run.values[-1], 3)} in {counted(run.k[-1], 'step')}"
             f"{'' if failed_at is None else ', and then overflowed'}. {remedy}"
         )
     key = "method.step" if method.step or not properties.given.beta else "given.beta"

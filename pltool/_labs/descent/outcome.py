@@ -1,4 +1,4 @@
-"""Computing a descent experiment."""
+"""The outputs of a descent experiment."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,20 +9,12 @@ import numpy as np
 from pltool._engine.core.arrays import padded
 from pltool._engine.core.ending import Ending
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.core.progress import Progress
 from pltool._engine.descent.checks import check_runs
-from pltool._engine.descent.race import Race, run_race
-from pltool._engine.descent.rates import (
-    FIXED_KAPPA,
-    KAPPA_ACCURACY,
-    StepSweep,
-    measured_rates,
-    sweep_steps,
-)
+from pltool._engine.descent.race import Race
+from pltool._engine.descent.rates import FIXED_KAPPA, KAPPA_ACCURACY, measured_rates
 from pltool._engine.descent.run import DescentRun
-from pltool._engine.methods.protocol import Method
-from pltool._engine.objectives.properties import FunctionProperties
-from pltool._labs.common.function import constants_summary, function_note, halted
+from pltool._engine.descent.step_sweep import StepSweep, sweep_steps
+from pltool._labs.common.function import constants_summary, function_note
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.prose import table
 from pltool._labs.common.table_fit import fit_notes, fit_summary
@@ -148,18 +140,3 @@ class DescentOutcome(Outcome):
 def _calls(run: DescentRun) -> dict[str, int]:
     calls = {"observed": int(run.calls.sum()), "value": int(run.value_calls.sum())}
     return calls | ({"hessian": int(run.hessian_calls.sum())} if run.hessian_calls.any() else {})
-
-
-def compare_methods(
-    properties: FunctionProperties,
-    notices: list[str],
-    method: Method,
-    steps: int,
-    progress: Progress,
-    rivals: Sequence[Method] = (),
-    epsilon: float | None = None,
-) -> Outcome:
-    if not properties.objective.is_defined(properties.start):
-        return halted(properties, notices, [*columns("theta", properties.start[None]), "gap"])
-    race = run_race(properties, method, rivals, steps, epsilon, progress)
-    return DescentOutcome(race, steps, notices)

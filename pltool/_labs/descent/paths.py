@@ -10,7 +10,7 @@ from pltool._engine.descent.run import DescentRun
 from pltool._engine.domains import Simplex
 from pltool._engine.methods.protocol import Drawing
 from pltool._labs.common.function_plot import FunctionPlot
-from pltool._labs.descent.ideas import MOST_STEPS_DRAWN, each_step
+from pltool._labs.descent.ideas import draws_each_step, each_step
 from pltool._labs.descent.triangle import TrianglePlot
 from pltool._scene import Arrow, Line, Mark, Moving, Point, View
 
@@ -53,9 +53,9 @@ def path_view(
 
 def _gradient_marks(run: DescentRun, plot: FunctionPlot) -> list[Mark]:
     """Its direction only, since its length is not a distance."""
-    if not 1 < (ticks := len(run.points)) <= MOST_STEPS_DRAWN + 1:
+    if not draws_each_step(run):
         return []
-    lower, upper = plot.plane.bounds
+    ticks, (lower, upper) = len(run.points), plot.plane.bounds
     lengths = norm(run.gradients)[:, None]
     directions = run.gradients / np.where(lengths > 0, lengths, np.nan)
     reach = _ARROW_SHARE * (upper - lower).max() * directions
@@ -71,7 +71,7 @@ def _other_minimizer(run: DescentRun, plot: FunctionPlot) -> list[Mark]:
 
 
 def _drawings(run: DescentRun) -> list[Drawing]:
-    return run.method.drawings(run) if 1 < len(run.points) <= MOST_STEPS_DRAWN + 1 else []
+    return run.method.drawings(run) if draws_each_step(run) else []
 
 
 def _drawn(drawing: Drawing, plot: FunctionPlot, color: str, ticks: int) -> Line:

@@ -1,16 +1,18 @@
 """The picture of a descent run and its rivals."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from pltool._data.wording import counted
 from pltool._engine.core.arrays import Array, padded
 from pltool._engine.core.ending import HUGE
 from pltool._engine.core.pseudocode import Pseudocode
 from pltool._engine.descent.race import Race
-from pltool._engine.descent.rates import StepSweep, fitted_slope, measured_rates, own_rate
+from pltool._engine.descent.rates import fitted_slope, measured_rates, own_rate
 from pltool._engine.descent.run import DescentRun
+from pltool._engine.descent.step_sweep import StepSweep
 from pltool._engine.methods.gradient_descent import GradientDescent
 from pltool._engine.methods.protocol import Measure
 from pltool._labs.common.algorithm import algorithm_panel
@@ -35,9 +37,9 @@ def descent_scene(
     """Unless it is `whole`, it has only the panels that its layout names."""
     runs, run = race.runs, race.runs[0]
     ticks, properties = len(run.points), run.properties
-    colors = {each.method.title: color for each, color in reversed(list(_colored(runs)))}
+    colors = {each.method.title: color for each, color in reversed(_colored(runs))}
     makers: dict[str, Callable[[], list[View]]] = {
-        "theta": lambda: [path_view(list(_colored(runs)), axes, race.has_named_rivals)],
+        "theta": lambda: [path_view(_colored(runs), axes, race.has_named_rivals)],
         "gap": lambda: [_gap_view(race)],
         "rates": lambda: _rates_views(runs, colors),
         "size": lambda: [_sweep_view(run, sweep(), colors.get(GradientDescent.title, "muted"))],
@@ -78,8 +80,8 @@ def _algorithm(run: DescentRun) -> Algorithm:
     return algorithm_panel(Pseudocode(preparing, [move]), "descent", title, steps, ALGORITHM, where)
 
 
-def _colored(runs: Runs) -> Iterator[tuple[DescentRun, str]]:
-    return zip(runs, _COLORS, strict=False)
+def _colored(runs: Runs) -> list[tuple[DescentRun, str]]:
+    return list(zip(runs, _COLORS, strict=False))
 
 
 def _idea_views(runs: Runs, ideas: Sequence[Idea | None]) -> list[View]:
@@ -157,7 +159,7 @@ def _finish(race: Race, end: float, against: str) -> list[Mark]:
 def _calls_view(race: Race) -> View:
     """A method that takes several gradients a step may lead by steps and trail by cost."""
     run, ticks, marks = race.runs[0], len(race.runs[0].points), []
-    for each, color in reversed(list(_colored(race.runs))):
+    for each, color in reversed(_colored(race.runs)):
         heights = padded(each.values if run.properties.no_minimum else each.gaps, ticks)
         marks.append(Trail(heights, color, each.label, x=padded(each.costs, ticks), width=2.3))
     plain = not any(each.value_calls.any() or each.hessian_calls.any() for each in race.runs)
@@ -197,7 +199,7 @@ def _rates_views(runs: Runs, colors: Mapping[str, str]) -> list[View]:
         dash = _CLASS_DASHES.get(rate.function_class, "solid")
         hard[rate.against].append(Line(np.c_[rate.x, rate.steps], color, label, dash, dots=3))
     own = []
-    for run, color in zip(runs, _COLORS, strict=False):
+    for run, color in _colored(runs):
         x, steps = own_rate(run)
         if len(x) > 1:
             label = f"{run.label}: slope {fitted_slope(x, steps):.2f}"
@@ -220,7 +222,7 @@ def _sweep_view(run: DescentRun, sweep: StepSweep, color: str) -> View:
     marks.append(Line(np.c_[sweep.sizes, sweep.gaps][:-1], color))
     if run.method.takes_short_steps:
         marks.append(Point(own, color, "η", "ring", 6))
-    title = f"Gradient descent's gap after {sweep.count} steps"
+    title = f"Gradient descent's gap after {counted(sweep.count, 'step')}"
     return View(title, marks, y, Axis("η", 0, 1.03 * sweep.sizes.max()))
 
 

@@ -9,7 +9,8 @@ from pltool._engine.core.arrays import Array, norm
 from pltool._engine.projection.geometry import TICKS, Geometry
 from pltool._labs.common.explaining import explained
 from pltool._labs.common.plane import Plane
-from pltool._labs.projection.board import (
+from pltool._labs.projection.explanations import EXPLANATIONS
+from pltool._labs.projection.set_panel import (
     Profile,
     corner_wedge,
     plane_view,
@@ -18,7 +19,6 @@ from pltool._labs.projection.board import (
     wall,
     wedges,
 )
-from pltool._labs.projection.explanations import EXPLANATIONS
 from pltool._scene import (
     Arrow,
     Axis,

@@ -6,21 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from pltool._data.wording import counted
 from pltool._engine.core.arrays import padded
 from pltool._engine.core.ending import Ending
 from pltool._engine.core.progress import Progress
-from pltool._engine.sgd.checks import check_batches, check_bounds
+from pltool._engine.sgd.batches import BatchVariances, check_batches, measure_batches
+from pltool._engine.sgd.checks import check_bounds
 from pltool._engine.sgd.ensemble import Ensemble
-from pltool._engine.sgd.runs import (
-    COMPARED_RUNS,
-    BatchVariances,
-    Comparison,
-    ending_of,
-    measure_batches,
-    run_all,
-)
+from pltool._engine.sgd.runs import COMPARED_RUNS, Comparison, ending_of, run_all
 from pltool._engine.sgd.samplers import Minibatch
 from pltool._engine.sgd.schedules import Schedule
+from pltool._engine.sgd.setting import SgdSetting
 from pltool._labs.common.function import constants_summary, function_note, halted, undefined_at
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.prose import table
@@ -82,44 +78,43 @@ class SgdOutcome(Outcome):
         )
 
     def notes(self) -> list[Note]:
-        setting, comparison = self.schedule.setting, self.comparison
-        noise = ""
-        if setting.sigma < np.inf:
-            noise = f"The noise in a step's gradient has σ ≤ {format_number(setting.sigma)}."
-        if setting.properties.bounded:
-            noise += (
-                f" D = {format_number(setting.diameter)} and "
-                f"G = {format_number(setting.gradient_bound)}."
-            )
-        steps = {"constant": "η", "1/√k": "1/(β√(k+1))", "capped 1/k": "1/(μk), at most 1/β"}
-        if setting.mu == 0:
-            steps["capped 1/k"] = "1/(βk)"
-        rows = [
-            ["SGD, " + name, steps[name], format_number(gaps[-1], 3)]
-            for name, gaps in comparison.gaps.items()
-        ]
-        rows.append(
-            [
-                "Gradient descent",
-                ("" if setting.properties.not_smooth else "1/β = ")
-                + format_number(setting.plain_size),
-                format_number(comparison.exact_gaps[-1], 3),
-            ]
-        )
-        header = ["Method", "Step", "Last gap"]
-        if isinstance(sampler := setting.sampler, Minibatch):
-            header.append("Row gradients")
-            for row, cost in zip(
-                rows, [sampler.size] * 3 + [sampler.objective.row_count], strict=True
-            ):
-                row.append(f"{cost * comparison.calls:,}")
-        runs = min(self.ensemble.gap.runs, COMPARED_RUNS)
+        setting = self.schedule.setting
+        runs = counted(min(self.ensemble.gap.runs, COMPARED_RUNS), "run")
+        schedules = f"{_schedules_table(setting, self.comparison)}\n\nMeans of the same {runs}."
         return [
             *fit_notes(setting.properties),
-            function_note(setting.properties, noise),
-            Note("Schedules compared", f"{table(header, rows)}\n\nMeans of the same {runs} runs."),
+            function_note(setting.properties, _constants(setting)),
+            Note("Schedules compared", schedules),
             Note("Why 1/√T is a worst case", _WORST_CASE),
         ]
+
+
+def _constants(setting: SgdSetting) -> str:
+    text = ""
+    if setting.sigma < np.inf:
+        text = f"The noise in a step's gradient has σ ≤ {format_number(setting.sigma)}."
+    if setting.properties.bounded:
+        diameter, bound = map(format_number, (setting.diameter, setting.gradient_bound))
+        text += f" D = {diameter} and G = {bound}."
+    return text
+
+
+def _schedules_table(setting: SgdSetting, comparison: Comparison) -> str:
+    capped = "1/(μk), at most 1/β" if setting.mu else "1/(βk)"
+    steps = {"constant": "η", "1/√k": "1/(β√(k+1))", "capped 1/k": capped}
+    plain = ("" if setting.properties.not_smooth else "1/β = ") + format_number(setting.plain_size)
+    header = ["Method", "Step", "Last gap"]
+    rows = [
+        [f"SGD, {name}", steps[name], format_number(gaps[-1], 3)]
+        for name, gaps in comparison.gaps.items()
+    ]
+    rows.append(["Gradient descent", plain, format_number(comparison.exact_gaps[-1], 3)])
+    if isinstance(sampler := setting.sampler, Minibatch):
+        header.append("Row gradients")
+        costs = [sampler.size] * len(steps) + [sampler.objective.row_count]
+        for row, cost in zip(rows, costs, strict=True):
+            row.append(f"{cost * comparison.calls:,}")
+    return table(header, rows)
 
 
 def simulate(
@@ -156,7 +151,8 @@ def _message(ending: Ending, schedule: Schedule, ensemble: Ensemble) -> str:
             "than they gain. Choose shorter steps or a bounded domain."
         )
     return (
-        f"After {setting.steps:,} steps, the mean gap over {ensemble.gap.runs:,} runs is "
+        f"After {counted(setting.steps, 'step')}, the mean gap over "
+        f"{counted(ensemble.gap.runs, 'run')} is "
         f"{format_number(gaps[-1], 3)}, from {format_number(gaps[0], 3)}. The averaged point's is "
         f"{format_number(ensemble.averaged_gap.value[-1], 3)}."
     )

@@ -6,9 +6,10 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, padded
 from pltool._engine.core.ending import HUGE
+from pltool._engine.sgd.batches import BatchVariances, batch_sizes
 from pltool._engine.sgd.ensemble import Ensemble
-from pltool._engine.sgd.runs import BatchVariances, Comparison
-from pltool._engine.sgd.samplers import Minibatch, batch_sizes
+from pltool._engine.sgd.runs import Comparison
+from pltool._engine.sgd.samplers import Minibatch
 from pltool._engine.sgd.schedules import Schedule
 from pltool._engine.sgd.setting import SgdSetting
 from pltool._engine.theory.stochastic import DRAWN, Mean
@@ -84,7 +85,10 @@ def _bound_view(schedule: Schedule, ensemble: Ensemble) -> View:
             floor = np.full(ticks, schedule.floor)
             trails.append(Trail(floor, "budget", "its floor", dash="dotted", head=0))
     band = [Band(*mean.interval, "theta", opacity=0.25)] if mean.runs > 1 else []
-    title += ", with its 95% interval" if schedule.bound is not None else ": no bound applies"
+    if schedule.bound is None:
+        title += ": no bound applies"
+    elif band:
+        title += ", with its 95% interval"
     axis = _log_axis(*(trail.y for trail in trails))
     return View(title, [*band, *trails], axis, readout=True)
 

@@ -6,14 +6,14 @@ import pytest
 from pltool import PltoolError
 from pltool._engine.core.constants import Given
 from pltool._engine.core.progress import silent
-from pltool._engine.descent.race import Race
+from pltool._engine.descent.race import Race, run_race
 from pltool._engine.domains import Box, WholeSpace
 from pltool._engine.methods.projected_descent import Step
 from pltool._engine.methods.protocol import Drawing, Guarantee, Method
 from pltool._engine.objectives import Quadratic
 from pltool._engine.objectives.properties import FunctionProperties
 from pltool._engine.theory.check import Claim
-from pltool._labs.descent.outcome import compare_methods
+from pltool._labs.descent.outcome import DescentOutcome
 from pltool._labs.descent.scene import descent_scene
 
 
@@ -46,7 +46,7 @@ class ToCorners(Method):
 def compared(domain):
     properties = FunctionProperties(Quadratic(), domain, np.array([2.0, 1.0]), Given())
     with np.errstate(all="ignore"):
-        return compare_methods(properties, [], ToCorners(), 20, silent)
+        return DescentOutcome(run_race(properties, ToCorners(), [], 20, None, silent), 20, [])
 
 
 def test_a_new_method_is_judged_and_drawn_by_what_it_declares():
