@@ -29,7 +29,6 @@ SET_UP = """async () => {
 # Given an address, it tries each way out of a worker. It keeps what it could read in `found`.
 ATTEMPTS = """(address) => {
   const event = (target, name) => new Promise((resolve) => (target[name] = resolve));
-  // An uncaught error would restart the sandbox.
   const start = (url) => void (new Worker(url).onerror = (error) => error.preventDefault());
   const attempts = {
     fetch: (url) => fetch(url, { mode: "no-cors" }),
@@ -97,6 +96,7 @@ def assert_cut_off(run, host):
     assert found.keys() == REQUESTS | READINGS
     assert secrets(found) == set()
     assert arrived(host, "sandbox") == set()
+    assert printed(run(DESCENT, "import js\nprint(hasattr(js, 'Worker'))")) == "False\n"
 
 
 @pytest.mark.parametrize("lab", EXAMPLES)

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -11,6 +12,7 @@ from tests.browser.driver import PATIENCE_MS, Visitor
 from tests.live.hosting import hosting
 
 SUB_PATH = "/courses/optimization"
+DOUBLE_CLICK_SECONDS = 0.5
 
 
 @contextmanager
@@ -26,6 +28,7 @@ class LiveVisitor(Visitor):
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
         self.sidebar, self.status = self.page.locator("#sidebar"), self.page.locator("#status")
+        self._pressed_at = 0.0
 
     def wait_until_live(self):
         expect(self.player).to_have_attribute("data-live", "true", timeout=120_000)
@@ -49,7 +52,10 @@ class LiveVisitor(Visitor):
         self.page.get_by_role("combobox", name=label).first.select_option(label=option)
 
     def press(self, name):
+        """Never so soon after the last press that the page would take it for a double click."""
+        time.sleep(max(0, self._pressed_at + DOUBLE_CLICK_SECONDS - time.monotonic()))
         self.page.get_by_role("button", name=name, exact=True).first.click()
+        self._pressed_at = time.monotonic()
 
     def expect_text(self, text):
         expect(self.page.locator("main")).to_contain_text(text)

@@ -12,6 +12,8 @@ lambda data, code: record(json.loads(data), code)
 
 onmessage = async ({ data: files, ports: [port] }) => {
   onmessage = null;
+  // A worker of the code's own would outlast its run, and starting one can hang Firefox's thread.
+  Reflect.deleteProperty(self, "Worker");
   /** @param {unknown} error */
   const fail = (error) => {
     console.warn(error);
