@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, is_dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,14 @@ from pltool._scene import Axis, Band, Caption, Handle, Line, Mark, Moving, Point
 from pltool._scene.text import without_instructions
 
 
+def is_within(path: str, keys: Sequence[str]) -> bool:
+    return any(f"{path}.".startswith(f"{key}.") for key in keys)
+
+
 def with_controls(scene: Scene, controls: Sequence[str]) -> Scene:
     """Nothing else can be dragged or clicked, so a challenge cannot be met by moving its goal."""
 
-    def offered(path: str) -> bool:
-        return any(f"{path}.".startswith(f"{control}.") for control in controls)
+    offered = partial(is_within, keys=controls)
 
     def marks(view: View) -> Iterator[Mark]:
         for mark in view.marks:

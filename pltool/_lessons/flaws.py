@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pltool._engine.core.errors import PltoolError
 from pltool._experiment.edits import edited, locate
-from pltool._lessons.figure import movable, with_controls
+from pltool._lessons.figure import is_within, movable, with_controls
 from pltool._lessons.lesson import Challenge, Lesson, Step
 from pltool._lessons.pictures import picture_file
 from pltool._lessons.proof import run_step
@@ -46,13 +46,9 @@ def _out_of_reach(step: Step, challenge: Challenge) -> Iterator[str]:
     for path, value in challenge.solution.items():
         if path in controls or edited(data, path, value) == data:
             continue
-        if path.endswith(".kind") and _within(path, controls):
+        if path.endswith(".kind") and is_within(path, controls):
             continue
-        if not _within(path, lists) and not _within(
+        if not is_within(path, lists) and not is_within(
             path, movable(with_controls(run_step(step).scene, controls))
         ):
             yield path
-
-
-def _within(path: str, keys: list[str]) -> bool:
-    return any(f"{path}.".startswith(f"{key}.") for key in keys)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from pltool._live.elements import CodeEditor, Download, FilePicker
+from pltool._live.elements import CodeEditor, FilePicker
 from pltool._pages import elements as el
 from pltool._pages.previews import Previews
 from pltool._render.markup import to_html
@@ -29,7 +29,7 @@ class Description:
     """Of one page. It remembers what each element does, by its key."""
 
     actions: dict[str, Callable[[Any], None]] = field(default_factory=dict)
-    downloads: dict[str, Download] = field(default_factory=dict)
+    downloads: dict[str, el.Download] = field(default_factory=dict)
     previews: Previews = field(default_factory=Previews)
     _scenes: list[bytes] = field(default_factory=list)
 
@@ -72,7 +72,7 @@ class Description:
                 start = sum(map(len, self._scenes))
                 self._scenes.append(scene)
                 return {"scene": [start, start + len(scene)], "playback": vars(playback)}
-            case Download(key=key):
+            case el.Download(key=key):
                 self.downloads[key] = element
         return {}
 

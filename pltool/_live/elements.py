@@ -19,13 +19,6 @@ class Copyable(Element):
 
 
 @dataclass(frozen=True)
-class Download(Element):
-    title: str
-    name: str
-    write: Callable[[], str]
-
-
-@dataclass(frozen=True)
 class FilePicker(Element):
     title: str
     on_text: Callable[[str], None]

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from pltool._engine.core.progress import Progress
+from pltool._engine.core.progress import silent
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import with_terms
 from pltool._lessons.lesson import CODING_LABS
 from pltool._live.elements import Heading
 from pltool._live.own_algorithm import EXAMPLES
-from pltool._live.sharing import file_downloads
 from pltool._live.state import LiveState
+from pltool._pages.downloads import model_downloads
 from pltool._pages.duality import PRICES_FOLLOW, prices
 from pltool._pages.elements import Columns, Element, Folder, Group, Slot, Text
 from pltool._pages.findings import findings
@@ -28,22 +28,23 @@ _NEEDS_APP = (
 )
 
 
-def lab_page(
-    state: LiveState, enter: Enter, share: Callable[[], None], progress: Progress
-) -> Regions:
+def lab_page(state: LiveState, enter: Enter, share: Callable[[], None]) -> Regions:
     experiment, mistake = state.check()
     prices_await_run = state.lab == "duality"
     if not prices_await_run:
         yield "sidebar", _sidebar(state, experiment, enter)
     yield "heading", [_heading(state, share)]
     if experiment is not None and not state.awaits_choice:
-        mistake = state.run(experiment, progress)
+        mistake = state.run(experiment, silent)
     yield "stage", [messages(state, mistake), *([state.figure()] if state.shown else [])]
     if prices_await_run:
         yield "sidebar", _sidebar(state, experiment, enter)
     answers: list[Element] = []
     if state.shown:
-        answers += [*comparison(state), *file_downloads(state), *findings(state, state.shown)]
+        answers += comparison(state)
+        if state.lab == "fairness":
+            answers.append(Group("", model_downloads(state.shown), row=True))
+        answers += findings(state, state.shown)
     yield "answers", [Group("answers", answers, tight=True), Text(_NEEDS_APP, "caption")]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any, cast
 
-from pltool._engine.core.progress import silent
 from pltool._labs import LABS
 from pltool._live.computing import OwnThread
 from pltool._live.course import Course
@@ -58,8 +57,8 @@ class Session:
     def preview(self, asked: str) -> bytes | None:
         return self._description.previews.answer(json.loads(asked))
 
-    def download(self, key: str) -> str:
-        return self._description.downloads[key].write()
+    def download(self, name: str) -> str:
+        return self._description.downloads[name].write()
 
     @property
     def _state_on_show(self) -> LiveState | None:
@@ -86,7 +85,7 @@ class Session:
             yield "stage", list(lessons_page(self._student, self._query))
         elif self._page in LABS:
             state = self._state(self._page)
-            yield from lab_page(state, self._enter, lambda: self._share(True), silent)
+            yield from lab_page(state, self._enter, lambda: self._share(True))
             dialog = share_dialog(state, self._root, lambda: self._share(False))
             yield "dialog", list(dialog) if self._sharing else []
 

@@ -1,23 +1,19 @@
-"""The live site's Share dialog, and the files that it writes."""
+"""The live site's Share dialog."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from html import escape
-from typing import TYPE_CHECKING, cast
+from typing import Any
 from urllib.parse import quote
 
-from pltool._experiment.files import checked, to_toml
+from pltool._experiment.files import checked
 from pltool._experiment.links import link_to
-from pltool._labs.common.lab import Experiment
-from pltool._live.elements import Copyable, Download, FilePicker
+from pltool._live.elements import Copyable, FilePicker
 from pltool._live.state import LiveState
-from pltool._pages.elements import Element, Folder, Group, Text
+from pltool._pages.downloads import run_downloads
+from pltool._pages.elements import Element, Folder, Text
 from pltool._pages.heading import HEADINGS
-from pltool._pages.sharing import DOWNLOADS, link_options, open_file, python_for
-from pltool._serving.downloads import offline_page, trace
-
-if TYPE_CHECKING:
-    from pltool._labs.fairness.outcome import Trained
+from pltool._pages.sharing import link_options, open_file, python_for
+from pltool._serving.showing import Shown
 
 _FRAME = (
     '<iframe src="{}" title="{}" width="100%" height="640" style="border: 0" loading="lazy" '
@@ -27,11 +23,12 @@ _EMBEDDED_CONTROLS = (
     "An embedded figure has no sidebar. To give it sliders, choose **Hide the controls** below, "
     "and keep a few."
 )
+_PICTURES = "For a PNG, use a panel's own button. For a video, use the camera on the timeline."
 
 
 def share_dialog(state: LiveState, root: str, close: Callable[[], None]) -> Iterator[Element]:
     """`root` is the site's own address."""
-    if state.experiment and state.shown and state.shown_for:
+    if state.experiment and state.shown:
         experiment, options = state.experiment, list(link_options(state, state.shown.contents))
         link = root + link_to(experiment, state.link)[1:].replace("?", "/?", 1)
         # A browser never sends what follows the # to any server.
@@ -42,7 +39,8 @@ def share_dialog(state: LiveState, root: str, close: Callable[[], None]) -> Iter
         yield Copyable("share:embed", "Embed in a page or a slide", frame)
         yield Text(_EMBEDDED_CONTROLS, "caption")
         yield Folder("share:options", "What the link and the embedded figure show", lambda: options)
-        yield from _downloads(state, experiment, state.shown_for.experiment)
+        yield run_downloads(state, experiment, _written_here)
+        yield Text(_PICTURES, "caption")
         python = Copyable("share:python", "This run in Python", python_for(experiment))
         yield Folder("share:python:folder", "Python", lambda: [python])
 
@@ -53,33 +51,5 @@ def share_dialog(state: LiveState, root: str, close: Callable[[], None]) -> Iter
     yield FilePicker("share:file", "Open an experiment file", take)
 
 
-def _downloads(state: LiveState, settings: Experiment, ran: Experiment) -> Iterator[Element]:
-    """The experiment that `ran` also holds the visitor's algorithm, which no file can."""
-    shown = state.shown
-    assert shown
-    contents: dict[str, Callable[[], str]] = {
-        "html": lambda: offline_page(shown.outcome(), ran),
-        "csv": lambda: trace(shown.outcome()),
-        "toml": partial(to_toml, settings),
-    }
-    for extension, (title, explanation) in DOWNLOADS.items():
-        name = f"{state.lab}.{extension}"
-        button = Download(name, f"{title} (.{extension})", name, contents[extension])
-        yield Group("", [button, Text(explanation)], row=True)
-    yield Text(
-        "For a PNG, use a panel's own button. For a video, use the camera on the timeline.",
-        "caption",
-    )
-
-
-def file_downloads(state: LiveState) -> Iterator[Element]:
-    """Those that a lab has of its own."""
-    if state.lab == "fairness" and (shown := state.shown):
-        trained = cast("Callable[[], Trained]", shown.outcome)
-        model = Download(
-            "model", "Download the model", "model.json", lambda: trained().model.to_json()
-        )
-        report = Download(
-            "report", "Download the report", "report.html", lambda: trained().report_html()
-        )
-        yield Group("", [model, report], row=True)
+def _written_here(write: Callable[..., str], shown: Shown, *arguments: Any) -> str:
+    return write(shown.outcome(), *arguments)

@@ -16,9 +16,9 @@ from pltool._serving.cache import Cache
 
 
 class LiveStudent(Student):
-    def __init__(self, cache: Cache, course: Course, progress: Progress = silent) -> None:
+    def __init__(self, cache: Cache, course: Course) -> None:
         super().__init__(cache)
-        self._course, self._progress = course, progress
+        self._course = course
 
     def lesson_names(self) -> Mapping[str, str]:
         return {slug: Path(each.place.file).stem for slug, each in self._course.lessons.items()}
@@ -30,7 +30,7 @@ class LiveStudent(Student):
         return self._course.pictures.get(address, "data:,")
 
     def waiting(self) -> AbstractContextManager[Progress]:
-        return nullcontext(self._progress)
+        return nullcontext(silent)
 
     def prove(self, step: Step) -> None:
         """Every step was proved before the site was written."""

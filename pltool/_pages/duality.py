@@ -48,7 +48,11 @@ def prices(state: LabState) -> Iterator[Element]:
     best = held if found.dual.multipliers is None else found.dual.multipliers.tolist()
 
     def holding(index: int, value: float) -> Table:
-        multipliers = [*held[:index], value, *held[index + 1 :]]
+        # Another price may have moved since the run that is shown.
+        multipliers = [*(state.draft.get("multipliers") or ())]
+        if len(multipliers) != len(held):
+            multipliers = held.copy()
+        multipliers[index] = value
         return {"multipliers": multipliers, "focus": found.priced[index].number}
 
     def hold(index: int, value: float) -> None:

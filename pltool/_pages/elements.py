@@ -103,6 +103,16 @@ class Button(Element):
     disabled: bool = False
     confirmation: str = ""
     """The title of a second button, which is the one that acts."""
+    keeps_run: bool = False
+    """Whether it leaves the run as it is, so that one in progress need not start again."""
+
+
+@dataclass(frozen=True)
+class Download(Element):
+    """Its key is the file's name."""
+
+    title: str
+    write: Callable[[], str]
 
 
 @dataclass(frozen=True)

@@ -225,7 +225,7 @@ def _table_list(state: LabState, entry: Entry, experiment: Experiment | None) ->
     additions = [
         Button(
             f"{state.name}:{entry.path}:add:{cls.title}",
-            f"Add {cls.title.lower()}",
+            f"Add {cls.title}",
             partial(state.edit, {entry.path: [*tables, dump(cls())]}),
             help=entry.control.help,
             disabled=len(tables) >= entry.key.limits.get("max_length", float("inf")),

@@ -83,5 +83,6 @@ def heading_buttons(state: LabState, share: Callable[[], None]) -> list[Button]:
         partial(show, replace(state.display, present=True)),
         "quiet",
         "Large type and no sidebar. A clicker steps through the run; 1 to 9 enlarge a panel.",
+        keeps_run=True,
     )
-    return [pinning, Button("share", "Share", share, "quiet"), presenting]
+    return [pinning, Button("share", "Share", share, "quiet", keeps_run=True), presenting]

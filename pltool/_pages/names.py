@@ -6,13 +6,13 @@ from functools import partial
 
 from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.parameters import Control
-from pltool._engine.formula import Program, parse_expression
 from pltool._engine.formula.scope import ROUND
 from pltool._engine.formula.variables import NUMBERED
 from pltool._experiment.names import formula_holder, survey_of, without_abandoned_names
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key
 from pltool._labs.common.prose import literal
+from pltool._lessons.estimates import read_number
 from pltool._pages.elements import Button, Columns, Group, Text, TextBox
 from pltool._pages.lab_state import LabState
 from pltool._pages.widgets import value_widget
@@ -78,7 +78,7 @@ def parameter_widget(state: LabState, path: str, key: Key, value: float) -> Colu
 
     def take(text: str) -> None:
         try:
-            number = _number(text)
+            number = read_number(text)
         except PltoolError as error:
             state.touch()
             state.refusal = f"{label_of(key.name)}: {error}"
@@ -89,14 +89,6 @@ def parameter_widget(state: LabState, path: str, key: Key, value: float) -> Colu
     title = f"Value of {control.title}"
     box = TextBox(f"{slider.key}:typed", title, f"{value:.12g}", take, shows_title=False)
     return Columns([[slider], [box]], [3, 1.1], "level")
-
-
-def _number(text: str) -> float:
-    expression = parse_expression(text)
-    value = None if expression.variables else float(Program([expression], "x").values([0])[0])
-    if value is None or not abs(value) < float("inf"):
-        raise PltoolError("give a number, such as 0.5, 1/3 or pi/4.")
-    return value
 
 
 def variables_widget(state: LabState, path: str, control: Control, names: list[str]) -> TextBox:

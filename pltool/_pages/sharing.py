@@ -1,4 +1,4 @@
-"""What Share offers: a link with its options, downloads, and the run as Python."""
+"""What Share offers: a link with its options, the run as Python, and opening a file."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -13,12 +13,6 @@ from pltool._pages.lab_state import LabState
 from pltool._scene.algorithm import ALGORITHM
 from pltool._serving.showing import Contents
 
-DOWNLOADS = {
-    "html": ("Offline page", "One file with the full player. It needs no server."),
-    "csv": ("Trace", "A row a round, in full precision."),
-    "toml": ("Experiment", "Every setting. pltool opens it again."),
-}
-"""By extension, a title and an explanation."""
 _MOST_CONTROLS = 6
 
 

@@ -12,7 +12,7 @@ from pltool._engine.experts.markets import MAX_ROWS, MAX_STOCKS
 from pltool._experiment.schema import Key
 from pltool._pages.elements import Columns, Grid, Menu, Slider, Switch, TextBox, Toggle, Widget
 
-Report = Callable[[Any], None]
+OnChange = Callable[[Any], None]
 
 _FINE_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 _COARSE_STEPS = (1, 2, 5)
@@ -20,7 +20,7 @@ _UNSET = -math.inf
 
 
 def value_widget(
-    owner: str, path: str, key: Key, control: Control, value: Any, report: Report, idle: str = ""
+    owner: str, path: str, key: Key, control: Control, value: Any, report: OnChange, idle: str = ""
 ) -> Widget:
     """`owner` is the name of its state, and `idle` the reason that the value has no effect."""
     names = f"{owner}:{path}", control.title
@@ -63,7 +63,7 @@ def _set(stop: float) -> float | None:
 
 
 def axes_widget(
-    state_key: str, control: Control, axes: list[int], names: Sequence[str], report: Report
+    state_key: str, control: Control, axes: list[int], names: Sequence[str], report: OnChange
 ) -> Columns:
     """Two menus of coordinates. Choosing the other menu's coordinate swaps the two."""
 

@@ -41,6 +41,8 @@ def draw(elements: Iterable[el.Element], in_row: bool = False) -> Slots:
                 _widget(element)
             case el.Button():
                 _button(element)
+            case el.Download(name, title, write):
+                st.download_button(title, write, name, on_click="ignore")
             case el.Text():
                 _text(element, in_row)
             case el.Link(title=title, page=page, query=query, small=small):

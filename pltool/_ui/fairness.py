@@ -1,6 +1,5 @@
 """The fairness page: a lab page with an upload, menus of columns, and downloads."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, ClassVar, cast
@@ -12,22 +11,23 @@ from pltool._experiment.schema import keys_of
 from pltool._labs.common.lab import Experiment
 from pltool._labs.fairness.experiment import Fairness
 from pltool._labs.fairness.sources import Upload
+from pltool._pages.downloads import model_downloads
+from pltool._pages.elements import Download, Group
 from pltool._serving.downloads import predictions, written
-from pltool._ui.drawing import bound
+from pltool._ui.drawing import bound, draw
 from pltool._ui.lab import lab_page, state_of
-from pltool._ui.uploads import UploadState, file_controls, positive_menu, several
+from pltool._ui.uploads import UploadState, file_controls, label_menu, positive_menu, several
 
 if TYPE_CHECKING:
     from pltool._data.samples import Sample
     from pltool._labs.fairness.menus import Menus
-    from pltool._labs.fairness.outcome import Trained
 
 _LAB = "fairness"
 _SOURCES = keys_of(Fairness)["data"].kinds
 
 
 @dataclass
-class _Bench(UploadState):
+class _FairnessState(UploadState):
     holder: ClassVar[str] = "data"
 
     def run(self, experiment: Experiment, progress: Progress) -> str:
@@ -58,11 +58,11 @@ class _Bench(UploadState):
 
 
 def fairness_page() -> None:
-    state = state_of(_LAB, _Bench)
+    state = state_of(_LAB, _FairnessState)
     lab_page(_LAB, "data", lambda: _data_controls(state), lambda: _downloads(state))
 
 
-def _data_controls(state: _Bench) -> None:
+def _data_controls(state: _FairnessState) -> None:
     kind = state.draft["data"]["kind"]
     if kind == Upload.kind:
         file_controls(state, "CSV, TSV or .xlsx, with a row for each person.")
@@ -79,17 +79,15 @@ def _shipped_menus(kind: str) -> "Menus":
     return Menus(_SOURCES[kind]().sample(0).table)
 
 
-def _column_menus(state: _Bench, menus: "Menus") -> None:
+def _column_menus(state: _FairnessState, menus: "Menus") -> None:
     data = state.draft["data"]
-    label = data.get("label") if data.get("label") in menus.columns else None
 
     def choose_label(new: str) -> None:
         groups = [each for each in data.get("groups", []) if menus.column_of(each) != new]
         positive = menus.evident_outcome(new) if new else []
         state.edit({"data.label": new or "", "data.positive": positive, "data.groups": groups})
 
-    help = "The outcome to predict."
-    st.selectbox("Label", menus.columns, help=help, **bound(f"{_LAB}:label", label, choose_label))
+    label = label_menu(state, menus, "The outcome to predict.", choose_label)
     positive_menu(state, menus, label, "Favourable", "The outcome that people hope for")
 
     def one_for_each_column(new: list[str]) -> list[str]:
@@ -119,25 +117,19 @@ def _column_menus(state: _Bench, menus: "Menus") -> None:
     )
 
 
-def _downloads(state: _Bench) -> None:
+def _downloads(state: _FairnessState) -> None:
     shown, experiment = state.shown, cast(Fairness, state.experiment)
     if shown is None:
         return
 
-    def trained() -> "Trained":
-        return cast("Trained", shown.outcome())
-
     def sample() -> "Sample":
         return state.own_sample(experiment) or experiment.data.sample(experiment.seed)
 
-    files: dict[str, tuple[str, Callable[[], str]]] = {
-        "model.json": ("model", lambda: trained().model.to_json()),
-        "predictions.csv": ("predictions", lambda: written(predictions, shown, sample())),
-        "report.html": ("report", lambda: trained().report_html()),
-    }
-    with st.container(horizontal=True):
-        for name, (what, write) in files.items():
-            st.download_button(f"Download the {what}", write, name, on_click="ignore")
+    model, report = model_downloads(shown)
+    decisions = Download(
+        "predictions.csv", "Download the predictions", lambda: written(predictions, shown, sample())
+    )
+    draw([Group("", [model, decisions, report], row=True)])
     st.caption(
         "The predictions hold each row's number, groups and part, with the delivered decision "
         "and that of the best single model."

@@ -1,20 +1,25 @@
 """Taking a run out of the app, and bringing an experiment file in."""
 
-from collections.abc import Callable
 from urllib.parse import urljoin
 
 import streamlit as st
 
-from pltool._experiment.files import decode, to_toml
+from pltool._experiment.files import decode
 from pltool._experiment.links import link_to
 from pltool._labs.common.lab import Experiment
+from pltool._pages.downloads import run_downloads
 from pltool._pages.lab_state import LabState
-from pltool._pages.sharing import DOWNLOADS, link_options, open_file, python_for
-from pltool._serving.downloads import offline_page, trace, written
+from pltool._pages.sharing import link_options, open_file, python_for
+from pltool._serving.downloads import written
 from pltool._serving.showing import Shown
 from pltool._ui.drawing import draw
-from pltool._ui.figures import show_figure_form
+from pltool._ui.figure_form import show_figure_form
 from pltool._ui.scripts import script
+
+_PICTURES = (
+    "For a PDF, an SVG or a PNG of a panel, open the Figure tab. "
+    "For a video, use the camera at the end of the timeline."
+)
 
 
 @st.dialog("Share this run", width="medium")
@@ -24,7 +29,8 @@ def share_dialog(state: LabState) -> None:
     files, figure, link, python, opening = st.tabs(names, key="share-tab", on_change="rerun")
     if state.experiment is not None and state.shown is not None:
         with files:
-            _downloads(state.experiment, state.shown)
+            draw([run_downloads(state, state.experiment, written)])
+            st.caption(_PICTURES)
         if figure.open:  # Its preview takes a worker.
             with figure:
                 show_figure_form(state.experiment, state.shown)
@@ -35,26 +41,6 @@ def share_dialog(state: LabState) -> None:
     if upload is not None:
         open_file(state, lambda: decode(upload.getvalue(), "It"))
         st.rerun()
-
-
-def _downloads(experiment: Experiment, shown: Shown) -> None:
-    lab = experiment.lab
-    contents: dict[str, Callable[[], str]] = {
-        "html": lambda: written(offline_page, shown, experiment),
-        "csv": lambda: written(trace, shown),
-        "toml": lambda: to_toml(experiment),
-    }
-    for extension, (title, explanation) in DOWNLOADS.items():
-        content = contents[extension]
-        row = st.container(horizontal=True, vertical_alignment="center")
-        row.download_button(
-            f"{title} (.{extension})", content, f"{lab}.{extension}", on_click="ignore", width=190
-        )
-        row.markdown(explanation)
-    st.caption(
-        "For a PDF, an SVG or a PNG of a panel, open the Figure tab. "
-        "For a video, use the camera at the end of the timeline."
-    )
 
 
 def _link(state: LabState, experiment: Experiment, shown: Shown) -> None:

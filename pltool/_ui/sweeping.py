@@ -39,14 +39,14 @@ _CURVES = ("batch_variance.", "rates.")
 
 
 @dataclass(frozen=True)
-class Slider:
+class Sweepable:
     path: str
     title: str
     value: float | None
     stops: list[float]
 
 
-def sliders_of(experiment: Experiment) -> list[Slider]:
+def sliders_of(experiment: Experiment) -> list[Sweepable]:
     """Those that change the run itself, in the sidebar's order."""
     data, idle = dump(experiment), {*experiment.unused(), *experiment.only_compared()}
     entries = [
@@ -56,7 +56,7 @@ def sliders_of(experiment: Experiment) -> list[Slider]:
     ]
     titles = distinct_titles(entries, data)
     return [
-        Slider(each.path, titles[each.path], each.value, stops_of(each.key, each.control))
+        Sweepable(each.path, titles[each.path], each.value, stops_of(each.key, each.control))
         for each in sorted(entries, key=lambda each: not each.control.first)
     ]
 
@@ -101,8 +101,8 @@ def _set_up(state: LabState, experiment: Experiment, key: str) -> None:
 
 
 def _axis(
-    state: LabState, side: str, sliders: list[Slider], key: str
-) -> tuple[Slider, list[float]]:
+    state: LabState, side: str, sliders: list[Sweepable], key: str
+) -> tuple[Sweepable, list[float]]:
     by_path = {each.path: each for each in sliders}
     path = st.selectbox(
         side,

@@ -16,9 +16,8 @@ from pltool._experiment.titles import with_titles
 from pltool._experiment.validation import validate
 from pltool._labs.common.lab import Experiment
 from pltool._labs.common.table_fit import fit_of, with_design
-from pltool._ui.drawing import bound
 from pltool._ui.lab import lab_page, state_of
-from pltool._ui.uploads import UploadState, file_controls, positive_menu, several
+from pltool._ui.uploads import UploadState, file_controls, label_menu, positive_menu, several
 
 if TYPE_CHECKING:
     from pltool._labs.fairness.menus import Menus
@@ -111,7 +110,6 @@ def _menus(state: _FitState) -> None:
     file_controls(state, "CSV, TSV or .xlsx, with a row for each example.")
     if (menus := state.upload) is None:
         return
-    label = chosen.get("label") if chosen.get("label") in menus.columns else None
     is_logistic = chosen["kind"] == TableLogistic.kind
 
     def choose_label(new: str | None) -> None:
@@ -120,8 +118,7 @@ def _menus(state: _FitState) -> None:
         edits = {"label": new, "features": features, "positive": positive}
         state.edit({f"objective.{key}": value for key, value in edits.items()})
 
-    shown = bound(f"{state.name}:label", label, choose_label)
-    st.selectbox("Label", menus.columns, help="The column to predict.", **shown)
+    label = label_menu(state, menus, "The column to predict.", choose_label)
     if is_logistic:
         positive_menu(state, menus, label, "Positive", "The outcome that counts as +1")
     help = "The columns to predict it from. With none chosen, those that hold numbers."

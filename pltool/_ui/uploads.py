@@ -1,5 +1,6 @@
 """A visitor's own table: taking it, choosing its sheet, and forgetting it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -123,8 +124,23 @@ def file_controls(state: UploadState, help: str) -> None:
     st.file_uploader("Table", key=key, on_change=take, help=help)
 
 
+def label_menu(
+    state: UploadState, menus: "Menus", help: str, choose: Callable[[str], None]
+) -> str | None:
+    """Gives the label, if the table has such a column."""
+    label = state.draft[state.holder].get("label")
+    label = label if label in menus.columns else None
+    st.selectbox("Label", menus.columns, help=help, **bound(f"{state.name}:label", label, choose))
+    return label
+
+
 def several(
-    state: UploadState, key: str, title: str, options: list[str], help: str, pick: Any = None
+    state: UploadState,
+    key: str,
+    title: str,
+    options: list[str],
+    help: str,
+    pick: Callable[[list[str]], list[str]] | None = None,
 ) -> None:
     """With `pick`, which settles what may stand together, entries can be typed too."""
     chosen = state.draft[state.holder].get(key, [])

@@ -79,6 +79,17 @@ def test_an_example_does_well_and_its_replay_is_the_run_itself(lab):
     assert replayed(opening(lab), EXAMPLES[lab].replace("= 0.", "= 0.0")) != experiment
 
 
+def test_the_races_example_finds_the_multiplier_of_a_typed_problem():
+    problem = {
+        "kind": "typed",
+        "minimize": "(x - 3)^2 + (y + 4)^2",
+        "subject_to": ["x^2 + y^2 <= 4"],
+    }
+    data = dump(load({"lab": "race", "problem": problem, "players": opening("race")["players"]}))
+    summary, _ = shown(replayed(data, EXAMPLES["race"]))
+    assert summary["players"][-1]["multipliers"] == pytest.approx([5 / 2 - 1], abs=1e-4)
+
+
 def test_both_players_are_replayed_with_their_calls_and_helpers_are_passed_over():
     code = f"""
 def earlier(m):

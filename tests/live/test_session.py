@@ -120,6 +120,20 @@ def test_a_run_that_is_no_longer_wanted_stops_and_is_not_kept(monkeypatch):
     assert page.send(key="unknown", value=1).scene == scene_of(load("game", ["rounds=30"]))
 
 
+def test_a_price_that_moves_during_a_run_keeps_the_one_that_began_it(monkeypatch):
+    monkeypatch.setattr(computing, "_FIRST_LOOK_SECONDS", 0)
+    answers = []
+    page = Page(is_wanted=lambda share: not answers or answers.pop())
+    problem = {"minimize": "x^2 + y^2", "subject_to": ["x >= 1", "x + y >= 3"]}
+    page.open(link_to(load({"lab": "duality", "problem": {"kind": "typed", **problem}})))
+    first, second = (each for each in page.nodes("Slider") if "price" in each["key"])
+    answers.append(False)
+    assert "stopped" in page.send(key=first["key"], value=first["options"][3]).text
+    page.send(key=second["key"], value=second["options"][5])
+    prices = [each["value"] for each in page.nodes("Slider") if "price" in each["key"]]
+    assert prices == [first["options"][3], second["options"][5]]
+
+
 def test_users_text_stays_text():
     page = Page().open("/descent?objective.kind=typed&objective.formula=<img src=x>&version=2")
     assert "&lt;" in page.text

@@ -62,6 +62,13 @@ def settings(visitor):
     return load(visitor.page.url)
 
 
+def set_rounds(visitor, rounds):
+    visitor.unfold("Exact values")
+    box = visitor.page.get_by_role("textbox", name="The experiment as TOML")
+    box.fill(box.input_value().replace("rounds = 300", f"rounds = {rounds}"))
+    box.blur()
+
+
 def held_back(visitor):
     """The runtime's download waits until the function that this returns is called."""
     routes = []
@@ -104,7 +111,13 @@ def test_lessons_can_be_read_before_the_engine_and_work_outlasts_a_reload(newcom
     release()
     newcomer.expect_text("✓ Fall at first")
     newcomer.page.context.unroute("**/runtime/manifest.json")
+    release = held_back(newcomer)
     newcomer.page.reload()
+    newcomer.expect_text("Step 2 of")
+    expect(newcomer.page.locator(".st-key-lesson h2")).to_be_visible()
+    expect(newcomer.page.locator("main")).not_to_contain_text("Fall, but slowly")
+    expect(newcomer.player).to_have_count(0)
+    release()
     newcomer.expect_text("✗ Fall, but slowly")
 
 
@@ -146,10 +159,7 @@ def test_a_typed_problem_is_solved_and_a_mistake_loses_nothing(visitor):
 
 def test_a_long_run_shows_progress_can_be_stopped_and_gives_way_to_a_newer_one(visitor):
     visitor.follow(link_to(load("lens")))
-    visitor.unfold("Exact values")
-    box = visitor.page.get_by_role("textbox", name="The experiment as TOML")
-    box.fill(box.input_value().replace("rounds = 300", "rounds = 100000"))
-    box.blur()
+    set_rounds(visitor, 100_000)
     expect(visitor.status.get_by_role("progressbar")).to_be_visible()
     visitor.press("Stop")
     visitor.expect_text("The run was stopped")
@@ -161,6 +171,25 @@ def test_a_long_run_shows_progress_can_be_stopped_and_gives_way_to_a_newer_one(v
     expect(visitor.status.get_by_role("progressbar")).to_be_visible()
     visitor.page.get_by_role("slider", name="Rounds").press("Home")
     expect(visitor.player).to_have_attribute("data-frames", "10", timeout=5000)
+
+
+def test_share_lets_a_long_run_go_on(visitor):
+    visitor.follow(link_to(load("lens")))
+    visitor.page.evaluate(
+        """() => {
+          const bar = document.querySelector("#status progress");
+          window.shares = [];
+          new MutationObserver(() => bar.hidden || shares.push(bar.value))
+            .observe(bar, { attributes: true });
+        }"""
+    )
+    set_rounds(visitor, 20_000)
+    visitor.page.wait_for_function("shares.at(-1) > 0.3")
+    visitor.press("Share")
+    expect(visitor.page.get_by_role("textbox", name="Link")).to_have_value(re.compile("20000"))
+    visitor.press("Close")
+    shares = visitor.page.evaluate("shares")
+    assert shares == sorted(shares)
 
 
 def test_share_gives_files_and_a_figure_for_another_sites_page(visitor, newcomer, tmp_path):
@@ -210,8 +239,8 @@ def test_a_preset_on_real_data_gives_its_native_results(visitor, name):
 def test_changes_that_wait_together_are_all_made(newcomer):
     release = held_back(newcomer)
     newcomer.open("/game/").unfold("Half-planes and discs")
-    newcomer.press("Add half-plane")
-    newcomer.press("Add disc")
+    newcomer.press("Add Half-plane")
+    newcomer.press("Add Disc")
     release()
     newcomer.wait_until_live().wait_for_link(lambda link: "disc" in link)
     assert [each.kind for each in settings(newcomer).problem.shapes] == ["half_plane", "disc"]

@@ -56,10 +56,12 @@ function Button(key, site) {
   const root = element("button", { type: "button" });
   return {
     root,
-    show({ html, look, help, disabled, confirmation }) {
+    show({ html, look, help, disabled, confirmation, keeps_run: keepsRun }) {
       setHtml(root, html);
       Object.assign(root, { className: look, title: textOf(help), disabled });
-      root.onclick = () => (!confirmation || confirm(`${confirmation}?`)) && site.report(key, null);
+      root.onclick = () => {
+        if (!confirmation || confirm(`${confirmation}?`)) site.report(key, null, { keepsRun });
+      };
     },
   };
 }
@@ -117,9 +119,9 @@ function Download(key, site) {
   const root = element("button", { type: "button", class: "plain" });
   return {
     root,
-    show({ html, name }) {
+    show({ html }) {
       setHtml(root, html);
-      root.onclick = () => site.download(key, name);
+      root.onclick = () => site.download(key);
     },
   };
 }

@@ -13,6 +13,8 @@ import { savedWork } from "./storage.js";
 
 /** @param {Event} event */
 const endsAnyRun = (event) => "open" in event || "stop" in event;
+/** @param {Event} event */
+const replacesRun = (event) => !event.keepsRun;
 
 export class EventQueue {
   /** @type {Event[]} */
@@ -88,7 +90,7 @@ export class EventQueue {
 
   #interruptIfReplaced() {
     // The controls of a stored page are known to the engine only once its run is done.
-    if (this.#current?.isStored ? this.#waiting.some(endsAnyRun) : this.isBehind)
+    if (this.#waiting.some(this.#current?.isStored ? endsAnyRun : replacesRun))
       this.#engine?.interrupt();
   }
 

@@ -8,7 +8,7 @@ import { Recorder } from "./recorder.js";
 import { Regions } from "./regions.js";
 import { Status } from "./status.js";
 import { saveWork } from "./storage.js";
-import { StoredPages } from "./stored.js";
+import { NOTHING_STORED, StoredPages } from "./stored.js";
 
 const LOADING = "The engine is loading in your browser.";
 
@@ -54,18 +54,18 @@ export class Site {
     this.#regions.begin(page);
     // Once the engine runs, a step takes it less than its stored page would take to download.
     const computes = this.live && page === "lessons" && query.has("lesson");
-    const stored = computes ? null : await this.#stored.find(page, query);
+    const { updates, isWhole } = computes ? NOTHING_STORED : await this.#stored.find(page, query);
     if (visit !== this.#visit) return;
-    if (!stored) this.#stored.forget(page);
-    if (!stored && !this.live) this.#regions.clear();
-    for (const update of stored ?? []) this.#regions.show(update);
-    this.#regions.outdated = !stored;
+    if (!isWhole) this.#stored.forget(page);
+    if (!updates.length && !this.live) this.#regions.clear();
+    for (const update of updates) this.#regions.show(update);
+    this.#regions.outdated = !isWhole;
     this.#send({
       open: page,
-      query: stored && page !== "lessons" ? [] : [...query],
+      query: isWhole && page !== "lessons" ? [] : [...query],
       code: fragment().get("code") ?? "",
       visit,
-      isStored: Boolean(stored),
+      isStored: isWhole,
     });
     // The first picture is drawn before the engine's download can slow it.
     requestAnimationFrame(() => setTimeout(() => this.#start()));
@@ -74,10 +74,11 @@ export class Site {
   /**
    * @param {string} key
    * @param {unknown} value
+   * @param {{ keepsRun?: boolean }} [options] Such an event waits for a run in progress.
    */
-  report(key, value) {
+  report(key, value, { keepsRun } = {}) {
     this.#stored.forget(pageAt(location));
-    this.#send({ key, value });
+    this.#send({ key, value, keepsRun });
   }
 
   closeDialog() {
@@ -90,14 +91,11 @@ export class Site {
     return this.#queue.isBusy ? "busy" : this.#queue.call("preview", asked);
   }
 
-  /**
-   * @param {string} key
-   * @param {string} name
-   */
-  async download(key, name) {
+  /** @param {string} name */
+  async download(name) {
     try {
       await this.#start();
-      download(new Blob([await this.#queue.call("download", key)]), name);
+      download(new Blob([await this.#queue.call("download", name)]), name);
     } catch (error) {
       this.#regions.closeDialog();
       this.#status.fail(`${name} could not be written.`, error);

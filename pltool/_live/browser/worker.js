@@ -51,7 +51,7 @@ const calls = {
     session = Session(unpack(packed), root, post, isWanted, read);
   },
   handle: (events) => session.handle(JSON.stringify(events)),
-  download: (key) => session.download(key),
+  download: (name) => session.download(name),
   preview(asked) {
     const scene = session.preview(JSON.stringify(asked));
     const copy = bufferOf(scene);

@@ -27,11 +27,13 @@ def ascent(m):
 def damped(m):
     # Yield m multipliers, and be sent
     # the values g of the m constraints.
-    step, brake = 0.4, 2.0
+    squares, brake = 0.1, 2.0
     total = prices = np.zeros(m)
     while True:
         g = yield prices
-        total = np.maximum(0, total + step * g)
-        prices = np.maximum(0, total + brake * g)
+        squares += g @ g
+        move = g / np.sqrt(squares)
+        total = np.maximum(0, total + move)
+        prices = np.maximum(0, total + brake * move)
 """,
 }
