@@ -76,7 +76,7 @@ def run_race(
     epsilon: float | None,
     progress: Progress,
 ) -> Race:
-    methods = by_key([method, *(rivals or _usual_rivals(method))])
+    methods = by_key([method, *(rivals or usual_rivals(method))])
     for key, each in methods.items():
         if refusal := each.refusal(properties):
             raise FieldError(key, refusal)
@@ -90,7 +90,7 @@ def run_race(
     return Race([_told_apart(run, runs) for run in runs], bool(rivals), epsilon)
 
 
-def _usual_rivals(method: Method) -> list[Method]:
+def usual_rivals(method: Method) -> list[Method]:
     """The lecture's pair. If the method is one of them, the other takes the same step."""
     step = method.step if method.takes_short_steps else None
     pair = GradientDescent(step=step), Nesterov(step=step)
