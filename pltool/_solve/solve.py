@@ -14,17 +14,21 @@ from pltool._solve.callables import Callables, read_problem
 from pltool._solve.options import Options, read_callback, refuse_unsupported
 from pltool._solve.stopping import Watch
 
-_MESSAGES = (
-    "Converged: x meets the KKT conditions. The search is local, so another x0 may do better.",
-    "The run has not converged. Raise options['maxiter'] or tol, or check the derivatives.",
-    "The constraints look infeasible: no move from x lowers their violation. "
+_MESSAGES = {
+    Status.CONVERGED: "Converged: x meets the KKT conditions. "
+    "The search is local, so another x0 may do better.",
+    Status.UNFINISHED: "The run has not converged. "
+    "Raise options['maxiter'] or tol, or check the derivatives.",
+    Status.INFEASIBLE: "The constraints look infeasible: no move from x lowers their violation. "
     "If they are not convex, another x0 may do better.",
-    "The run diverged: x or its values grew without bound. The problem may have no minimum.",
-    "The problem or its derivative is undefined at or just beyond x. "
+    Status.DIVERGED: "The run diverged: x or its values grew without bound. "
+    "The problem may have no minimum.",
+    Status.UNDEFINED: "The problem or its derivative is undefined at or just beyond x. "
     "Move x0, or add bounds to keep clear of it.",
-    "The run has not converged, since rounding in the values hides their slopes near x. "
-    "Give the derivatives, leave out any large constant term, or raise tol.",
-)
+    Status.BLURRED: "The run has not converged, since rounding in the values hides their slopes "
+    "near x. Give the derivatives, leave out any large constant term, or raise tol.",
+}
+_STOPPED = "The run has not converged, since the callback stopped it."
 _MOST_GAMES = 4
 
 
@@ -59,7 +63,10 @@ def solve(
     functions, start = read_problem(objective, x0, args, gradient, jac, constraints, bounds)
     with np.errstate(all="ignore"):
         attempts = _attempts(Methods(functions, settings, watch), functions.limits.project(start))
-        result = _result(functions, attempts, _answer(attempts, settings.tolerance))
+        answer = _answer(attempts, settings.tolerance)
+        result = _result(functions, attempts, answer)
+    if watch.stopped and answer.status == Status.UNFINISHED:
+        result.message = _STOPPED
     if settings.display:
         print(_report(result))
     return result

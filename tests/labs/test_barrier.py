@@ -109,3 +109,14 @@ def test_the_race_comes_from_inside_from_outside_and_by_prices():
     assert worst["augmented"][0] > 0.1 > 1e-4 > worst["augmented"][-1]
     arrived = [each["name"] for each in result.summary["players"] if each["arrival"]]
     assert arrived == ["barrier", "augmented"]
+
+
+def test_a_barrier_with_no_inside_does_not_win_a_race():
+    players = [{"lambda_player": {"kind": kind}} for kind in ("barrier", "self_scaling")]
+    problem = game("x", "x^2 <= 0")["problem"]
+    summary = pltool.run({"lab": "race", "problem": problem, "players": players}).summary
+    assert (summary["players"][0]["status"], summary["players"][0]["arrival"]) == (
+        "undefined",
+        None,
+    )
+    assert summary["winner"] == "self scaling"

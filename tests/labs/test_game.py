@@ -198,3 +198,11 @@ def test_with_a_proxy_the_contours_are_of_what_theta_sees_and_the_region_is_the_
     (contours, region), (smooth, _) = surfaces("proxy-for-theta"), surfaces("proxy-for-both")
     assert contours == pytest.approx(smooth)
     assert len(np.unique(region[1])) == 4
+
+
+def test_a_convex_problem_is_not_called_nonconvex_for_what_the_tolerance_buys():
+    touching_discs = ["(x - 1)^2 + y^2 <= 1", "(x + 1)^2 + y^2 <= 1"]
+    problem = {"kind": "typed", "minimize": "y", "subject_to": touching_discs}
+    outcome = outcome_of(load({"lab": "game", "problem": problem}))
+    assert outcome.details()["solutions"]["shrunk"]["objective"] < -1e-5  # the optimum is 0
+    assert "not convex" not in outcome.notes()[-1].markdown

@@ -203,3 +203,12 @@ def test_a_function_undefined_at_the_start_is_a_result():
 def test_an_enormous_budget_is_refused():
     with pytest.raises(PltoolError, match=r"budget .* past the limit"):
         run(CIRCLE, "objective.mu=1e-8")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [("drift.kind=jumps", "drift.every=60"), ("drift.kind=rotation", "objective.mu=4", "rounds=5")],
+)
+def test_a_motion_that_changes_nothing_is_not_blamed_on_the_domain(settings):
+    (warning,) = run(CIRCLE, *settings).summary["warnings"]
+    assert "leaves the function as it is" in warning

@@ -76,3 +76,4 @@ def test_the_callback_can_stop_the_first_method():
 
     result = pltool.solve(hs71, callback=stop, **HS71)
     assert (result.status, result.nit) == (1, 1)
+    assert "callback" in result.message

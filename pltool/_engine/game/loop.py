@@ -53,6 +53,16 @@ class GameHistory:
     """The point at which a failed run stopped."""
 
     @property
+    def found_no_interior(self) -> bool:
+        """Whether θ, under a barrier, found no strictly feasible point to begin from."""
+        return self.barriers is not None and bool(np.isnan(self.barriers[0]))
+
+    @property
+    def weight_changes(self) -> Array:
+        """‖λ_t − λ_{t−1}‖₁, and 0 in the first round."""
+        return np.r_[0, np.abs(np.diff(self.weights, axis=0)).sum(axis=1)]
+
+    @property
     def shown_weights(self) -> Array:
         """λ or, under a plain penalty that has none, its effective weights."""
         return self.weights if self.weights[:, 1:].any() else self.effective_weights

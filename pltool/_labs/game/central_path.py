@@ -1,51 +1,23 @@
-"""The words, the check and the marks of a game under a barrier."""
-
-from dataclasses import replace
+"""The check, the marks and the caption of a game under a barrier."""
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array
-from pltool._engine.core.ending import Status
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.theory.check import Check
 from pltool._engine.theory.duality import CENTRAL_PATH
-from pltool._labs.common.lab import Report
 from pltool._labs.common.plane import Plane
 from pltool._scene import Axis, Caption, Field, Line, Mark, Moving, Point, Trail, View
 
 
-def status_with_path(status: Status, analysis: Analysis) -> Status:
-    """A barrier is undefined without a strictly feasible point."""
-    path = CentralPath.of(analysis)
-    return status if path is None or path.began or status == "infeasible" else "undefined"
-
-
-def with_central_path(report: Report, analysis: Analysis) -> Report:
-    """With the check of m/t, or with the reason that there is no path."""
-    if (path := CentralPath.of(analysis)) is None:
-        return report
-    report = replace(report, checks=[_check(path), *report.checks])
-    if path.began:
-        return report
-    if report.status == "infeasible":
-        message = f"{report.message} So there is no strictly feasible point for the barrier."
-        return replace(report, message=message)
-    finding = (
-        "There is no strictly feasible point"
-        if path.proved_empty
-        else "No strictly feasible point was found"
-    )
-    message = (
-        f"{finding}, and the barrier is undefined without one. Loosen a constraint, type two "
-        "opposite inequalities as one equality, or choose self_scaling."
-    )
-    return replace(report, status=status_with_path(report.status, analysis), message=message)
+def central_path_checks(analysis: Analysis) -> list[Check]:
+    return [_check(path)] if (path := CentralPath.of(analysis)) else []
 
 
 def _check(path: CentralPath) -> Check:
     analysis = path.analysis
-    if not path.began:
+    if analysis.history.found_no_interior:
         return CENTRAL_PATH.not_applicable("With no strictly feasible point there is no path.")
     if analysis.reference.point is None:
         return CENTRAL_PATH.not_applicable("There is no optimum to compare with.")
@@ -115,7 +87,7 @@ def gap_views(path: CentralPath) -> list[View]:
 
 
 def barrier_caption(path: CentralPath) -> Caption:
-    if not path.began:
+    if path.analysis.history.found_no_interior:
         return Caption(["θ found no point strictly inside the constraints."])
     calls, bounds = path.analysis.history.calls, path.gap_bounds
     effort = "At t = {t}, θ spends {calls:gradient call}"

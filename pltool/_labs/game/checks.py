@@ -9,6 +9,7 @@ from pltool._engine.theory import guarantee, tracking
 from pltool._engine.theory.check import Check, Claim
 from pltool._engine.theory.regret import regret_symbols
 from pltool._labs.common.space import format_point
+from pltool._labs.game.central_path import central_path_checks
 from pltool._labs.game.equilibria import equilibrium_checks
 
 _UNCONSTRAINED = "There are no constraints, so λ has nothing to choose."
@@ -17,6 +18,7 @@ _HALF = "Only the feasibility half of the guarantee applies."
 
 def game_checks(analysis: Analysis) -> list[Check]:
     return [
+        *central_path_checks(analysis),
         _feasibility(analysis),
         _optimality(analysis),
         *_constant_step_checks(analysis),
@@ -79,10 +81,9 @@ def _constant_step_checks(analysis: Analysis) -> list[Check]:
         return [unmet(claim, reason) for claim in claims]
     swap_regret, spread = analysis.guarantee.regrets.swap, analysis.problem.spread
     settings = regret_symbols(analysis.problem.count, analysis.step, spread.payoff, analysis.rounds)
-    moves = np.r_[0, np.abs(np.diff(analysis.history.weights, axis=0)).sum(axis=1)]
     drift = {
         "W": spread.seen,
-        r"\|\lambda_t - \lambda_{t-1}\|_1": moves,
+        r"\|\lambda_t - \lambda_{t-1}\|_1": analysis.history.weight_changes,
         r"\eta": analysis.step,
         r"\omega": spread.payoff,
     }

@@ -6,6 +6,7 @@ import numpy as np
 
 from pltool._engine.core.ending import Ending, Status
 from pltool._engine.game.analysis import Analysis
+from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.game.analysis.convergence import (
     ending_of,
     has_converged_to,
@@ -70,6 +71,8 @@ def _message(analysis: Analysis, ending: Ending) -> str:
     match ending:
         case Ending.UNBOUNDED:
             return f"{grew or _reached(analysis)} {_no_optimum(analysis)}"
+        case Ending.UNDEFINED if history.found_no_interior:
+            return _no_interior(analysis)
         case Ending.UNDEFINED:
             return f"{when} θ reached {where}, where the problem is undefined. {_avoid(analysis)}"
         case Ending.OVERSHOT:
@@ -84,6 +87,10 @@ def _message(analysis: Analysis, ending: Ending) -> str:
                 f"{grew} Either the steps are too large, or the Lagrangian has no minimum. "
                 "Lower the steps, or choose a bounded domain."
             )
+        case Ending.INFEASIBLE if history.found_no_interior:
+            return (
+                f"{_infeasible(analysis)} So there is no strictly feasible point for the barrier."
+            )
         case Ending.INFEASIBLE:
             return _infeasible(analysis)
         case Ending.BLOCKED:
@@ -94,6 +101,19 @@ def _message(analysis: Analysis, ending: Ending) -> str:
             )
         case Ending.COMPLETED:
             return _completed(analysis)
+
+
+def _no_interior(analysis: Analysis) -> str:
+    path = CentralPath.of(analysis)
+    finding = (
+        "There is no strictly feasible point"
+        if path and path.proved_empty
+        else "No strictly feasible point was found"
+    )
+    return (
+        f"{finding}, and the barrier is undefined without one. Loosen a constraint, type two "
+        "opposite inequalities as one equality, or choose self_scaling."
+    )
 
 
 def _long_step(analysis: Analysis) -> str:

@@ -17,7 +17,6 @@ from pltool._labs.common.calls import totals
 from pltool._labs.common.halted import Halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.proof import proof_summary
-from pltool._labs.game.central_path import status_with_path, with_central_path
 from pltool._labs.game.checks import game_checks
 from pltool._labs.game.diagnosis import diagnose, warnings
 from pltool._labs.game.notes import game_notes
@@ -35,13 +34,12 @@ class GameOutcome(Outcome):
     def report(self) -> Report:
         analysis = self.analysis
         cautions = [*self.notices, *warnings(analysis)]
-        report = Report(*diagnose(analysis), cautions, game_checks(analysis))
-        return with_central_path(report, analysis)
+        return Report(*diagnose(analysis), cautions, game_checks(analysis))
 
     @cached_property
     def status(self) -> Status:
         """The report's, without the cost of its words and checks."""
-        return status_with_path(ending_of(self.analysis).status, self.analysis)
+        return ending_of(self.analysis).status
 
     def trace(self) -> dict[str, Numbers]:
         return _trace(self.analysis)

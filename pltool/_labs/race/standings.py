@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pltool._data.wording import counted
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.convergence import Arrival, arrival, misses, race_units
@@ -90,5 +91,4 @@ class Standings:
 
 
 def _effort(cost: Arrival) -> str:
-    calls = f"{cost.calls:,} gradient call{'' if cost.calls == 1 else 's'}"
-    return f"{calls} (round {cost.round:,})"
+    return f"{counted(cost.calls, 'gradient call')} (round {cost.round:,})"

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pltool._data.wording import counted
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.ending import Ending, decide_ending
 from pltool._engine.core.interruption import checkpoint
@@ -162,7 +163,12 @@ def _warnings(run: TrackingRun, counts: Counts) -> Iterator[str]:
         yield "The cold start is left out: counting it would take too long."
     settings, problem = run.settings, run.problem
     drift, largest = format_number(settings.drift), problem.moving.changes.max()
-    if problem.out_of_room:
+    if problem.out_of_room and largest <= 1e-12 * settings.setup.constants.beta.value:
+        yield (
+            f"In these rounds this motion leaves the function as it is, so no drift of {drift} "
+            "occurs. Change the motion or the function."
+        )
+    elif problem.out_of_room:
         yield (
             f"The domain has no room for a drift of {drift}. The function makes the largest moves "
             f"that fit, which change it by {format_number(largest)}."
@@ -184,8 +190,9 @@ def _undefined(point: Array, round_number: int) -> str:
 
 def _message(run: TrackingRun) -> str:
     budget = f" of a budget of {run.budgets.sum():,.0f}" if run.has_budget else ""
+    rounds, calls = counted(run.settings.rounds, "round"), counted(run.calls.sum(), "gradient call")
     return (
-        f"{run.settings.rounds:,} rounds took {run.calls.sum():,} gradient calls{budget}. "
+        f"{rounds} took {calls}{budget}. "
         f"The largest gap was {format_number(run.gaps.max(), 3)}, against ε = "
         f"{format_number(run.settings.epsilon, 3)}."
     )

@@ -28,11 +28,6 @@ class CentralPath:
         return Interior(self.analysis.problem)
 
     @property
-    def began(self) -> bool:
-        """Whether θ found a strictly feasible point. Without one it has no t to answer."""
-        return not np.isnan(self.barriers[0])
-
-    @property
     def proved_empty(self) -> bool:
         """Whether it is proved that no point is strictly feasible."""
         model = model_of(self.analysis.problem)

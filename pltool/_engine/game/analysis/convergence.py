@@ -28,6 +28,7 @@ def ending_of(analysis: Analysis) -> Ending:
     kkt, values = iterates.kkt, analysis.problem.functions.values
     return decide_ending(
         proved=analysis.references.proved,
+        undefined=analysis.history.found_no_interior and not analysis.references.infeasible,
         growing=iterates.overshoots,
         step_too_long=iterates.overshoots and _step_too_long(analysis),
         falls_for_ever=iterates.ran_away and analysis.reference.unbounded_below,
@@ -80,11 +81,15 @@ def recedes(analysis: Analysis) -> bool:
 
 
 def mixing_gains(analysis: Analysis, margins: float) -> bool:
-    """Whether the shrunk mixture beats every point known by so many margins."""
+    """Whether the shrunk mixture beats every point known by so many margins, by nonconvexity."""
     best, shrunk = analysis.reference.point, analysis.solutions.shrunk
     if best is None or analysis.problem.proxied or not analysis.solutions.feasible:
         return False
-    return shrunk.objective < best.objective - margins * margin(analysis, best.objective)
+    if shrunk.objective >= best.objective - margins * margin(analysis, best.objective):
+        return False
+    # The violation that counts as none can buy a gain too, so Jensen's inequality must fail.
+    at_mean = analysis.problem.functions.values(shrunk.weights @ shrunk.points)
+    return not np.all(at_mean <= shrunk.values + 1e-9 * analysis.iterates.units)
 
 
 class Arrival(NamedTuple):
@@ -117,7 +122,7 @@ def misses(analysis: Analysis) -> Array:
 
 def arrival(analysis: Analysis) -> Arrival | None:
     """When θ came within `RACE_ACCURACY` of feasible and optimal, to stay there."""
-    if (optimum := analysis.reference.optimum) is None:
+    if (optimum := analysis.reference.optimum) is None or analysis.history.found_no_interior:
         return None
     near = np.all(
         _errors(analysis) <= RACE_ACCURACY * race_units(analysis.problem, optimum), axis=1

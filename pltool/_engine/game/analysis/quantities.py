@@ -84,8 +84,8 @@ class Analysis:
     @cached_property
     def drifts(self) -> Array:
         """C_t = ½W‖λ_t − λ_{t−1}‖₁."""
-        moves = np.abs(np.diff(self.history.weights, axis=0)).sum(axis=1)
-        return np.r_[0, moves] * (self.problem.spread.seen / 2 if self.problem.bounded else np.nan)
+        width = self.problem.spread.seen if self.problem.bounded else np.nan
+        return self.history.weight_changes * (width / 2)
 
     @cached_property
     def promised_swap_regret(self) -> Array | None:

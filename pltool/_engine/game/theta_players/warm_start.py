@@ -70,10 +70,9 @@ class WarmStart(ThetaPlayer):
 
     def pseudocode(self, setup: GameSetup, history: GameHistory) -> list[Statement]:
         problem, constants = setup.problem, setup.constants(history.weights[0])
-        moved = np.r_[0, np.abs(np.diff(history.weights, axis=0)).sum(axis=1)]
         has_one_kappa = problem.uniform_constants is not None and constants.mu.value > 0
         kappa = constants.kappa if has_one_kappa else None
-        drifts = moved * (problem.spread.seen / 2)
+        drifts = history.weight_changes * (problem.spread.seen / 2)
         return tracker_code("L", self.stop, setup.epsilon, history.budgets, drifts, kappa, {})
 
     def check(self, setup: GameSetup, rival: LambdaPlayer) -> None:
