@@ -106,7 +106,7 @@ def test_on_the_flip_the_lemmas_are_nearly_tight():
     tracked = outcome.run
     assert tracked.gaps.max() / tracked.settings.epsilon > 0.97
     # The gap opens by Cₜ, where the lemma allows for the minimum to fall by as much again.
-    assert tracked.opening_gaps[1:].max() / (2 * tracked.settings.drift) > 0.45
+    assert tracked.opening_gaps[1:].max() / (2 * tracked.settings.drift_size) > 0.45
 
 
 def test_a_tracker_that_never_moves_violates_the_lemmas(monkeypatch):

@@ -8,6 +8,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.domains import WholeSpace
 from pltool._engine.problems import Functions, Problem
+from pltool._engine.solution.equalities import equality_rows, inequality_rows
 from pltool._engine.solution.sqp import sqp_iterates
 
 _ON_THE_SURFACE = 1e-13
@@ -20,9 +21,7 @@ class Interior:
 
     def __init__(self, problem: Problem, count_call: Callable[[], None] = lambda: None) -> None:
         self.problem, self._count_call = problem, count_call
-        signs = np.array([1, *(sign for each in problem.constraints for sign in each.signs), 1])
-        self.equal_rows = np.flatnonzero(signs[1:] < 0)
-        self.unequal_rows = np.flatnonzero((signs[:-1] > 0) & (signs[1:] > 0))[1:]
+        self.equal_rows, self.unequal_rows = equality_rows(problem), inequality_rows(problem)
         self._sides = np.isfinite(problem.domain.inequalities(problem.start))
         self._planes = len(problem.domain.equalities(problem.start))
         self.inequalities = len(self.unequal_rows) + int(self._sides.sum())

@@ -38,7 +38,7 @@ def next_multipliers(history: "GameHistory") -> Readings:
     return {"λ = {}": following(multipliers_of(history))}
 
 
-def shared(values: Array) -> Array:
+def collapsed(values: Array) -> Array:
     """One column, if all constraints have the same."""
     return values[..., :1] if np.all(values == values[..., :1]) else values
 
@@ -89,7 +89,7 @@ def forming_loss(history: "GameHistory", proxied: bool, shows_weights: bool) -> 
             if shows_weights
             else "L ← g₀ + (c/2) Σ max(0, gᵢ)²",
             "θ's loss is the objective plus a charge that grows with the square of each violation.",
-            {**weights, "c = {}": shared(moves.penalty)},
+            {**weights, "c = {}": collapsed(moves.penalty)},
             "L",
             PENALTY | {"L": "Here L is the objective plus the penalty, which θ minimizes."},
         )

@@ -9,6 +9,7 @@ from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.domains import Box
 from pltool._engine.domains.limits import Limits
 from pltool._engine.problems import Problem
+from pltool._engine.solution.equalities import equality_rows, inequality_rows
 from pltool._engine.solution.reference import MOST_DENSE, best_of, if_feasible
 from pltool._engine.solution.solutions import Solution
 
@@ -31,9 +32,7 @@ def _slsqp(problem: Problem, start: Array) -> Solution | None:
     # Near a free minimum the objective's own slope says nothing of its units.
     steepness = np.nan_to_num(functions.steepness(start), posinf=0)
     sizes = np.maximum(steepness, 1e-3 * problem.slopes_near(start))
-    signs = np.array([1, *(sign for written in problem.constraints for sign in written.signs)])
-    equalities = np.flatnonzero(signs < 0)
-    inequalities = np.setdiff1d(np.arange(1, problem.count), [*equalities, *(equalities - 1)])
+    equalities, inequalities = equality_rows(problem), inequality_rows(problem)
     if len(equalities) > problem.dimension:  # more than SLSQP accepts as equalities
         equalities, inequalities = equalities[:0], np.arange(1, problem.count)
 

@@ -52,7 +52,7 @@ def step_for_drift(cap: float, seen_range: float, payoff_range: float) -> float:
 
 
 @dataclass(frozen=True)
-class Guarantee:
+class MixtureGuarantee:
     """Row t of each series is about the first t rounds."""
 
     weights: Array

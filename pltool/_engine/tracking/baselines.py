@@ -9,7 +9,7 @@ from pltool._engine.core.progress import Progress
 from pltool._engine.methods.projected_descent import Step, certificate, descend
 from pltool._engine.theory.budget import steps_to_reach
 from pltool._engine.tracking.run import TrackingProblem
-from pltool._engine.tracking.tracker import Loss, ThetaMove
+from pltool._engine.tracking.tracker import Loss, TrackerMove
 
 _MOST_COLD_ROWS = 30_000_000
 _OVERHEAD_IN_ROWS = 300
@@ -20,11 +20,13 @@ def needed_calls(problem: TrackingProblem, progress: Progress) -> Integers:
     return np.diff([calls for _, calls in problem.moves(_at_true_gap, progress)], prepend=0)
 
 
-def _at_true_gap(move: ThetaMove, steps: Iterator[Step], loss: Loss, epsilon: float) -> ThetaMove:
+def _at_true_gap(
+    move: TrackerMove, steps: Iterator[Step], loss: Loss, epsilon: float
+) -> TrackerMove:
     point, gap = move.path[0], loss.gap_bound
     while gap(point) > epsilon and (step := next(steps, None)):
         point = step.landing
-    return ThetaMove([point])
+    return TrackerMove([point])
 
 
 def cold_start_calls(problem: TrackingProblem, progress: Progress) -> Integers | None:
@@ -32,16 +34,16 @@ def cold_start_calls(problem: TrackingProblem, progress: Progress) -> Integers |
 
     Its rounds do not depend on each other, so they descend as one batch.
     """
-    settings, moving, constants = problem.settings, problem.moving, problem.settings.constants
+    settings, functions, constants = problem.settings, problem.functions, problem.settings.constants
     rounds, epsilon = np.arange(settings.rounds), settings.epsilon
-    gaps = np.nan_to_num(moving.value(settings.start, rounds) - problem.minima, posinf=0)
+    gaps = np.nan_to_num(functions.value(settings.start, rounds) - problem.minima, posinf=0)
     kappa = constants.kappa
     calls = np.array([steps_to_reach(kappa, gap, epsilon) for gap in gaps.tolist()])
     if settings.stop == "budget":
         return calls
     mu, beta = constants.mu.value, constants.beta.value
     starts = np.tile(settings.start, (len(rounds), 1))
-    steps = descend(moving.gradient_of(rounds), moving.domain.project, starts, 1 / beta)
+    steps = descend(functions.gradient_of(rounds), functions.domain.project, starts, 1 / beta)
     taken = 0
     while taken < calls.max():
         if taken * (len(rounds) + _OVERHEAD_IN_ROWS) > _MOST_COLD_ROWS:

@@ -18,10 +18,10 @@ from pltool._engine.theory.budget import CallBound, envelope
 from pltool._engine.theory.check import Check, Claim, Symbols
 from pltool._engine.tracking.drifts.pacing import DriftSetup
 from pltool._engine.tracking.drifts.sequence import FunctionSequence
-from pltool._engine.tracking.drifts.typed import TypedMotion
+from pltool._engine.tracking.drifts.typed import TypedSequence
 from pltool._engine.tracking.pseudocode import tracker_code
 from pltool._engine.tracking.stopping import STOPPING_RULES, Stop
-from pltool._engine.tracking.tracker import Loss, StoppingRule, ThetaMove, track
+from pltool._engine.tracking.tracker import Loss, StoppingRule, TrackerMove, track
 
 MAX_BUDGET = 1_000_000_000
 _NO_PROVED_DRIFT = "No bound was proved, so Cₜ is estimated by the search that would check it."
@@ -29,10 +29,10 @@ _NO_PROVED_DRIFT = "No bound was proved, so Cₜ is estimated by the search that
 
 @dataclass(frozen=True)
 class TrackingSettings:
-    setup: DriftSetup | TypedMotion
+    setup: DriftSetup | TypedSequence
     start: Array
-    drift: float
-    """The C_t that the user set. A typed motion finds its own."""
+    drift_size: float
+    """The C_t that the user set. A typed sequence finds its own."""
     epsilon: float
     rounds: int
     stop: Stop
@@ -48,25 +48,27 @@ class TrackingSettings:
 @dataclass(frozen=True)
 class TrackingProblem:
     settings: TrackingSettings
-    moving: FunctionSequence
+    functions: FunctionSequence
     out_of_room: bool
     minimizers: Array
     minima: Array
     """Each round's least value. The tracker sees only the first, through M."""
 
     @cached_property
-    def drift_bounds(self) -> tuple[Array, Origin]:
+    def drift_bounds(self) -> Array:
         """Each round's C_t."""
-        if isinstance(self.moving, TypedMotion):
-            return self.moving.drift_bounds
-        return np.full(self.settings.rounds, self.settings.drift), "given"
+        if isinstance(self.functions, TypedSequence):
+            return self.functions.drift_bounds[0]
+        return np.full(self.settings.rounds, self.settings.drift_size)
 
     @property
-    def drifts(self) -> Array:
-        return self.drift_bounds[0]
+    def drift_origin(self) -> Origin:
+        if isinstance(self.functions, TypedSequence):
+            return self.functions.drift_bounds[1]
+        return "given"
 
     def gap(self, t: int, point: Array) -> float:
-        return float(self.moving.value(point, t)) - self.minima.item(t)
+        return float(self.functions.value(point, t)) - self.minima.item(t)
 
     @cached_property
     def first_gap(self) -> float:
@@ -77,28 +79,27 @@ class TrackingProblem:
         settings = self.settings
         kappa = settings.constants.kappa if settings.constants.mu.value > 0 else np.nan
         kappas = np.full(settings.rounds, kappa)
-        return CallBound(kappas, self.first_gap, self.drifts, settings.epsilon)
+        return CallBound(kappas, self.first_gap, self.drift_bounds, settings.epsilon)
 
     @property
     def closed_form(self) -> Array:
         """NaN where the function is not PL."""
         return self.call_bound.steps
 
-    def moves(self, take: StoppingRule, progress: Progress) -> Iterator[tuple[ThetaMove, int]]:
+    def moves(self, take: StoppingRule, progress: Progress) -> Iterator[tuple[TrackerMove, int]]:
         """Each round of Algorithm 2, and the gradient calls so far."""
-        settings, moving = self.settings, self.moving
+        settings, functions = self.settings, self.functions
         mu, beta = settings.constants.mu.value, settings.constants.beta.value
-
-        drifts = self.drifts.tolist()
+        drifts = self.drift_bounds.tolist()
         t, oracle = 0, Oracle(lambda: progress(t / settings.rounds))
 
         def losses() -> Iterator[Loss]:
             nonlocal t
             for t in range(settings.rounds):
-                gradient = oracle.counting(moving.gradient_of(t))
+                gradient = oracle.counting(functions.gradient_of(t))
                 yield Loss(gradient, mu, beta, drifts[t], partial(self.gap, t))
 
-        for move in track(losses(), moving.domain, settings.start, settings.epsilon, take):
+        for move in track(losses(), functions.domain, settings.start, settings.epsilon, take):
             yield move, oracle.calls
 
 
@@ -119,7 +120,7 @@ class TrackingRun:
         return bool(np.isfinite(self.budgets).all())
 
     def _gaps_of(self, points: Array) -> Array:
-        gaps = self.problem.moving.value(points, np.arange(len(points))) - self.problem.minima
+        gaps = self.problem.functions.value(points, np.arange(len(points))) - self.problem.minima
         return np.maximum(gaps, 0)  # a minimum that was searched for may be a little high
 
     @cached_property
@@ -130,6 +131,11 @@ class TrackingRun:
     def opening_gaps(self) -> Array:
         return self._gaps_of(np.vstack([self.settings.start, self.points[:-1]]))
 
+    @property
+    def opening_bounds(self) -> Array:
+        """2C_t + ε, from the second round on."""
+        return np.r_[np.nan, 2 * self.problem.drift_bounds[1:] + self.settings.epsilon]
+
     @cached_property
     def played(self) -> int:
         """The rounds before the function became undefined, which is usually all of them."""
@@ -139,7 +145,7 @@ class TrackingRun:
     def envelope(self) -> Array:
         if not self.has_budget:
             return np.full(len(self.points), np.nan)
-        kappa, drift = self.settings.constants.kappa, self.problem.drifts
+        kappa, drift = self.settings.constants.kappa, self.problem.drift_bounds
         return envelope(kappa, self.problem.first_gap, drift, self.calls)
 
     @property
@@ -149,33 +155,33 @@ class TrackingRun:
 
     def pseudocode(self) -> Pseudocode:
         settings, problem = self.settings, self.problem
-        moving = Statement(
+        changes = np.r_[np.nan, problem.functions.changes[1:]]
+        revealing = Statement(
             "fₜ ← this round's function",
             "The function moves, and θ is left some way above its new minimum.",
-            {"change {}": np.r_[np.nan, problem.moving.changes[1:]], "gap = {}": self.opening_gaps},
+            {"change {}": changes, "gap = {}": self.opening_gaps},
             "f",
         )
         kappa = settings.constants.kappa if self.has_budget else None
         found = {"{:step}": self.calls, "gap = {}": self.gaps}
         steps = tracker_code(
-            "fₜ", settings.stop, settings.epsilon, self.budgets, problem.drifts, kappa, found
+            "fₜ", settings.stop, settings.epsilon, self.budgets, problem.drift_bounds, kappa, found
         )
-        return Pseudocode([moving, *steps])
+        return Pseudocode([revealing, *steps])
 
     def checks(self) -> list[Check]:
         problem, settings, constants = self.problem, self.settings, self.settings.constants
-        drifts, origin = problem.drift_bounds
+        drifts = problem.drift_bounds
         rounding = 1e-12 * (np.abs(problem.minima).max() + abs(problem.first_gap) + drifts.max())
-        if origin == "estimated":
+        if problem.drift_origin == "estimated":
             drift = claims.DRIFT.not_applicable(_NO_PROVED_DRIFT)
         else:
-            changes = problem.moving.changes
+            changes = problem.functions.changes
             moved = {r"\sup_\Theta |f_t - f_{t-1}|": changes, "C_t": drifts}
             drift = claims.DRIFT.compare(changes, drifts, moved, rounding=rounding)
         if not self.has_budget:
             rest = claims.WARM_START, claims.ACCURACY, claims.ENVELOPE, claims.CALLS
             return [drift, *(claim.not_applicable(claims.NOT_PL) for claim in rest)]
-        opening = np.r_[np.inf, 2 * drifts[1:] + settings.epsilon]
         compare = partial(Claim.compare, assuming=constants, rounding=rounding)
         warm_start: Symbols = {
             r"f_t(\theta_{t-1}) - f_t^*": self.opening_gaps,
@@ -192,7 +198,7 @@ class TrackingRun:
         }
         return [
             drift,
-            compare(claims.WARM_START, self.opening_gaps, opening, warm_start),
+            compare(claims.WARM_START, self.opening_gaps, self.opening_bounds, warm_start),
             claims.check_accuracy(self.gaps, settings.epsilon, constants, rounding),
             compare(claims.ENVELOPE, self.gaps, self.envelope, recurrence),
             claims.check_calls(self.calls, problem.call_bound, constants),
@@ -200,12 +206,14 @@ class TrackingRun:
 
 
 def run_tracker(settings: TrackingSettings, progress: Progress) -> TrackingRun:
-    moving: FunctionSequence
-    if isinstance(settings.setup, TypedMotion):
-        moving, out_of_room = settings.setup, False
+    functions: FunctionSequence
+    if isinstance(settings.setup, TypedSequence):
+        functions, out_of_room = settings.setup, False
     else:
-        moving, out_of_room = settings.setup.paced(settings.drift, settings.rounds, settings.seed)
-    problem = TrackingProblem(settings, moving, out_of_room, *moving.minima())
+        functions, out_of_room = settings.setup.paced(
+            settings.drift_size, settings.rounds, settings.seed
+        )
+    problem = TrackingProblem(settings, functions, out_of_room, *functions.minima())
     limit = MAX_CALLS if settings.stop == "budget" else MAX_BUDGET
     if (allowed := problem.closed_form.sum()) > limit:
         raise too_much_work(

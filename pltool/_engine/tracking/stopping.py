@@ -7,10 +7,12 @@ from typing import Literal
 from pltool._engine.core.oracle import MAX_CALLS, too_much_work
 from pltool._engine.core.parameters import parameter
 from pltool._engine.methods.projected_descent import Step, certificate
-from pltool._engine.tracking.tracker import Loss, StoppingRule, ThetaMove
+from pltool._engine.tracking.tracker import Loss, StoppingRule, TrackerMove
 
 
-def at_certificate(move: ThetaMove, steps: Iterator[Step], loss: Loss, epsilon: float) -> ThetaMove:
+def at_certificate(
+    move: TrackerMove, steps: Iterator[Step], loss: Loss, epsilon: float
+) -> TrackerMove:
     """Stop once the last gradient proves that the gap is at most ε."""
     mu, beta, gap_bound = loss.mu, loss.beta, move.gap_bound
     for step in steps:
@@ -23,7 +25,7 @@ def at_certificate(move: ThetaMove, steps: Iterator[Step], loss: Loss, epsilon: 
     return move
 
 
-def at_budget(move: ThetaMove, steps: Iterator[Step], loss: Loss, epsilon: float) -> ThetaMove:
+def at_budget(move: TrackerMove, steps: Iterator[Step], loss: Loss, epsilon: float) -> TrackerMove:
     if move.budget > MAX_CALLS:
         raise too_much_work(
             f"one round's budget of {move.budget:.3g} gradient calls is past the limit of "

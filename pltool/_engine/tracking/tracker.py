@@ -38,8 +38,8 @@ class Loss(NamedTuple):
 
 
 @dataclass(slots=True)
-class ThetaMove:
-    """One round of the θ-player. NaN marks what it cannot know."""
+class TrackerMove:
+    """One round of the tracker. NaN marks what it cannot know."""
 
     path: list[Array]
     """The point that it started from, then every inner step."""
@@ -47,13 +47,13 @@ class ThetaMove:
     gap_bound: float = math.nan
 
 
-StoppingRule = Callable[[ThetaMove, Iterator[Step], Loss, float], ThetaMove]
+StoppingRule = Callable[[TrackerMove, Iterator[Step], Loss, float], TrackerMove]
 """Given ε, extends a move by all of its round's steps, or by only the first few."""
 
 
 def track(
     losses: Iterable[Loss], domain: Domain, point: Array, epsilon: float, take: StoppingRule
-) -> Iterator[ThetaMove]:
+) -> Iterator[TrackerMove]:
     warm = False
     for loss in losses:
         gap = math.nan
@@ -63,8 +63,8 @@ def track(
         if warm := math.isfinite(gap):
             budget = steps_to_reach(loss.beta / loss.mu, gap, epsilon)
             allowed = islice(steps, min(budget, sys.maxsize))
-            move = take(ThetaMove([point], budget, gap), allowed, loss, epsilon)
+            move = take(TrackerMove([point], budget, gap), allowed, loss, epsilon)
         else:  # outside the theorem, so the next round cannot count on this one
-            move = ThetaMove([point, *(s.landing for s in islice(steps, STEPS_WITHOUT_BUDGET))])
+            move = TrackerMove([point, *(s.landing for s in islice(steps, STEPS_WITHOUT_BUDGET))])
         yield move
         point = move.path[-1]

@@ -142,7 +142,7 @@ def _miss(study: Study, audit: Audit, name: Name, limit: Limit) -> str:
 
 def checks(study: Study) -> list[Check]:
     fit = study.fit
-    bounds = guarantee.Guarantee(fit.play.weights, fit.play.values)
+    bounds = guarantee.MixtureGuarantee(fit.play.weights, fit.play.values)
     worst = study.training.violation("shrunk")
     kept, count = len(study.delivery.candidates.rounds), len(fit.constraints.limits)
     met = _RULE.compare(np.array([worst]), 0, {"g_i": worst})

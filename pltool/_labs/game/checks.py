@@ -6,7 +6,7 @@ import numpy as np
 
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.theory import guarantee, tracking
-from pltool._engine.theory.check import Check, Claim
+from pltool._engine.theory.check import Check, Claim, Symbols
 from pltool._engine.theory.regret import regret_symbols
 from pltool._labs.common.space import format_point
 from pltool._labs.game.central_path import central_path_checks
@@ -75,22 +75,24 @@ def _constant_step_checks(analysis: Analysis) -> list[Check]:
     claims = guarantee.SWAP_REGRET, guarantee.DRIFT
     if analysis.problem.count == 1:
         return [claim.not_applicable(_UNCONSTRAINED) for claim in claims]
-    if analysis.step is None or analysis.drift_cap is None:
+    if analysis.lambda_step is None or analysis.drift_cap is None:
         reason = "It needs the swap-regret player with a constant step, on a bounded domain."
-        unmet = Claim.about_another if analysis.step is None else Claim.not_applicable
+        unmet = Claim.about_another if analysis.lambda_step is None else Claim.not_applicable
         return [unmet(claim, reason) for claim in claims]
     swap_regret, spread = analysis.guarantee.regrets.swap, analysis.problem.spread
-    settings = regret_symbols(analysis.problem.count, analysis.step, spread.payoff, analysis.rounds)
-    drift = {
+    settings = regret_symbols(
+        analysis.problem.count, analysis.lambda_step, spread.payoff, analysis.rounds
+    )
+    drift: Symbols = {
         "W": spread.seen,
         r"\|\lambda_t - \lambda_{t-1}\|_1": analysis.history.weight_changes,
-        r"\eta": analysis.step,
+        r"\eta": analysis.lambda_step,
         r"\omega": spread.payoff,
     }
     checks = [
         guarantee.SWAP_REGRET.compare(
             swap_regret,
-            analysis.swap_regret_bound,
+            analysis.constant_step_bound,
             {r"\rho": swap_regret, **settings},
             rounding=analysis.rounding,
         ),

@@ -21,7 +21,7 @@ from pltool._engine.solution.kkt import TOLERANCE
 from pltool._engine.solution.solutions import Solution
 from pltool._labs.common.proof import multipliers_sentence, proof_sentence, unattained_sentence
 from pltool._labs.common.space import format_point
-from pltool._scene import format_number, indexed
+from pltool._scene import format_number
 
 _NO_PROXY_POINT = "No point was found that meets the proxies. Loosen them."
 
@@ -139,18 +139,8 @@ def _completed(analysis: Analysis) -> str:
     if analysis.reference.unbounded_below:
         return f"{_reached(analysis)} {_no_optimum(analysis)}"
     found = _feasible(analysis) if analysis.solutions.feasible else _short(analysis)
-    return " ".join(
-        filter(
-            None,
-            [
-                growth(analysis),
-                found,
-                _undecided(analysis),
-                no_multipliers(analysis),
-                binding(analysis),
-            ],
-        )
-    )
+    remarks = _undecided(analysis), _no_multipliers(analysis), binding(analysis)
+    return " ".join(filter(None, [_growth(analysis), found, *remarks]))
 
 
 def _undecided(analysis: Analysis) -> str:
@@ -160,7 +150,7 @@ def _undecided(analysis: Analysis) -> str:
     return proof_sentence(proof, references.best_value, analysis.problem.goal.sign)
 
 
-def no_multipliers(analysis: Analysis) -> str:
+def _no_multipliers(analysis: Analysis) -> str:
     missing = analysis.references.missing_multipliers
     return multipliers_sentence(analysis.problem, missing) if missing else ""
 
@@ -192,7 +182,7 @@ def binding(analysis: Analysis) -> str:
     return f"The domain binds: the answer is held at the edge of {domain}."
 
 
-def growth(analysis: Analysis) -> str:
+def _growth(analysis: Analysis) -> str:
     """A sentence, if θ's swings get wider and wider."""
     if (widths := analysis.iterates.swing_widths) is None or not analysis.iterates.swing_grows:
         return ""
@@ -328,27 +318,3 @@ def _value(analysis: Analysis, objective: float) -> str:
     )
     tiny = abs(objective) <= 1e-8 * analysis.iterates.objective_size
     return format_number(0.0 if tiny and not is_optimum else shown, 6)
-
-
-def warnings(analysis: Analysis) -> list[str]:
-    found = []
-    if (cap := analysis.game.lambda_player.requested_drift) is not None:
-        widest = analysis.problem.spread.seen
-        if 0 < widest <= cap:
-            found.append(
-                f"No step of λ can drift by more than W = {format_number(widest)} here, so the "
-                f"cap of {format_number(cap)} counts as just under W."
-            )
-    if not analysis.problem.functions.batched and (rows := analysis.problem.wrong_gradients()):
-        found.append(
-            f"Near the start, the gradient of {', '.join(indexed('g', row) for row in rows)} "
-            "disagrees with the function's values. Check it, since the verdicts rely on it."
-        )
-    if not analysis.game.theta_player.minimizes_globally:
-        found += [
-            f"Constraint {number} has steps in it, and no gradient shows θ where they are. "
-            "Give it a smooth proxy."
-            for number, constraint in enumerate(analysis.problem.constraints, start=1)
-            if constraint.jumps
-        ]
-    return found

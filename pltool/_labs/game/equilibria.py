@@ -25,7 +25,7 @@ def _correlated(analysis: Analysis) -> Check:
     claim, rounding = equilibrium.CORRELATED, analysis.rounding
     if analysis.problem.count == 1:
         return claim.not_applicable("There are no constraints, so there is only one player.")
-    theta, swap = analysis.external_regret, analysis.guarantee.regrets.swap
+    theta, swap = analysis.theta_regret, analysis.guarantee.regrets.swap
     measured = f"(e, ρ) ended at ({format_number(theta[-1], 3)}, {format_number(swap[-1], 3)})."
     theta_bound, swap_bound = analysis.promised_theta_regret, analysis.promised_swap_regret
     if theta_bound is None or swap_bound is None:

@@ -1,6 +1,7 @@
 """λ in the textbook's scale, where the objective has the weight 1."""
 
 from pltool._engine.game.analysis import Analysis
+from pltool._engine.solution.equalities import equality_rows
 from pltool._scene import Axis, Trail, View, indexed
 
 _MOST_CURVES = 6
@@ -10,13 +11,13 @@ def multiplier_views(analysis: Analysis) -> list[View]:
     """An equality's two weights make one multiplier, of either sign."""
     weights = analysis.history.shown_weights
     classical = weights / weights[:, :1]
-    signs = [1, *(sign for each in analysis.problem.constraints for sign in each.signs), 1]
+    equalities = equality_rows(analysis.problem)
     trails = []
     for row in range(1, analysis.problem.count):
         name, values = indexed("λ", row), classical[:, row]
-        if signs[row + 1] < 0:
+        if row in equalities:
             name, values = f"({name}−{indexed('λ', row + 1)})", values - classical[:, row + 1]
-        if signs[row] > 0:
+        if row - 1 not in equalities:
             trails.append(Trail(values, f"g{row}", f"{name}/λ₀", denotes="λ"))
     heaviest = sorted(trails, key=lambda trail: -abs(trail.y[-1]))[:_MOST_CURVES]
     # A brief early surge would flatten the rest.

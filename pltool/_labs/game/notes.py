@@ -47,9 +47,9 @@ def _problem(analysis: Analysis) -> str:
         parts.append(_REGRETS)
     if analysis.certified:
         parts.append(f"At the mean λ, the Lagrangian has {constants_sentence(analysis.constants)}")
-    if analysis.step is not None and analysis.drift_cap is not None:
+    if analysis.lambda_step is not None and analysis.drift_cap is not None:
         parts.append(
-            f"λ's step η = {format_number(analysis.step, 3)} caps the drift at "
+            f"λ's step η = {format_number(analysis.lambda_step, 3)} caps the drift at "
             f"{format_number(analysis.drift_cap, 3)}. The largest real {math('C_t')} was "
             f"{format_number(analysis.drifts.max(), 3)}."
         )

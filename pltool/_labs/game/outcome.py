@@ -18,9 +18,10 @@ from pltool._labs.common.halted import Halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.proof import proof_summary
 from pltool._labs.game.checks import game_checks
-from pltool._labs.game.diagnosis import diagnose, warnings
+from pltool._labs.game.diagnosis import diagnose
 from pltool._labs.game.notes import game_notes
 from pltool._labs.game.scene import game_preview, game_scene
+from pltool._labs.game.warnings import game_warnings
 from pltool._scene import Scene
 from pltool._scene.marks import Numbers
 
@@ -33,8 +34,8 @@ class GameOutcome(Outcome):
     @cached_property
     def report(self) -> Report:
         analysis = self.analysis
-        cautions = [*self.notices, *warnings(analysis)]
-        return Report(*diagnose(analysis), cautions, game_checks(analysis))
+        warnings = [*self.notices, *game_warnings(analysis)]
+        return Report(*diagnose(analysis), warnings, game_checks(analysis))
 
     @cached_property
     def status(self) -> Status:
@@ -66,7 +67,7 @@ class GameOutcome(Outcome):
             "violated": [bool(analysis.iterates.violated[each].any()) for each in rows],
             "domain_binds": analysis.references.domain_binds,
             "kkt_residual": analysis.iterates.kkt.residual,
-            "theta_regret": analysis.external_regret[-1],
+            "theta_regret": analysis.theta_regret[-1],
             "nash_gap": analysis.saddle.gap[-1] if analysis.saddle else None,
             "solutions": {
                 name: solution.summary(sign)
@@ -77,7 +78,7 @@ class GameOutcome(Outcome):
             "least_violation": (references.infeasible and analysis.reference.least_violation)
             or None,
             "calls": totals(analysis.counts),
-            "lambda_step": analysis.step,
+            "lambda_step": analysis.lambda_step,
             "drift_cap": analysis.drift_cap,
             "constants": analysis.constants.summary() if certified else None,
         }

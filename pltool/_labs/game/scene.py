@@ -9,7 +9,7 @@ from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.game.round_code import round_code
 from pltool._engine.problems.shapes import AnyShape
-from pltool._engine.theory.guarantee import Guarantee
+from pltool._engine.theory.guarantee import MixtureGuarantee
 from pltool._labs.common.algorithm import algorithm_panel
 from pltool._labs.common.calls import calls_views
 from pltool._labs.common.explaining import explained
@@ -78,7 +78,7 @@ def _panels(
 ) -> dict[str, Callable[[], list[View]]]:
     """How to draw each panel that this game has."""
     constrained, path = analysis.problem.count > 1, CentralPath.of(analysis)
-    promise, no_bound = analysis.guarantee, np.full(analysis.rounds, np.nan)
+    guarantee, no_bound = analysis.guarantee, np.full(analysis.rounds, np.nan)
     panels: dict[str, Callable[[], list[View]]] = {
         "theta": lambda: theta_views(analysis, shapes, axes),
         "lambda": lambda: _weight_views(analysis),
@@ -88,18 +88,18 @@ def _panels(
         "gap": lambda: _bounded(
             "Mixture's objective gap", analysis.objective_gaps, analysis.objective_gap_bound
         ),
-        "violation": lambda: _violation_views(promise),
-        "regret": lambda: _bounded("Swap regret", promise.regrets.swap, analysis.swap_regret_bound),
+        "violation": lambda: _violation_views(guarantee),
+        "regret": lambda: _bounded(
+            "Swap regret", guarantee.regrets.swap, analysis.constant_step_bound
+        ),
     }
     if analysis.drift_cap:
-        drifts, cap = (
-            np.r_[np.nan, analysis.drifts[1:]],
-            np.full(analysis.rounds, analysis.drift_cap),
-        )
+        drifts = np.r_[np.nan, analysis.drifts[1:]]
+        cap = np.full(analysis.rounds, analysis.drift_cap)
         panels["drift"] = lambda: _bounded("Drift Cₜ", drifts, cap, "cap", "Cₜ")
     if constrained:
         panels["shrinking"] = lambda: shrinking_views(analysis)
-    panels["theta_regret"] = lambda: _bounded("θ's regret e", analysis.external_regret, no_bound)
+    panels["theta_regret"] = lambda: _bounded("θ's regret e", analysis.theta_regret, no_bound)
     if analysis.zero_sum:
         panels["nash_gap"] = lambda: _nash_gap_views(analysis)
     if path:
@@ -107,10 +107,10 @@ def _panels(
     return panels
 
 
-def _violation_views(promise: Guarantee) -> list[View]:
-    constraints = promise.expectations[:, 1:]
-    worst = constraints.max(axis=1) if constraints.size else promise.violation
-    return _bounded("Mixture's violation, max E gᵢ", worst, promise.violation_bound)
+def _violation_views(guarantee: MixtureGuarantee) -> list[View]:
+    constraints = guarantee.expectations[:, 1:]
+    worst = constraints.max(axis=1) if constraints.size else guarantee.violation
+    return _bounded("Mixture's violation, max E gᵢ", worst, guarantee.violation_bound)
 
 
 def _nash_gap_views(analysis: Analysis) -> list[View]:

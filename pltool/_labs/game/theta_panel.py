@@ -11,6 +11,7 @@ from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.problems import Problem
 from pltool._engine.problems.shapes import AnyShape
 from pltool._engine.problems.typed_functions import TypedFunctions
+from pltool._engine.solution.equalities import equality_rows
 from pltool._engine.solution.proved import model_of
 from pltool._labs.common.plane import Plane, frame_around
 from pltool._labs.common.proof import proof_views
@@ -64,14 +65,14 @@ def proof_panels(analysis: Analysis, axes: tuple[int, int]) -> dict[str, list[Vi
         ground = plane.curve_view("", heights, [], problem.start)
     else:
         surface = surface_of(problem, plane, None)
-        field = Field(
-            surface,
-            "−g₀" if problem.goal.maximize else "g₀",
-            np.eye(problem.count)[0],
-            clip=plane.clip,
-        )
+        field = objective_field(problem, plane, surface)
         ground = plane.view("", [field, region_of(problem, plane, surface)])
     return proof_views(model, proof, plane, ground, analysis.rounds, problem.goal.sign)
+
+
+def objective_field(problem: Problem, plane: Plane, surface: Surface) -> Field:
+    label = "−g₀" if problem.goal.maximize else "g₀"
+    return Field(surface, label, np.eye(problem.count)[0], clip=plane.clip)
 
 
 def _loss_field(analysis: Analysis, surface: Surface, plane: Plane) -> Field:
@@ -123,15 +124,15 @@ def _grids(values: Callable[[Array], Array], problem: Problem, plane: Plane) -> 
 
 
 def region_of(problem: Problem, plane: Plane, surface: Surface) -> Region:
-    signs = [sign for constraint in problem.constraints for sign in constraint.signs]
+    equalities = equality_rows(problem)
     # The second half of an equality has the same boundary as the first.
-    labels = [indexed("g", row) if sign > 0 else "" for row, sign in enumerate(signs, start=1)]
+    labels = ["" if row - 1 in equalities else indexed("g", row) for row in range(1, problem.count)]
     return Region(
         surface,
         colors(problem.count)[1:],
         labels,
         plane.clip,
-        shaded=-1 not in signs,
+        shaded=len(equalities) == 0,
         denotes="g Δ",
     )
 

@@ -33,34 +33,34 @@ class EntrantRun:
     def analysis(self) -> Analysis:
         return self.outcome.analysis
 
-    def padded(self, series: Array) -> Array:
+    def on_clock(self, series: Array) -> Array:
         """NaN after the round in which the run failed."""
         return padded(series, self.analysis.game.setup.rounds)
 
     @property
     def points(self) -> Array:
-        return self.padded(self.analysis.history.points)
+        return self.on_clock(self.analysis.history.points)
 
     @property
     def objective(self) -> Array:
-        return self.padded(self.analysis.history.values[:, 0])
+        return self.on_clock(self.analysis.history.values[:, 0])
 
     @property
     def violation(self) -> Array:
-        return self.padded(self.analysis.history.values[:, 1:].max(axis=1, initial=0))
+        return self.on_clock(self.analysis.history.values[:, 1:].max(axis=1, initial=0))
 
     @property
     def multipliers(self) -> Array:
         """The classical ones. A penalty has none of its own, so these are its effective weights."""
         weights = self.analysis.history.shown_weights
-        return self.padded(weights[:, 1:] / weights[:, :1])
+        return self.on_clock(weights[:, 1:] / weights[:, :1])
 
     @property
     def calls(self) -> Array:
-        return self.padded(np.cumsum(self.analysis.history.calls, dtype=float))
+        return self.on_clock(np.cumsum(self.analysis.history.calls, dtype=float))
 
 
-def names_of(games: Sequence[Game]) -> list[str]:
+def entrant_names(games: Sequence[Game]) -> list[str]:
     """Each λ-player's name, with only what tells it from others of that name."""
     names = []
     for setup, theta_player, player in games:

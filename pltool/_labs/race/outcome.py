@@ -1,6 +1,6 @@
 """The entrants' games, with their figures side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,13 +8,13 @@ import numpy as np
 
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.game.analysis import Analysis
-from pltool._engine.game.analysis.convergence import RACE_ACCURACY, arrival
+from pltool._engine.game.analysis.arrival import RACE_ACCURACY, arrival_of
 from pltool._labs.common.lab import Note, Outcome, Report
 from pltool._labs.common.prose import literal, math, table
 from pltool._labs.common.statement import goal_markdown
 from pltool._labs.game.notes import ESTIMATES
 from pltool._labs.game.outcome import GameOutcome, game_outcome
-from pltool._labs.race.entrants import EntrantRun, names_of
+from pltool._labs.race.entrants import EntrantRun, entrant_names
 from pltool._labs.race.scene import race_scene
 from pltool._labs.race.standings import Standings
 from pltool._scene import Scene, format_number
@@ -23,22 +23,18 @@ from pltool._scene.marks import Numbers
 
 @dataclass(frozen=True)
 class RaceOutcome(Outcome):
-    outcomes: Sequence[tuple[str, Outcome]]
-    """Of every entrant by name, even one that could not play a round."""
+    outcomes: Mapping[str, Outcome]
+    """Of every entrant by name. The standings leave out any that could not play a round."""
     standings: Standings
 
     @cached_property
     def report(self) -> Report:
         return _report(self.outcomes, self.standings)
 
-    @property
-    def runs(self) -> Sequence[EntrantRun]:
-        return self.standings.runs
-
     def trace(self) -> dict[str, Numbers]:
         traces = [
             {"player": np.full(run.analysis.rounds, run.name), **run.outcome.trace()}
-            for run in self.runs
+            for run in self.standings.runs
         ]
         shared = [name for name in traces[0] if all(name in trace for trace in traces)]
         return {name: np.concatenate([trace[name] for trace in traces]) for name in shared}
@@ -50,12 +46,12 @@ class RaceOutcome(Outcome):
                 "name": run.name,
                 "status": run.outcome.report.status,
                 "message": run.outcome.report.message,
-                "arrival": cost._asdict() if (cost := arrival(run.analysis)) else None,
+                "arrival": arrival._asdict() if (arrival := arrival_of(run.analysis)) else None,
                 **run.outcome.details(),
             }
-            for run in self.runs
+            for run in self.standings.runs
         ]
-        optimum = standings.shown.problem.goal.sign * standings.optimum + 0.0
+        optimum = standings.pictured.problem.goal.sign * standings.optimum + 0.0
         return {
             "proof": players[0]["proof"],
             "optimum": None if np.isnan(optimum) else optimum,
@@ -69,7 +65,7 @@ class RaceOutcome(Outcome):
     def notes(self) -> list[Note]:
         header = ["Player", "Arrives in round", "Calls to arrive", "Last gap", "Last violation"]
         header += ["Shrunk gap", "Shrunk violation", "Multipliers", "Swap regret", "All calls"]
-        problem = self.standings.shown.problem
+        problem = self.standings.pictured.problem
         statement = goal_markdown(problem)
         if problem.constraints:
             constraints = ", ".join(math(each.latex) for each in problem.constraints)
@@ -82,7 +78,7 @@ class RaceOutcome(Outcome):
         )
         if not problem.functions.batched:
             terms += f" {ESTIMATES}"
-        figures = table(header, map(self._row, self.runs))
+        figures = table(header, map(self._row, self.standings.runs))
         return [Note("Final figures", f"{statement}.\n\n{figures}\n\n{terms}")]
 
     def _row(self, run: EntrantRun) -> list[str]:
@@ -91,8 +87,8 @@ class RaceOutcome(Outcome):
         row = [f"**{literal(run.name)}**"]
         if partner not in run.name:
             row[0] += f" with {literal(partner)}"
-        cost = arrival(analysis)
-        row += [f"{cost.round:,}", f"{cost.calls:,}"] if cost else ["not yet", ""]
+        arrival = arrival_of(analysis)
+        row += [f"{arrival.round:,}", f"{arrival.calls:,}"] if arrival else ["not yet", ""]
         for solution in (analysis.solutions.last, analysis.solutions.shrunk):
             row += [
                 format_number(solution.objective - optimum, 2),
@@ -109,20 +105,20 @@ class RaceOutcome(Outcome):
 
 def race_outcome(analyses: Sequence[Analysis], notices: Sequence[str]) -> Outcome:
     outcomes = [game_outcome(analysis, notices) for analysis in analyses]
-    named = list(zip(names_of([each.game for each in analyses]), outcomes, strict=True))
+    named = dict(zip(entrant_names([each.game for each in analyses]), outcomes, strict=True))
     runs = [
         EntrantRun(name, f"player{index}", outcome)
-        for index, (name, outcome) in enumerate(named)
+        for index, (name, outcome) in enumerate(named.items())
         if isinstance(outcome, GameOutcome)
     ]
     return RaceOutcome(named, Standings(runs)) if runs else outcomes[0]
 
 
-def _report(named: Sequence[tuple[str, Outcome]], standings: Standings) -> Report:
-    outcomes = [outcome for _, outcome in named]
+def _report(named: Mapping[str, Outcome], standings: Standings) -> Report:
+    outcomes = list(named.values())
     checks = [
         replace(check, name=f"{name}: {check.name}", claim=f"{name}: {check.claim}")
-        for name, outcome in named
+        for name, outcome in named.items()
         for check in outcome.report.checks
         if check.verdict != "not applicable"
     ]
@@ -137,7 +133,7 @@ def _report(named: Sequence[tuple[str, Outcome]], standings: Standings) -> Repor
         message = standings.message()
         warnings += [
             f"Player “{name}” ended as {outcome.report.status}. {outcome.report.message}"
-            for name, outcome in named
+            for name, outcome in named.items()
             if outcome.report.status != "completed"
         ]
     return Report(status, message, warnings, checks)

@@ -8,11 +8,12 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.game.analysis import Analysis
-from pltool._engine.game.analysis.convergence import RACE_ACCURACY, misses
+from pltool._engine.game.analysis.arrival import RACE_ACCURACY, largest_errors
 from pltool._labs.common.explaining import explained
 from pltool._labs.game.handles import shape_handles
 from pltool._labs.game.theta_panel import (
     first_steps,
+    objective_field,
     optimum_marks,
     plane_of,
     region_of,
@@ -24,7 +25,6 @@ from pltool._labs.race.standings import Standings
 from pltool._scene import (
     Axis,
     Caption,
-    Field,
     Line,
     Mark,
     Moving,
@@ -40,7 +40,7 @@ _ROUNDING = 1e-14
 
 
 def race_scene(standings: Standings, experiment: Any) -> Scene:
-    runs, shown, optimum = standings.runs, standings.shown, standings.optimum
+    runs, pictured, optimum = standings.runs, standings.pictured, standings.optimum
 
     def chart(title: str, series: Sequence[Array], log: bool = False, name: str = "") -> View:
         by_calls = experiment.against == "calls"
@@ -52,17 +52,18 @@ def race_scene(standings: Standings, experiment: Any) -> Scene:
         return View(title, marks, _axis(runs, series, log), x, name)
 
     if np.isnan(optimum):
-        gap = chart("Objective g₀(θₜ)", [shown.problem.goal.sign * run.objective for run in runs])
+        sign = pictured.problem.goal.sign
+        gap = chart("Objective g₀(θₜ)", [sign * run.objective for run in runs])
     else:
         gap = chart("Gap |g₀(θₜ) − p*|", [np.abs(run.objective - optimum) for run in runs], True)
     rows = np.sort(
-        np.argsort(-shown.history.effective_weights[:, 1:].mean(axis=0))[:_MOST_MULTIPLIER_VIEWS]
+        np.argsort(-pictured.history.effective_weights[:, 1:].mean(axis=0))[:_MOST_MULTIPLIER_VIEWS]
     )
     multipliers = [
         chart("Multiplier", [run.multipliers[:, row] for run in runs], name=indexed("λ", row + 1))
         for row in rows.tolist()
     ]
-    panels = {"theta": [_paths_view(runs, shown, experiment)]}
+    panels = {"theta": [_paths_view(runs, pictured, experiment)]}
     if multipliers and experiment.picture == "phase":
         panels["theta"] = [_phase_view(runs, row + 1) for row in rows.tolist()]
     if multipliers:
@@ -91,14 +92,14 @@ def _axis(runs: Sequence[EntrantRun], series: Sequence[Array], log: bool) -> Axi
     return Axis.around("", 0, *shown)
 
 
-def _paths_view(runs: Sequence[EntrantRun], shown: Analysis, experiment: Any) -> View:
-    problem, title = shown.problem, "Paths on the objective g₀"
-    visited = np.vstack([*(run.analysis.history.points for run in runs), shown.history.points])
+def _paths_view(runs: Sequence[EntrantRun], pictured: Analysis, experiment: Any) -> View:
+    problem, title = pictured.problem, "Paths on the objective g₀"
+    visited = np.vstack([*(run.analysis.history.points for run in runs), pictured.history.points])
     if problem.dimension > 2:
-        best = shown.reference.point
+        best = pictured.reference.point
         visited = np.vstack([visited, best.points]) if best else visited
         title += ", sliced through " + ("the optimum" if best else "a last θ")
-    plane = plane_of(shown, visited, experiment.axes)
+    plane = plane_of(pictured, visited, experiment.axes)
     if plane.dimension == 1:
         sign = problem.goal.sign
         points = [
@@ -109,15 +110,10 @@ def _paths_view(runs: Sequence[EntrantRun], shown: Analysis, experiment: Any) ->
         return plane.curve_view(title, heights, points, problem.start)
     surface = surface_of(problem, plane, None)
     marks: list[Mark] = [
-        Field(
-            surface,
-            "−g₀" if problem.goal.maximize else "g₀",
-            np.eye(problem.count)[0],
-            clip=plane.clip,
-        ),
+        objective_field(problem, plane, surface),
         region_of(problem, plane, surface),
         *(first_steps(run.analysis, plane, run.color) for run in runs),
-        *optimum_marks(shown, plane),
+        *optimum_marks(pictured, plane),
         *(plane.trail(run.points, run.color, run.name) for run in runs),
         *shape_handles(experiment.problem.shapes, problem, plane),
     ]
@@ -125,7 +121,7 @@ def _paths_view(runs: Sequence[EntrantRun], shown: Analysis, experiment: Any) ->
 
 
 def _phase_view(runs: Sequence[EntrantRun], row: int) -> View:
-    values = [run.padded(run.analysis.history.values[:, row]) for run in runs]
+    values = [run.on_clock(run.analysis.history.values[:, row]) for run in runs]
     multipliers = [run.multipliers[:, row - 1] for run in runs]
     constraint, multiplier = indexed("g", row), indexed("λ", row)
     x = replace(_axis(runs, values, False), label=constraint)
@@ -143,7 +139,7 @@ def _phase_view(runs: Sequence[EntrantRun], row: int) -> View:
 def _caption(standings: Standings) -> Caption:
     """Who is nearest, until someone arrives. After that, nearness is a matter of rounding."""
     runs = standings.runs
-    errors = np.array([misses(run.analysis) for run in runs])
+    errors = np.array([largest_errors(run.analysis) for run in runs])
     stopped = np.isnan(errors)
     goal = "feasible" if np.isnan(standings.optimum) else "feasible and optimal"
     farthest = " The farthest is off by {worst}." if len(runs) > 1 else ""

@@ -15,7 +15,7 @@ from pltool._engine.objectives import AnyObjective, Quadratic
 from pltool._engine.objectives.typed import TypedObjective
 from pltool._engine.tracking.drifts import AnyDrift, Circle, Drift
 from pltool._engine.tracking.drifts.pacing import DriftSetup, drift_setup
-from pltool._engine.tracking.drifts.typed import TypedMotion, typed_motion
+from pltool._engine.tracking.drifts.typed import TypedSequence, typed_sequence
 from pltool._engine.tracking.run import TrackingSettings
 from pltool._engine.tracking.stopping import Stop, stop_parameter
 from pltool._labs.common.function import FunctionExperiment
@@ -26,8 +26,8 @@ from pltool._labs.common.space import (
     given_parameter,
     start_parameter,
 )
-from pltool._labs.tracking.outcome import run_tracking
-from pltool._labs.tracking.scaling import Against
+from pltool._labs.tracking.outcome import tracking_outcome
+from pltool._labs.tracking.scaling import SYMBOLS, Against
 
 
 @component
@@ -50,7 +50,7 @@ class Tracking(FunctionExperiment):
         "nothing",
         "Plot total calls against",
         "Repeats the run for several values, to show how its cost grows.",
-        labels={"nothing": "off", "rounds": "T", "epsilon": "ε", "drift": "Cₜ", "kappa": "κ"},
+        labels={"nothing": "off", **SYMBOLS},
         first=True,
     )
     axes: tuple[int, int] = axes_parameter()
@@ -110,19 +110,19 @@ class Tracking(FunctionExperiment):
         properties, notices = self._properties()
         shrink = 1 / math.sqrt(self.rounds)
         domain, dimension = properties.domain, len(properties.start)
-        setup: DriftSetup | TypedMotion
+        setup: DriftSetup | TypedSequence
         if isinstance(self.drift, Drift):
             setup = drift_setup(self.objective, domain, self.drift, dimension)
             size = self.drift.size
         else:
             assert isinstance(self.objective, TypedObjective)
-            setup, size = typed_motion(self.objective, domain, dimension, self.rounds), 0.0
+            setup, size = typed_sequence(self.objective, domain, dimension, self.rounds), 0.0
             if not self.objective.moves:
                 notices.append("The formula has no t, so it stands still. Try x - sin(t/10) for x.")
         settings = TrackingSettings(
             setup=setup,
             start=properties.start,
-            drift=size * shrink if self.theorem_scaling else size,
+            drift_size=size * shrink if self.theorem_scaling else size,
             epsilon=shrink if self.theorem_scaling else self.epsilon,
             rounds=self.rounds,
             stop=self.stop,
@@ -130,4 +130,4 @@ class Tracking(FunctionExperiment):
             seed=self.seed,
             theorem_scaling=self.theorem_scaling,
         )
-        return run_tracking(settings, self.scale_against, notices, progress)
+        return tracking_outcome(settings, self.scale_against, notices, progress)

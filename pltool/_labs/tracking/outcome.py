@@ -14,7 +14,7 @@ from pltool._engine.core.interruption import checkpoint
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.progress import Progress, stage
 from pltool._engine.tracking.baselines import cold_start_calls, needed_calls
-from pltool._engine.tracking.run import TrackingRun, TrackingSettings, run_tracker
+from pltool._engine.tracking.run import TrackingProblem, TrackingRun, TrackingSettings, run_tracker
 from pltool._labs.common.calls import Counts, totals
 from pltool._labs.common.halted import Halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
@@ -80,8 +80,8 @@ class TrackingOutcome(Outcome):
             **columns("theta", run.points),
             **columns("minimizer", run.problem.minimizers),
             "gap": run.gaps,
-            "drift": self.run.problem.moving.changes,
-            "drift_bound": run.problem.drifts,
+            "drift": run.problem.functions.changes,
+            "drift_bound": run.problem.drift_bounds,
             "budget": run.budgets.astype(int) if run.has_budget else run.budgets,
             "calls": run.calls,
             "envelope": run.envelope,
@@ -90,15 +90,15 @@ class TrackingOutcome(Outcome):
         return {name: column[: self.run.played] for name, column in trace.items()}
 
     def details(self) -> dict[str, Any]:
-        settings, (drifts, origin) = self.run.settings, self.run.problem.drift_bounds
+        settings, problem = self.run.settings, self.run.problem
         return {
             "constants": settings.constants.summary(),
             "epsilon": settings.epsilon,
-            "first_gap": self.run.problem.first_gap,
+            "first_gap": problem.first_gap,
             "drift": {
-                "bound": drifts.max(),
-                "origin": origin,
-                "largest": self.run.problem.moving.changes.max(),
+                "bound": problem.drift_bounds.max(),
+                "origin": problem.drift_origin,
+                "largest": problem.functions.changes.max(),
             },
             "mean_gap": self.run.gaps[: self.run.played].mean(),
             "calls": totals(self.counts),
@@ -112,38 +112,18 @@ class TrackingOutcome(Outcome):
         return tracking_preview(self.run, self.against, experiment.axes)
 
     def notes(self) -> list[Note]:
-        settings = self.run.settings
-        drift, epsilon = format_number(settings.drift), format_number(settings.epsilon)
-        if settings.theorem_scaling:
-            root = settings.rounds**0.5
-            drift = f"C/√T = {format_number(settings.drift * root)}/{format_number(root)} = {drift}"
-            epsilon = f"1/√T = {epsilon}"
-        drifts, origin = self.run.problem.drift_bounds
-        drift = (
-            f"= {drift}"
-            if origin == "given"
-            else f"≤ {format_number(drifts.max())} ({origin}, round by round)"
-        )
-        function = (
-            f"{math('f = ' + settings.setup.objective.latex)}, on "
-            f"{literal(settings.setup.domain.description)}.\n\n"
-            f"{constants_sentence(settings.constants)} "
-            f"The drift is bounded by {math('C_t')} {drift}, and its largest real value is "
-            f"{format_number(self.run.problem.moving.changes.max())}. The accuracy is ε = "
-            f"{epsilon}. The gap at the start is M = {format_number(self.run.problem.first_gap)}."
-        )
         rows = [
             (name.capitalize(), f"{self.counts[name].sum():,.0f}", meaning)
             for name, meaning in _MEANINGS.items()
             if name in self.counts
         ]
         return [
-            Note("The function", function),
+            Note("The function", _function(self.run.problem)),
             Note("Gradient calls", table(("Count", "Total", "Meaning"), rows)),
         ]
 
 
-def run_tracking(
+def tracking_outcome(
     settings: TrackingSettings, against: Against, notices: list[str], progress: Progress
 ) -> Outcome:
     run = run_tracker(settings, stage(progress, 0, 4))
@@ -151,18 +131,39 @@ def run_tracking(
         return TrackingOutcome(run, against, notices, progress)
     status, problem = decide_ending(undefined=True).status, run.problem
     report = Report(status, _undefined(settings.start, 1), notices)
-    first = partial(problem.moving.value, t=0)
+    first = partial(problem.functions.value, t=0)
     places = columns("theta", run.points) | columns("minimizer", problem.minimizers)
     names = ["round", *places, "gap", "drift", "drift_bound", "budget", "calls"]
     variables = settings.setup.objective.names(len(settings.start))
     return Halted(report, first, settings.setup.domain, settings.start, names, (), variables)
 
 
+def _function(problem: TrackingProblem) -> str:
+    settings = problem.settings
+    size, epsilon = format_number(settings.drift_size), format_number(settings.epsilon)
+    bound = f"= {size}"
+    if settings.theorem_scaling:
+        root = settings.rounds**0.5
+        quotient = f"{format_number(settings.drift_size * root)}/{format_number(root)}"
+        bound = f"= C/√T = {quotient} = {size}"
+        epsilon = f"1/√T = {epsilon}"
+    if (origin := problem.drift_origin) != "given":
+        bound = f"≤ {format_number(problem.drift_bounds.max())} ({origin}, round by round)"
+    return (
+        f"{math('f = ' + settings.setup.objective.latex)}, on "
+        f"{literal(settings.setup.domain.description)}.\n\n"
+        f"{constants_sentence(settings.constants)} "
+        f"The drift is bounded by {math('C_t')} {bound}, and its largest real value is "
+        f"{format_number(problem.functions.changes.max())}. The accuracy is ε = {epsilon}. "
+        f"The gap at the start is M = {format_number(problem.first_gap)}."
+    )
+
+
 def _warnings(run: TrackingRun, counts: Counts) -> Iterator[str]:
     if run.has_budget and "cold start" not in counts:
         yield "The cold start is left out: counting it would take too long."
     settings, problem = run.settings, run.problem
-    drift, largest = format_number(settings.drift), problem.moving.changes.max()
+    drift, largest = format_number(settings.drift_size), problem.functions.changes.max()
     if problem.out_of_room and largest <= 1e-12 * settings.setup.constants.beta.value:
         yield (
             f"In these rounds this motion leaves the function as it is, so no drift of {drift} "
@@ -173,7 +174,7 @@ def _warnings(run: TrackingRun, counts: Counts) -> Iterator[str]:
             f"The domain has no room for a drift of {drift}. The function makes the largest moves "
             f"that fit, which change it by {format_number(largest)}."
         )
-    elif settings.rounds > 1 and largest < 0.9 * settings.drift:
+    elif settings.rounds > 1 and largest < 0.9 * settings.drift_size:
         yield (
             f"The function changes by at most {format_number(largest)}. No faster pace was found "
             f"that keeps to Cₜ = {drift}, as happens near a jump or a pole."

@@ -7,14 +7,14 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.progress import Progress, stage
-from pltool._engine.tracking.drifts.typed import TypedMotion
+from pltool._engine.tracking.drifts.typed import TypedSequence
 from pltool._engine.tracking.run import TrackingRun, TrackingSettings, run_tracker
 from pltool._labs.common.calls import STYLES
 from pltool._scene import Axis, Line, Mark, Point, View
 
 Against = Literal["nothing", "rounds", "epsilon", "drift", "kappa"]
 
-_SYMBOLS = {"rounds": "T", "epsilon": "ε", "drift": "Cₜ", "kappa": "κ"}
+SYMBOLS = {"rounds": "T", "epsilon": "ε", "drift": "Cₜ", "kappa": "κ"}
 _FACTORS = {
     "rounds": [1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4],
     "epsilon": [1e-3, 1e-2, 0.1, 1, 10, 100],
@@ -42,7 +42,7 @@ class Scaling:
         ]
         own = np.array([self.values[self.own_index], self.totals["observed"][self.own_index]])
         marks.append(Point(own, "theta", "this run", "ring", 7))
-        symbol = _SYMBOLS[self.against]
+        symbol = SYMBOLS[self.against]
         return View(
             f"Total calls against {symbol}",
             marks,
@@ -57,14 +57,17 @@ def _varied(
     if against == "rounds":
         rounds = max(round(settings.rounds * factor), 1)
         shrink = (settings.rounds / rounds) ** 0.5 if settings.theorem_scaling else 1
-        drift, epsilon = settings.drift * shrink, settings.epsilon * shrink
+        drift, epsilon = settings.drift_size * shrink, settings.epsilon * shrink
         setup = settings.setup
-        setup = replace(setup, rounds=rounds) if isinstance(setup, TypedMotion) else setup
-        return rounds, replace(settings, setup=setup, rounds=rounds, drift=drift, epsilon=epsilon)
+        setup = replace(setup, rounds=rounds) if isinstance(setup, TypedSequence) else setup
+        return rounds, replace(
+            settings, setup=setup, rounds=rounds, drift_size=drift, epsilon=epsilon
+        )
     if against == "epsilon":
         return settings.epsilon * factor, replace(settings, epsilon=settings.epsilon * factor)
     if against == "drift":
-        return settings.drift * factor, replace(settings, drift=settings.drift * factor)
+        size = settings.drift_size * factor
+        return size, replace(settings, drift_size=size)
     objective: Any = settings.setup.objective
     objective = replace(objective, mu=min(objective.mu / factor, objective.beta))
     varied = replace(settings, setup=replace(settings.setup, objective=objective))

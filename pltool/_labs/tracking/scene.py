@@ -6,7 +6,7 @@ import numpy as np
 
 from pltool._engine.formula import postfix
 from pltool._engine.tracking.drifts.moving import MovingFunction
-from pltool._engine.tracking.drifts.typed import TypedMotion
+from pltool._engine.tracking.drifts.typed import TypedSequence
 from pltool._engine.tracking.run import TrackingRun
 from pltool._labs.common.algorithm import algorithm_panel
 from pltool._labs.common.calls import Counts, calls_views
@@ -31,10 +31,7 @@ from pltool._scene import (
 
 
 def tracking_scene(
-    run: TrackingRun,
-    counts: Counts,
-    scaling: Scaling | None,
-    axes: tuple[int, int],
+    run: TrackingRun, counts: Counts, scaling: Scaling | None, axes: tuple[int, int]
 ) -> Scene:
     panels = {
         "calls": calls_views(counts),
@@ -68,15 +65,15 @@ def _scene(
 
 
 def _path_view(run: TrackingRun, axes: tuple[int, int]) -> View:
-    moving, start = run.problem.moving, run.settings.start
-    bounds = moving.domain.require_bounds(len(start))
-    through = moving.anchor if isinstance(moving, MovingFunction) else start
+    functions, start = run.problem.functions, run.settings.start
+    bounds = functions.domain.require_bounds(len(start))
+    through = functions.anchor if isinstance(functions, MovingFunction) else start
     plane = Plane(
-        moving.domain, bounds, through, axes, run.settings.setup.objective.names(len(start))
+        functions.domain, bounds, through, axes, run.settings.setup.objective.names(len(start))
     )
     title = "θ tracks the minimizer of fₜ"
     if plane.dimension == 1:
-        heights = moving.value(plane.curve_nodes, np.arange(run.settings.rounds)[:, None])
+        heights = functions.value(plane.curve_nodes, np.arange(run.settings.rounds)[:, None])
         minima = run.problem.minima
         points = [
             Point(
@@ -105,31 +102,31 @@ def _path_view(run: TrackingRun, axes: tuple[int, int]) -> View:
 
 
 def _moving_field(run: TrackingRun, plane: Plane) -> Field:
-    moving = run.problem.moving
+    functions = run.problem.functions
     lower, upper = (plane.flat(corner) for corner in plane.bounds)
     box = np.array([lower, [upper[0], lower[1]], upper, [lower[0], upper[1]]])
     clip = box if plane.clip is None else plane.clip
-    if isinstance(moving, TypedMotion):
+    if isinstance(functions, TypedSequence):
         # The player evaluates the formula itself, with t as one more coordinate.
-        through = np.c_[run.problem.minimizers, np.arange(1, moving.rounds + 1)]
-        program = postfix(moving.objective.expression, moving.names)
+        through = np.c_[run.problem.minimizers, np.arange(1, functions.rounds + 1)]
+        program = postfix(functions.objective.expression, functions.names)
         return Field(
             Slices([program], plane.extent, plane.axes, Moving(through)),
             "fₜ",
             clip=clip,
             denotes="f",
         )
-    assert isinstance(moving, MovingFunction)
+    assert isinstance(functions, MovingFunction)
     # One grid of f, wide enough to cover the domain wherever the player carries it.
-    anchor, centers = plane.flat(moving.anchor), plane.flat(moving.centers)
-    if moving.turns:
-        reach = moving.domain.farthest(moving.centers[0])
+    anchor, centers = plane.flat(functions.anchor), plane.flat(functions.centers)
+    if functions.turns:
+        reach = functions.domain.farthest(functions.centers[0])
         covered = anchor - reach, anchor + reach
     else:
         covered = anchor + lower - centers.max(axis=0), anchor + upper - centers.min(axis=0)
-    grids = plane.grids(moving.objective.value, 129, covered)
+    grids = plane.grids(functions.objective.value, 129, covered)
     centred = Grids(grids.values, (np.array(grids.extent) - np.repeat(anchor, 2)).tolist())
-    angle = Moving(moving.angles) if moving.turns else None
+    angle = Moving(functions.angles) if functions.turns else None
     return Field(centred, "fₜ", shift=Moving(centers), angle=angle, clip=clip, denotes="f")
 
 
@@ -147,8 +144,8 @@ def _gap_view(run: TrackingRun) -> View:
 
 
 def _drift_view(run: TrackingRun) -> View:
-    changes = run.problem.moving.changes
-    bound = run.problem.drifts
+    changes = run.problem.functions.changes
+    bound = run.problem.drift_bounds
     marks = [
         Trail(bound, "theory", "Cₜ", dash="dashed", head=0, denotes="Cₜ"),
         Trail(np.r_[np.nan, changes[1:]], "theta", "real"),
@@ -157,8 +154,7 @@ def _drift_view(run: TrackingRun) -> View:
 
 
 def _opening_view(run: TrackingRun) -> View:
-    settings = run.settings
-    bound = np.r_[np.nan, 2 * run.problem.drifts[1:] + settings.epsilon]
+    settings, bound = run.settings, run.opening_bounds
     marks = [Trail(run.opening_gaps, "theta", "gap")]
     if run.has_budget:
         marks.insert(0, Trail(bound, "theory", "2Cₜ + ε", dash="dashed", head=0, denotes="Cₜ"))
@@ -169,7 +165,7 @@ def _opening_view(run: TrackingRun) -> View:
 
 
 def _caption(run: TrackingRun) -> Caption:
-    changes = run.problem.moving.changes
+    changes = run.problem.functions.changes
     effort = "{calls:step}" + (" of a budget of {budget}" if run.has_budget else "")
     templates = [
         f"θ starts cold, {{opening}} above the minimum. After {effort}, the gap is {{gap}}.",

@@ -5,7 +5,7 @@ import pytest
 
 from pltool._engine.core.constants import Constant, Constants, Given
 from pltool._engine.theory.check import Claim
-from pltool._engine.theory.guarantee import Guarantee, drift_cap, step_for_drift
+from pltool._engine.theory.guarantee import MixtureGuarantee, drift_cap, step_for_drift
 
 CLAIM = Claim("name", "words", "latex")
 PROVED = Constants(Constant(1, "proved"), Constant(4, "proved"))
@@ -31,7 +31,7 @@ def test_verdicts(observed, bound, constants, verdict, words):
 def test_the_violation_bound_needs_the_weighted_mixture_and_can_be_tight():
     weights = np.array([[0.01, 0.99], [0.99, 0.01]])
     values = np.array([[0.0, 1.0], [0.0, 0.0]])
-    promise = Guarantee(weights, values)
+    promise = MixtureGuarantee(weights, values)
     assert promise.violation[-1] == pytest.approx(promise.violation_bound[-1])
     assert values[:, 1].mean() > promise.violation_bound[-1]
 

@@ -1,16 +1,12 @@
 """How a game ended, and how near it came to the reference."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from pltool._engine.core.arrays import Array, norm, padded
+from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.ending import Ending, decide_ending
 from pltool._engine.game.analysis.quantities import Analysis
-from pltool._engine.problems import Problem
 from pltool._engine.solution.solutions import Solution
 
-RACE_ACCURACY = 1e-3
 _CLOSE = 1e-4
 
 
@@ -90,45 +86,3 @@ def mixing_gains(analysis: Analysis, margins: float) -> bool:
     # The violation that counts as none can buy a gain too, so Jensen's inequality must fail.
     at_mean = analysis.problem.functions.values(shrunk.weights @ shrunk.points)
     return not np.all(at_mean <= shrunk.values + 1e-9 * analysis.iterates.units)
-
-
-class Arrival(NamedTuple):
-    calls: int
-    round: int
-
-
-def race_units(problem: Problem, optimum: Solution) -> Array:
-    """1 for each function, unless its units are so large or small that 1 would mean nothing."""
-    units = problem.units(optimum.points[0])
-    return np.clip(1, 1e-2 * units, 10 * units)
-
-
-def _errors(analysis: Analysis) -> Array:
-    """|g_0 − p*|, g_1, …, g_m in each round, with NaN for no optimum and after a failure."""
-    errors, optimum = (
-        padded(analysis.history.values, analysis.game.setup.rounds),
-        analysis.reference.optimum,
-    )
-    errors[:, 0] = np.abs(errors[:, 0] - (optimum.objective if optimum else np.nan))
-    return errors
-
-
-def misses(analysis: Analysis) -> Array:
-    """The larger of the violation and the gap, which is left out if no optimum is known."""
-    errors = _errors(analysis)
-    played = np.arange(len(errors)) < analysis.rounds
-    return np.where(played, np.fmax.reduce(errors, axis=1, initial=0), np.nan)
-
-
-def arrival(analysis: Analysis) -> Arrival | None:
-    """When θ came within `RACE_ACCURACY` of feasible and optimal, to stay there."""
-    if (optimum := analysis.reference.optimum) is None or analysis.history.found_no_interior:
-        return None
-    near = np.all(
-        _errors(analysis) <= RACE_ACCURACY * race_units(analysis.problem, optimum), axis=1
-    )
-    first = int(np.flatnonzero(~near).max(initial=-1)) + 1
-    # A swing passes through the optimum too, so the very last rounds alone prove nothing.
-    if first >= len(near) - min(len(near) // 20, 10):
-        return None
-    return Arrival(int(analysis.history.calls[: first + 1].sum()), first + 1)

@@ -20,7 +20,7 @@ from pltool._engine.solution.reference import Reference
 from pltool._engine.solution.solutions import Solutions
 from pltool._engine.theory.budget import CallBound
 from pltool._engine.theory.equilibrium import Saddle
-from pltool._engine.theory.guarantee import Guarantee
+from pltool._engine.theory.guarantee import MixtureGuarantee
 
 _ROWS_AT_ONCE = 32
 """Of weights, so that their losses at every sample stay in the processor's cache."""
@@ -59,8 +59,8 @@ class Analysis:
         return len(self.history.points)
 
     @cached_property
-    def guarantee(self) -> Guarantee:
-        return Guarantee(self.history.weights, self.history.values)
+    def guarantee(self) -> MixtureGuarantee:
+        return MixtureGuarantee(self.history.weights, self.history.values)
 
     @cached_property
     def constants(self) -> Constants:
@@ -73,8 +73,8 @@ class Analysis:
         return 1e-11 * float(np.abs(self.history.values).max())
 
     @property
-    def step(self) -> float | None:
-        """λ's, if it plays Algorithm 1."""
+    def lambda_step(self) -> float | None:
+        """η, if λ plays Algorithm 1."""
         return self.game.lambda_player.constant_step(self.game.setup)
 
     @property
@@ -94,15 +94,16 @@ class Analysis:
 
     @property
     def promised_theta_regret(self) -> Array | None:
+        """What θ's rule guarantees, if it certifies its rounds or minimizes exactly."""
         if self.certified:
             return self.assured_regret
         exact = self.game.theta_player.minimizes_globally and self.game.setup.order == "alternating"
         return np.full(self.rounds, 1e-7 * self.iterates.units.max()) if exact else None
 
     @property
-    def swap_regret_bound(self) -> Array:
-        """That of Algorithm 1."""
-        bound = None if self.step is None else self.promised_swap_regret
+    def constant_step_bound(self) -> Array:
+        """Algorithm 1's bound on the swap regret."""
+        bound = None if self.lambda_step is None else self.promised_swap_regret
         return np.full(self.rounds, np.nan) if bound is None else bound
 
     @property
@@ -174,14 +175,14 @@ class Analysis:
         return np.nan_to_num(values, nan=1e300, posinf=1e300, neginf=-1e300)
 
     @cached_property
-    def external_regret(self) -> Array:
+    def theta_regret(self) -> Array:
         """θ's regret against the best fixed point found, the optimum among them."""
         return self.guarantee.external_regret(self.proxy_values, self._rivals(self.history.weights))
 
     @cached_property
     def assured_regret(self) -> Array:
         """e: the mean of θ's certificates where it has them, and otherwise its measured regret."""
-        return running_mean(self.history.gap_bounds) if self.certified else self.external_regret
+        return running_mean(self.history.gap_bounds) if self.certified else self.theta_regret
 
     @cached_property
     def objective_gaps(self) -> Array:

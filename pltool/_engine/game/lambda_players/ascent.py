@@ -19,7 +19,7 @@ from pltool._engine.core.pseudocode import Statement
 from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.players import LambdaPlayer
 from pltool._engine.game.protocol import GameSetup, LambdaMove, LambdaState, prepend
-from pltool._engine.game.pseudocode import LambdaCode, measuring, next_multipliers, shared
+from pltool._engine.game.pseudocode import LambdaCode, collapsed, measuring, next_multipliers
 from pltool._engine.game.steps import dual_steps, step_parameter
 
 
@@ -76,7 +76,7 @@ class AscentPlayer(LambdaPlayer):
         self, setup: GameSetup, history: GameHistory, push: str, meaning: str
     ) -> Statement:
         """`AscentState.after`, along `push`."""
-        steps = shared(dual_steps(self.step, setup.problem))
+        steps = collapsed(dual_steps(self.step, setup.problem))
         limit = "" if self.radius is None else ", cut to Σ λᵢ ≤ R"
         return Statement(
             f"λ ← max(0, λ + η{push}){limit}",

@@ -27,7 +27,7 @@ from pltool._engine.core.pseudocode import Statement, following
 from pltool._engine.game.lambda_players.augmented import AugmentedPlayer, AugmentedState
 from pltool._engine.game.loop import GameHistory
 from pltool._engine.game.protocol import GameSetup, LambdaState, prepend
-from pltool._engine.game.pseudocode import LambdaCode, shared
+from pltool._engine.game.pseudocode import LambdaCode, collapsed
 
 _FIRST_PENALTY, _LAST_PENALTY = 30.0, 1e13
 _GROWTH, _GROWTH_ON_RETREAT = 4.0, 10.0
@@ -41,7 +41,7 @@ _CONFLICT, _ROUNDING, _EXACT = 1e-6, 1e-13, 1e-15
 
 
 @dataclass(frozen=True)
-class _Scaling(AugmentedState):
+class SelfScalingState(AugmentedState):
     units: Array
     """The size of each function where θ last settled. Errors are shares of them."""
     objective_size: float
@@ -56,7 +56,7 @@ class _Scaling(AugmentedState):
     """How often an error as small as rounding has failed to fall."""
 
     @classmethod
-    def measured(cls, units: Array, violations: Array) -> "_Scaling":
+    def measured(cls, units: Array, violations: Array) -> "SelfScalingState":
         """With no multipliers yet, and penalties that suit functions of these sizes."""
         penalty = _FIRST_PENALTY * units[0] / units[1:] ** 2
         error_limit = 2 * float(np.nan_to_num(violations / units[1:]).max(initial=0)) + 0.1
@@ -110,7 +110,7 @@ class _Scaling(AugmentedState):
         penalty = np.maximum(fresh.penalty, _GROWTH_ON_RETREAT * self.penalty)
         return replace(fresh, multipliers=self.multipliers, penalty=penalty)
 
-    def _shared_out(self, violations: Array, ceiling: Array) -> "_Scaling":
+    def _shared_out(self, violations: Array, ceiling: Array) -> "SelfScalingState":
         shares = np.maximum(violations / max(violations.max(), 1e-300), 0.25)
         heights = self.penalty / ceiling * np.sqrt(shares)
         penalty = ceiling * np.maximum(heights / heights.max(), 1e-30)
@@ -127,7 +127,7 @@ class SelfScaling(AugmentedPlayer):
     def begin(self, setup: GameSetup) -> LambdaState:
         problem = setup.problem
         units = problem.slopes * (1 + norm(problem.start))
-        return _Scaling.measured(units, problem.functions.values(problem.start)[1:])
+        return SelfScalingState.measured(units, problem.functions.values(problem.start)[1:])
 
     def pseudocode(self, setup: GameSetup, history: GameHistory) -> LambdaCode:
         code, moves = super().pseudocode(setup, history), history.lambda_moves
@@ -146,6 +146,6 @@ class SelfScaling(AugmentedPlayer):
         scaling = Statement(
             "c ← c, adapted to the violations",
             "A penalty rises if its violation falls too slowly, and is eased if it only hinders θ.",
-            {"c = {}": following(shared(moves.penalty))},
+            {"c = {}": following(collapsed(moves.penalty))},
         )
         return code._replace(updating=[replace(update, cases=cases), scaling])

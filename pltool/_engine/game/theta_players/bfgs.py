@@ -42,9 +42,9 @@ class DenseMemory:
         if self.hessian is None:
             return None
         if all_true(free):
-            return solution(self.hessian, -slope)
+            return solve_linear(self.hessian, -slope)
         held = np.where(np.outer(free, free), self.hessian, np.eye(len(free)))
-        return solution(held, -slope * free)
+        return solve_linear(held, -slope * free)
 
 
 class LimitedMemory:
@@ -74,7 +74,7 @@ class LimitedMemory:
         return direction
 
 
-def solution(matrix: Array, target: Array) -> Array | None:
+def solve_linear(matrix: Array, target: Array) -> Array | None:
     try:
         found = np.linalg.solve(matrix, target)
     except np.linalg.LinAlgError:

@@ -5,7 +5,12 @@ import numpy as np
 from pltool._engine.core.arrays import Array, all_true, norm
 from pltool._engine.domains import Ball, Domain, Simplex
 from pltool._engine.game.protocol import GameSetup, Lagrangian, LambdaMove, SearchMove
-from pltool._engine.game.theta_players.bfgs import MOST_DENSE, DenseMemory, LimitedMemory, solution
+from pltool._engine.game.theta_players.bfgs import (
+    MOST_DENSE,
+    DenseMemory,
+    LimitedMemory,
+    solve_linear,
+)
 from pltool._engine.game.theta_players.line_search import Probe, probe, wolfe_step
 
 _NUDGE = 1e-4
@@ -79,7 +84,7 @@ class Descent:
         project, pushed, axes = self._domain.project, point - size * slope, np.eye(len(point))
         nudge = 1e-2 * size * norm(slope)
         tangents = (project(pushed + nudge * axes) - project(pushed - nudge * axes)) / (2 * nudge)
-        return solution(axes - tangents + size * tangents @ hessian, project(pushed) - point)
+        return solve_linear(axes - tangents + size * tangents @ hessian, project(pushed) - point)
 
 
 def symmetry_breaker(start: Array, seed: int) -> Array:

@@ -85,7 +85,6 @@ class GuardedDescent:
         return float(norm(point) / (1 + norm(self._safe)))
 
     def _is_near(self, point: Array) -> bool:
-        allowed = 2 * np.maximum(self._values(self._origin), 0) + _STRAY * self._problem.units(
-            point
-        )
+        at_origin = np.maximum(self._values(self._origin), 0)
+        allowed = 2 * at_origin + _STRAY * self._problem.units(point)
         return bool(np.all((self._values(point) <= allowed)[1:]))

@@ -13,4 +13,4 @@ from pltool._engine.tracking.drifts.typed import TypedDrift
 
 AnyDrift = Circle | FigureEight | RandomWalk | Jumps | Rotation | Flip | TypedDrift
 
-__all__ = ["AnyDrift", "Circle", "Drift", "TypedDrift"]
+__all__ = ["AnyDrift", "Circle", "Drift"]

@@ -1,4 +1,4 @@
-"""The six drifts."""
+"""The drifts whose size the user sets."""
 
 from typing import ClassVar, Literal
 

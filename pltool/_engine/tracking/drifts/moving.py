@@ -1,7 +1,6 @@
 """The sequence f_1, …, f_T: one function, carried along a course."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -52,7 +51,7 @@ class MovingFunction(FunctionSequence):
     def gradient_of(self, t: Rounds) -> Gradient:
         """For many steps in the same round, whose shift is then looked up only once."""
         if self.turns:
-            return partial(self.gradient, t=t)
+            return super().gradient_of(t)
         origin, gradient = self._origins[t], self.objective.gradient
         return lambda points: gradient(points - origin)
 

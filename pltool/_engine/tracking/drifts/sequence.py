@@ -34,8 +34,8 @@ class FunctionSequence(ABC):
     @abstractmethod
     def gradient(self, points: Array, t: Rounds) -> Array: ...
 
-    @abstractmethod
-    def gradient_of(self, t: Rounds) -> Gradient: ...
+    def gradient_of(self, t: Rounds) -> Gradient:
+        return partial(self.gradient, t=t)
 
     @property
     @abstractmethod

@@ -9,7 +9,6 @@ import numpy as np
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.constants import Constant, Constants, Origin
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.core.oracle import Gradient
 from pltool._engine.core.parameters import component
 from pltool._engine.domains import Domain
 from pltool._engine.formula import Program
@@ -35,7 +34,7 @@ class TypedDrift:
 
 
 @dataclass(frozen=True)
-class TypedMotion(FunctionSequence):
+class TypedSequence(FunctionSequence):
     """Rounds count from 0 here, and the formula's t from 1."""
 
     steps_to_minimum: ClassVar[int] = 150
@@ -64,9 +63,6 @@ class TypedMotion(FunctionSequence):
 
     def gradient(self, points: Array, t: Rounds) -> Array:
         return self._program.values_and_jacobian(self._with_round(points, t))[1][..., 0, :-1]
-
-    def gradient_of(self, t: Rounds) -> Gradient:
-        return partial(self.gradient, t=t)
 
     @cached_property
     def guesses(self) -> Array:
@@ -112,8 +108,8 @@ class TypedMotion(FunctionSequence):
 
 
 @lru_cache(maxsize=16)
-def typed_motion(
+def typed_sequence(
     objective: TypedObjective, domain: Domain, dimension: int, rounds: int
-) -> TypedMotion:
+) -> TypedSequence:
     """Kept, so that a change of ε or of the start does not repeat its proofs."""
-    return TypedMotion(objective, domain, dimension, rounds)
+    return TypedSequence(objective, domain, dimension, rounds)
