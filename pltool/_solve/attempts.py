@@ -21,8 +21,9 @@ from pltool._engine.solution.kkt import Kkt
 from pltool._engine.solution.shrinking import allowances
 from pltool._engine.solution.sqp import restored, sqp_iterates
 from pltool._solve.callables import Callables
+from pltool._solve.callback import Callback
 from pltool._solve.options import Options
-from pltool._solve.stopping import StoppingRule, Watch
+from pltool._solve.stopping import StoppingRule
 from pltool._solve.verification import lower_point, narrowly_infeasible
 
 _MOST_SQP_STEPS = 300
@@ -64,8 +65,8 @@ class Methods:
     """Each attempt measures the problem afresh, round its own start."""
 
     functions: Callables
-    settings: Options
-    watch: Watch
+    options: Options
+    callback: Callback
 
     def sqp(self, start: Array, rounds: int) -> Attempt:
         """It can confirm a solution. Why there is none is left to the game."""
@@ -75,11 +76,11 @@ class Methods:
         for kkt in islice(self._sqp_rounds(problem), rounds):
             points.append(kkt.point)
             values.append(kkt.values)
-            if self.watch.stops_at(kkt.point, kkt.values):
+            if self.callback.stops_at(kkt.point, kkt.values):
                 break
         functions.rough = False
         status, resume = Status.UNFINISHED, start
-        if points and not _ran_away(kkt) and kkt.feasible_within(self.settings.tolerance):
+        if points and not _ran_away(kkt) and kkt.feasible_within(self.options.tolerance):
             penalty = _PROBING_PENALTY * kkt.units[0] / kkt.units[1:] ** 2
             lambda_move = LambdaMove(prepend(1, kkt.multipliers), penalty=penalty)
             status, resume = self._verdict(kkt, lambda_move)
@@ -95,11 +96,8 @@ class Methods:
         ):
             if measured and not measured.close_to(point, multipliers):
                 measured = None
-            yield (
-                kkt := Kkt(
-                    problem, point, values, multipliers, measured
-                ).without_needless_multipliers()
-            )
+            kkt = Kkt(problem, point, values, multipliers, measured).without_needless_multipliers()
+            yield kkt
             if _ran_away(kkt):
                 return
             # Accurate slopes, and the evaluations round a point, are worth their cost near the end.
@@ -109,7 +107,7 @@ class Methods:
                 functions.rough = False
                 continue
             measured = measured or kkt
-            if is_feasible(kkt) and kkt.finished(self.settings.aim):
+            if is_feasible(kkt) and kkt.finished(self.options.aim):
                 return
         if kkt and not is_feasible(kkt):
             point = restored(problem, kkt.point)
@@ -118,14 +116,12 @@ class Methods:
 
     def game(self, start: Array, rounds: int) -> Attempt:
         problem = Problem(self.functions, self.functions.limits, start)
-        rule = StoppingRule(problem, self.settings.aim, self.watch)
+        rule = StoppingRule(problem, self.options.aim, self.callback)
         players = QuasiNewton(steps=10, restart=False), SelfScaling()
         game = run_game(GameSetup(problem, rounds), *players, until=rule)
-        kkt, played = (
-            rule.kkt.without_needless_multipliers(),
-            game.ending == "completed" and not rule.conflict,
-        )
-        stationary = played and kkt.finished(self.settings.tolerance)
+        kkt = rule.kkt.without_needless_multipliers()
+        played = game.ending == "completed" and not rule.conflict
+        stationary = played and kkt.finished(self.options.tolerance)
         if stationary and rule.latest:
             status, resume = self._verdict(kkt, rule.latest.lambda_move)
         else:
@@ -141,7 +137,7 @@ class Methods:
         return Attempt(status, kkt, resume, game.points, game.values)
 
     def _verdict(self, kkt: Kkt, lambda_move: LambdaMove) -> tuple[Status, Array]:
-        tolerance = self.settings.tolerance
+        tolerance = self.options.tolerance
         if not kkt.finished(tolerance):
             return Status.UNFINISHED, kkt.point
         if narrowly_infeasible(kkt, self.functions.limits):

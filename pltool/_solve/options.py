@@ -1,14 +1,10 @@
-"""SciPy's `tol`, `options` and `callback`, read or refused by name."""
+"""SciPy's `tol`, `options` and further arguments, read or refused by name."""
 
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from scipy.optimize import OptimizeResult
-
-from pltool._engine.core.arrays import Array
 from pltool._engine.core.errors import FieldError
 from pltool._engine.solution.kkt import TOLERANCE
 
@@ -56,26 +52,3 @@ def refuse_unsupported(arguments: Mapping[str, Any]) -> None:
     for name, value in arguments.items():
         if value is not None or name not in _UNSUPPORTED:
             raise FieldError(name, _UNSUPPORTED.get(name, "solve has no such argument."))
-
-
-def read_callback(callback: Any) -> Callable[[Array, float], Any]:
-    """As in SciPy, the name of its one parameter says whether it takes x or a result."""
-    if callback is None:
-        return lambda point, value: None
-    if not callable(callback):
-        raise FieldError("callback", f"expected a function, not {type(callback).__name__}.")
-    try:
-        parameters = inspect.signature(callback).parameters
-    except ValueError:  # some built-in functions have no signature
-        return lambda point, value: callback(point.copy())
-    if set(parameters) == {"intermediate_result"}:
-        return lambda point, value: callback(
-            intermediate_result=OptimizeResult(x=point.copy(), fun=value)
-        )
-    try:
-        inspect.signature(callback).bind(None)
-    except TypeError:
-        raise FieldError(
-            "callback", "it must take one argument: x, or intermediate_result."
-        ) from None
-    return lambda point, value: callback(point.copy())

@@ -11,8 +11,8 @@ from pltool._engine.core.arrays import Array
 from pltool._engine.solution.solutions import Solutions
 from pltool._solve.attempts import Attempt, Methods, Status, is_feasible
 from pltool._solve.callables import Callables, read_problem
-from pltool._solve.options import Options, read_callback, refuse_unsupported
-from pltool._solve.stopping import Watch
+from pltool._solve.callback import Callback
+from pltool._solve.options import Options, refuse_unsupported
 
 _MESSAGES = {
     Status.CONVERGED: "Converged: x meets the KKT conditions. "
@@ -59,13 +59,15 @@ def solve(
     `status` is 0 if converged, 1 if not yet, 2 if infeasible, 3 if diverged and 4 if undefined.
     """
     refuse_unsupported(unsupported)
-    settings, watch = Options.read(tol, options), Watch(read_callback(callback))
+    settings, listener = Options.read(tol, options), Callback(callback)
     functions, start = read_problem(objective, x0, args, gradient, jac, constraints, bounds)
     with np.errstate(all="ignore"):
-        attempts = _attempts(Methods(functions, settings, watch), functions.limits.project(start))
+        attempts = _attempts(
+            Methods(functions, settings, listener), functions.limits.project(start)
+        )
         answer = _answer(attempts, settings.tolerance)
         result = _result(functions, attempts, answer)
-    if watch.stopped and answer.status == Status.UNFINISHED:
+    if listener.stopped and answer.status == Status.UNFINISHED:
         result.message = _STOPPED
     if settings.display:
         print(_report(result))
@@ -77,13 +79,13 @@ def _attempts(methods: Methods, start: Array) -> list[Attempt]:
     plan = [methods.game] * _MOST_GAMES
     if methods.functions.small:
         plan = [methods.sqp, methods.game, methods.sqp, *plan[1:]]
-    attempts, rounds = [], methods.settings.rounds
+    attempts, rounds = [], methods.options.rounds
     for method in plan:
         attempts.append(latest := method(start, rounds))
         start, rounds = latest.resume, rounds - len(latest.points)
         if latest.status == Status.INFEASIBLE and any(is_feasible(a.kkt) for a in attempts[:-1]):
             attempts[-1] = latest._replace(status=Status.UNFINISHED)
-        if latest.status != Status.UNFINISHED or rounds == 0 or methods.watch.stopped:
+        if latest.status != Status.UNFINISHED or rounds == 0 or methods.callback.stopped:
             break
     return attempts
 

@@ -1,7 +1,5 @@
 """When to stop the game: solved, at rest, stalled, in conflict, or at the callback's wish."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
@@ -10,31 +8,18 @@ from pltool._engine.game.protocol import LambdaMove, prepend
 from pltool._engine.problems import Problem
 from pltool._engine.solution.kkt import TOLERANCE, Kkt
 from pltool._engine.solution.shrinking import allowances
+from pltool._solve.callback import Callback
 
 _ROUNDS_IN_CONFLICT = 30
 _ROUNDS_STALLED = 15
 _CRAWL = 1e-6
 
 
-class Watch:
-    """The user's callback, which may end the run."""
-
-    def __init__(self, callback: Callable[[Array, float], None]) -> None:
-        self._callback, self.stopped = callback, False
-
-    def stops_at(self, point: Array, values: Array) -> bool:
-        try:
-            self._callback(point, float(values[0]))
-        except StopIteration:
-            self.stopped = True
-        return self.stopped
-
-
 class StoppingRule:
     """Ends the game once it has converged, stopped moving, or found the constraints in conflict."""
 
-    def __init__(self, problem: Problem, aim: float, watch: Watch) -> None:
-        self._problem, self._aim, self._watch = problem, aim, watch
+    def __init__(self, problem: Problem, aim: float, callback: Callback) -> None:
+        self._problem, self._aim, self._callback = problem, aim, callback
         self._rounds_in_conflict = self._rounds_stalled = 0
         self._last_progress = problem.start, np.inf
         self.latest: Round | None = None
@@ -46,7 +31,7 @@ class StoppingRule:
         resting = self.latest is not None and theta_move is self.latest.theta_move
         self.latest, weights = latest, lambda_move.effective_weights(values)
         self.kkt = Kkt(self._problem, point, values, weights[1:])
-        if self._watch.stops_at(point, values) or self._stalled(point):
+        if self._callback.stops_at(point, values) or self._stalled(point):
             return True
         if (units := theta_move.units) is None:
             return self.kkt.blurred(max(self._aim, TOLERANCE))
