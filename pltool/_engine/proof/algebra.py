@@ -15,7 +15,6 @@ from pltool._engine.proof.terms import (
     rebuilt,
     summands,
     total,
-    variable,
 )
 
 _MOST_SUMMANDS = 600
@@ -154,7 +153,3 @@ def degree(term: Term) -> float:
 def coefficients(term: Term, dimension: int) -> list[Fraction]:
     """Of the variables, in a polynomial's linear part."""
     return [at(slope, [0] * dimension).value for slope in gradient(term, dimension)]
-
-
-def linear(slopes: Sequence[Rational], constant: Rational = 0) -> Term:
-    return total(((variable(index), slope) for index, slope in enumerate(slopes)), constant)

@@ -4,8 +4,6 @@ By Weierstrass's theorem one does if all the points as good as the best known li
 bounded boxes, on which the formulas are continuous.
 """
 
-from fractions import Fraction
-
 import numpy as np
 
 from pltool._engine.proof.algebra import at, degree, gradient, subterms
@@ -14,7 +12,7 @@ from pltool._engine.proof.convexity import defined_on_a_convex_set, has_tangent,
 from pltool._engine.proof.dual_bound import lagrangian
 from pltool._engine.proof.enclosure import Enclosure, enclose
 from pltool._engine.proof.interval import Flags, Interval
-from pltool._engine.proof.matrices import is_semidefinite, least_eigenvalue
+from pltool._engine.proof.matrices import exact_fractions, is_semidefinite, least_eigenvalue
 from pltool._engine.proof.minimizer import Minimizer
 from pltool._engine.proof.model import holds
 from pltool._engine.proof.terms import ZERO
@@ -68,9 +66,9 @@ def _round_the_best(minimizer: Minimizer, box: Interval) -> Interval:
     """A Lagrangian with curvature m > 0 passes the best value within 2‖∇L‖/m + √(2·gap/m)."""
     model, best = minimizer.model, minimizer.best
     assert best is not None
-    here, point = Interval.point(best.point), list(map(Fraction, best.point.tolist()))
-    hull = Interval(np.minimum(box.low, here.low), np.maximum(box.high, here.high))
-    loss = lagrangian(model, list(map(Fraction, minimizer.multipliers.tolist())))
+    here, point = Interval.point(best.point), exact_fractions(best.point)
+    hull = box | here
+    loss = lagrangian(model, exact_fractions(minimizer.multipliers))
     floor = hessian_floor(loss, hull)
     if floor is None or (convexity := least_eigenvalue(floor)) <= 0:
         return box

@@ -14,7 +14,7 @@ from pltool._engine.proof.interval import Flags, Interval
 from pltool._engine.proof.model import Model
 
 
-class Bounds:
+class LowerBounds:
     def __init__(self, model: Model) -> None:
         self._model = model
         rows = [model.objective, *model.constraints]
@@ -31,9 +31,7 @@ class Bounds:
         boxes, empty = self._model.contracted(boxes, ceiling)
         count, middles = len(boxes), Interval.point(boxes.middle)
         found = self._enclosure(Interval.join([boxes, middles]))
-        shape = 2 * count, self._count, self._model.dimension
-        every = found[:, self._count :]
-        slopes = Interval(every.low.reshape(shape), every.high.reshape(shape))
+        slopes = found[:, self._count :].reshape(2 * count, self._count, self._model.dimension)
         ranges, central = found[:count, : self._count], found[count:, : self._count]
         relevant = ~self._inequality | (ranges.high[:, 1:] > 0)
         choices = [np.zeros_like(relevant, dtype=float)]

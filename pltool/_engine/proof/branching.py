@@ -4,7 +4,6 @@ The budget is a count of boxes, so that every machine reaches the same verdict.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -44,45 +43,42 @@ class Pass(NamedTuple):
     goal: float
 
 
-@dataclass
-class Search:
-    lower: float = -np.inf
-    examined: int = 0
-    finished: bool = False
-    worst: Interval | None = None
+class Search(NamedTuple):
+    lower: float
+    examined: int
+    finished: bool
+    worst: Interval
     """The open boxes, the lowest first."""
-    passes: list[Pass] = field(default_factory=list)
+    passes: list[Pass]
 
 
 def branch_and_bound(bounder: Bounder, root: Interval, budget: int, show: bool = False) -> Search:
-    search, batch = Search(), root
+    batch, examined, passes = root, 0, []
     boxes, lower, urgency = root[:0], np.empty(0), root.low[:0]
     settled, inherited, stuck = np.inf, np.full(len(root), -np.inf), root[:0]
     while True:
         found = bounder.bound(batch)
-        search.examined += len(batch)
+        examined += len(batch)
         boxes = Interval.join([boxes, found.boxes])
         lower = np.r_[lower, np.fmax(found.lower, inherited)]
         # A box that has only now shrunk to a point was bounded while it was larger.
         shrunk = np.any(found.boxes.width < batch.width, axis=1, keepdims=True)
         urgency = np.vstack([urgency, _urgency(found) + 1e-300 * shrunk])
-        goal = bounder.goal(search.examined)
+        goal = bounder.goal(examined)
         closed = lower >= goal
         too_small = ~closed & (urgency.max(axis=1) == 0)
         settled = min(settled, lower[closed | too_small].min(initial=np.inf))
         stuck = Interval.join([stuck, boxes[too_small]])
         order = np.flatnonzero(~(closed | too_small))
         order = order[np.argsort(lower[order], kind="stable")]
-        search.lower = float(min(settled, lower[order].min(initial=np.inf)))
+        least = float(min(settled, lower[order].min(initial=np.inf)))
         if show:
             discarded = batch[found.lower >= goal]
-            search.passes.append(Pass(boxes[order], discarded, search.lower, goal))
+            passes.append(Pass(boxes[order], discarded, least, goal))
         boxes, lower, urgency = boxes[order], lower[order], urgency[order]
-        if len(boxes) == 0 or search.examined >= budget or len(stuck) > _LEAST_BATCH:
-            search.finished = search.lower >= goal
-            search.worst = Interval.join([stuck, boxes])
-            return search
-        checkpoint(search.examined / budget)
+        if len(boxes) == 0 or examined >= budget or len(stuck) > _LEAST_BATCH:
+            return Search(least, examined, least >= goal, Interval.join([stuck, boxes]), passes)
+        checkpoint(examined / budget)
         count = _MOST_BATCH // 2
         batch, inherited = _split(boxes[:count], lower[:count], urgency[:count], show)
         boxes, lower, urgency = boxes[count:], lower[count:], urgency[count:]

@@ -12,7 +12,7 @@ from pltool._engine.proof.algebra import degree, gradient
 from pltool._engine.proof.convexity import constant_hessian, hessian_floor
 from pltool._engine.proof.curvature import Extreme, extreme_curvature
 from pltool._engine.proof.domains import squared_length
-from pltool._engine.proof.limits import Growth
+from pltool._engine.proof.growth import Growth
 from pltool._engine.proof.matrices import least_eigenvalue, rank
 from pltool._engine.proof.optimum import prove_minimum
 from pltool._engine.proof.pl import (

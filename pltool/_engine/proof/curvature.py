@@ -27,9 +27,7 @@ class Hessian:
         self.cost = len(self._enclosure) + 2 * dimension**2
 
     def __call__(self, boxes: Interval) -> Interval:
-        entries = self._enclosure(boxes)
-        shape = (*boxes.low.shape[:-1], self._dimension, self._dimension)
-        return Interval(entries.low.reshape(shape), entries.high.reshape(shape))
+        return self._enclosure(boxes).reshape(*boxes.low.shape, self._dimension)
 
 
 def least_eigenvalues(matrices: Interval) -> Array:
@@ -130,7 +128,7 @@ def extreme_curvature(model: Model, in_size: bool, known: float = -np.inf) -> Ex
 
     `known` is a bound that is already proved.
     """
-    root = model.minimizing_nothing.tightened() or model.box
+    root = model.feasible_box
     if np.isinf(root.width).any():  # the curvature may repeat where the function does not
         entries = chain(*hessian(model.objective, model.dimension))
         root = one_period([*entries, *model.terms[1:]], root)
@@ -147,6 +145,5 @@ def extreme_curvature(model: Model, in_size: bool, known: float = -np.inf) -> Ex
         if loose and (inside := box_outside_which([within], root)):
             root, floor = inside, bounder.seen
     search = branch_and_bound(bounder, root[None], bounder.budget)
-    assert search.worst is not None
     bound = max(min(search.lower, floor), known)
     return Extreme(bound, bounder.seen, bounder.point, search.worst[:8].middle)

@@ -17,7 +17,13 @@ from pltool._engine.proof.convexity import (
 from pltool._engine.proof.curvature import Hessian, least_eigenvalues
 from pltool._engine.proof.enclosure import enclose
 from pltool._engine.proof.interval import Interval
-from pltool._engine.proof.matrices import is_semidefinite, least_eigenvalue, simple_fractions, solve
+from pltool._engine.proof.matrices import (
+    exact_fractions,
+    is_semidefinite,
+    least_eigenvalue,
+    simple_fractions,
+    solve,
+)
 from pltool._engine.proof.model import Model, holds
 from pltool._engine.proof.terms import Term, total
 
@@ -36,7 +42,7 @@ def candidates(model: Model, point: Array, multipliers: Array) -> Iterator[Candi
     quadratic = degree(model.objective) <= 2 and all(degree(row) <= 1 for row in model.constraints)
     if quadratic and (found := _quadratic_program(model, point, multipliers)):
         yield found
-    yield Candidate(list(map(Fraction, point.tolist())), list(map(Fraction, multipliers.tolist())))
+    yield Candidate(exact_fractions(point), exact_fractions(multipliers))
     for denominator in (12, 10**4):
         yield Candidate(*(simple_fractions(each, denominator) for each in (point, multipliers)))
 
@@ -69,7 +75,7 @@ def dual_bound(model: Model, box: Interval, candidate: Candidate) -> float:
     """On the objective over the feasible points of the box. It is −∞ if nothing was proved."""
     point, multipliers = candidate
     here = Interval.join([Interval.of(each)[None] for each in point])
-    box = Interval(np.minimum(box.low, here.low), np.maximum(box.high, here.high))
+    box |= here
     if min(multipliers[: len(model.general)], default=0) < 0:
         return -np.inf
     if not all(holds(guard, enclose(at(guard.term, point))) for guard in model.guards):

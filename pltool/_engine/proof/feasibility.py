@@ -74,8 +74,7 @@ class Verifier:
         return best
 
     def _jacobian(self, box: Interval) -> Interval:
-        slopes, shape = self._slopes(box), (-1, self._model.dimension)
-        return Interval(slopes.low.reshape(shape), slopes.high.reshape(shape))
+        return self._slopes(box).reshape(-1, self._model.dimension)
 
     def _nudged(self, point: Array) -> Witness | None:
         """Just inside the inequalities, where a box is shown to hold a root of the equalities."""

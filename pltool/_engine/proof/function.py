@@ -39,9 +39,8 @@ class FunctionProof:
         """Whether the formula is proved to have a value all over the domain."""
         bare = replace(self.model, guards=())
         with np.errstate(all="ignore"):
-            box = bare.minimizing_nothing.tightened() or bare.box
             for guard in self.model.guards:
-                if not holds(guard, enclose(guard.term, box)):
+                if not holds(guard, enclose(guard.term, bare.feasible_box)):
                     signs = (1, -1) if guard.must_be == "nonzero" else (1,)
                     if not any(
                         prove_minimum(bare.minimizing(guard.term * sign)).lower > 0
@@ -52,15 +51,15 @@ class FunctionProof:
 
     @cached_property
     def _parts(self) -> list[tuple[list[int], Classes]]:
-        components, made = self.model.components, dict[Model, Classes]()
-        for _, part in components:
-            # A wall that is not a box's joins all the variables that it is not parallel to.
-            domain = part.problem.domain if not part.constraints else self._domain
-            made.setdefault(part, Classes(Region(part, domain, 1 / len(components))))
-        if any(part.constraints for _, part in components) and len(components) > 1:
-            return [
-                (list(range(self.model.dimension)), Classes(Region(self.model, self._domain, 1)))
-            ]
+        if self.model.constraints:  # a wall that is not a box's ties the variables together
+            whole = Classes(Region(self.model, self._domain, 1))
+            return [(list(range(self.model.dimension)), whole)]
+        components = self.model.components
+        # Equal parts, as in Σ x⁴, are proved once.
+        made = {
+            part: Classes(Region(part, part.problem.domain, 1 / len(components)))
+            for _, part in components
+        }
         return [(indices, made[part]) for indices, part in components]
 
     def _joined(

@@ -82,6 +82,10 @@ class Interval:
         """Where they do not meet, the low end comes out above the high one."""
         return Interval(np.fmax(self.low, other.low), np.fmin(self.high, other.high))
 
+    def __or__(self, other: "Interval") -> "Interval":
+        """The least interval that holds both."""
+        return Interval(np.minimum(self.low, other.low), np.maximum(self.high, other.high))
+
     @property
     def _ends(self) -> tuple[Array, ...]:
         return (self.low,) if self.low is self.high else (self.low, self.high)
@@ -109,6 +113,9 @@ class Interval:
     @property
     def holds_zero(self) -> Flags:
         return (self.low <= 0) & (self.high >= 0)
+
+    def reshape(self, *shape: int) -> "Interval":
+        return Interval(self.low.reshape(shape), self.high.reshape(shape))
 
     def where(self, chosen: Flags, otherwise: "Interval") -> "Interval":
         low = np.where(chosen, self.low, otherwise.low)

@@ -75,5 +75,9 @@ def solve(matrix: Exact, target: Exact) -> Exact | None:
     return solution
 
 
+def exact_fractions(point: NDArray[Any]) -> list[Fraction]:
+    return list(map(Fraction, point.tolist()))
+
+
 def simple_fractions(point: Any, largest_denominator: int) -> list[Fraction]:
     return [Fraction(float(each)).limit_denominator(largest_denominator) for each in point]

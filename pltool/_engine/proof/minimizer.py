@@ -1,7 +1,6 @@
 """Branch and bound for a minimum: its best point so far, and the bounds that cut the rest away."""
 
 from collections import deque
-from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 
@@ -9,11 +8,12 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, Vector
 from pltool._engine.core.lazy import cached_property
-from pltool._engine.proof.bounding import Bounds
+from pltool._engine.proof.bounding import LowerBounds
 from pltool._engine.proof.branching import Bounded, Bounder, Pass, branch_and_bound
 from pltool._engine.proof.dual_bound import lagrangian
 from pltool._engine.proof.feasibility import Verifier, Witness
 from pltool._engine.proof.interval import Interval
+from pltool._engine.proof.matrices import exact_fractions
 from pltool._engine.proof.model import Model
 from pltool._engine.proof.periods import one_period
 from pltool._engine.proof.tails import box_outside_which
@@ -36,7 +36,7 @@ class Minimizer(Bounder):
         self.multipliers: Array = np.zeros(len(model.constraints))
         self.ends: list[tuple[Array, Array]] = []
         """Where local searches ended, with their multipliers."""
-        self._verifier, self.bounds = Verifier(model), Bounds(model)
+        self._verifier, self.bounds = Verifier(model), LowerBounds(model)
         self._batches, self._size = 0, 1.0
         self.budget = int(share * np.clip(_BUDGET // self.bounds.cost, 4000, 120_000))
 
@@ -94,9 +94,9 @@ class Minimizer(Bounder):
         model, box = self.model, one_period(self.model.terms, box)
         if np.isfinite(box.width).all():
             return box
-        terms = [*model.constraints, *(-row for row in model.equalities)]
+        terms = list(model.one_sided)
         if self.best:
-            loss = lagrangian(model, list(map(Fraction, self.multipliers.tolist())))
+            loss = lagrangian(model, exact_fractions(self.multipliers))
             terms = [each - number(self.ceiling) for each in (model.objective, loss)] + terms
         return (terms and box_outside_which(list(dict.fromkeys(terms)), box)) or box
 

@@ -56,8 +56,7 @@ class Model:
     def box(self) -> Interval:
         """What the constraints on single variables allow, wherever they were typed."""
         low, high = np.full(self.dimension, -np.inf), np.full(self.dimension, np.inf)
-        signs = [-guard.term for guard in self.guards if guard.must_be != "nonzero"]
-        for row in filter(_is_bound, [*self.inequalities, *signs]):
+        for row in filter(_is_bound, [*self.inequalities, *self._guard_rows]):
             (index,), (pairs, constant) = row.variables, summands(row)
             level = Interval.of(-constant / pairs[0][1])
             if pairs[0][1] > 0:
@@ -77,11 +76,25 @@ class Model:
         return *self.general, *self.equalities
 
     @cached_property
+    def one_sided(self) -> tuple[Term, ...]:
+        """`constraints` as inequalities. The other side of each equality comes at the end."""
+        return *self.constraints, *(-row for row in self.equalities)
+
+    @cached_property
+    def _guard_rows(self) -> list[Term]:
+        """Inequalities that hold wherever the formulas are defined."""
+        return [-guard.term for guard in self.guards if guard.must_be != "nonzero"]
+
+    @property
+    def names(self) -> list[str]:
+        """Of the variables, as `as_expression` spells them."""
+        return [f"x{index + 1}" for index in range(self.dimension)]
+
+    @cached_property
     def problem(self) -> Problem:
-        """For local searches. An equality's two inequalities are in two blocks, at the end."""
-        rows = [self.objective, *self.constraints, *(-row for row in self.equalities)]
-        names = [f"x{index + 1}" for index in range(self.dimension)]
-        functions = TypedFunctions([as_expression(row) for row in rows], names)
+        """For local searches."""
+        rows = [as_expression(row) for row in (self.objective, *self.one_sided)]
+        functions = TypedFunctions(rows, self.names)
         return Problem(functions, Limits(self.box.low, self.box.high), self.box.middle)
 
     def signed(self, multipliers: Array) -> Array:
@@ -91,8 +104,8 @@ class Model:
 
     @cached_property
     def _conditions(self) -> tuple[Enclosure, Interval]:
-        signs = [-guard.term for guard in self.guards if guard.must_be != "nonzero"]
-        rows = [self.objective, *self.general, *(row for row in signs if not _is_bound(row))]
+        signs = [row for row in self._guard_rows if not _is_bound(row)]
+        rows = [self.objective, *self.general, *signs]
         floors = np.r_[np.full(len(rows), -np.inf), np.zeros(len(self.equalities))]
         relate = bool(self.constraints) and not np.isfinite(self.box.width).all()
         return Enclosure([*rows, *self.equalities], relate), Interval(floors, np.zeros(len(floors)))
@@ -104,7 +117,7 @@ class Model:
 
     def tightened(self, ceiling: float = np.inf) -> Interval | None:
         """One box round all such points, or None if there are none."""
-        if any(map(_is_positive, [*self.constraints, *(-row for row in self.equalities)])):
+        if any(map(_is_positive, self.one_sided)):
             return None
         box = self.box[None]
         for _ in range(8):
@@ -176,6 +189,11 @@ class Model:
     @cached_property
     def minimizing_nothing(self) -> "Model":
         return self.minimizing(ZERO)
+
+    @cached_property
+    def feasible_box(self) -> Interval:
+        """`box`, tightened by the other constraints."""
+        return self.minimizing_nothing.tightened() or self.box
 
 
 def holds(guard: Guard, values: Interval) -> Flags:

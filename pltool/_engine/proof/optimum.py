@@ -22,7 +22,7 @@ from pltool._engine.proof.unbounded import Path, descent_through, endless_descen
 Result = Literal["optimal", "infeasible", "unbounded", "unknown"]
 Method = Literal["boxes", "convexity", "path"]
 
-AGREEMENT = 1e-6
+_AGREEMENT = 1e-6
 """Bounds that are this close, as a share of the value or of 1, prove a point optimal."""
 
 
@@ -55,7 +55,7 @@ class Proof:
 
 
 def agree(lower: float, upper: float) -> bool:
-    return upper < np.inf and upper - lower <= AGREEMENT * max(1, abs(upper))
+    return upper < np.inf and upper - lower <= _AGREEMENT * max(1, abs(upper))
 
 
 def _is_attained(minimizer: Minimizer) -> bool:
@@ -81,8 +81,7 @@ def _is_contradictory(minimizer: Minimizer) -> bool:
     """Whether the least largest violation, a problem with one more variable, is proved above 0."""
     model, slack = minimizer.model, variable(minimizer.model.dimension)
     bounds = [row for row in model.inequalities if row not in model.general]
-    rows = [*model.constraints, *(-row for row in model.equalities)]
-    loosened = (*bounds, *(row - slack for row in rows), -slack - 1)
+    loosened = (*bounds, *(row - slack for row in model.one_sided), -slack - 1)
     relaxed = Minimizer(Model(model.dimension + 1, slack, loosened, (), model.guards))
     relaxed.search_from(np.r_[minimizer.starts[0], 1])
     return _by_convexity(relaxed, relaxed.model.box) > 0
@@ -145,7 +144,6 @@ def _of_component(minimizer: Minimizer) -> Proof:
         )
     result: Result = "optimal" if agree(lower, minimizer.ceiling) else "unknown"
     result = "infeasible" if lower == np.inf else result
-    assert search.worst is not None
     worst = search.worst[:1]
     singular = bool(
         lower == -np.inf and np.isfinite(worst.width).all() and not model.is_defined(worst).all()

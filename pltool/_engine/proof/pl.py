@@ -9,7 +9,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, dot
+from pltool._engine.core.arrays import Array
+from pltool._engine.methods.projected_descent import promised_progress
 from pltool._engine.proof.algebra import gradient
 from pltool._engine.proof.branching import Bounded, Bounder, branch_and_bound
 from pltool._engine.proof.curvature import least_eigenvalues
@@ -39,7 +40,7 @@ class Core:
 def sampled_ratios(region: Region, beta: float, points: Array) -> Array:
     slopes, gaps = region.gradient(points), region.value(points) - region.minimum.upper
     moves = region.domain.project(points - slopes / beta) - points
-    ratios = -beta * dot(slopes + beta / 2 * moves, moves) / gaps
+    ratios = promised_progress(slopes, moves, beta) / (2 * gaps)
     return np.where(gaps > 1e-6 * abs(region.minimum.upper) + 1e-100, ratios, np.inf)
 
 
@@ -100,21 +101,25 @@ def half_progress(region: Region, beta: float) -> Term | None:
 class _Ratio(Bounder):
     """Bounds A/gap from below. A box passes only if A > 0 on it, so it holds no other minimum."""
 
-    def __init__(self, region: Region, core: Core, above: Term, seen: float, cap: float) -> None:
-        self._region, self._core, self.seen, self._cap = region, core, seen, cap
+    def __init__(
+        self, region: Region, core: Core, above: Term, seen: float, cap: float, needed: float = 0.0
+    ) -> None:
+        """It aims just under the least ratio `seen`, up to `cap`, or else for what is `needed`."""
+        self._region, self._core, self._seen = region, core, seen
+        self._cap, self._needed = cap, needed
         pair = above, region.term - Fraction(core.floor)
         self._enclosure = Enclosure(
             [each for term in pair for each in (term, *gradient(term, region.dimension))]
         )
         self.budget = int(np.clip(_BUDGET // len(self._enclosure), 2000, 60_000))
-        self._examined, self.least = 0, 0.0
+        self._examined = 0
 
     def goal(self, examined: int) -> float:
-        if self.seen <= self.least:
+        if self._seen <= self._needed:
             return -np.inf
         margin = float(np.interp(examined, [0, 1000, 3000, 6000], [1e-6, 1e-5, 1e-2, 3e-2]))
         margin = max(margin, 1e-3 * (self._region.dimension > 1))
-        return float(self._cap if self.least else min(self._cap, self.seen * (1 - margin)))
+        return float(self._needed or min(self._cap, self._seen * (1 - margin)))
 
     def bound(self, boxes: Interval) -> Bounded:
         count, size, core = len(boxes), self._region.dimension + 1, self._core
@@ -131,7 +136,7 @@ class _Ratio(Bounder):
         usable &= (gaps.low[count:, 0] > 0) & np.all(
             self._region.domain.project(middles.low) == middles.low, axis=1
         )
-        self.seen = min(self.seen, float(np.fmin.reduce(sampled[usable], initial=np.inf)))
+        self._seen = min(self._seen, float(np.fmin.reduce(sampled[usable], initial=np.inf)))
         target = max(self.goal(self._examined), 0)
         excess, offsets = above - gaps * Interval.point(target), boxes - middles
         least_gap = np.fmax(
@@ -160,10 +165,7 @@ def prove_pl(region: Region, core: Core, above: Term, seen: float) -> float:
             if higher and (
                 steep := box_outside_which([above - gap * Fraction(share * seen)], root)
             ):
-                root = Interval(
-                    np.minimum(steep.low, higher.low), np.maximum(steep.high, higher.high)
-                )
-                cap = share * seen
+                root, cap = steep | higher, share * seen
                 break
         else:
             return 0.0
@@ -179,6 +181,5 @@ def is_star_convex(region: Region, core: Core) -> bool:
         (slope * (variable(index) - Fraction(region.centre[index])), 1) for index, slope in pairs
     )
     doubt = total((call("abs", slope), Fraction(core.error)) for slope in region.slopes)
-    bounder = _Ratio(region, core, along - doubt, np.inf, 1.0)
-    bounder.least = 1.0
+    bounder = _Ratio(region, core, along - doubt, np.inf, cap=1.0, needed=1.0)
     return _covered(bounder, region.box) >= 1

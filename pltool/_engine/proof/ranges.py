@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pltool._engine.domains import Domain
-from pltool._engine.formula import Expression, parse_expression
+from pltool._engine.formula import Expression
+from pltool._engine.formula.tree import leaf
 from pltool._engine.proof.enclosure import Enclosure
 from pltool._engine.proof.interval import Interval
 from pltool._engine.proof.model import Model
@@ -24,6 +25,6 @@ def ranges_on_cells(
     edges = np.linspace(*domain.require_bounds(dimension), side + 1)
     places = np.indices((side,) * dimension).reshape(dimension, -1).T
     axes = np.arange(dimension)
-    walls = Model.of([parse_expression("0")], names, domain)
+    walls = Model.of([leaf(0.0)], names, domain)
     cells, empty = walls.contracted(Interval(edges[places, axes], edges[places + 1, axes]))
     return Enclosure([read(each, names)[0] for each in expressions])(cells[~empty])

@@ -37,9 +37,9 @@ class Region:
     def dimension(self) -> int:
         return self.model.dimension
 
-    @cached_property
+    @property
     def box(self) -> Interval:
-        return self.model.minimizing_nothing.tightened() or self.model.box
+        return self.model.feasible_box
 
     @property
     def is_box(self) -> bool:
@@ -67,6 +67,10 @@ class Region:
 
     def gradient(self, points: Array) -> Array:
         return self.model.problem.functions.linearized(points)[1][..., 0, :]
+
+    def hessians(self, points: Array) -> Array:
+        """In floating point, and finite enough to factorize."""
+        return np.nan_to_num(self.hessian(Interval.point(points)).middle).clip(-1e150, 1e150)
 
     @cached_property
     def centre(self) -> Array:

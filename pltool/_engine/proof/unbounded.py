@@ -17,7 +17,7 @@ from pltool._engine.numerics.polyhedron import nearest_point
 from pltool._engine.proof.algebra import coefficients, degree, derivative, expanded, substituted
 from pltool._engine.proof.convexity import constant_hessian
 from pltool._engine.proof.enclosure import enclose
-from pltool._engine.proof.limits import growth
+from pltool._engine.proof.growth import growth
 from pltool._engine.proof.matrices import simple_fractions
 from pltool._engine.proof.model import Model
 from pltool._engine.proof.reading import as_expression, exact
@@ -61,12 +61,12 @@ def endless_descent(model: Model, near: Sequence[Array]) -> list[Term] | None:
         return None
     origins, steps, powers = _paths(model, near)
     points = origins[:, None] + steps[:, None] * _S[:, None] ** powers[:, None]
-    names, promising = [f"x{index + 1}" for index in range(model.dimension)], []
+    promising = []
     for solved in islice(_eliminations(model, {}), _MOST_ELIMINATIONS):
         placed = points.copy()
         if solved:
             formulas = [as_expression(each) for each in solved.values()]
-            placed[..., list(solved)] = Program(formulas, names).values(points)
+            placed[..., list(solved)] = Program(formulas, model.names).values(points)
         promising += [(index, solved) for index in _falling(model, placed)[:3]]
     for index, solved in sorted(promising, key=lambda each: len(each[1]))[:_MOST_PROVED]:
         path = [

@@ -13,13 +13,12 @@ from pltool._engine.core.arrays import Array, norm
 from pltool._engine.numerics.search import polish, promising
 from pltool._engine.proof.algebra import at, substituted
 from pltool._engine.proof.domains import squared_length
+from pltool._engine.proof.growth import Growth, growth
 from pltool._engine.proof.interval import Interval
-from pltool._engine.proof.limits import Growth, growth
-from pltool._engine.proof.matrices import simple_fractions
+from pltool._engine.proof.matrices import exact_fractions, simple_fractions
 from pltool._engine.proof.region import Region
 from pltool._engine.proof.terms import Term, number, total, variable
 
-_HALF = Interval.point(0.5)
 _SHARES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 
 
@@ -44,7 +43,7 @@ def _with_round_numbers(points: Array) -> Array:
     return np.vstack([np.array(simple, dtype=float).reshape(-1, points.shape[1]), points])
 
 
-def proved_rise(region: Region, ends: Array, share: float = 0.5) -> float:
+def _proved_rise(region: Region, ends: Array, share: float = 0.5) -> float:
     """How far the function is proved to be above a chord, that share of the way along it."""
     weights = Interval.point(np.array([1 - share, share]))
     between = (Interval.point(ends.T) * weights).sum()
@@ -54,8 +53,7 @@ def proved_rise(region: Region, ends: Array, share: float = 0.5) -> float:
 
 def chord_below(region: Region, suspects: Array) -> Array | None:
     """The ends of a chord that the function rises above, as plain to see as can be found."""
-    matrices = np.nan_to_num(region.hessian(Interval.point(suspects)).middle).clip(-1e150, 1e150)
-    weakest = np.linalg.eigh(matrices).eigenvectors[:, None, :, 0]
+    weakest = np.linalg.eigh(region.hessians(suspects)).eigenvectors[:, None, :, 0]
     directions = np.hstack(
         [weakest, np.tile(region.directions[: 2 * region.dimension], (len(suspects), 1, 1))]
     )
@@ -78,7 +76,7 @@ def _plainest(region: Region, ends: Array) -> Array | None:
         rises[reach > 4 * max(reach[rises > 0].min(), 1)] = 0
     best = np.argsort(-rises)[:5]
     return next(
-        (ends[:, at] for at in best if rises[at] and proved_rise(region, ends[:, at]) > 0), None
+        (ends[:, at] for at in best if rises[at] and _proved_rise(region, ends[:, at]) > 0), None
     )
 
 
@@ -94,7 +92,7 @@ def chord_from_minimizer(region: Region) -> Array | None:
     # The true minimizer is a little way off, which a rise well past rounding allows for.
     return (
         ends
-        if proved_rise(region, ends, _SHARES[share]) > 1e-6 * (region.value(ends[1]) - least)
+        if _proved_rise(region, ends, _SHARES[share]) > 1e-6 * (region.value(ends[1]) - least)
         else None
     )
 
@@ -140,7 +138,7 @@ def _bend(region: Region, direction: Array) -> Term:
 def curvature_limits(region: Region) -> Iterator[tuple[Approach, Growth]]:
     """What the curvature along each ray, and across it along the axes, does far out."""
     origin = region.domain.project(np.round(region.centre) + 1)
-    exact = list(map(Fraction, origin.tolist()))
+    exact = exact_fractions(origin)
     across = [] if region.dimension > 4 else list(np.eye(region.dimension))
     for ray in region.rays[:12]:
         approach = Approach(origin, ray, True)
@@ -159,7 +157,7 @@ def stationary_point(region: Region, ratios: Array) -> Array | None:
     for _ in range(30):
         slopes = np.nan_to_num(region.gradient(trials))
         free = region.domain.project(trials - 1e-9 * np.sign(slopes)) != trials
-        matrices = np.nan_to_num(region.hessian(Interval.point(trials)).middle).clip(-1e150, 1e150)
+        matrices = region.hessians(trials)
         moves = np.matvec(np.linalg.pinv(matrices * free[:, None] * free[..., None]), slopes * free)
         trials = region.domain.project(np.nan_to_num(trials - moves).clip(-1e15, 1e15))
         trials = trials[region.value(trials) > ceiling + 1e-9 * abs(ceiling)]
@@ -200,7 +198,7 @@ def vanishing_ratio(region: Region, flat: Array | None) -> Approach | None:
     best = region.minimum.witness
     if best is None:
         return None
-    exact = best.exact or list(map(Fraction, best.point.tolist()))
+    exact = best.exact or exact_fractions(best.point)
     least = at(region.term, exact) if best.exact else number(best.ceiling)
     approaches = [Approach(best.point, ray, True) for ray in region.rays[:12]]
     if best.exact and flat is not None:
