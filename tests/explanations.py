@@ -18,7 +18,8 @@ def assert_sound(explanation):
     assert dict(enumerate(step_titles(step.lesson), start=1))[step.number] == step.title
 
 
-def assert_explained(scene):
+def assert_explained(scene, experiment):
+    assert {*scene.panels, *" ".join(scene.layout).split()} <= {*experiment.panels.split()}
     defined = {each.name for each in scene.definitions}
     for key, views in scene.panels.items():
         for view in views:

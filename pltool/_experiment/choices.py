@@ -5,7 +5,6 @@ function. Everything else stays, or is set aside for as long as it cannot be use
 """
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,7 +16,7 @@ from pltool._experiment.presets import presets_of
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key, Table, dump, keys_of
 from pltool._experiment.titles import title_of
-from pltool._experiment.validation import validate
+from pltool._experiment.validation import validate, with_defaults
 
 _FUNCTIONS = ("problem", "objective")
 
@@ -217,9 +216,8 @@ def _value(data: Table, path: str) -> Any:
 
 
 def _is_default(data: Table, path: str) -> bool:
-    with suppress(PltoolError):
-        return dump(validate(edited(data, path, None))) == dump(validate(data))
-    return False
+    whole = with_defaults(data)
+    return whole is not None and with_defaults(edited(data, path, None)) == whole
 
 
 def _is_valid(data: Table) -> bool:

@@ -4,11 +4,9 @@ from pltool._engine.core.errors import FieldError, suggest
 from pltool._engine.core.parameters import component, parameter
 from pltool._experiment.edits import locate
 from pltool._experiment.paths import flatten
-from pltool._experiment.schema import Table, dump
+from pltool._experiment.schema import SHOW, Table, dump
 from pltool._experiment.validation import build, validate
 from pltool._labs.common.lab import Experiment
-
-SHOW = "show"
 
 
 @component
@@ -28,6 +26,9 @@ def validate_shown(data: Table) -> tuple[Experiment, Display]:
     if not isinstance(table, dict):
         raise FieldError(SHOW, "it is a table. Set its keys, such as show.round.")
     display = build(Display, table, f"{SHOW}.")
+    for key in display.panels or ():
+        if key not in (panels := experiment.panels.split()):
+            raise FieldError(f"{SHOW}.panels", f"{key} is not a panel. {suggest(key, panels)}")
     whole = dump(experiment)
     for path in display.controls or ():
         found = locate(whole, path)

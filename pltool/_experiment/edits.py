@@ -6,8 +6,9 @@ from typing import Any
 
 from pltool._engine.core.errors import PltoolError
 from pltool._experiment.names import parameter_key, require_used
-from pltool._experiment.paths import assign, parse_value
+from pltool._experiment.paths import assign, flatten, parse_value
 from pltool._experiment.schema import Key, Table, keys_of
+from pltool._experiment.validation import with_defaults
 from pltool._labs import LABS
 
 _KEPT_ACROSS_KINDS = ("mu", "beta", "size")
@@ -101,7 +102,17 @@ def with_values(data: Table, pairs: Iterable[tuple[str, Any]]) -> Table:
     pairs = sorted(pairs, key=lambda pair: not pair[0].endswith(".kind"))
     added = [path for path, _ in pairs if ".parameters." in path and not locate(data, path)]
     for path, value in pairs:
-        data = edited(data, path, value)
+        data = edited(_with_default_point(data, path), path, value)
     if added:
         require_used(data, added)
     return data
+
+
+def _with_default_point(data: Table, path: str) -> Table:
+    """To set one coordinate of a point that was left out, the others must be spelled out first."""
+    point, _, index = path.rpartition(".")
+    key, holder = (index.isdecimal() and locate(data, point)) or (None, {})
+    if key is None or not key.is_list or key.types not in ((float,), (int,)) or key.name in holder:
+        return data
+    default = dict(flatten(with_defaults(data) or {})).get(point)
+    return edited(data, point, default) if default else data

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from pltool._engine.core.errors import FieldError, PltoolError
-from pltool._experiment.display import SHOW, Display
+from pltool._experiment.display import Display
 from pltool._experiment.paths import assign, flatten, format_value, parse_value
-from pltool._experiment.schema import Table, dump
+from pltool._experiment.schema import SHOW, Table, dump
 from pltool._labs.common.lab import Experiment
 
 MAX_LINK_LENGTH = 60_000

@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-from pltool._engine.core.errors import FieldError, PltoolError, suggest
+from pltool._engine.core.errors import FieldError, suggest
 from pltool._engine.core.parameters import Control
 from pltool._engine.formula.declarations import Survey, readers, survey
-from pltool._experiment.schema import Key, Table, dump
-from pltool._experiment.validation import validate
+from pltool._experiment.schema import Key, Table
+from pltool._experiment.validation import with_defaults
 from pltool._scene.text import label_of
 
 _HOLDERS = "problem", "objective"
@@ -45,9 +45,7 @@ def without_abandoned_names(before: Table, data: Table) -> Table:
 
 def require_used(data: Table, paths: list[str]) -> None:
     """Setting a parameter that no formula has is a slip, which would otherwise change nothing."""
-    try:
-        data = dump(validate({name: value for name, value in data.items() if name != "show"}))
-    except PltoolError:
+    if not (data := with_defaults(data) or {}):
         return  # Its own refusal is still to come.
     prefix = f"{formula_holder(data)}.parameters."
     names = [path.removeprefix(prefix) for path in paths if path.startswith(prefix)]

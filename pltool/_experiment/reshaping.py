@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from pltool._engine.core.errors import PltoolError
-from pltool._experiment.schema import Table, dump
-from pltool._experiment.validation import validate
+from pltool._experiment.schema import Table
+from pltool._experiment.validation import with_defaults
 
 _SPATIAL_KEYS = ("domain", "start", "axes")
 
@@ -18,10 +17,7 @@ def refitted(data: Table) -> Table:
         for name, value in data.items()
         if name not in (*_SPATIAL_KEYS, "theta_player", "lambda_player", "players")
     }
-    try:
-        start = dump(validate(bare)).get("start")
-    except PltoolError:
-        return data
+    start = (with_defaults(bare) or {}).get("start")
     if not start or len(start) == len(data["start"]):
         return data
     return resized({name: value for name, value in data.items() if name != "axes"}, len(start))

@@ -10,6 +10,8 @@ from pltool._engine.core.user_code import PLACEHOLDER, FromPython, name_of
 
 Table = dict[str, Any]
 """An experiment, or a part of one, as plain data."""
+SHOW = "show"
+"""The key, beside an experiment's own, of the table that says how it is shown."""
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,14 @@ from pltool._engine.core.errors import FieldError, PltoolError, suggest
 from pltool._engine.core.parameters import LARGEST_COORDINATE, NamedNumbers
 from pltool._engine.core.user_code import PLACEHOLDER
 from pltool._experiment.migrations import migrated
-from pltool._experiment.schema import Key, keys_of
+from pltool._experiment.schema import SHOW, Key, Table, dump, keys_of
 from pltool._labs import LABS
 from pltool._labs.common.lab import Experiment
 
 _REMEDIES = {
-    "greater_than": "it must be above {gt:g}",
-    "greater_than_equal": "it must be at least {ge:,}",
-    "less_than_equal": "the limit is {le:,.0f}",
+    "greater_than": "it must be above {gt}",
+    "greater_than_equal": "it must be at least {ge}",
+    "less_than_equal": "the limit is {le}",
     "finite_number": "it must be a finite number",
     "float_parsing": "it must be a number, written with a decimal point",
     "float_type": "it must be a number",
@@ -41,6 +41,14 @@ def validate(data: Mapping[str, Any]) -> Experiment:
         raise FieldError("lab", f"{problem} {suggest(str(lab).lower(), LABS)}")
     with np.errstate(all="ignore"):
         return build(LABS[lab], migrated(data, lab), "")
+
+
+def with_defaults(data: Table) -> Table | None:
+    """With every default spelled out and no `show` table, or None if it would be refused."""
+    try:
+        return dump(validate({name: value for name, value in data.items() if name != SHOW}))
+    except PltoolError:
+        return None
 
 
 def build(cls: Any, table: Mapping[str, Any], prefix: str) -> Any:
@@ -109,10 +117,16 @@ def _read_one(cls: Any, key: Key, value: Any, path: str) -> Any:
     except ValidationError as failure:
         error = failure.errors()[0]
         template = _REMEDIES.get(error["type"])
-        remedy = template.format(**error.get("ctx", {})) if template else error["msg"].lower()
+        limits = {name: _in_full(limit) for name, limit in error.get("ctx", {}).items()}
+        remedy = template.format(**limits) if template else error["msg"].lower()
         place = ".".join(map(str, (path, *error["loc"])))
         shown = reprlib.repr(error["input"] if error["loc"] else value)
         raise FieldError(place, f"{shown} is not allowed: {remedy}.") from None
+
+
+def _in_full(limit: Any) -> str:
+    """A rounded limit could equal the value that it refuses."""
+    return f"{limit:,}".removesuffix(".0") if isinstance(limit, int | float) else str(limit)
 
 
 def _read_python(key: Key, value: Any, path: str) -> Any:

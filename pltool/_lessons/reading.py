@@ -14,10 +14,10 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from pltool._engine.core.errors import PltoolError, suggest
-from pltool._experiment.display import SHOW, validate_shown
+from pltool._experiment.display import validate_shown
 from pltool._experiment.edits import edited
 from pltool._experiment.files import read_text, read_toml
-from pltool._experiment.schema import Table, dump
+from pltool._experiment.schema import SHOW, Table, dump
 from pltool._labs.common.lab import FORMAT_VERSION
 from pltool._lessons.lesson import (
     CODING_LABS,

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from pltool._experiment.display import SHOW
 from pltool._experiment.links import query_of
-from pltool._experiment.schema import Table, dump
+from pltool._experiment.schema import SHOW, Table, dump
 from pltool._labs.common.lab import Experiment, Report
 from pltool._labs.common.verdicts import split_checks, verdict_table
 from pltool._lessons.figure import WithControls, before_prediction

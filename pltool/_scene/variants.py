@@ -11,12 +11,23 @@ from pltool._scene.layout import Axis, Scene, View
 from pltool._scene.marks import Line, Mark, Trail
 
 
+def _panel_keys(scene: Scene) -> list[str]:
+    return [*scene.panels, *([ALGORITHM] if scene.algorithm else [])]
+
+
+def with_available_panels(scene: Scene, keys: Sequence[str]) -> Scene:
+    """Those of these panels that the run has, or else all. A visitor's edit may take one away."""
+    available = [key for key in keys if key in _panel_keys(scene)]
+    return with_panels(scene, available) if available else scene
+
+
 def with_panels(scene: Scene, keys: Sequence[str]) -> Scene:
     """Only these panels: the first on the left, and the rest stacked beside it."""
-    known = [*scene.panels, *([ALGORITHM] if scene.algorithm else [])]
+    known = _panel_keys(scene)
     for key in keys:
         if key not in known:
-            raise FieldError("show.panels", f"{key} is not a panel. {suggest(key, known)}")
+            remedy = suggest(key, known)
+            raise FieldError("show.panels", f"{key} is not a panel of this run. {remedy}")
     if set(keys) == {ALGORITHM}:  # it is stepped through to move a picture
         keys = [known[0], ALGORITHM]
     first, *rest = dict.fromkeys(keys)

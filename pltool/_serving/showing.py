@@ -17,7 +17,7 @@ from pltool._render.figure.request import span_of
 from pltool._render.wire import encode
 from pltool._scene import Scene
 from pltool._scene.algorithm import ALGORITHM
-from pltool._scene.variants import with_panels, with_pinned_run
+from pltool._scene.variants import with_available_panels, with_pinned_run
 
 if TYPE_CHECKING:
     from pltool._labs.fairness.experiment import Fairness
@@ -127,7 +127,7 @@ def _packed(outcome: Outcome) -> bytes:
 def _adjusted(scene: Scene, request: Request, pinned: Outcome | None) -> Scene:
     if pinned:
         scene = with_pinned_run(scene, pinned.scene(request.pinned), request.pinned_name)
-    scene = with_panels(scene, request.panels) if request.panels else scene
+    scene = with_available_panels(scene, request.panels or ())
     return request.adjust_scene(scene) if request.adjust_scene else scene
 
 

@@ -74,7 +74,8 @@ def examine(data, *, seconds=np.inf, verdicts=None):
             getattr(recounts, experiment.lab)(result.summary, result.trace, experiment, outcome)
         for note in outcome.notes():
             assert not NAN.search(note.markdown), f"NaN in the note {note.title}"
-        encode(outcome.scene(experiment))
+        encode(scene := outcome.scene(experiment))
+        assert {*scene.panels} <= {*experiment.panels.split()}
     return report.status
 
 

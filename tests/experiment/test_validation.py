@@ -25,6 +25,10 @@ from pltool._labs import LABS
         ("game", "start=[1, 2, 3]", "start: give 2 coordinates"),
         ("game", "start=1", "start: 1 is not a list"),
         ("game", "rounds=1000000000", "rounds: 1000000000 is not allowed: the limit is 100,000"),
+        ("game", f"seed={2**63}", "the limit is 9,223,372,036,854,775,807."),
+        ("game", 'lambda_player={kind="nupi", nu=1}', "1 is not allowed: the limit is 0.999."),
+        ("game", "show.panels=lamda", "show.panels: lamda is not a panel. Did you mean lambda?"),
+        ("projection", "show.panels=algorithm", "show.panels: algorithm is not a panel."),
         ("game", "rounds=2.5", "whole number"),
         ("game", "rounds=true", "rounds: true"),
         ("game", "round=5", "round: there is no such key. Did you mean rounds?"),
@@ -66,6 +70,13 @@ def test_step_and_drift_together_are_refused_in_a_file_but_replace_each_other_in
 def test_a_new_kind_keeps_the_constants_and_drops_the_old_kinds_keys():
     objective = load("orbit", ["objective.angle=30", "objective.kind=quadratic"]).objective
     assert dump(objective) == {"kind": "quadratic", "mu": 0.5, "beta": 12.0, "angle": 30.0}
+
+
+def test_one_coordinate_of_a_default_point_can_be_set():
+    x, y = load("game").start
+    assert load("game", ["start.1=0.25"]).start == (x, 0.25)
+    assert load("game", ["start.0=0.25"]).start == (0.25, y)
+    assert load("descent", ["domain.center.0=1", "domain.kind=ball"]).domain.center == (1, 0)
 
 
 def test_a_menu_also_resets_what_suited_the_old_kind():

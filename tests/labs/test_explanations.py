@@ -27,7 +27,8 @@ OTHERS = {
 
 @pytest.mark.parametrize("name", OTHERS)
 def test_every_panel_explains_itself(name):
-    assert_explained(pltool.run(OTHERS[name])._scene)
+    result = pltool.run(OTHERS[name])
+    assert_explained(result._scene, result._experiment)
 
 
 @pytest.mark.parametrize("lab", LABS)

@@ -27,7 +27,7 @@ def test_a_preset_runs_and_draws(name):
     with np.errstate(all="ignore"):
         assert outcome.notes()
         size = len(encode(scene := outcome.scene(experiment)))
-    assert_explained(scene)
+    assert_explained(scene, experiment)
     assert size < (300_000 if presets_of(experiment.lab)[0].name == name else 1_000_000)
 
 

@@ -69,6 +69,8 @@ class Experiment(ABC):
     title: ClassVar[str]
     """Short enough for the navigation bar."""
     about: ClassVar[str]
+    panels: ClassVar[str]
+    """The keys that its scenes may have, with spaces between. `show.panels` chooses among them."""
 
     version: int = 1
     """The version in which this lab's keys last changed their meaning."""

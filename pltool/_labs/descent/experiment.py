@@ -35,6 +35,7 @@ from pltool._labs.descent.outcome import DescentOutcome
 class Descent(FunctionExperiment):
     title: ClassVar[str] = "Descent"
     about: ClassVar[str] = "Ways of going downhill, each beside the speed that theory promises."
+    panels: ClassVar[str] = "theta algorithm gap rates size flat distance calls idea zeros"
 
     lab: Literal["descent"] = "descent"
     version: int = 2

@@ -26,6 +26,7 @@ from pltool._labs.game.posing import ProblemExperiment
 class DualityExperiment(ProblemExperiment):
     title: ClassVar[str] = "Duality"
     about: ClassVar[str] = "Set a constraint's price, and see what the constraint costs."
+    panels: ClassVar[str] = "theta dual values sensitivity"
 
     lab: Literal["duality"] = "duality"
     problem: AnyProblem = parameter(

@@ -38,6 +38,7 @@ class Evaluation:
 class Fairness(Experiment):
     title: ClassVar[str] = "Fairness"
     about: ClassVar[str] = "The game holds a classifier to a rule of fairness, on your table too."
+    panels: ClassVar[str] = "plane rates lambda matrix error training held-out curve"
 
     version: int = 2
     lab: Literal["fairness"] = "fairness"

@@ -38,6 +38,10 @@ from pltool._labs.game.posing import ProblemExperiment
 class GameExperiment(ProblemExperiment):
     title: ClassVar[str] = "Game"
     about: ClassVar[str] = "θ descends and λ weighs the constraints, on your own problem too."
+    panels: ClassVar[str] = (
+        "theta algorithm lambda matrix multipliers calls gap violation regret drift shrinking "
+        "theta_regret nash_gap central_path proof proof_bounds"
+    )
 
     lab: Literal["game"] = "game"
     problem: AnyProblem = parameter(

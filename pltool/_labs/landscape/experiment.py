@@ -25,6 +25,7 @@ from pltool._labs.landscape.outcome import explore
 class Landscape(FunctionExperiment):
     title: ClassVar[str] = "Landscape"
     about: ClassVar[str] = "Which shapes of ground let descent find the bottom quickly."
+    panels: ClassVar[str] = "theta ratio classes step progress gap proof proof_bounds"
 
     lab: Literal["landscape"] = "landscape"
     objective: AnyObjective = parameter(

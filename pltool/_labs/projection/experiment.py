@@ -24,6 +24,7 @@ from pltool._labs.projection.scene import Topic
 class Projection(Experiment):
     title: ClassVar[str] = "Projection"
     about: ClassVar[str] = "The nearest feasible point, and when it behaves well."
+    panels: ClassVar[str] = "set upper lower"
 
     lab: Literal["projection"] = "projection"
     domain: AnyDomain | Circle = parameter(

@@ -47,6 +47,7 @@ class Race(ProblemExperiment):
     about: ClassVar[str] = (
         "Up to four rules for λ on one problem: which oscillate, and which settle."
     )
+    panels: ClassVar[str] = "theta multipliers violation gap"
 
     lab: Literal["race"] = "race"
     players: tuple[Entrant, ...] = parameter(

@@ -16,6 +16,10 @@ from pltool._labs.regret.outcome import regret_outcome
 class Regret(Experiment):
     title: ClassVar[str] = "Regret"
     about: ClassVar[str] = "Two investors learn from hindsight, in two different ways."
+    panels: ClassVar[str] = (
+        "market weights hedge swap leader gradient hedge_matrix swap_matrix leader_matrix "
+        "gradient_matrix"
+    )
 
     lab: Literal["regret"] = "regret"
     payoffs: AnyMarket = parameter(

@@ -32,6 +32,7 @@ MAX_NUMBERS = 12_000_000
 class Sgd(FunctionExperiment):
     title: ClassVar[str] = "SGD"
     about: ClassVar[str] = "Descent with noisy gradients, as a whole cloud of runs."
+    panels: ClassVar[str] = "theta bound schedules iterates batches"
 
     lab: Literal["sgd"] = "sgd"
     objective: AnyObjective | AnyTableFit = parameter(

@@ -34,6 +34,7 @@ from pltool._labs.tracking.scaling import SYMBOLS, Against
 class Tracking(FunctionExperiment):
     title: ClassVar[str] = "Tracking"
     about: ClassVar[str] = "θ keeps up with a minimum that never stops moving."
+    panels: ClassVar[str] = "theta algorithm gap calls drift opening scaling"
 
     lab: Literal["tracking"] = "tracking"
     objective: AnyObjective = parameter(Quadratic(), "Function", "What θ minimizes.", first=True)
