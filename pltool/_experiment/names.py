@@ -5,7 +5,7 @@ from typing import Any
 
 from pltool._engine.core.errors import FieldError, suggest
 from pltool._engine.core.parameters import Control
-from pltool._engine.formula.declarations import Survey, readers, survey
+from pltool._engine.formula.declarations import NameUsage, name_usage, readers
 from pltool._experiment.schema import Key, Table
 from pltool._experiment.validation import with_defaults
 from pltool._scene.text import label_of
@@ -22,20 +22,20 @@ def formula_holder(data: Table) -> str | None:
     )
 
 
-def survey_of(data: Table) -> Survey:
+def name_usage_of(data: Table) -> NameUsage:
     """Of a draft, whose values have their right types even where its formulas are wrong."""
     table = data.get(formula_holder(data) or "", {})
     objective = next((table[name] for name in _OBJECTIVES if name in table), "0")
     texts = readers(objective, [*table.get("subject_to", ()), *table.get("proxies", ())])
     moves = data.get("drift", {}).get("kind") == "typed"
-    return survey(texts, table.get("variables"), table.get("parameters", {}), with_round=moves)
+    return name_usage(texts, table.get("variables"), table.get("parameters", {}), with_round=moves)
 
 
 def without_abandoned_names(before: Table, data: Table) -> Table:
     """A name goes with the last formula that used it."""
     if (holder := formula_holder(data)) is None:
         return data
-    gone = set(survey_of(data).unused) - set(survey_of(before).unused)
+    gone = set(name_usage_of(data).unused) - set(name_usage_of(before).unused)
     table = dict(data[holder])
     variables = [name for name in table.pop("variables", ()) if name not in gone]
     parameters = {name: v for name, v in table.pop("parameters", {}).items() if name not in gone}
@@ -49,7 +49,7 @@ def require_used(data: Table, paths: list[str]) -> None:
         return  # Its own refusal is still to come.
     prefix = f"{formula_holder(data)}.parameters."
     names = [path.removeprefix(prefix) for path in paths if path.startswith(prefix)]
-    unused = survey_of(data).unused if names else []
+    unused = name_usage_of(data).unused if names else []
     for name in filter(unused.__contains__, names):
         used = [each for each in data[prefix.partition(".")[0]]["parameters"] if each not in unused]
         remedy = suggest(name.swapcase(), used) if used else "Put it in one."

@@ -10,7 +10,7 @@ from pltool._engine.core.errors import PltoolError
 from pltool._engine.formula import read_heading
 from pltool._engine.problems.typed import SENSES
 from pltool._experiment.edits import PAIRED_LISTS
-from pltool._experiment.names import survey_of
+from pltool._experiment.names import name_usage_of
 from pltool._experiment.schema import Key, Table, dump, keys_of
 from pltool._labs import LABS
 from pltool._labs.common.lab import Experiment
@@ -100,7 +100,7 @@ def _plain_value(state: LabState, entry: Entry, experiment: Experiment | None) -
 
     if path == "axes":
         dimension = len(state.draft.get("start", value))
-        names: Sequence[str] = survey_of(state.draft).variables
+        names: Sequence[str] = name_usage_of(state.draft).variables
         if (fit := fit_of(experiment)) and fit.design:
             names = fit.design.names
         names = variable_labels(names if len(names) == dimension else (), dimension)

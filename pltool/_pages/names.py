@@ -8,7 +8,7 @@ from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.parameters import Control
 from pltool._engine.formula.scope import ROUND
 from pltool._engine.formula.variables import NUMBERED
-from pltool._experiment.names import formula_holder, survey_of, without_abandoned_names
+from pltool._experiment.names import formula_holder, name_usage_of, without_abandoned_names
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Key
 from pltool._labs.common.prose import literal
@@ -27,10 +27,10 @@ def retype(state: LabState, edit: Callable[[], None]) -> None:
 
 
 def offers(state: LabState) -> Iterator[Group]:
-    holder, found = formula_holder(state.draft), survey_of(state.draft)
+    holder, found = formula_holder(state.draft), name_usage_of(state.draft)
 
     def make_variable(name: str) -> None:
-        state.edit({f"{holder}.variables": [*survey_of(state.draft).variables, name]})
+        state.edit({f"{holder}.variables": [*name_usage_of(state.draft).variables, name]})
         state.change(refitted)
 
     def make_slider(name: str) -> None:

@@ -8,7 +8,7 @@ import pltool
 from pltool._experiment import load, load_shown
 from pltool._experiment.files import to_toml
 from pltool._experiment.links import link_to
-from pltool._experiment.names import slider_range, survey_of, without_abandoned_names
+from pltool._experiment.names import name_usage_of, slider_range, without_abandoned_names
 from pltool._ui.sweeping import sliders_of
 
 FIRM = {
@@ -106,7 +106,7 @@ def test_a_pasted_problem_is_the_typed_one():
 
 def test_every_unknown_name_is_found_at_once():
     data = game(minimize="a x^2 + bxy + price", subject_to=[r"\alpha K <= w_1"])
-    assert survey_of(data).unknown == ["a", "b", "price", "α", "K", "w1"]
+    assert name_usage_of(data).unknown == ["a", "b", "price", "α", "K", "w1"]
 
 
 def test_a_name_goes_with_the_last_formula_that_had_it():

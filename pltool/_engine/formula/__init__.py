@@ -1,6 +1,6 @@
 """Typed formulas: read by a grammar of our own, typeset, and evaluated with exact derivatives."""
 
-from pltool._engine.formula.analysis import degree, is_smooth, postfix
+from pltool._engine.formula.analysis import degree, is_smooth, may_oscillate, postfix
 from pltool._engine.formula.heading import read_heading
 from pltool._engine.formula.names import Name
 from pltool._engine.formula.parser import parse_expression
@@ -22,6 +22,7 @@ __all__ = [
     "degree",
     "is_smooth",
     "latex",
+    "may_oscillate",
     "parse_constraint",
     "parse_constraints",
     "parse_expression",

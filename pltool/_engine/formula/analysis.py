@@ -61,3 +61,30 @@ def _branch_degree(name: str, arguments: Sequence[_Shape]) -> int | None:
     if name == "pow" and last is not None and last >= 0 and last.is_integer():
         return degrees[0] * int(last)
     return None
+
+
+def may_oscillate(expression: Expression) -> bool:
+    """Whether it may do so infinitely often on a bounded set, as sin(1/x) does."""
+    variables = expression.variables
+
+    def on_leaf(node: Node) -> _Behaviour:
+        return _Behaviour(node in variables, is_literal=node not in variables)
+
+    return fold(expression.nodes, on_leaf, _branch_behaviour).oscillates
+
+
+class _Behaviour(NamedTuple):
+    varies: bool
+    may_blow_up: bool = False
+    oscillates: bool = False
+    is_literal: bool = False
+    """A number as it was typed, which is never negative."""
+
+
+def _branch_behaviour(name: str, *parts: _Behaviour) -> _Behaviour:
+    varies, blows_up, oscillates, _ = (any(column) for column in zip(*parts, strict=True))
+    pole = name in ("div", "tan", "log", "log2", "log10") and parts[-1].varies
+    pole |= name == "pow" and parts[0].varies and not parts[1].is_literal
+    return _Behaviour(
+        varies, blows_up or pole, oscillates or (blows_up and name in ("sin", "cos", "tan"))
+    )

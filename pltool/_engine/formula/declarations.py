@@ -55,7 +55,7 @@ def parameters_parameter() -> NamedNumbers:
     )
 
 
-class Survey(NamedTuple):
+class NameUsage(NamedTuple):
     """The names in some formulas, as far as they can be read."""
 
     unknown: list[str]
@@ -65,12 +65,12 @@ class Survey(NamedTuple):
     """Declared, but in no formula. It is empty unless every formula can be read."""
 
 
-def survey(
+def name_usage(
     texts: Iterable[Reader],
     variables: Sequence[str] | None,
     parameters: Mapping[str, float],
     with_round: bool = False,
-) -> Survey:
+) -> NameUsage:
     unknown: list[str] = []
     used: set[str] = set()
     whole = True
@@ -98,7 +98,7 @@ def survey(
         unused = [spelling for spelling, name in names if whole and name not in used]
         used -= {*scope.values, *unknown}
     usual = [name for name in (*LETTERED, *NUMBERED) if name in used]
-    return Survey(unknown, list(variables or usual), unused)
+    return NameUsage(unknown, list(variables or usual), unused)
 
 
 @contextmanager
@@ -114,7 +114,7 @@ def reading(
         try:
             yield
         except UnknownNameError as error:
-            found = survey(texts, variables, parameters, with_round)
+            found = name_usage(texts, variables, parameters, with_round)
             new = found.unknown or [error.name]
             raise FieldError(field, f"{error} {_lines(found.variables, parameters, new)}") from None
 

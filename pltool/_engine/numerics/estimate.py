@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -24,11 +25,25 @@ def hessians(gradient: Map, points: Array) -> Array:
     return halves + np.swapaxes(halves, -1, -2)
 
 
+def largest_curvature(gradient: Map, points: Array) -> Array:
+    """In size, at each point."""
+    return np.abs(np.linalg.eigvalsh(hessians(gradient, points))).max(axis=-1)
+
+
 def _most_extreme(score: Map, domain: Domain, points: Array) -> tuple[Array, float]:
     if points.shape[-1] > 5:  # a Hessian costs 2d gradients, which is too dear to refine
         scores = score(points)
         return points[scores.argmin()], float(scores.min())
     return lowest_without_gradient(score, domain, points)
+
+
+def halve_segments(function: Map, ends: Array, outputs: Array) -> Array:
+    """Keep, in place, the half of each that changes more. Gives the outputs at the cuts."""
+    middles = ends.mean(axis=0)
+    between, segments = function(middles), np.arange(len(middles))
+    dropped = (norm(outputs[0] - between) >= norm(outputs[1] - between)).astype(int)
+    ends[dropped, segments], outputs[dropped, segments] = middles, between
+    return between
 
 
 def has_jump(function: Map, points: Array) -> bool:
@@ -38,11 +53,7 @@ def has_jump(function: Map, points: Array) -> bool:
     outputs, steepest = function(ends), []
     for halving in range(24):
         checkpoint()
-        middles = ends.mean(axis=0)
-        between = function(middles)
-        dropped = (norm(outputs[0] - between) >= norm(outputs[1] - between)).astype(int)
-        pairs = np.arange(len(middles))
-        ends[dropped, pairs], outputs[dropped, pairs] = middles, between
+        between = halve_segments(function, ends, outputs)
         # Less the rounding error, which would also grow as a gap shrinks.
         changes = norm(outputs[1] - outputs[0]) - 1e-13 * (1 + norm(between))
         slopes = np.nan_to_num(changes / norm(ends[1] - ends[0]), posinf=0)
@@ -57,19 +68,16 @@ def estimate_smoothness(
     value: Map, gradient: Map, domain: Domain, points: Array, outskirts: Sequence[Array] = ()
 ) -> tuple[float, str]:
     """β or, if there is none, a typical curvature and the reason."""
+    sharpness = partial(largest_curvature, gradient)
 
-    def sharpness(points: Array) -> Array:
-        return np.abs(np.linalg.eigvalsh(hessians(gradient, points))).max(axis=-1)
+    def typical(reason: str) -> tuple[float, str]:
+        return float(np.quantile(sharpness(points), 0.9)), no_beta(reason)
 
     if not np.isfinite(gradient(points)).all():
-        return float(np.quantile(sharpness(points), 0.9)), no_beta(
-            "the gradient is undefined in places"
-        )
+        return typical("the gradient is undefined in places")
     for fault, function in (("kink", gradient), ("jump", lambda at: value(at)[..., None])):
         if has_jump(function, points):
-            return float(np.quantile(sharpness(points), 0.9)), no_beta(
-                f"the function has a {fault}"
-            )
+            return typical(f"the function has a {fault}")
     beta = -_most_extreme(lambda at: -sharpness(at), domain, points)[1]
     far = [float(sharpness(ring).max()) for ring in outskirts]
     overflows = not all(np.isfinite(gradient(ring)).all() for ring in outskirts)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, norm
 from pltool._engine.formula import Expression, Program, degree, is_smooth
-from pltool._engine.numerics.estimate import has_jump, hessians
+from pltool._engine.numerics.estimate import halve_segments, has_jump, hessians, largest_curvature
 from pltool._engine.objectives.base import Objective, Placement
 from pltool._engine.objectives.finite_sums import FiniteSum, SquaredLoss
 from pltool._engine.objectives.leaky import Leaky
@@ -35,8 +35,7 @@ def _program(expression: Expression, names: tuple[str, ...]) -> Program:
 
 def sharpness(objective: Objective, points: Array) -> Array:
     """The largest curvature at each point, in size. It is NaN where there is none."""
-    matrices = hessians(objective.gradient, points)
-    largest = np.abs(np.linalg.eigvalsh(matrices)).max(axis=-1)
+    largest = largest_curvature(objective.gradient, points)
     return np.where(objective.is_defined(points), largest, np.nan)
 
 
@@ -57,11 +56,8 @@ def has_kink(objective: Objective, placement: Placement) -> bool:
 def kinks_between(objective: Objective, tails: Array, heads: Array) -> tuple[Array, Array]:
     """A kink on each segment, and the gradients on its two sides. NaN where there is none."""
     ends = np.stack([tails, heads])
-    slopes, segments = objective.gradient(ends), np.arange(len(tails))
+    slopes = objective.gradient(ends)
     for _ in range(30):
-        middles = ends.mean(axis=0)
-        between = objective.gradient(middles)
-        dropped = (norm(slopes[0] - between) >= norm(slopes[1] - between)).astype(int)
-        ends[dropped, segments], slopes[dropped, segments] = middles, between
+        halve_segments(objective.gradient, ends, slopes)
     found = norm(slopes[1] - slopes[0]) > 1e-3 * norm(slopes).max(axis=0)
     return np.where(found[:, None], ends.mean(axis=0), np.nan), slopes

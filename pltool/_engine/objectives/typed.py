@@ -1,7 +1,7 @@
 """A formula that the user typed. Its constants are proved where the prover can decide them."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.constants import Constant, no_beta
@@ -15,6 +15,7 @@ from pltool._engine.formula import (
     Program,
     Scope,
     latex,
+    may_oscillate,
     parse_expression,
     plain_text,
     read_heading,
@@ -26,7 +27,6 @@ from pltool._engine.formula.declarations import (
     variables_parameter,
 )
 from pltool._engine.formula.scope import ROUND, settings_latex, settings_text, with_values
-from pltool._engine.formula.tree import Node, fold
 from pltool._engine.objectives.base import Objective, Placement
 
 if TYPE_CHECKING:
@@ -191,27 +191,4 @@ class TypedObjective(Objective):
 
     @property
     def is_definable(self) -> bool:
-        variables = self.expression.variables
-
-        def on_leaf(node: Node) -> _Term:
-            return _Term(node in variables, is_literal=node not in variables)
-
-        return not fold(self.expression.nodes, on_leaf, _combined).oscillates
-
-
-class _Term(NamedTuple):
-    varies: bool
-    may_blow_up: bool = False
-    oscillates: bool = False
-    """Whether it may do so infinitely often on a bounded set, as sin(1/x) does."""
-    is_literal: bool = False
-    """A number as it was typed, which is never negative."""
-
-
-def _combined(name: str, *parts: _Term) -> _Term:
-    varies, blows_up, oscillates, _ = (any(column) for column in zip(*parts, strict=True))
-    pole = name in ("div", "tan", "log", "log2", "log10") and parts[-1].varies
-    pole |= name == "pow" and parts[0].varies and not parts[1].is_literal
-    return _Term(
-        varies, blows_up or pole, oscillates or (blows_up and name in ("sin", "cos", "tan"))
-    )
+        return not may_oscillate(self.expression)
