@@ -232,6 +232,11 @@ def test_multipliers_must_fit_the_constraints(keys, message):
         load(typed("x^2 + y^2", "x + y >= 1", "x - y = 0", "x >= 0", **keys))
 
 
+def test_a_focus_needs_a_constraint():
+    with pytest.raises(pltool.PltoolError, match="focus: there is no constraint"):
+        load(typed("x^2", focus=1))
+
+
 def test_with_no_finite_dual_the_homeworks_multiplier_is_held_and_named():
     problem = {"kind": "typed", "maximize": "x1 x2 + 2x1", "subject_to": ["4x1 + 2x2 = 60"]}
     summary = pltool.run({"lab": "duality", "problem": problem}).summary

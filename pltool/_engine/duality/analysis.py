@@ -113,7 +113,7 @@ class Analysis:
         return DualFunction(relaxation, frame_of(relaxation, landmarks), landmarks)
 
     @cached_property
-    def _kkt(self) -> KktPoint | None:
+    def _kkt_by_gradients(self) -> KktPoint | None:
         relaxation, point = self.relaxation, self.primal.optimum
         if point is None:
             return None
@@ -136,14 +136,14 @@ class Analysis:
 
     @cached_property
     def kkt(self) -> KktPoint | None:
-        kkt, relaxation = self._balanced, self.relaxation
+        kkt, relaxation = self._kkt_or_dual, self.relaxation
         kinked = kkt and kkt.stationary and relaxation.convex and relaxation.has_kink
         return priced_at_a_kink(relaxation, kkt) if kkt and kinked else kkt
 
     @property
-    def _balanced(self) -> KktPoint | None:
+    def _kkt_or_dual(self) -> KktPoint | None:
         """At a kink no gradient shows the multipliers, and the dual's stand in."""
-        kkt, dual = self._kkt, self.dual
+        kkt, dual = self._kkt_by_gradients, self.dual
         if kkt is None or kkt.stationary or self.gap > 0 or dual.multipliers is None:
             return kkt
         multipliers = np.where(kkt.active, np.nan, 0)
@@ -168,9 +168,9 @@ class Analysis:
     @cached_property
     def _kkt_multipliers(self) -> Array | None:
         """Rounded so that 1.5 is exactly that, for the prover."""
-        if not (self._kkt and self._kkt.stationary):
+        if not (kkt := self._kkt_by_gradients) or not kkt.stationary:
             return None
-        return np.array([float(f"{each:.12g}") for each in self._kkt.multipliers[self._places]])
+        return np.array([float(f"{each:.12g}") for each in kkt.multipliers[self._places]])
 
     @cached_property
     def dual(self) -> DualOptimum:

@@ -66,7 +66,7 @@ def _last_finite(function: DualFunction, inside: Array, outside: Array, bounds: 
     cell = (bounds[1] - bounds[0]) / (_MAP_SIDE - 1)
     pairs = np.nonzero(np.abs((inside[:, None] - outside) / cell).sum(axis=-1) < 1.01)
     near, far = inside[pairs[0]], outside[pairs[1]]
-    for _ in range(_BISECTIONS * bool(len(near))):
+    for _ in range(_BISECTIONS if len(near) else 0):
         middle = (near + far) / 2
         finite = np.isfinite(function.search(middle).values)[:, None]
         near, far = np.where(finite, middle, near), np.where(finite, far, middle)
@@ -108,9 +108,8 @@ def value_set(
         row = relaxation.rows[1 + index]
         pushes = prices + stiffness * (found[..., row] - levels)
         along = np.vecmat(weights, jacobian[..., relaxation.rows, :])
-        return (sides[..., None] * along + pushes[..., None] * jacobian[..., row, :]).clip(
-            -1e99, 1e99
-        )
+        gradient = sides[..., None] * along + pushes[..., None] * jacobian[..., row, :]
+        return gradient.clip(-1e99, 1e99)
 
     points, values = points[::3], values[::3]
     for _ in range(3):
@@ -160,8 +159,7 @@ def optimal_values(
     """Rows (u, p*(u)), where the link is g ≤ u or g = u. NaN where no feasible point was found."""
     problem, (points, _) = function.relaxation.problem, function.candidates
     values = problem.functions.values(points)
-    unit = np.zeros(problem.count)
-    unit[link.row : link.row + 1 + link.equality] = [1, -1][: 1 + link.equality]
+    unit = link.signs_among(np.arange(problem.count))
     allowed = 0.02 * (span[1] - span[0]) * np.abs(unit[1:]) * link.equality
 
     def solved(level: float, near: Array) -> tuple[float, Array]:

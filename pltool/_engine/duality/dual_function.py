@@ -76,7 +76,7 @@ class DualFunction:
         return self._defined(np.vstack(parts))
 
     @cached_property
-    def _outposts(self) -> tuple[Array, Array] | None:
+    def _far_candidates(self) -> tuple[Array, Array] | None:
         """On an unbounded domain, far points from which to find where L falls for ever."""
         if self.relaxation.domain.bounds(len(self._middle)):
             return None
@@ -91,21 +91,21 @@ class DualFunction:
         usable = [each[(each > 0) & (each < np.inf)] for each in lengths.T]
         return np.array([np.median(each) if len(each) else 1.0 for each in usable])
 
-    def _cautious(self, weights: Array, points: Array, values: Array) -> Array:
+    def _rounded_up(self, weights: Array, points: Array, values: Array) -> Array:
         """L with its rounding error added, so that far away the error is not taken for a fall."""
         return dot(weights, values) + _ROUNDING * (np.abs(weights) @ self.slopes) * norm(points)
 
     def search(self, multipliers: Array) -> Minima:
         """At each row of multipliers, by local searches from the best candidates."""
         relaxation, weights = self.relaxation, np.c_[np.ones(len(multipliers)), multipliers]
-        pools = filter(None, [self.candidates, self._outposts])
+        pools = filter(None, [self.candidates, self._far_candidates])
         rounding = _ROUNDING * (np.abs(weights) @ self.slopes)[:, None]
         starts = [
             points[(weights @ values.T + rounding * norm(points)).argmin(axis=1)]
             for points, values in pools
         ]
         ends, heights = polish(
-            lambda at: self._cautious(weights, at, relaxation.values(at)),
+            lambda at: self._rounded_up(weights, at, relaxation.values(at)),
             lambda at: np.vecmat(weights, relaxation.jacobian(at)).clip(-1e100, 1e100),
             relaxation.domain,
             np.array(starts),
@@ -116,7 +116,7 @@ class DualFunction:
         size = np.abs(weights) @ self.slopes * self._reach
         if relaxation.has_quotient:  # beside a pole, only rounding ends the fall
             falls |= values < weights @ np.median(self.candidates[1], axis=0) - _POLE * size
-        if self._outposts:
+        if self._far_candidates:
             falls |= self._falls_towards(weights, np.concatenate([ends, starts[1:]])).any(axis=0)
             falls |= (norm(points - self._middle) > _FAR * self._reach) & (values < -_FAR * size)
         return Minima(np.where(falls, -np.inf, values), points)
@@ -130,7 +130,7 @@ class DualFunction:
 
     def _falls_towards(self, weights: Array, points: Array) -> Array:
         rays = self.along_rays(points, _ALONG_A_RAY)
-        heights = self._cautious(weights, rays, self.relaxation.values(rays))
+        heights = self._rounded_up(weights, rays, self.relaxation.values(rays))
         drops = -np.diff(heights, axis=0)
         # A logarithm drops by equal amounts, and anything that has a floor by ever less.
         steady = (drops[0] > 0) & np.all(drops[1:] > 0.9 * drops[0], axis=0)

@@ -40,7 +40,7 @@ def priced_at_a_kink(relaxation: Relaxation, kkt: KktPoint) -> KktPoint:
     prices, unique = kkt.prices.copy(), kkt.unique
     for index in np.flatnonzero(kkt.active):
         link = links[index]
-        pulls = (owners == link.row) - 1.0 * link.equality * (owners == link.row + 1)
+        pulls = link.signs_among(owners)
         unit = slopes[0] / slopes[link.row]
         least, most = (side * _least(side * pulls, columns, owners == 0) for side in (1, -1))
         if most - least > _SAME:

@@ -1,8 +1,12 @@
-"""The relations that have a multiplier each. An equality is one, and `0 <= x <= 1` is two."""
+"""The links of the constraints, which have a multiplier each.
+
+`x + y = 1` is one link, and the chain `0 <= x <= 1` is two.
+"""
 
 import re
 from dataclasses import dataclass
 
+from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.problems import Problem, TypedProblem
 from pltool._engine.problems.statement import Statement
 
@@ -32,6 +36,10 @@ class Link:
     def relaxes(self) -> int:
         """1 if raising the right side by u turns g ≤ 0 into g ≤ u, and −1 if into g ≤ −u."""
         return -1 if _SENSE.split(self.text)[1] == ">=" else 1
+
+    def signs_among(self, rows: Integers) -> Array:
+        """1 for its own row, −1 for an equality's negative, and 0 for the rest."""
+        return (rows == self.row) - float(self.equality) * (rows == self.row + 1)
 
 
 def links_of(statement: Statement, problem: Problem) -> list[Link]:

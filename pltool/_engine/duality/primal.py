@@ -101,10 +101,7 @@ def kkt_point(relaxation: Relaxation, point: Array) -> KktPoint:
     # From the pulls of the active rows to the multiplier of each link.
     signed = np.zeros((len(links), len(normals)))
     for index, link in enumerate(links):
-        signed[index, : len(rows)] = (rows == link.row) - 1.0 * link.equality * (
-            rows == link.row + 1
-        )
-        signed[index] *= slopes[0] / slopes[link.row]
+        signed[index, : len(rows)] = link.signs_among(rows) * (slopes[0] / slopes[link.row])
     pulls = np.where(pulls > 1e-12, pulls, 0)
     multipliers, own = signed @ pulls, [link.row for link in links]
     relaxes = np.array([link.relaxes for link in links])

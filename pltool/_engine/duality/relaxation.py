@@ -1,4 +1,4 @@
-"""A problem whose constraints have prices in place of force."""
+"""The Lagrangian relaxation: which constraints get a multiplier, and which stay in the domain."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -96,9 +96,8 @@ class Relaxation:
         if np.any(box.low > box.high):
             return None
         doubtful = [row for row in self.terms if not is_convex(row, box)]
-        if any(degree(row) == 2 for row in doubtful) and not len(
-            self.domain.equalities(box.middle)
-        ):
+        has_interior = len(self.domain.equalities(box.middle)) == 0
+        if has_interior and any(degree(row) == 2 for row in doubtful):
             return False
         return True if not doubtful and defined_on_a_convex_set(self.unpriced, box) else None
 

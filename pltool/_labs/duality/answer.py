@@ -60,7 +60,7 @@ def _own_multipliers(words: Words) -> str:
 def _gap(words: Words) -> str:
     found, dual = words.found, words.found.dual
     if dual.value == -np.inf:
-        text = f"The dual function is {words.endless} for all multipliers, so it gives no bound"
+        text = f"The dual function is {words.infinity} for all multipliers, so it gives no bound"
     elif dual.value == np.inf:
         text = (
             f"The dual function {words.either('rises', 'falls')} without limit as the prices grow"

@@ -60,7 +60,7 @@ def _curve_view(words: Words, focus: Focus, actions: list[Action]) -> View:
     endless = ~np.isfinite(heights)
     # The shading reaches to the first finite value.
     beside = np.convolve(endless, [1, 1, 1], "same") > 0
-    marks = bands(prices, beside, y, "muted", f"q = {words.endless}")
+    marks = bands(prices, beside, y, "muted", f"q = {words.infinity}")
     if np.isfinite(optimum):
         marks += [
             Line(
@@ -126,7 +126,7 @@ def _map_view(words: Words, focus: Focus, chart: DualMap, actions: list[Action])
                 width=4 if thin else 2,
                 closed=True,
             ),
-            label(spot[0], spot[1], f"q = {words.endless}", "muted"),
+            label(spot[0], spot[1], f"q = {words.infinity}", "muted"),
         ]
     if found.dual.multipliers is not None:
         name = f"d* = {words.value(found.dual.value, 4)}"

@@ -58,8 +58,9 @@ class DualityExperiment(ProblemExperiment):
     def __post_init__(self) -> None:
         count = len(self._links)
         if self.focus and self.focus > count:
-            raise FieldError("focus", f"the last multiplier is number {count}. Lower it.")
-        _ = self._keeps_signs
+            last = f"the last multiplier is number {count}. Lower it."
+            raise FieldError("focus", last if count else "there is no constraint. Leave it out.")
+        _ = self._keeps_signs  # It refuses multipliers that do not fit.
 
     @cached_property
     def _statement(self) -> AnyProblem:

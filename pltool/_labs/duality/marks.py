@@ -27,10 +27,13 @@ def bands(nodes: Array, chosen: Numbers, y: Axis, color: str, text: str) -> list
         for a, b in stretches
     ]
     left, right = max(stretches, key=lambda ends: ends[1] - ends[0])
-    if not text or right - left < 0.04 * abs(nodes[-1] - nodes[0]):
+    share = (right - left) / (nodes[-1] - nodes[0])
+    if not text or share < 0.04:
         return marks
     place = np.array([(left + right) / 2, share_of(y, 1 if color == "feasible" else 0.6)])
-    return [*marks, Point(place, "muted", text, "none", 1, "below")]
+    # Centred on a narrow first stretch, the name would run into the axis's numbers.
+    beside = left == nodes[0] and share < 0.5
+    return [*marks, Point(place, "muted", text, "none", 1, "any" if beside else "below")]
 
 
 def straight(x: Axis, at: float, heights: Array, slopes: Array) -> Array:

@@ -32,23 +32,16 @@ def problem_views(words: Words, shapes: tuple[AnyShape, ...], axes: tuple[int, i
     links = found.links
     surface = plane.grids(lambda at: _drawn(words, at), 65 if len(links) <= 5 else 41)
     names = [words.symbol("g", link) for link in links]
-    flat = any(link.equality for link in links)
+    has_equality = any(link.equality for link in links)
     marks = [
         *_feasible_curve(words, plane),
-        Region(surface, list(map(color_of, links)), names, plane.clip, not flat),
+        Region(surface, list(map(color_of, links)), names, plane.clip, not has_equality),
     ]
-    cone: list[Mark] = []
+    cone = _cone(words, shown, plane) if shown else []
+    ends = [*_others(words, plane), *_mixture(words, plane), *shape_handles(shapes, problem, plane)]
     if found.kkt:
-        cone = [*_level_curve(words, plane), *_cone(words, found.kkt, plane)]
-        star = Point(plane.flat(found.kkt.point), "ink", "optimum", "star", 10)
-    elif shown:
-        cone = _cone(words, shown, plane)
-    ends: list[Mark] = [star] if found.kkt else []
-    ends += [
-        *_others(words, plane),
-        *_mixture(words, plane),
-        *shape_handles(shapes, problem, plane),
-    ]
+        cone = [*_level_curve(words, plane), *cone]
+        ends.insert(0, Point(plane.flat(found.kkt.point), "ink", "optimum", "star", 10))
     sliced = ", sliced" if plane.dimension > 2 else ""
     objective = Field(surface, "f", clip=plane.clip)
     if found.focus is None:
@@ -146,14 +139,13 @@ def _cone(words: Words, kkt: KktPoint, plane: Plane) -> list[Mark]:
 
 def _others(words: Words, plane: Plane) -> list[Mark]:
     """KKT points that are not the optimum. A slice of more variables would miss them."""
-    places = [
-        np.r_[each.kkt.point, words.sign * each.value] if plane.dimension == 1 else each.kkt.point
-        for each in words.found.others[: None if plane.dimension <= 2 else 0]
-    ]
-    return [
-        Point(place if plane.dimension == 1 else plane.flat(place), "ink", "KKT point", "ring", 5)
-        for place in places
-    ]
+    if plane.dimension > 2:
+        return []
+    places = (
+        np.r_[kkt.point, words.sign * value] if plane.dimension == 1 else kkt.point
+        for kkt, value in words.found.others
+    )
+    return [Point(place, "ink", "KKT point", "ring", 5) for place in places]
 
 
 def _mixture(words: Words, plane: Plane) -> list[Mark]:

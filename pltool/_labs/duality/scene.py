@@ -70,7 +70,7 @@ def _caption(words: Words, focus: Focus) -> Caption:
         f"At {price} = {{price}}, q = {{q}} meets the optimum: the price is right.",
         (
             f"At {price} = {{price}}, L {words.either('falls', 'rises')} for ever, so q = "
-            f"{words.endless}."
+            f"{words.infinity}."
         ),
     ]
     size = 1e-6 * max(abs(found.primal.value), 1e-3) if found.primal.point is not None else -np.inf

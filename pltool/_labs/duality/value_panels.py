@@ -9,16 +9,15 @@ from pltool._engine.duality.findings import Focus
 from pltool._engine.duality.links import Link
 from pltool._labs.duality.marks import bands, label, padded_axis, share_of, straight
 from pltool._labs.duality.words import Words
-from pltool._scene import Axis, Line, Mark, Moving, Point, View, format_number
+from pltool._scene import Line, Mark, Moving, Point, View, format_number
 from pltool._scene.text import label_of
 
 
 def values_view(words: Words, focus: Focus) -> View:
     found, sweep, sign = words.found, focus.sweep, words.sign
     link, alone = found.priced[focus.index], len(found.priced) == 1
-    others = np.r_[1, found.held.multipliers] * (
-        np.arange(len(found.priced) + 1) != 1 + focus.index
-    )
+    others = np.r_[1.0, found.held.multipliers]
+    others[1 + focus.index] = 0
 
     def placed(points: Array) -> Array:
         values = found.values(points)
@@ -34,10 +33,10 @@ def values_view(words: Words, focus: Focus) -> View:
     marks = bands(np.array([x.low, 0]), np.array([not link.equality] * 2), y, "feasible", "")
     marks.append(Line(np.array([[0, y.low], [0, y.high]]), "muted", width=1))
     title = f"All values of ({x.label}, {'f' if alone else 'the rest of L'})"
-    bottomless = found.primal.value == -np.inf and upper is not None
-    if (bottomless or not alone) and not np.isfinite(sweep.values).any():
+    unbounded = found.primal.value == -np.inf and upper is not None
+    if (unbounded or not alone) and not np.isfinite(sweep.values).any():
         # The set may have no edge at all, and a search for one would draw where it gave up.
-        text = f"q = {words.endless}: no line supports them"
+        text = f"q = {words.infinity}: no line supports them"
         return View(title, [*marks, label(share_of(x, 0.05), share_of(y, 0.5), text, "ink")], y, x)
     if upper is not None:
         far = 10 * (y.high - y.low)
@@ -82,7 +81,7 @@ def sensitivity_view(words: Words, focus: Focus) -> View:
     levels, optima = focus.optimal_values.T
     sides, optimum = here + link.relaxes * levels, sign * found.primal.value
     ends = here + link.relaxes * np.array(focus.span)
-    x: Axis = padded_axis(name, ends, below=0.06, above=0.06)
+    x = padded_axis(name, ends, below=0.06, above=0.06)
     y = padded_axis("p*", sign * optima, sign * found.dual.value, below=0.2, above=0.2)
     marks: list[Mark] = []
     if np.isfinite(optima).any():
@@ -109,4 +108,4 @@ def sensitivity_view(words: Words, focus: Focus) -> View:
         marks.append(Point(np.array([here, optimum]), "ink", text, "star", 9))
     elif not np.isfinite(optima).any():
         marks.append(label(share_of(x, 0.4), share_of(y, 0.5), "no optimum", "muted"))
-    return View(f"The optimum as {words.symbol('g', link)}'s right side moves", marks, y, x)
+    return View(f"Sensitivity to {words.symbol('g', link)}", marks, y, x)

@@ -28,7 +28,7 @@ class Words:
         return format_number(self.sign * value, digits)
 
     @property
-    def endless(self) -> str:
+    def infinity(self) -> str:
         """The value of q where it says nothing."""
         return self.either("−∞", "+∞")
 
@@ -43,8 +43,7 @@ class Words:
         return self.multipliers(kkt.multipliers[[link.number - 1 for link in self.found.priced]])
 
     def point(self, point: Array) -> str:
-        text = format_point(point, 6, origin=self.found.frame[1] * 1e3)
-        return self._named(text)
+        return self._named(format_point(point, 6, origin=self.found.frame[1] * 1e3))
 
     def path(self, formulas: Sequence[str]) -> str:
         return self._named(f"({', '.join(map(printed, formulas))})")
