@@ -20,7 +20,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks import cpu_seconds, report
 from pltool import FairClassifier
 from pltool._data.preparation import prepare
-from pltool._data.samples import adult
+from pltool._labs.fairness.sources import Adult
 
 TURNS = 3
 # For each rule: the most test error in percent, and the same rule in fairlearn's terms.
@@ -51,7 +51,7 @@ def violation(rule, chances, favourable, groups):
 
 
 def on_adult():
-    sample = adult()
+    sample = Adult().sample(0)
     choices = {"label": "income", "positive": ">50K", "groups": ["sex"], "groups_as_features": True}
     data = prepare(sample.table, test=sample.test, **choices)
     table, test_table = (each.frame.drop(columns="income") for each in (sample.table, sample.test))

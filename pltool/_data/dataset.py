@@ -48,8 +48,6 @@ def split(strata: Integers, share: float, seed: int) -> Mask:
         raise FieldError("holdout", f"{share} is not a share. Give at least 0 and less than 1.")
     held = np.zeros(len(strata), dtype=bool)
     if share:
-        if seed < 0:
-            raise FieldError("seed", "give a whole number of at least 0.")
         shuffled = np.random.default_rng(seed).permutation(len(strata))
         order = shuffled[np.lexsort(strata[shuffled].T)]
         picked = np.diff(np.floor(share * np.arange(len(order) + 1))) > 0

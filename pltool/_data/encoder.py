@@ -52,15 +52,12 @@ def encode(encoder: Encoder, data: Any) -> tuple[Matrix, list[str]]:
 
 
 def fit_encoder(
-    data: Any,
+    frame: pd.DataFrame,
     favourable: NDArray[np.bool_],
     withheld: Collection[str] = (),
     categorical: Collection[str] = (),
 ) -> tuple[Encoder, list[str]]:
     """An encoder for the training rows, and warnings about columns left out or leaking."""
-    frame = as_frame(data)
-    if len(frame) != len(favourable):
-        raise PltoolError(f"There are {len(frame):,} rows but {len(favourable):,} labels.")
     features, warnings = [], []
     every = slice(None, None, len(frame) // 10_000 | 1)  # Enough rows to see a leak.
     for name, column in frame.items():

@@ -41,7 +41,8 @@ def _design(table: Table, fit: TableFit) -> Design:
     kept = kept[_sample(len(kept), fit.sample, notices)]
     blocks = [_block(each, frame[each.column].iloc[kept], fit, notices) for each in features]
     variables = [variable for block in blocks for variable in block]
-    variables += [("intercept", np.ones(len(kept)), 0.0, 1.0)] * fit.intercept
+    if fit.intercept:
+        variables.append(("intercept", np.ones(len(kept)), 0.0, 1.0))
     variables = [each for each in variables if each[1].any()]
     if not 0 < len(variables) <= MAX_DIMENSION:
         raise FieldError(
@@ -121,9 +122,10 @@ def _block(
     ]
     if isinstance(feature, Categorical):
         # With every value's column beside the intercept, the fit would have no one minimizer.
-        return block[fit.intercept :]
+        return block[1:] if fit.intercept else block
     if fit.standardize:
-        centre = feature.mean * fit.intercept  # Without one, centring would change the fit.
+        # Without an intercept, centring would change the fit.
+        centre = feature.mean if fit.intercept else 0.0
         values[:, 0] += (feature.mean - centre) / feature.scale
         return [(feature.column, values[:, 0], centre, feature.scale), *block[1:]]
     if max(abs(feature.mean), feature.scale) > LARGEST_COORDINATE:

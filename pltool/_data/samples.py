@@ -1,4 +1,4 @@
-"""The data sets that come with pltool."""
+"""A table with a choice of its columns, and the tables that come with pltool."""
 
 import gzip
 from dataclasses import dataclass
@@ -17,8 +17,6 @@ from pltool._paths import ASSETS
 
 @dataclass(frozen=True)
 class Sample:
-    """A table with the choices that it is usually studied under."""
-
     table: Table
     label: str
     positive: Positive
@@ -43,28 +41,15 @@ class Sample:
 
 
 @cache
-def adult() -> Sample:
-    credit = "Adult, by Becker and Kohavi (1996), UCI Machine Learning Repository, CC BY 4.0."
-    return Sample(
-        _shipped("adult-train"), "income", ">50K", ("sex",), credit, _shipped("adult-test")
-    )
+def shipped_table(name: str) -> Table:
+    path = ASSETS / "data" / f"{name}.csv.gz"
+    return read_table(gzip.decompress(path.read_bytes()), name=name)
 
 
-@cache
-def german() -> Sample:
-    credit = "German Credit Data, by Hofmann (1994), UCI Machine Learning Repository, CC BY 4.0."
-    return Sample(_shipped("german"), "credit", "good", ("sex",), credit)
-
-
-def synthetic(bias: float = 0.5, seed: int = 0) -> Sample:
+def synthetic(bias: float, seed: int) -> Sample:
     """The simulated applicants as a table."""
     scores, in_b, hired = simulate(bias, seed)
     frame = pd.DataFrame(scores)
     frame[GROUPING.column] = np.take(GROUPING.names, in_b)
     frame[LABEL.column] = np.take(LABEL.names, hired)
     return Sample(Table(frame), LABEL.column, LABEL.names[1], (GROUPING.column,), CREDIT)
-
-
-def _shipped(name: str) -> Table:
-    path = ASSETS / "data" / f"{name}.csv.gz"
-    return read_table(gzip.decompress(path.read_bytes()), name=name)

@@ -12,7 +12,7 @@ from pltool._serving.downloads import offline_page, trace
 from pltool._serving.showing import Shown
 
 if TYPE_CHECKING:
-    from pltool._labs.fairness.outcome import Trained
+    from pltool._labs.fairness.outcome import FairnessOutcome
 
 _EXPLANATIONS = {
     "html": "One file with the full player. It needs no server.",
@@ -40,7 +40,7 @@ def run_downloads(state: LabState, experiment: Experiment, written: Callable[...
 
 def model_downloads(shown: Shown) -> list[Download]:
     """The fairness lab's own."""
-    trained = cast("Callable[[], Trained]", shown.outcome)
+    trained = cast("Callable[[], FairnessOutcome]", shown.outcome)
     return [
         Download("model.json", "Download the model", lambda: trained().model.to_json()),
         Download("report.html", "Download the report", lambda: trained().report_html()),

@@ -16,7 +16,7 @@ from pltool._serving.showing import Shown
 
 if TYPE_CHECKING:
     from pltool._data.samples import Sample
-    from pltool._labs.fairness.outcome import Trained
+    from pltool._labs.fairness.outcome import FairnessOutcome
 
 Content = TypeVar("Content", str, bytes)
 _FOR_EXCEL = "\N{BYTE ORDER MARK}"
@@ -49,7 +49,7 @@ def trace(outcome: Outcome) -> str:
     return _FOR_EXCEL + trace_csv(outcome)
 
 
-def predictions(outcome: "Trained", sample: "Sample") -> str:
+def predictions(outcome: "FairnessOutcome", sample: "Sample") -> str:
     from pltool._labs.fairness.predictions import predictions_csv  # It brings in pandas.
 
     return _FOR_EXCEL + predictions_csv(outcome, sample)

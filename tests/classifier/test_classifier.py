@@ -20,7 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from pltool import FairClassifier, PltoolError
-from pltool._data.samples import adult
+from pltool._data.samples import shipped_table
 
 pytestmark = pytest.mark.filterwarnings("ignore:Tiny groups")
 
@@ -56,7 +56,7 @@ def test_every_rule_is_met_on_two_columns(rule, model, table, violation):
     ("rule", "most"), [("ratio=0.8", 0.16), ("parity=0.02", 0.164), ("opportunity=0.95", 0.151)]
 )
 def test_error_on_adult(rule, most, violation):
-    train, test = adult().table.frame, adult().test.frame
+    train, test = shipped_table("adult-train").frame, shipped_table("adult-test").frame
     X, y = train.drop(columns="income"), train["income"] == ">50K"
     classifier = FairClassifier(rule, groups_as_features=True).fit(X, y, sensitive_features="sex")
     assert violation(rule, classifier.predict(X), y, train["sex"]) <= 1e-12
@@ -177,7 +177,7 @@ def test_starting_up_imports_neither_pandas_nor_scikit_learn():
 
 
 def test_exactly_equal_rates_for_seven_groups_are_not_trivial(violation):
-    table = adult().table.frame
+    table = shipped_table("adult-train").frame
     X, y, groups = table.drop(columns="income"), table["income"] == ">50K", table[["race", "sex"]]
     classifier = FairClassifier("ratio=1", groups_as_features=True)
     with pytest.warns(UserWarning, match="No decisions were found that meet ratio=1"):

@@ -7,7 +7,7 @@ import pytest
 from pltool._data.encoder import encode, fit_encoder
 from pltool._data.preparation import prepare
 from pltool._data.schema import Schema
-from pltool._data.table import Table, read_table
+from pltool._data.table import Table, as_frame, read_table
 from pltool._engine.core.errors import PltoolError
 
 
@@ -106,7 +106,7 @@ def test_native_types_and_arrays_give_the_same_matrix(people):
     native = people.convert_dtypes().astype({"city": "category"}).set_axis(range(120, 0, -1))
     array = people.to_numpy()
     for data in (native, people.astype(str), array, array.tolist(), pd.DataFrame(array)):
-        assert (encode(fit_encoder(data, hired)[0], data)[0] == expected).all()
+        assert (encode(fit_encoder(as_frame(data), hired)[0], data)[0] == expected).all()
     encoder, _ = fit_encoder(people, hired)
     assert (encode(encoder, array)[0] == expected).all()
     with pytest.raises(PltoolError, match="3 columns"):

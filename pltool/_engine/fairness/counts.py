@@ -118,7 +118,6 @@ def interval(rates: Array, counts: Array | int) -> tuple[Array, Array]:
     """
     shrinkage = 1.959964**2 / np.maximum(counts, 1)
     middle = (rates + shrinkage / 2) / (1 + shrinkage)
-    radius = np.sqrt(np.maximum(shrinkage * rates * (1 - rates) + shrinkage**2 / 4, 0)) / (
-        1 + shrinkage
-    )
+    spread = np.sqrt(np.maximum(shrinkage * rates * (1 - rates) + shrinkage**2 / 4, 0))
+    radius = spread / (1 + shrinkage)
     return np.maximum(middle - radius, 0), np.minimum(middle + radius, 1)

@@ -61,7 +61,7 @@ class CandidateMixture:
 @dataclass(frozen=True)
 class Fit:
     constraints: Constraints
-    play: GameHistory
+    history: GameHistory
     tallies: Array
     """A row for each round."""
     model_at: Callable[[Array], Model]
@@ -106,8 +106,8 @@ class Trainer:
         settings, constraints = self._settings, self._rule.constraints(self._counter)
         _check_rounds(len(constraints.limits), rounds)
         early = settings.unconstrained_rounds / (settings.unconstrained_rounds + rounds)
-        self._descend(lambda share: progress(early * share))
-        played = self._play(
+        self._fit_unconstrained(lambda share: progress(early * share))
+        history = self._play(
             constraints, rounds, lambda share: progress(early + (1 - early) * share)
         )
         tallies = self._tallies[_UNCONSTRAINED + 1 :].copy()
@@ -115,7 +115,7 @@ class Trainer:
         shrunk = self.shrunk(constraints)
         return Fit(
             constraints,
-            played,
+            history,
             tallies,
             self._preconditioner.model,
             self._model(_UNCONSTRAINED),
@@ -165,25 +165,23 @@ class Trainer:
         least = np.array([blend.weights @ errors[blend.indices] for blend in blends])
         return Frontier(levels, [*map(self._mixture, blends)], least)
 
-    def _descend(self, progress: Progress) -> None:
-        settings, no_rule = (
-            self._settings,
-            Constraints((), np.empty((0, len(self._counter.sizes))), 0),
-        )
+    def _fit_unconstrained(self, progress: Progress) -> None:
+        settings = self._settings
+        no_rule = Constraints((), np.empty((0, len(self._counter.sizes))), 0)
         start = self._preconditioner.start(self._seed)
-        played, tallies = self._game(
+        history, tallies = self._game(
             no_rule, start, settings.unconstrained_rounds, settings.unconstrained_step, progress
         )
         # A network's steps can swing, so the best of the last few is taken.
-        last = played.values[-10:]
+        last = history.values[-10:]
         chosen = [best_index(last) - len(last)]
-        self._keep(played.points[chosen], tallies[chosen])
+        self._keep(history.points[chosen], tallies[chosen])
 
     def _play(self, constraints: Constraints, rounds: int, progress: Progress) -> GameHistory:
         start, step = self._points[0], self._settings.step
-        played, tallies = self._game(constraints, start, rounds, step, progress)
-        self._keep(played.points, tallies)
-        return played
+        history, tallies = self._game(constraints, start, rounds, step, progress)
+        self._keep(history.points, tallies)
+        return history
 
     def _game(
         self, constraints: Constraints, start: Array, rounds: int, step: float, progress: Progress
@@ -191,8 +189,8 @@ class Trainer:
         losses = Losses(self._design, self._counter, self._preconditioner, constraints)
         setup = GameSetup(Problem(losses, WholeSpace(), start), rounds)
         players = GradientStep(step=step), SwapRegret(objective_share=_OBJECTIVE_SHARE)
-        played = run_game(setup, *players, progress)
-        return played, np.array([*map(losses.tally, played.points)])
+        history = run_game(setup, *players, progress)
+        return history, np.array([*map(losses.tally, history.points)])
 
     def _keep(self, points: Array, tallies: Array) -> None:
         self._points += [*points]

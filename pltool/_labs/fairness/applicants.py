@@ -41,7 +41,7 @@ class Applicants:
         def boundary_of(model: Model) -> Array:
             return boundary(lambda at: model.scores((at - self.means) / self.scales), across, up)
 
-        moving = np.array([boundary_of(fit.model_at(at)) for at in fit.play.points])
+        moving = np.array([boundary_of(fit.model_at(at)) for at in fit.history.points])
         still = boundary_of(fit.unconstrained)
         marks: list[Mark] = []
         for group in range(len(self.names)):

@@ -12,7 +12,7 @@ from pltool._engine.fairness.rules import AnyRule, FourFifths
 from pltool._engine.fairness.training import MOST_ROUNDS
 from pltool._labs.common.lab import Experiment
 from pltool._labs.fairness.applicants import Applicants
-from pltool._labs.fairness.outcome import Trained, describe
+from pltool._labs.fairness.outcome import FairnessOutcome, fairness_outcome
 from pltool._labs.fairness.sources import Adult, AnySource, Synthetic
 from pltool._labs.fairness.study import Study, run_study
 
@@ -66,15 +66,15 @@ class Fairness(Experiment):
         official = {"evaluation.holdout": "Adult comes with its own test rows."}
         return official if isinstance(self.data, Adult) else {}
 
-    def compute(self, progress: Progress) -> Trained:
+    def compute(self, progress: Progress) -> FairnessOutcome:
         if not isinstance(self.data, Synthetic):
             return self.compute_on(self.data.sample(self.seed), progress)
         data = simulated_dataset(self.data.bias, self.evaluation.holdout, self.seed)
-        return describe(self._study(data, progress), data, CREDIT, Applicants.of(data))
+        return fairness_outcome(self._study(data, progress), data, CREDIT, Applicants.of(data))
 
-    def compute_on(self, sample: DataSource, progress: Progress) -> Trained:
+    def compute_on(self, sample: DataSource, progress: Progress) -> FairnessOutcome:
         data = sample.dataset(self.evaluation.holdout, self.seed)
-        return describe(self._study(data, progress), data, sample.credit, None)
+        return fairness_outcome(self._study(data, progress), data, sample.credit, None)
 
     def _study(self, data: Dataset, progress: Progress) -> Study:
         settings = self.rule, self.model, self.rounds, self.seed

@@ -43,7 +43,7 @@ def message(study: Study) -> str:
     meets = "meets" if study.delivery.meets else "misses"
     error = f"Its {audit.title.lower()} error is {percent(audit.error('shrunk'), 2)}"
     if rounds == [0]:
-        subject = "The unconstrained model" + " already" * study.delivery.meets
+        subject = "The unconstrained model" + (" already" if study.delivery.meets else "")
     else:
         subject = f"A mixture of {len(rounds)} models" if rounds[1:] else "A single model"
         error += f", against {percent(audit.error('unconstrained'), 2)} without the rule"
@@ -83,7 +83,7 @@ def warnings(study: Study, name: Name = "shrunk") -> list[str]:
     elif study.held_out and study.held_out.broken(name):
         misses = _misses(study, study.held_out, name)
         found.append(f"Met in training, missed on held-out rows: {misses}")
-    if study.fit.play.ending != "completed":
+    if study.fit.history.ending != "completed":
         found.append(
             f"The model's weights overflowed after {counted(len(study.fit.tallies), 'round')}, and "
             "only the models before that were used. Try the logistic model."
@@ -142,7 +142,7 @@ def _miss(study: Study, audit: Audit, name: Name, limit: Limit) -> str:
 
 def checks(study: Study) -> list[Check]:
     fit = study.fit
-    bounds = guarantee.MixtureGuarantee(fit.play.weights, fit.play.values)
+    bounds = guarantee.MixtureGuarantee(fit.history.weights, fit.history.values)
     worst = study.training.violation("shrunk")
     kept, count = len(study.delivery.candidates.rounds), len(fit.constraints.limits)
     met = _RULE.compare(np.array([worst]), 0, {"g_i": worst})

@@ -76,22 +76,21 @@ class SavedModel(Stored):
     def read(cls, path: Path) -> Self:
         remedy = "Give the model.json that pltool fair wrote."
         try:
-            if path.stat().st_size > MAX_MODEL_BYTES:
-                raise FieldError(
-                    "MODEL", f"{path} is past the limit of {MAX_MODEL_BYTES // 10**6} MB. {remedy}"
-                )
             with path.open("rb") as file:
-                data = json.loads(file.read(MAX_MODEL_BYTES))
+                text = file.read(MAX_MODEL_BYTES + 1)
         except OSError as error:
             raise FieldError(
                 "MODEL", f"{path} cannot be read: {error.strerror}. {remedy}"
             ) from None
+        if len(text) > MAX_MODEL_BYTES:
+            limit = f"the limit of {MAX_MODEL_BYTES // 10**6} MB"
+            raise FieldError("MODEL", f"{path} is past {limit}. {remedy}")
+        try:
+            data = json.loads(text)
         except json.JSONDecodeError as error:
             raise FieldError(
                 "MODEL", f"{path} is not a whole pltool model, as JSON: {error}. {remedy}"
             ) from None
-        except PltoolError:
-            raise
         except (ValueError, RecursionError):
             data = None
         if not isinstance(data, dict) or data.get("format") != _FORMAT:

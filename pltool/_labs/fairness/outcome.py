@@ -32,7 +32,7 @@ from pltool._scene.marks import Numbers
 
 
 @dataclass(frozen=True)
-class Trained(Outcome):
+class FairnessOutcome(Outcome):
     report: Report
     credit: str
     schema: Schema
@@ -42,11 +42,11 @@ class Trained(Outcome):
     applicants: Applicants | None
 
     def trace(self) -> dict[str, Numbers]:
-        played = self.study.fit.play
+        history = self.study.fit.history
         return {
-            "round": np.arange(1, len(played.points) + 1),
-            **columns("lambda", played.weights, first=0),
-            **columns("g", played.values, first=0),
+            "round": np.arange(1, len(history.points) + 1),
+            **columns("lambda", history.weights, first=0),
+            **columns("g", history.values, first=0),
         }
 
     def details(self) -> dict[str, Any]:
@@ -147,8 +147,10 @@ def _note(text_table: TextTable) -> Note:
     return Note(literal(text_table.title), f"{table(header, rows)}\n\n{literal(text_table.remark)}")
 
 
-def describe(study: Study, data: Dataset, credit: str, applicants: Applicants | None) -> Trained:
+def fairness_outcome(
+    study: Study, data: Dataset, credit: str, applicants: Applicants | None
+) -> FairnessOutcome:
     warnings = [*data.warnings, *findings.warnings(study)]
     report = Report("completed", findings.message(study), warnings, findings.checks(study))
     rows = data.train.positions, data.held_out.positions if data.held_out else np.empty(0, int)
-    return Trained(report, credit, data.schema, study, rows, applicants)
+    return FairnessOutcome(report, credit, data.schema, study, rows, applicants)

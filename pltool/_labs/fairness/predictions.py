@@ -17,7 +17,7 @@ from pltool._engine.fairness.counts import Mask
 from pltool._engine.fairness.models import Mixture, probabilities
 from pltool._engine.fairness.sampling import Sampler
 from pltool._labs.fairness.model_file import SavedModel
-from pltool._labs.fairness.outcome import Trained
+from pltool._labs.fairness.outcome import FairnessOutcome
 
 
 def decide(model: SavedModel, data: Any, single: bool = False) -> tuple[Array, Mask, list[str]]:
@@ -38,7 +38,7 @@ def predictions(
     return pd.DataFrame(columns | {"row": table.row_numbers}), [*table.notices, *notices]
 
 
-def predictions_csv(outcome: Trained, sample: Sample) -> str:
+def predictions_csv(outcome: FairnessOutcome, sample: Sample) -> str:
     """Every row of the table and then of its test table, with enough to count the rates again."""
     model, groupings, (training, held_out) = outcome.model, outcome.study.groupings, outcome.rows
     tables = [sample.table, *filter(None, [sample.test])]

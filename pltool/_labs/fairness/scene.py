@@ -41,9 +41,9 @@ def fairness_scene(study: Study, applicants: Applicants | None) -> Scene:
         "lambda": [_weights(study)],
         "error": [_error(study)],
     }
-    played = study.fit.play
-    if played.matrices is not None and played.weights.shape[1] <= _LARGEST_MATRIX:
-        panels["matrix"] = [_matrix(study, played.matrices)]
+    history = study.fit.history
+    if history.matrices is not None and history.weights.shape[1] <= _LARGEST_MATRIX:
+        panels["matrix"] = [_matrix(study, history.matrices)]
     beside = "matrix" if "matrix" in panels else "lambda"
     layout, widths = [f"rates lambda {beside}", "rates error error"], [2.1, 1.15, 1]
     if applicants:
@@ -59,7 +59,7 @@ def fairness_scene(study: Study, applicants: Applicants | None) -> Scene:
         ]
     if study.levels is not None:
         panels["curve"] = [_curve(study, study.levels)]
-    clock = Moving(np.arange(1, len(played.points) + 1))
+    clock = Moving(np.arange(1, len(history.points) + 1))
     scene = Scene(panels, layout, widths, clock, _caption(study), seconds=12)
     return explained(scene, "fairness", EXPLANATIONS)
 
@@ -77,8 +77,8 @@ def _clipped(name: str, limit: int = 18) -> str:
 
 
 def _button(study: Study, measure: Measure, column: int) -> str:
-    parts = [_clipped(study.groupings[column].column, 10)] * (len(study.groupings) > 1)
-    return " ".join(parts + [_SHORT[measure]] * (len(study.rule.measures) > 1))
+    name = _clipped(study.groupings[column].column, 10) if len(study.groupings) > 1 else ""
+    return f"{name} {_SHORT[measure]}".strip() if len(study.rule.measures) > 1 else name
 
 
 def _rates(study: Study, measure: Measure, column: int) -> View:
@@ -104,11 +104,11 @@ def _rates(study: Study, measure: Measure, column: int) -> View:
 
 
 def _weights(study: Study) -> View:
-    weights, limits = study.fit.play.weights, study.fit.constraints.limits
+    weights, limits = study.fit.history.weights, study.fit.constraints.limits
     names = ["error", *(_limit_name(study, limit) for limit in limits)]
     tops = np.cumsum(weights, axis=1)
     bands = [
-        Band(top - own, top, color, f"{indexed('λ', index)} {name}" * bool(own[-1] > 0.04), 0.75)
+        Band(top - own, top, color, f"{indexed('λ', index)} {name}" if own[-1] > 0.04 else "", 0.75)
         for index, (top, own, color, name) in enumerate(
             zip(tops.T, weights.T, _colors(study), names, strict=True)
         )
@@ -119,20 +119,20 @@ def _weights(study: Study) -> View:
 
 def _limit_name(study: Study, limit: Limit) -> str:
     group = _clipped(study.groupings[limit.column].names[limit.group], 8)
-    measure = f"{_SHORT[limit.measure]} " * (len(study.rule.measures) > 1)
+    measure = f"{_SHORT[limit.measure]} " if len(study.rule.measures) > 1 else ""
     return f"{group} {measure}{limit.side}"
 
 
 def _matrix(study: Study, matrices: Array) -> View:
     labels = [indexed("g", index) for index in range(matrices.shape[1])]
-    weights = Moving(study.fit.play.weights)
+    weights = Moving(study.fit.history.weights)
     matrix = Matrix(Moving(matrices), labels, _colors(study), weights, "λ", sentences=PASSING)
     return View("Swap matrix M", [matrix], x=Axis(), bare=True)
 
 
 def _error(study: Study) -> View:
-    errors = 100 * study.fit.play.values[:, 0]
-    unconstrained, mixed = (
+    errors = 100 * study.fit.history.values[:, 0]
+    unconstrained, delivered = (
         100 * study.training.error(name) for name in ("unconstrained", "shrunk")
     )
 
@@ -141,10 +141,10 @@ def _error(study: Study) -> View:
 
     marks: list[Mark] = [
         Line(level(unconstrained), "muted", "no rule", dash="dotted"),
-        Line(level(mixed), "ink", "delivered", width=1),
+        Line(level(delivered), "ink", "delivered", width=1),
         Trail(errors, "g0", "θ"),
     ]
-    return View("Training error", marks, Axis.around("%", errors, unconstrained, mixed))
+    return View("Training error", marks, Axis.around("%", errors, unconstrained, delivered))
 
 
 def _pages(count: int) -> list[list[int]]:
@@ -174,21 +174,21 @@ def _before_and_after(
         if 0.04 < (tick / 100 - x.low) / (x.high - x.low) < 0.94:
             marks.append(Line(rule_line, "muted", width=1, opacity=0.2))
             marks.append(Point(rule_line[0], "muted", f"{tick}%", "none", 1, "below"))
-    for rates, mixed in ((before, False), (after, True)):
+    for rates, delivered in ((before, False), (after, True)):
         low, high = interval(rates, counts)
         for row, (group, name) in enumerate(zip(groups, names, strict=True)):
-            height = len(names) - row - (0.68 if mixed else 0.42)
-            color = _color(study, column, group) if mixed else "muted"
+            height = len(names) - row - (0.68 if delivered else 0.42)
+            color = _color(study, column, group) if delivered else "muted"
             span = np.array([[low[group], height], [high[group], height]])
             marks.append(Line(span, color))
-            symbol: Literal["dot", "ring"] = "dot" if mixed else "ring"
+            symbol: Literal["dot", "ring"] = "dot" if delivered else "ring"
             marks.append(Point(np.array([rates[group], height]), color, "", symbol, 3.5))
-            if mixed and named:
+            if delivered and named:
                 place = np.array([left, height - 0.15])
                 marks.append(Point(place, color, _clipped(name, 12), "none", 1))
     title, y = f"{audit.title}: ○ no rule, ● delivered", Axis("", -0.13 * len(names), len(names))
     x = Axis("", left, x.high)
-    page = f" {groups[0] + 1}–{groups[-1] + 1}" * (len(groups) < len(every))
+    page = f" {groups[0] + 1}–{groups[-1] + 1}" if len(groups) < len(every) else ""
     return View(title, marks, y, x, f"{_button(study, measure, column)}{page}".strip(), bare=True)
 
 
@@ -201,14 +201,14 @@ def _curve(study: Study, levels: Array) -> View:
             heights += [*errors, own]
             curve = np.column_stack([levels, errors])
             marks.append(Line(curve, color, audit.title.lower(), dots=2.5))
-            label = "this run" * (audit is study.training)
+            label = "this run" if audit is study.training else ""
             marks.append(Point(np.array([rule.level, own]), "theta", label))
     x = Axis.around(rule.symbol, levels)
     return View("Error against strictness", marks, Axis.around("%", np.array(heights)), x)
 
 
 def _caption(study: Study) -> Caption:
-    values = study.fit.play.values
+    values = study.fit.history.values
     templates = ["Error {error}%. Every group is in its band, so λ shifts towards the error."]
     for limit in study.fit.constraints.limits:
         names = study.groupings[limit.column].names

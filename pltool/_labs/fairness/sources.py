@@ -57,9 +57,10 @@ class Adult(Chosen):
     groups: tuple[str, ...] = ("sex",)
 
     def sample(self, seed: int) -> "Sample":
-        from pltool._data.samples import adult
+        from pltool._data.samples import shipped_table
 
-        return self.of(adult().table, adult().test, adult().credit)
+        credit = "Adult, by Becker and Kohavi (1996), UCI Machine Learning Repository, CC BY 4.0."
+        return self.of(shipped_table("adult-train"), shipped_table("adult-test"), credit)
 
 
 @component
@@ -71,9 +72,12 @@ class German(Chosen):
     groups: tuple[str, ...] = ("sex",)
 
     def sample(self, seed: int) -> "Sample":
-        from pltool._data.samples import german
+        from pltool._data.samples import shipped_table
 
-        return self.of(german().table, credit=german().credit)
+        credit = (
+            "German Credit Data, by Hofmann (1994), UCI Machine Learning Repository, CC BY 4.0."
+        )
+        return self.of(shipped_table("german"), credit=credit)
 
 
 @component

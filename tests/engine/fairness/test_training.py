@@ -154,7 +154,7 @@ def test_the_preconditioner_whitens_the_features(width):
 
 def test_each_rounds_tally_is_that_of_its_model(rows, counter):
     fit = Trainer(rows.features, counter, parse_rule("odds"), "logistic", 0).fit(15, silent)
-    decided = [fit.model_at(point).scores(rows.features) > 0 for point in fit.play.points]
+    decided = [fit.model_at(point).scores(rows.features) > 0 for point in fit.history.points]
     np.testing.assert_array_equal(fit.tallies, [*map(counter.tally, decided)])
 
 
