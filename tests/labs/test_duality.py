@@ -5,6 +5,7 @@ import pytest
 from scipy.optimize import brentq, linprog, minimize
 
 import pltool
+from pltool._engine.duality.infinite_dual import outgrows_the_constraints
 from pltool._experiment import load
 from pltool._experiment.schema import dump
 from pltool._labs import outcome_of
@@ -310,6 +311,36 @@ def test_a_line_of_optima_keeps_its_multiplier():
 def test_a_pole_of_the_lagrangian_makes_the_dual_infinite():
     summary = summary_of("1/(x - y)", "0 <= x <= 1", "2 <= y <= 3")
     assert (summary["primal"]["value"], summary["dual"]["value"]) == (close(-1), None)
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [("x^3", "x >= 1"), ("max x^2 y", "x^2 + y^2 = 3"), ("max x y z", "x^2 + y^2 + z^2 <= 3")],
+)
+def test_a_cubic_outgrows_any_price_on_a_lower_degree(problem):
+    summary = summary_of(*problem)
+    assert (summary["dual"]["value"], summary["dual"]["proved"]) == (None, True)
+    assert "for all multipliers" in summary["message"]
+
+
+@pytest.mark.parametrize(
+    ("problem", "dual"),
+    [
+        # q(λ) = −27/(256λ³) − λ, which is greatest at λ = 3/4.
+        (("x^3", "x^4 <= 1"), -1),
+        # L is unbounded for every λ but −1, though the constraint is negative where f falls.
+        (("x^3 + y^2", "x^3 = 8"), 8),
+    ],
+)
+def test_a_constraint_that_keeps_up_leaves_the_dual_finite(problem, dual):
+    assert summary_of(*problem)["dual"]["value"] == close(dual)
+    with np.errstate(all="ignore"):
+        assert not outgrows_the_constraints(outcome_of(load(typed(*problem))).function)
+
+
+def test_searches_that_all_run_off_do_not_make_a_problem_infeasible():
+    """(−cosh s, −sinh s) is feasible, with the value −eˢ."""
+    assert summary_of("x + y", "x^2 - y^2 = 1")["status"] == "unbounded"
 
 
 def test_with_nothing_to_price_the_dual_is_the_problem():

@@ -76,7 +76,7 @@ class DualFunction:
         return self._defined(np.vstack(parts))
 
     @cached_property
-    def _far_candidates(self) -> tuple[Array, Array] | None:
+    def far_candidates(self) -> tuple[Array, Array] | None:
         """On an unbounded domain, far points from which to find where L falls for ever."""
         if self.relaxation.domain.bounds(len(self._middle)):
             return None
@@ -98,7 +98,7 @@ class DualFunction:
     def search(self, multipliers: Array) -> Minima:
         """At each row of multipliers, by local searches from the best candidates."""
         relaxation, weights = self.relaxation, np.c_[np.ones(len(multipliers)), multipliers]
-        pools = filter(None, [self.candidates, self._far_candidates])
+        pools = filter(None, [self.candidates, self.far_candidates])
         rounding = _ROUNDING * (np.abs(weights) @ self.slopes)[:, None]
         starts = [
             points[(weights @ values.T + rounding * norm(points)).argmin(axis=1)]
@@ -116,7 +116,7 @@ class DualFunction:
         size = np.abs(weights) @ self.slopes * self._reach
         if relaxation.has_quotient:  # beside a pole, only rounding ends the fall
             falls |= values < weights @ np.median(self.candidates[1], axis=0) - _POLE * size
-        if self._far_candidates:
+        if self.far_candidates:
             falls |= self._falls_towards(weights, np.concatenate([ends, starts[1:]])).any(axis=0)
             falls |= (norm(points - self._middle) > _FAR * self._reach) & (values < -_FAR * size)
         return Minima(np.where(falls, -np.inf, values), points)

@@ -12,15 +12,16 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.duality.dual_function import DualFunction
+from pltool._engine.duality.infinite_dual import curves_down, outgrows_the_constraints
 from pltool._engine.duality.primal import Primal, Slater
 from pltool._engine.duality.relaxation import Relaxation
 from pltool._engine.numerics.linear_program import cheapest_mixture
-from pltool._engine.proof.algebra import degree
-from pltool._engine.proof.convexity import is_convex
 from pltool._engine.proof.optimum import agree, prove_minimum
 from pltool._engine.solution.solutions import Solution
 
-Reason = Literal["weak duality", "curvature", "slater", "bounded", "saddle", "mixture", "search"]
+Reason = Literal[
+    "weak duality", "curvature", "growth", "slater", "bounded", "saddle", "mixture", "search"
+]
 
 _RADII = (1e2, 1e4, 1e6)
 """How large a multiplier may get, where 1 pulls as hard as the objective does."""
@@ -49,7 +50,7 @@ def solve_dual(
         return DualOptimum(-np.inf, None, primal.proved, "weak duality")
     if not relaxation.priced and primal.point is not None:
         return DualOptimum(primal.value, np.empty(0), primal.proved, "saddle")
-    if _curves_down(relaxation):
+    if curves_down(relaxation):
         return DualOptimum(-np.inf, None, True, "curvature")
     convex = relaxation.convex and primal.point is not None
     if multipliers is not None:
@@ -61,21 +62,14 @@ def solve_dual(
     if convex and slater.holds is False and _has_bounded_optimum(relaxation, primal):
         found = None if relaxation.smooth else _by_cutting_planes(function).multipliers
         return DualOptimum(primal.value, found, primal.proved, "bounded")
+    if not convex and outgrows_the_constraints(function):
+        return DualOptimum(-np.inf, None, True, "growth")
     best = _by_cutting_planes(function)
     if convex and slater.holds and best.multipliers is not None:
         return DualOptimum(primal.value, best.multipliers, primal.proved, "slater")
     if agree(best.value, primal.value):
         return DualOptimum(primal.value, best.multipliers, best.proved, best.reason)
     return best
-
-
-def _curves_down(relaxation: Relaxation) -> bool:
-    """Affine constraints cannot hold up a quadratic that curves down, on the whole space."""
-    model = relaxation.unpriced
-    if model is None or model.inequalities or model.guards:
-        return False
-    affine = all(degree(row) <= 1 for row in relaxation.terms[1:])
-    return affine and degree(model.objective) == 2 and not is_convex(model.objective, model.box)
 
 
 def _has_bounded_optimum(relaxation: Relaxation, primal: Primal) -> bool:

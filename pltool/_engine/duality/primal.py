@@ -16,7 +16,7 @@ from pltool._engine.solution.proved import proof_of
 from pltool._engine.solution.reference import find_reference
 
 _ACTIVE, _STATIONARY = 1e-7, 1e-5
-_LARGEST_MULTIPLIER, _FAR = 1e5, 1e6
+_LARGEST_MULTIPLIER, _FAR, _RUN_OFF = 1e5, 1e6, 1e9
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,15 @@ def solve_primal(relaxation: Relaxation) -> Primal:
     if proof and proof.result == "optimal":
         return Primal(float(problem.functions.values(hints[0])[0]), hints[0], True, proof)
     reference = find_reference(problem, hints, hints, proof)
+    if reference.unbounded_below:
+        return Primal(-np.inf, None, False, proof)
+    if reference.point is None and proof and proof.witness:
+        # The local searches all failed, but the prover knows a feasible point.
+        if proof.upper < -_FAR and np.abs(hints).max() > _RUN_OFF:
+            return Primal(-np.inf, None, False, proof)
+        return Primal(proof.upper, hints[0], False, proof)
     if reference.point is None:
-        return Primal(-np.inf if reference.unbounded_below else np.inf, None, False, proof)
+        return Primal(np.inf, None, False, proof)
     point = _nearer_the_start(problem, reference.point.points[0])
     return Primal(reference.point.objective, point, False, proof)
 

@@ -16,6 +16,7 @@ from pltool._scene.text import label_of
 _REASONS = {
     "weak duality": "by weak duality",
     "curvature": "since affine constraints cannot offset the objective's curvature",
+    "growth": "since along some path the objective outgrows every constraint",
     "slater": "by convexity and Slater's condition",
     "bounded": "since the problem is convex and its optima are bounded",
     "saddle": "since q meets p\\* there",
