@@ -1,6 +1,7 @@
 """What every lab owes, tried on every preset."""
 
 import json
+import re
 import tomllib
 
 import numpy as np
@@ -24,6 +25,9 @@ def test_a_preset_runs_and_draws(name):
     summary = json.loads(json.dumps(pltool.Result(experiment, outcome).summary, allow_nan=False))
     assert summary["message"].endswith(".")
     assert all(check["reason"] for check in summary["checks"])
+    sentences = [summary["message"], *summary["warnings"]]
+    sentences += [check["reason"] for check in summary["checks"]]
+    assert not re.search(r"\de[-+]\d\d", " ".join(sentences)), "write it with format_number"
     with np.errstate(all="ignore"):
         assert outcome.notes()
         size = len(encode(scene := outcome.scene(experiment)))

@@ -79,7 +79,3 @@ def rotated(points: Array, angle: float | Array) -> Array:
 
 def as_vector(point: Array) -> Vector:
     return tuple(float(coordinate) for coordinate in point)
-
-
-def format_vector(point: Array | Vector, digits: int = 6) -> str:
-    return "(" + ", ".join(f"{each + 0.0:.{digits}g}" for each in point).replace("-", "−") + ")"

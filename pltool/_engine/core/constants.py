@@ -5,6 +5,7 @@ from typing import Literal
 
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.text import format_number
 
 Origin = Literal["proved", "estimated", "given"]
 
@@ -110,8 +111,8 @@ class Given:
 
 def _fault(assumption: str, symbol: str, given: Constant, side: str, own: Constant) -> str:
     return (
-        f"The {assumption} assumption fails: the given {symbol} = {given.value:.4g} is {side} "
-        f"the {own.origin} {own.value:.4g}."
+        f"The {assumption} assumption fails: the given {symbol} = {format_number(given.value)} "
+        f"is {side} the {own.origin} {format_number(own.value)}."
     )
 
 

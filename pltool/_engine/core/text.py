@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array
+from pltool._engine.core.arrays import Array, Vector
+from pltool._engine.core.parameters import MAX_DIMENSION
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
@@ -15,9 +16,26 @@ def format_number(value: float, digits: int = 4) -> str:
     text = f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}"
     mantissa, _, exponent = text.partition("e")
     if exponent:
-        power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+        power = power_of_ten(int(exponent))
         text = mantissa[:-1] + power if mantissa in ("1", "-1") else f"{mantissa}×{power}"
     return text.replace("-", "−").replace("inf", "∞")
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def latex_number(value: float, digits: int = 6) -> str:
+    """Typeset, 1e-07 would read as e − 7."""
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def format_vector(point: Array | Vector, digits: int = 6) -> str:
+    """Of a user's problem with very many variables, only the first coordinates."""
+    shown = point if len(point) <= MAX_DIMENSION else point[:4]
+    rest = "" if shown is point else f", … {len(point):,} in all"
+    return "(" + ", ".join(format_number(each, digits) for each in shown) + f"{rest})"
 
 
 def format_point(point: Array, digits: int = 4, origin: Array | float = 0.0) -> str:
@@ -26,5 +44,4 @@ def format_point(point: Array, digits: int = 4, origin: Array | float = 0.0) -> 
     `origin` is where the computation of the point began, whose size bounds those errors too.
     """
     rounding = max(1e-9 * np.abs(point).max(), 1e-13 * np.abs(origin).max())
-    clean = np.where(np.abs(point) < rounding, 0, point)
-    return "(" + ", ".join(format_number(coordinate, digits) for coordinate in clean) + ")"
+    return format_vector(np.where(np.abs(point) < rounding, 0, point), digits)

@@ -4,9 +4,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, Vector, dot, format_vector, norm
+from pltool._engine.core.arrays import Array, Vector, dot, norm
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.text import format_number, format_vector
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
 
 
@@ -32,7 +33,9 @@ class Ball(Domain):
 
     @property
     def description(self) -> str:
-        return f"the ball of radius {self.radius:g} round {format_vector(self.center)}"
+        return (
+            f"the ball of radius {format_number(self.radius, 6)} round {format_vector(self.center)}"
+        )
 
     def project(self, points: Array) -> Array:
         offsets = points - self._center

@@ -4,10 +4,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, Vector, format_vector
+from pltool._engine.core.arrays import Array, Vector
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.text import format_vector
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
 
 

@@ -4,10 +4,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, Vector, dot, format_vector, norm
+from pltool._engine.core.arrays import Array, Vector, dot, norm
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.text import format_number, format_vector
 from pltool._engine.domains.base import Domain, require_coordinates
 
 
@@ -45,7 +46,7 @@ class HalfSpace(Domain):
 
     @property
     def description(self) -> str:
-        return f"the half-space ⟨{format_vector(self.normal)}, θ⟩ ≤ {self.offset:g}"
+        return f"the half-space ⟨{format_vector(self.normal)}, θ⟩ ≤ {format_number(self.offset, 6)}"
 
     def project(self, points: Array) -> Array:
         return points - np.maximum(self.inequalities(points), 0) * self._outwards

@@ -5,9 +5,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, Vector, dot, format_vector
+from pltool._engine.core.arrays import Array, Vector, dot
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.text import format_number, format_vector
 from pltool._engine.domains.base import Bounds, Domain, require_coordinates
 from pltool._engine.domains.simplex import project_onto_simplex
 
@@ -36,7 +37,8 @@ class L1Ball(Domain):
 
     @property
     def description(self) -> str:
-        return f"the ℓ1 ball of radius {self.radius:g} round {format_vector(self.center)}"
+        radius = format_number(self.radius, 6)
+        return f"the ℓ1 ball of radius {radius} round {format_vector(self.center)}"
 
     def project(self, points: Array) -> Array:
         """Soft thresholding: the magnitudes go onto a simplex, and the signs stay."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.progress import Progress
+from pltool._engine.core.text import format_number
 from pltool._engine.experts.leader import LeaderState
 from pltool._engine.experts.markets import LearnerName, Market
 from pltool._engine.experts.online_gradient import (
@@ -126,7 +127,8 @@ def _own_check(learner: Learner, rounding: float) -> Check:
     regrets = learner.regrets
     if learner.bound is None or learner.step is None:
         return LEADER_REGRET.not_applicable(
-            f"Follow the leader promises nothing. It ends at {regrets.external[-1]:.4g} a round."
+            "Follow the leader promises nothing. "
+            f"It ends at {format_number(regrets.external[-1])} a round."
         )
     rounds, count = regrets.weights.shape
     values = regret_symbols(count, learner.step, learner.payoff_range, rounds)
@@ -149,8 +151,8 @@ def check_regrets(learners: Sequence[Learner]) -> list[Check]:
             SWAP_REGRET, name="swap regret of Hedge", words="Hedge's swap regret vanishes."
         )
         reason = (
-            f"Hedge promises nothing here. It ends at {hedge.regrets.swap[-1]:.4g}, where the swap "
-            f"player is sure to be under {swap.bound[-1]:.4g}."
+            f"Hedge promises nothing here. It ends at {format_number(hedge.regrets.swap[-1])}, "
+            f"where the swap player is sure to be under {format_number(swap.bound[-1])}."
         )
         checks.append(unpromised.not_applicable(reason))
     regrets = [each.regrets for each in learners]

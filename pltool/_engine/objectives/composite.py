@@ -9,6 +9,7 @@ from pltool._engine.core.arrays import Array, dot, norm
 from pltool._engine.core.constants import Constant, Constants
 from pltool._engine.core.interruption import checkpoint
 from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.text import latex_number
 from pltool._engine.domains import Ball, Box, Domain, L1Ball, WholeSpace
 from pltool._engine.numerics.search import promising, worst_if_undefined
 from pltool._engine.objectives.base import Objective
@@ -70,7 +71,7 @@ class WithL1(Objective):
 
     @property
     def latex(self) -> str:
-        return rf"{self.smooth.latex} + {self.weight:g}\,\|\theta\|_1"
+        return rf"{self.smooth.latex} + {latex_number(self.weight)}\,\|\theta\|_1"
 
     @property
     def text(self) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array, dot, rotated
 from pltool._engine.core.constants import beta_parameter, mu_parameter, require_ordered
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.text import latex_number
 from pltool._engine.objectives.base import Objective, Placement
 
 
@@ -51,7 +52,7 @@ class Quadratic(Objective):
     @property
     def latex(self) -> str:
         tilt = rf"\text{{, turned by }} {self.angle:g}^\circ" if self.angle else ""
-        return rf"\tfrac12({self.mu:g}\,x^2 + {self.beta:g}\,y^2){tilt}"
+        return rf"\tfrac12({latex_number(self.mu)}\,x^2 + {latex_number(self.beta)}\,y^2){tilt}"
 
     def proved_mu(self, placement: Placement) -> float:
         return self.mu

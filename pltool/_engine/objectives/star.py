@@ -8,6 +8,7 @@ from pltool._engine.core.arrays import Array, joined, planar_coordinates
 from pltool._engine.core.constants import beta_parameter, mu_parameter, require_ordered
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.text import latex_number
 from pltool._engine.objectives.base import Placement, PlanarObjective
 
 
@@ -42,7 +43,8 @@ class Star(PlanarObjective):
 
     @property
     def latex(self) -> str:
-        return rf"\tfrac12 r^2({self.mu:g} + {self._ripple:.3g}\,(1 + \cos {self.arms}\varphi))"
+        mu, ripple = latex_number(self.mu), latex_number(self._ripple, 3)
+        return rf"\tfrac12 r^2({mu} + {ripple}\,(1 + \cos {self.arms}\varphi))"
 
     def proved_mu(self, placement: Placement) -> float | None:
         # ⟨∇f, θ⟩ = 2f ≥ f + μr²/2, so the step to the origin alone promises D/2 ≥ μf.

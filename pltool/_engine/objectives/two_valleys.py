@@ -6,6 +6,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.text import latex_number
 from pltool._engine.domains import Box
 from pltool._engine.objectives.base import Placement, PlanarObjective
 from pltool._engine.objectives.sine_valley import SineValley
@@ -40,7 +41,7 @@ class TwoValleys(PlanarObjective):
     @property
     def latex(self) -> str:
         first, second = (1 - self.weight) / 2, self.weight / 2
-        return rf"{first:g}\,(y - \sin x)^2 + {second:g}\,(y + \sin x)^2"
+        return rf"{latex_number(first)}\,(y - \sin x)^2 + {latex_number(second)}\,(y + \sin x)^2"
 
     def default_domain(self, dimension: int) -> Box:
         return Box.centred(3.5, dimension)

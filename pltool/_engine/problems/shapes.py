@@ -9,6 +9,7 @@ from pltool._engine.core.arrays import Array, Vector, dot, norm, weighted_sum
 from pltool._engine.core.errors import FieldError
 from pltool._engine.core.oracle import Gradient
 from pltool._engine.core.parameters import component, parameter
+from pltool._engine.core.text import latex_number
 from pltool._engine.domains import Domain
 from pltool._engine.formula.tree import branch, leaf
 from pltool._engine.problems.functions import Curvature, Formulas, Functions
@@ -40,7 +41,7 @@ class HalfPlane:
     @property
     def latex(self) -> str:
         unit, offset = self.affine_part
-        return rf"\langle {_tuple(unit)},\ \theta\rangle \le {0.0 - offset:.3g}"
+        return rf"\langle {_latex_tuple(unit)},\ \theta\rangle \le {latex_number(-offset, 3)}"
 
     @property
     def text(self) -> str:
@@ -68,8 +69,10 @@ class Disc:
     @property
     def latex(self) -> str:
         # As the game sees it, since a multiplier depends on how its constraint is written.
-        distance = rf"\|\theta - {_tuple(np.array(self.center))}\|"
-        return rf"\tfrac12{distance}^2 \le \tfrac12 \cdot {self.radius:.3g}^2"
+        distance = rf"\|\theta - {_latex_tuple(np.array(self.center))}\|"
+        radius = latex_number(self.radius, 3)
+        radius = f"({radius})" if "^" in radius else radius
+        return rf"\tfrac12{distance}^2 \le \tfrac12 \cdot {radius}^2"
 
     @property
     def text(self) -> str:
@@ -77,6 +80,10 @@ class Disc:
 
 
 AnyShape = HalfPlane | Disc
+
+
+def _latex_tuple(vector: Array) -> str:
+    return "(" + ", ".join(latex_number(coordinate, 3) for coordinate in vector) + ")"
 
 
 def _tuple(vector: Array) -> str:

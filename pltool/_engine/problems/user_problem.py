@@ -9,9 +9,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from pltool._engine.core.arrays import Array, Vector, as_vector, format_vector
+from pltool._engine.core.arrays import Array, Vector, as_vector
 from pltool._engine.core.errors import FieldError, PltoolError
 from pltool._engine.core.interruption import checkpoint
+from pltool._engine.core.text import format_vector
 from pltool._engine.core.user_code import FromPython, raised
 from pltool._engine.domains import AnyDomain, Domain
 from pltool._engine.domains.limits import Limits
@@ -132,5 +133,5 @@ def _where_defined(evaluate: Callable[[Array], Array], point: Array) -> Any:
         undefined = isinstance(error, ArithmeticError | np.linalg.LinAlgError)
         if undefined or _OUTSIDE_ITS_DOMAIN.match(str(error)):
             return np.nan
-        place = f"at x = {format_vector(point)}" if len(point) <= 20 else "at one point"
+        place = f"at x = {format_vector(point)}"
         raise raised("problem", "your function", place, error) from error

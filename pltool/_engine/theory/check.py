@@ -8,6 +8,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.core.constants import Constants
+from pltool._engine.core.text import format_number
 
 Verdict = Literal["holds", "violated", "not applicable", "inconclusive"]
 Symbols = Mapping[str, Array | Integers | float]
@@ -76,7 +77,8 @@ class Claim:
         tightness = excess / (np.abs(bounds[judged]) + rounding + 1e-300)
         index = broken[0] if len(broken) else judged[tightness.argmax()]
         place = f" in {unit} {index + first:,}" if len(observed) > 1 else ""
-        figures = f"{place}: {observed[index]:.4g} against {bounds[index]:.4g}."
+        seen, allowed = format_number(observed[index]), format_number(bounds[index])
+        figures = f"{place}: {seen} against {allowed}."
         if len(broken):
             return self.judged("violated", f"Broken{figures}{_blame(assuming)}", values, index)
         if assuming and assuming.faults:

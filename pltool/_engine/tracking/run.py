@@ -13,6 +13,7 @@ from pltool._engine.core.oracle import MAX_CALLS, Oracle, too_much_work
 from pltool._engine.core.progress import Progress
 from pltool._engine.core.pseudocode import Pseudocode, Statement
 from pltool._engine.core.records import InnerPaths
+from pltool._engine.core.text import format_number
 from pltool._engine.theory import tracking as claims
 from pltool._engine.theory.budget import CallBound, envelope
 from pltool._engine.theory.check import Check, Claim, Symbols
@@ -217,7 +218,8 @@ def run_tracker(settings: TrackingSettings, progress: Progress) -> TrackingRun:
     limit = MAX_CALLS if settings.stop == "budget" else MAX_BUDGET
     if (allowed := problem.closed_form.sum()) > limit:
         raise too_much_work(
-            f"the budget of {allowed:.3g} gradient calls is past the limit of {limit:,}."
+            f"the budget of {format_number(allowed, 3)} gradient calls "
+            f"is past the limit of {limit:,}."
         )
     shape = settings.rounds, len(settings.start)
     points, paths = np.empty(shape), InnerPaths(*shape)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pltool._engine.core.oracle import MAX_CALLS, too_much_work
 from pltool._engine.core.parameters import parameter
+from pltool._engine.core.text import format_number
 from pltool._engine.methods.projected_descent import Step, certificate
 from pltool._engine.tracking.tracker import Loss, StoppingRule, TrackerMove
 
@@ -28,8 +29,8 @@ def at_certificate(
 def at_budget(move: TrackerMove, steps: Iterator[Step], loss: Loss, epsilon: float) -> TrackerMove:
     if move.budget > MAX_CALLS:
         raise too_much_work(
-            f"one round's budget of {move.budget:.3g} gradient calls is past the limit of "
-            f"{MAX_CALLS:,}."
+            f"one round's budget of {format_number(move.budget, 3)} gradient calls "
+            f"is past the limit of {MAX_CALLS:,}."
         )
     return at_certificate(move, steps, loss, -math.inf)
 

@@ -9,6 +9,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array, Vector, as_vector
 from pltool._engine.core.constants import Given
 from pltool._engine.core.ending import decide_ending
+from pltool._engine.core.text import format_point
 from pltool._engine.domains import AnyDomain
 from pltool._engine.objectives import Objective
 from pltool._engine.objectives.properties import FunctionProperties
@@ -16,13 +17,7 @@ from pltool._engine.objectives.table_fit import TableFit
 from pltool._labs.common.halted import Halted
 from pltool._labs.common.lab import Experiment, Note, Report
 from pltool._labs.common.prose import constants_sentence, literal, math
-from pltool._labs.common.space import (
-    check_axes,
-    format_point,
-    settle_space,
-    start_notices,
-    unused_axes,
-)
+from pltool._labs.common.space import check_axes, settle_space, start_notices, unused_axes
 from pltool._labs.common.statement import function_lines
 from pltool._scene import format_number
 

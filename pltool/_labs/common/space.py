@@ -7,10 +7,10 @@ import numpy as np
 from pltool._engine.core.arrays import Array, Vector, as_vector
 from pltool._engine.core.constants import Given
 from pltool._engine.core.errors import FieldError
-from pltool._engine.core.parameters import LARGEST_COORDINATE, MAX_DIMENSION, parameter
+from pltool._engine.core.parameters import LARGEST_COORDINATE, parameter
+from pltool._engine.core.text import format_point
 from pltool._engine.domains import AnyDomain, Box, Domain
 from pltool._engine.domains.base import require_coordinates
-from pltool._scene import format_number
 
 
 def domain_parameter(first: bool = False) -> AnyDomain | None:
@@ -82,15 +82,3 @@ def start_notices(domain: Domain, start: Vector) -> list[str]:
         f"The start {format_point(point)} is outside the domain, so it was projected to "
         f"{format_point(domain.project(point))}."
     ]
-
-
-def format_point(point: Array, digits: int = 4, origin: Array | float = 0.0) -> str:
-    """A point for reading, without the rounding errors of coordinates that should be 0.
-
-    `origin` is where the computation of the point began, whose size bounds those errors too.
-    """
-    rounding = max(1e-9 * np.abs(point).max(), 1e-13 * np.abs(origin).max())
-    clean = np.where(np.abs(point) < rounding, 0, point)
-    shown = clean if len(clean) <= MAX_DIMENSION else clean[:4]
-    rest = "" if shown is clean else f", … {len(clean):,} in all"
-    return "(" + ", ".join(format_number(coordinate, digits) for coordinate in shown) + f"{rest})"

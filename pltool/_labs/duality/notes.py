@@ -69,7 +69,8 @@ def _problem(words: Words) -> str:
                 "raising it."
             )
     rows = table(list(columns), zip(*columns.values(), strict=True))
-    if settings := [f"{label_of(name)} = {at:g}" for name, at in found.parameters.items()]:
+    if parameters := found.parameters.items():
+        settings = (f"{label_of(name)} = {format_number(at, 6)}" for name, at in parameters)
         parts.insert(0, literal(f"Here {', '.join(settings)}."))
     return f"{goal_markdown(found.problem)}.\n\n{rows}\n\n{' '.join(parts)}"
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.core.text import format_point
 from pltool._engine.duality.findings import Findings
 from pltool._engine.duality.links import Link
 from pltool._engine.duality.primal import KktPoint
-from pltool._labs.common.space import format_point
 from pltool._scene import format_number, indexed
 from pltool._scene.text import label_of
 

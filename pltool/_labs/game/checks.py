@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from pltool._engine.core.text import format_point
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.theory import guarantee, tracking
 from pltool._engine.theory.check import Check, Claim, Symbols
 from pltool._engine.theory.regret import regret_symbols
-from pltool._labs.common.space import format_point
 from pltool._labs.game.central_path import central_path_checks
 from pltool._labs.game.equilibria import equilibrium_checks
 

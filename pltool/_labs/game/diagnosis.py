@@ -5,6 +5,7 @@ from math import isclose
 import numpy as np
 
 from pltool._engine.core.ending import Ending, Status
+from pltool._engine.core.text import format_point
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.game.analysis.convergence import (
@@ -20,7 +21,6 @@ from pltool._engine.game.theta_players.best_response import MOST_VARIABLES
 from pltool._engine.solution.kkt import TOLERANCE
 from pltool._engine.solution.solutions import Solution
 from pltool._labs.common.proof import multipliers_sentence, proof_sentence, unattained_sentence
-from pltool._labs.common.space import format_point
 from pltool._scene import format_number
 
 _NO_PROXY_POINT = "No point was found that meets the proxies. Loosen them."

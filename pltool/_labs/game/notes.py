@@ -1,6 +1,7 @@
 """The problem as it was read, and the game's answers to it."""
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.core.text import format_point
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.problems import Constraint
 from pltool._engine.solution.second_opinion import slsqp_can_run
@@ -8,7 +9,6 @@ from pltool._engine.solution.solutions import Solution
 from pltool._labs.common.lab import Note
 from pltool._labs.common.proof import proof_sentence
 from pltool._labs.common.prose import constants_sentence, literal, math, table
-from pltool._labs.common.space import format_point
 from pltool._labs.common.statement import goal_markdown
 from pltool._labs.game.diagnosis import mixture_gain
 from pltool._scene import format_number, indexed

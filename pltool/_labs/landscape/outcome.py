@@ -9,6 +9,7 @@ import numpy as np
 from pltool._engine.core.arrays import padded
 from pltool._engine.core.ending import Ending
 from pltool._engine.core.progress import Progress
+from pltool._engine.core.text import format_point
 from pltool._engine.descent.checks import check_certificate
 from pltool._engine.descent.run import DescentRun, run_method
 from pltool._engine.methods import gradient_descent
@@ -20,7 +21,6 @@ from pltool._labs.common.function import constants_summary, function_note, halte
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.proof import proof_sentence, proof_summary
 from pltool._labs.common.prose import literal, table
-from pltool._labs.common.space import format_point
 from pltool._labs.descent.messages import failure
 from pltool._labs.landscape.scene import landscape_scene
 from pltool._labs.landscape.surface import surface_note

@@ -7,10 +7,10 @@ import numpy as np
 
 from pltool._engine.core.arrays import norm
 from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.text import format_point
 from pltool._engine.projection.checks import check_projection
 from pltool._engine.projection.geometry import TICKS, Geometry
 from pltool._labs.common.lab import Note, Outcome, Report, columns
-from pltool._labs.common.space import format_point
 from pltool._labs.projection.scene import projection_scene
 from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers

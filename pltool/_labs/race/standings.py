@@ -7,10 +7,10 @@ import numpy as np
 
 from pltool._data.wording import counted
 from pltool._engine.core.lazy import cached_property
+from pltool._engine.core.text import format_point
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.arrival import Arrival, arrival_of, largest_errors, race_units
 from pltool._labs.common.proof import unattained_sentence
-from pltool._labs.common.space import format_point
 from pltool._labs.game.diagnosis import binding
 from pltool._labs.race.entrants import EntrantRun
 from pltool._scene import format_number

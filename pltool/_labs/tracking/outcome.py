@@ -13,13 +13,13 @@ from pltool._engine.core.ending import Ending, decide_ending
 from pltool._engine.core.interruption import checkpoint
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.progress import Progress, stage
+from pltool._engine.core.text import format_point
 from pltool._engine.tracking.baselines import cold_start_calls, needed_calls
 from pltool._engine.tracking.run import TrackingProblem, TrackingRun, TrackingSettings, run_tracker
 from pltool._labs.common.calls import Counts, totals
 from pltool._labs.common.halted import Halted
 from pltool._labs.common.lab import Note, Outcome, Report, columns
 from pltool._labs.common.prose import constants_sentence, literal, math, table
-from pltool._labs.common.space import format_point
 from pltool._labs.tracking.scaling import Against, Scaling, scale
 from pltool._labs.tracking.scene import tracking_preview, tracking_scene
 from pltool._scene import Scene, format_number

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
+from pltool._engine.core.text import power_of_ten
 from pltool._render.figure.lettering import LINE_HEIGHT, SIZE, TITLE_SIZE, width_of, wrapped
 from pltool._scene import Axis, View, format_number
 from pltool._scene.marks import Numbers
@@ -142,4 +143,4 @@ def _power(value: float, plain: bool) -> str:
     exponent = round(math.log10(value))
     if plain or exponent in (0, 1):
         return format_number(value)
-    return "10" + str(exponent).translate(str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"))
+    return power_of_ten(exponent)

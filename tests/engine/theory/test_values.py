@@ -1,6 +1,7 @@
 """Every bound can be worked out by hand from the values that come with it."""
 
 import re
+import unicodedata
 from functools import cache
 from importlib import import_module
 
@@ -110,6 +111,12 @@ def with_numbers(check):
     )
 
 
+def as_number(text):
+    """From 1,825, −2.5×10⁻⁷ or 10⁻⁶."""
+    text = re.sub("(?<!×)10(?=[⁻⁰¹²³⁴-⁹])", "1×10", text).replace("×10", "e").replace(",", "")
+    return float(unicodedata.normalize("NFKC", text).replace("−", "-"))
+
+
 def worked_out(text, values):
     for pattern, replacement in _NOTATION:
         text = re.sub(pattern, replacement, text)
@@ -138,7 +145,7 @@ def test_each_symbol_has_a_value_and_the_values_give_the_verdict(name):
         # These are judged in a rearranged form, so their reasons quote other numbers.
         quoted = re.search(r"(?:Closest|Broken) in .*against (\S+)\.( |$)", check["reason"])
         if quoted and check["name"].split(",")[0] not in ("progress", "central path"):
-            assert right == pytest.approx(float(quoted[1]), rel=1e-3, abs=1e-12), check
+            assert right == pytest.approx(as_number(quoted[1]), rel=1e-3, abs=1e-12), check
 
 
 def test_those_runs_judge_every_claim_in_the_product():
