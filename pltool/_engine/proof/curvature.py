@@ -27,7 +27,9 @@ class Hessian:
         self.cost = len(self._enclosure) + 2 * dimension**2
 
     def __call__(self, boxes: Interval) -> Interval:
-        return self._enclosure(boxes).reshape(*boxes.low.shape, self._dimension)
+        # A box may have more coordinates than the Hessian, such as a round.
+        square = self._dimension, self._dimension
+        return self._enclosure(boxes).reshape(*boxes.low.shape[:-1], *square)
 
 
 def least_eigenvalues(matrices: Interval) -> Array:
