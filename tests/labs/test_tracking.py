@@ -212,3 +212,7 @@ def test_an_enormous_budget_is_refused():
 def test_a_motion_that_changes_nothing_is_not_blamed_on_the_domain(settings):
     (warning,) = run(CIRCLE, *settings).summary["warnings"]
     assert "leaves the function as it is" in warning
+
+
+def test_a_single_round_has_no_warm_start_to_judge():
+    assert verdicts(run(CIRCLE, "rounds=1"))["warm start"] == "not applicable"

@@ -36,7 +36,7 @@ CALLS = Claim(
     r" + T\ln(1 + \tfrac{2C}{\varepsilon})) + T",
 )
 
-NOT_PL = "The function is not PL here (μ = 0), so there is no budget and no certificate."
+NOT_PL = "No PL constant above 0 is known here, so there is no budget and no certificate."
 
 _CALLS_IF_KAPPA_VARIES = (
     r"\textstyle\sum k_t \le \kappa_1\ln\tfrac{M}{\varepsilon}"

@@ -199,7 +199,9 @@ class TrackingRun:
         }
         return [
             drift,
-            compare(claims.WARM_START, self.opening_gaps, self.opening_bounds, warm_start),
+            compare(claims.WARM_START, self.opening_gaps, self.opening_bounds, warm_start)
+            if settings.rounds > 1
+            else claims.WARM_START.not_applicable("There is only one round, and it starts cold."),
             claims.check_accuracy(self.gaps, settings.epsilon, constants, rounding),
             compare(claims.ENVELOPE, self.gaps, self.envelope, recurrence),
             claims.check_calls(self.calls, problem.call_bound, constants),
