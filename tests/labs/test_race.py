@@ -91,3 +91,12 @@ def test_the_caption_owns_up_to_a_player_that_has_dropped_out():
 def test_refusals_name_the_player(setting, message):
     with pytest.raises(PltoolError, match=message):
         load("orbits", [setting])
+
+
+def test_an_entrant_that_comes_near_in_the_last_rounds_is_told_that_it_was_too_late():
+    arrival = run("four-families").summary["players"][1]["arrival"]["round"]
+    result = run("four-families", f"rounds={arrival}")
+    last = result.trace.query("player == 'ascent'").iloc[-1]
+    assert max(abs(last.g_0 - 0.625), last.g_1, last.g_2) < 1e-3
+    assert result.summary["players"][1]["arrival"] is None
+    assert "too late to count" in result.summary["message"].partition("“ascent”")[2].split("“")[0]

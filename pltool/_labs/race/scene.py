@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pltool._data.wording import counted
 from pltool._engine.core.arrays import Array
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.arrival import RACE_ACCURACY, largest_errors
@@ -153,7 +154,7 @@ def _caption(standings: Standings) -> Caption:
     templates.append("No player got this far.")
     for round_number in sorted(arrival.round for _, arrival in standings.arrivals):
         arrived = [
-            f"{run.name} ({arrival.calls:,} calls)"
+            f"{run.name} ({counted(arrival.calls, 'call')})"
             for run, arrival in standings.arrivals
             if arrival.round <= round_number
         ]

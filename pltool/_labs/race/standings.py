@@ -9,7 +9,13 @@ from pltool._data.wording import counted
 from pltool._engine.core.lazy import cached_property
 from pltool._engine.core.text import format_point
 from pltool._engine.game.analysis import Analysis
-from pltool._engine.game.analysis.arrival import Arrival, arrival_of, largest_errors, race_units
+from pltool._engine.game.analysis.arrival import (
+    Arrival,
+    arrival_of,
+    is_near_at_end,
+    largest_errors,
+    race_units,
+)
 from pltool._labs.common.proof import unattained_sentence
 from pltool._labs.game.diagnosis import binding
 from pltool._labs.race.entrants import EntrantRun
@@ -88,6 +94,8 @@ class Standings:
             return f"moves away: its swing grows, and it ends {miss} off"
         if analysis.iterates.swing_widths is not None:
             return f"keeps swinging, and ends {miss} off"
+        if is_near_at_end(analysis):
+            return f"ends only {miss} off, but came that near too late to count"
         return f"is still {miss} off"
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pltool._engine.core.arrays import Array, padded
 from pltool._engine.game.analysis.quantities import Analysis
@@ -38,12 +39,21 @@ def largest_errors(analysis: Analysis) -> Array:
     return np.where(played, np.fmax.reduce(errors, axis=1, initial=0), np.nan)
 
 
-def arrival_of(analysis: Analysis) -> Arrival | None:
-    """When θ came within `RACE_ACCURACY` of feasible and optimal, to stay there."""
+def _near(analysis: Analysis) -> NDArray[np.bool_]:
+    """For each round, whether θ is within `RACE_ACCURACY` of feasible and optimal."""
     if (optimum := analysis.reference.optimum) is None or analysis.history.found_no_interior:
-        return None
+        return np.zeros(analysis.game.setup.rounds, bool)
     allowed = RACE_ACCURACY * race_units(analysis.problem, optimum)
-    near = np.all(_errors(analysis) <= allowed, axis=1)
+    return np.all(_errors(analysis) <= allowed, axis=1)
+
+
+def is_near_at_end(analysis: Analysis) -> bool:
+    return bool(_near(analysis)[-1])
+
+
+def arrival_of(analysis: Analysis) -> Arrival | None:
+    """When θ came near, to stay there."""
+    near = _near(analysis)
     first = int(np.flatnonzero(~near).max(initial=-1)) + 1
     # A swing passes through the optimum too, so the very last rounds alone prove nothing.
     if first >= len(near) - min(len(near) // 20, 10):
