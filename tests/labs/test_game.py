@@ -206,3 +206,11 @@ def test_a_convex_problem_is_not_called_nonconvex_for_what_the_tolerance_buys():
     outcome = outcome_of(load({"lab": "game", "problem": problem}))
     assert outcome.details()["solutions"]["shrunk"]["objective"] < -1e-5  # the optimum is 0
     assert "not convex" not in outcome.notes()[-1].markdown
+
+
+def test_a_run_that_is_closing_in_says_so_and_does_converge_with_more_rounds():
+    message = run("lens").summary["message"]
+    assert message.startswith("θ is closing in on the optimum")
+    assert message.endswith("meets every constraint. Play more rounds.")
+    assert block(run("lens", "rounds=700").trace, "theta")[-1] == pytest.approx([-0.8, 0.7])
+    assert "closing in" not in run("overshoot").summary["message"]

@@ -49,7 +49,7 @@ def test_a_local_solution_of_an_unbounded_problem_is_not_called_the_minimum():
     # Along x = y = −t the constraint gives xyz = t(t² − 27)/2.
     found = summary("-xyz", ["2(xy+xz+yz)=54"])
     assert found["status"] == "unbounded"
-    assert "−27, at (3, 3, 3), which is only a local solution" in found["message"]
+    assert "−27, at (3, 3, 3), which is at best a local solution" in found["message"]
 
 
 @pytest.mark.parametrize(("box", "binds"), [(1, True), (2, False), (5, False), (None, False)])

@@ -158,3 +158,16 @@ def test_it_needs_no_scipy():
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True, encoding="utf-8")
     assert printed.startswith("θ has converged to 1, at (1, 0), and no better point is known.")
+
+
+@pytest.mark.parametrize("bounds", [None, [(-10, 10)] * 2])
+def test_a_feasible_point_that_the_search_misses_is_not_denied(bounds):
+    def needle(x):
+        return 2 * np.exp(-1e4 * np.sum((x - [7.3, -2.1]) ** 2)) - 1 - x @ x / 1000
+
+    assert needle(np.array([7.3, -2.1])) > 0
+    constraint = {"type": "ineq", "fun": needle}
+    problem = pltool.Problem(lambda x: x @ x, [0, 0], constraints=constraint, bounds=bounds)
+    summary = game(problem, rounds=30).summary
+    assert summary["message"].startswith("The constraints may ")
+    assert not any("is infeasible" in check["reason"] for check in summary["checks"])

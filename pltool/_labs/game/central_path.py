@@ -18,9 +18,9 @@ def central_path_checks(analysis: Analysis) -> list[Check]:
 def _check(path: CentralPath) -> Check:
     analysis = path.analysis
     if analysis.history.found_no_interior:
-        return CENTRAL_PATH.not_applicable("With no strictly feasible point there is no path.")
+        return CENTRAL_PATH.not_applicable("θ found no strictly feasible point to begin from.")
     if analysis.reference.point is None:
-        return CENTRAL_PATH.not_applicable("There is no optimum to compare with.")
+        return CENTRAL_PATH.not_applicable("No optimum was found to compare with.")
     if not path.convex:
         return CENTRAL_PATH.not_applicable("The problem is not known to be convex.")
     if len(path.centred) == 0:

@@ -40,10 +40,13 @@ def _with_proxies(analysis: Analysis, check: Check, remark: str) -> Check:
 
 def _optimality(analysis: Analysis) -> Check:
     claim, reference = guarantee.OPTIMALITY, analysis.reference
+    if analysis.references.proved in ("infeasible", "unbounded"):
+        proved = analysis.references.proved
+        return claim.not_applicable(f"The problem is {proved}, so it has no optimum.")
     if analysis.references.infeasible:
-        return claim.not_applicable("The problem is infeasible, so it has no optimum.")
+        return claim.not_applicable("No feasible point was found to compare with.")
     if reference.unbounded_below:
-        return claim.not_applicable("The objective improves for ever, so it has no optimum.")
+        return claim.not_applicable("The objective seems to improve for ever, with no optimum.")
     if (point := analysis.proxy_too_low_at) is not None:
         return claim.not_applicable(
             f"A proxy lies below its constraint at {format_point(point)}. {_HALF}"

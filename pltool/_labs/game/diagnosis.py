@@ -9,6 +9,7 @@ from pltool._engine.core.text import format_point
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.analysis.central_path import CentralPath
 from pltool._engine.game.analysis.convergence import (
+    closes_in_on,
     ending_of,
     has_converged_to,
     largest_beta,
@@ -53,8 +54,12 @@ def _no_point(analysis: Analysis) -> str:
 
 
 def _optimum(analysis: Analysis, value: float) -> str:
-    name = "the optimum of" if analysis.references.settled else "the best value known,"
-    return f"{name} {_value(analysis, value)}"
+    shown = _value(analysis, value)
+    return (
+        f"the optimum of {shown}"
+        if analysis.references.settled
+        else f"the best value known ({shown})"
+    )
 
 
 def diagnose(analysis: Analysis) -> tuple[Status, str]:
@@ -88,9 +93,9 @@ def _message(analysis: Analysis, ending: Ending) -> str:
                 "Lower the steps, or choose a bounded domain."
             )
         case Ending.INFEASIBLE if history.found_no_interior:
-            return (
-                f"{_infeasible(analysis)} So there is no strictly feasible point for the barrier."
-            )
+            verb = "is" if analysis.references.proof else "may be"
+            inside = f"So there {verb} no strictly feasible point for the barrier."
+            return f"{_infeasible(analysis)} {inside}"
         case Ending.INFEASIBLE:
             return _infeasible(analysis)
         case Ending.BLOCKED:
@@ -131,7 +136,8 @@ def _reached(analysis: Analysis) -> str:
     objective = _value(analysis, analysis.solutions.last.objective)
     point = format_point(analysis.history.points[-1], origin=analysis.problem.start)
     if analysis.iterates.kkt.within(TOLERANCE) and not analysis.iterates.ran_away:
-        return f"θ has converged to {objective}, at {point}, which is only a local solution."
+        # The KKT conditions hold at a saddle or a peak too.
+        return f"θ has converged to {objective}, at {point}, which is at best a local solution."
     return f"θ has reached {point}, with objective {objective}."
 
 
@@ -159,17 +165,19 @@ def _infeasible(analysis: Analysis) -> str:
     domain, least = analysis.problem.domain, analysis.reference.least_violation
     if (proof := analysis.references.proof) and proof.singular:
         return f"{proof_sentence(proof, np.inf)} Loosen a constraint, or widen the domain."
-    found = (
-        "it is proved that no point meets them all"
-        if analysis.references.proof
-        else "no point was found that meets them all"
-    )
+    confined = len(domain.inequalities(analysis.problem.start)) > 0
+    there = " there" if confined else ""
+    found = f"no point was found{there} that meets them all"
+    if proof:
+        found = f"it is proved that no point{there} meets them all"
     if least:
         found += f", and the least violation found, by any mixture, is {format_number(least)}"
-    if not len(domain.inequalities(analysis.problem.start)):
-        return f"The constraints contradict each other: {found}. Loosen or remove a constraint."
+    if not confined:
+        verb = "contradict" if proof else "may contradict"
+        return f"The constraints {verb} each other: {found}. Loosen or remove a constraint."
+    verb = "cannot be met" if proof else "may be impossible to meet"
     return (
-        f"The constraints cannot be met within the domain, {domain.description}: there {found}. "
+        f"The constraints {verb} within the domain, {domain.description}: {found}. "
         "Widen the domain, or loosen a constraint."
     )
 
@@ -197,12 +205,8 @@ def _short(analysis: Analysis) -> str:
     """On a run that has no feasible mixture, though the problem may."""
     reference = analysis.reference
     if reference.point and has_converged_to(analysis, reference.point.objective):
-        last = analysis.solutions.last
-        return (
-            f"θ nears {_optimum(analysis, reference.point.objective)} from outside: "
-            f"the last iterate has objective {_value(analysis, last.objective)}, and violates a "
-            f"constraint by {format_number(last.max_violation, 3)}."
-        )
+        optimum = _optimum(analysis, reference.point.objective)
+        return f"θ nears {optimum} from outside: {_last_iterate(analysis)}."
     short = (
         "The run has not converged: the best mixture of its rounds still violates a constraint "
         f"by {format_number(analysis.solutions.shrunk.max_violation, 3)}."
@@ -253,25 +257,45 @@ def _feasible(analysis: Analysis) -> str:
     stuck = last > close and analysis.iterates.kkt.within(TOLERANCE)
     if not stuck and (gain := mixture_gain(analysis, 1)):
         best = f"The best feasible point known is {format_point(reference.point.points[0])}"
-        return f"{best}, with {shown}. The last iterate has not settled there. {gain}"
-    if stuck or objective > close:
-        if stuck and (proof := analysis.references.unattained):
-            limit = unattained_sentence(proof, optimum, analysis.problem.goal.sign)
-            return f"{_reached(analysis)} {limit}"
-        if stuck:
-            where = format_point(reference.point.points[0], origin=analysis.problem.start)
-            better = (
-                f"The global {analysis.problem.goal.extremum} is"
-                if analysis.references.settled
-                else "A better value is"
-            )
-            return f"{_reached(analysis)} {better} {shown}, at {where}. Move the start towards it."
-        if objective - optimum <= 0.01 * abs(optimum):
-            return (
-                f"{against} That is within 1%, but the run has not converged. {_remedy(analysis)}"
-            )
-        return f"The run has not converged. {against} {_remedy(analysis)}"
-    return f"{against} The last iterate has not converged. {_remedy(analysis)}"
+        return f"{best}, with objective {shown}. The last iterate has not settled there. {gain}"
+    if stuck:
+        return _stuck(analysis, reference.point)
+    if closes_in_on(analysis, optimum):
+        return _closing_in(analysis, optimum)
+    if objective <= close:
+        return f"{against} The last iterate has not converged. {_remedy(analysis)}"
+    if objective - optimum <= 0.01 * abs(optimum):
+        return f"{against} That is within 1%, but the run has not converged. {_remedy(analysis)}"
+    return f"The run has not converged. {against} {_remedy(analysis)}"
+
+
+def _stuck(analysis: Analysis, best: Solution) -> str:
+    """Of a run that has come to rest short of the best value known."""
+    problem, references = analysis.problem, analysis.references
+    if proof := references.unattained:
+        limit = unattained_sentence(proof, best.objective, problem.goal.sign)
+        return f"{_reached(analysis)} {limit}"
+    better = f"The global {problem.goal.extremum}" if references.settled else "A better value"
+    return (
+        f"{_reached(analysis)} {better} is {_value(analysis, best.objective)}, at "
+        f"{format_point(best.points[0], origin=problem.start)}. Move the start towards it."
+    )
+
+
+def _closing_in(analysis: Analysis, optimum: float) -> str:
+    return (
+        f"θ is closing in on {_optimum(analysis, optimum)}, but has not converged yet: "
+        f"{_last_iterate(analysis)}. {analysis.game.lambda_player.remedy or 'Play more rounds.'}"
+    )
+
+
+def _last_iterate(analysis: Analysis) -> str:
+    last = analysis.solutions.last
+    state = "meets every constraint"
+    if last.max_violation > 0:
+        state = f"violates a constraint by {format_number(last.max_violation, 3)}"
+    found = f"the last iterate has objective {_value(analysis, last.objective)}"
+    return f"{found}, and {state}" if analysis.problem.count > 1 else found
 
 
 def _receding(analysis: Analysis, objective: float) -> str:

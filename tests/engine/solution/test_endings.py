@@ -182,3 +182,8 @@ def test_one_wild_round_does_not_blur_the_rest():
     assert dict(zip(blend.indices, blend.weights, strict=True)) == pytest.approx(
         {1: 0.5, 2: 0.5}, abs=1e-4
     )
+
+
+def test_a_peak_at_which_theta_rests_is_not_called_a_local_solution():
+    found = summary("-x^2 - y^2", ["x^2 + y^2 <= 1"], start=[0, 0], theta="backtracking")
+    assert "(0, 0), which is at best a local solution" in found["message"]

@@ -26,7 +26,7 @@ def test_the_reference_is_the_global_optimum(objective, constraints, optimum):
 def test_a_local_optimum_is_shown_beside_the_global_one_and_never_called_it():
     stay = player("quasi_newton", restart=False)
     message = summary("6x^2-x^3", ["0<=x<=10"], theta=stay)["message"]
-    assert message.startswith("θ has converged to 0, at (0), which is only a local solution.")
+    assert message.startswith("θ has converged to 0, at (0), which is at best a local solution.")
     assert "The global minimum is −400, at (10)" in message
 
 

@@ -8,6 +8,7 @@ from pltool._engine.game.analysis.quantities import Analysis
 from pltool._engine.solution.solutions import Solution
 
 _CLOSE = 1e-4
+_LEAST_ROUNDS_FOR_A_TREND = 20
 
 
 def ending_of(analysis: Analysis) -> Ending:
@@ -58,6 +59,16 @@ def has_converged_to(analysis: Analysis, optimum: float) -> bool:
     last = analysis.solutions.last
     feasible = np.all(last.values[1:] <= _CLOSE * analysis.iterates.units[1:])
     return bool(feasible and abs(last.objective - optimum) <= margin(analysis, optimum))
+
+
+def closes_in_on(analysis: Analysis, optimum: float) -> bool:
+    """Whether the worst gap or violation has halved from the third quarter to the last."""
+    if analysis.rounds < _LEAST_ROUNDS_FOR_A_TREND:
+        return False
+    values = analysis.history.values
+    errors = np.c_[np.abs(values[:, 0] - optimum), values[:, 1:]] / analysis.iterates.units
+    *_, third, last = (quarter.max() for quarter in np.array_split(errors, 4))
+    return bool(last < third / 2)
 
 
 def limit_point(analysis: Analysis, best: Solution) -> Array:
