@@ -61,10 +61,9 @@ def solve(
     refuse_unsupported(unsupported)
     settings, listener = Options.read(tol, options), Callback(callback)
     functions, start = read_problem(objective, x0, args, gradient, jac, constraints, bounds)
+    methods = Methods(functions, settings, listener)
     with np.errstate(all="ignore"):
-        attempts = _attempts(
-            Methods(functions, settings, listener), functions.limits.project(start)
-        )
+        attempts = _attempts(methods, functions.limits.project(start))
         answer = _answer(attempts, settings.tolerance)
         result = _result(functions, attempts, answer)
     if listener.stopped and answer.status == Status.UNFINISHED:

@@ -56,7 +56,13 @@ class UserFunction:
         """The values and, if the function returns one too, its Jacobian."""
         found = self._call(point)
         values, slopes = self._paired(found) if self._jacobian is True else (found, None)
-        values = as_numbers(self._field, values).ravel()
+        values = self._returned(values).ravel()
+        if self.evaluations > 1 and len(values) != self._count:
+            raise FieldError(
+                self._field,
+                f"it must return as many values at every x, but gave {self._count} and then "
+                f"{len(values)}.",
+            )
         self._count = len(values)
         return values, self._shaped(slopes, len(point)) if self._jacobian is True else None
 
@@ -65,6 +71,11 @@ class UserFunction:
 
     def values(self, point: Array) -> Array:
         return self._evaluated(point)[0]
+
+    def _returned(self, found: Any) -> Array:
+        if found is None:  # NumPy would read it as NaN
+            raise FieldError(self._field, "it or its derivative returned None, and not numbers.")
+        return as_numbers(self._field, found)
 
     def _paired(self, found: Any) -> Any:
         if not (isinstance(found, tuple | list) and len(found) == 2):
@@ -92,7 +103,7 @@ class UserFunction:
     def _shaped(self, slopes: Any, dimension: int) -> Any:
         """A copy, since the user's function may write its next result into the same array."""
         shape = self._count, dimension
-        slopes = slopes.copy() if is_sparse(slopes) else as_numbers(self._field, slopes)
+        slopes = slopes.copy() if is_sparse(slopes) else self._returned(slopes)
         if slopes.shape != shape and (1 not in shape or np.prod(slopes.shape) != max(shape)):
             raise FieldError(self._field, f"its derivative has shape {slopes.shape}, not {shape}.")
         return slopes.reshape(shape)

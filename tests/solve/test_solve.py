@@ -129,6 +129,8 @@ def test_the_callback_sees_each_round():
     [
         ({"x0": [np.nan, 0]}, "x0: "),
         ({"objective": room}, "objective: it must return one number"),
+        ({"objective": lambda x: None}, "objective: it or its derivative returned None"),
+        ({"constraints": {"type": "ineq", "fun": lambda x: -x[x < 1.5]}}, "gave 0 and then 1"),
         ({"gradient": slope, "jac": slope}, "jac: "),
         ({"jac": True}, r"must return \(value, gradient\)"),
         ({"gradient": lambda x: np.ones(3)}, r"objective: its derivative has shape \(3,\)"),
