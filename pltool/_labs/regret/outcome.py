@@ -13,13 +13,13 @@ from pltool._scene import Scene, format_number
 from pltool._scene.marks import Numbers
 
 _STORY = (
-    "Every day an investor divides one pound among the stocks, and then sees what each paid. "
-    "Looking back, they can regret three things, each counted per day.\n\n"
+    "In each round an investor divides one unit among the stocks, and then sees what each paid. "
+    "Looking back, they can regret three things, each counted per round.\n\n"
     "- **External:** “I should have held one stock all along.”\n"
     "- **Internal:** “Whenever I bought A, I should have bought B.”\n"
     "- **Swap:** the same for every stock at once, each with its own replacement.\n\n"
-    "$S_{ij}$ is what the money held in stock $j$ would have earned per day in stock $i$. In the "
-    "matrix, column $j$ and row $i$ hold $S_{ij} - S_{jj}$: the gain from moving $j$'s "
+    "$S_{ij}$ is what the money held in stock $j$ would have earned per round in stock $i$. In "
+    "the matrix, column $j$ and row $i$ hold $S_{ij} - S_{jj}$: the gain from moving $j$'s "
     "money to $i$. The ringed entries are the best swap, and add up to the swap regret."
 )
 
