@@ -14,7 +14,7 @@ from pltool._engine.numerics.search import polish, promising
 from pltool._engine.proof.algebra import at, substituted
 from pltool._engine.proof.domains import squared_length
 from pltool._engine.proof.growth import Growth, growth
-from pltool._engine.proof.interval import Interval
+from pltool._engine.proof.interval import Flags, Interval
 from pltool._engine.proof.matrices import exact_fractions, simple_fractions
 from pltool._engine.proof.region import Region
 from pltool._engine.proof.terms import Term, number, total, variable
@@ -34,6 +34,11 @@ def _round_about(points: Array) -> Interval:
     """Within rounding of each point. It has width even at 0, so that 0·∞ is not taken as 0."""
     reach = 2e-15 * np.abs(points) + 1e-100
     return Interval(points - reach, points + reach)
+
+
+def _underflows(found: Interval) -> Flags:
+    """Of enclosures at exact points. A number too small for floats, such as e⁻⁹⁰⁰, is not 0."""
+    return (found.largest > 0) & (found.largest < 1e-200)
 
 
 def _with_round_numbers(points: Array) -> Array:
@@ -113,9 +118,13 @@ def flat_place(region: Region, suspects: Array) -> tuple[Array, Array] | None:
     middles = tangents.T @ np.nan_to_num(matrices.middle).clip(-1e150, 1e150) @ tangents
     directions = np.linalg.eigh(middles).eigenvectors[..., 0] @ tangents.T
     along = Interval.point(directions)
-    bends = ((matrices * along[:, None]).sum() * along).sum()
+    bends, exact = (
+        ((each * along[:, None]).sum() * along).sum()
+        for each in (matrices, region.hessian(Interval.point(points)))
+    )
     rounding = 1e-13 * matrices.smallest.max(axis=(1, 2)) + 1e-20
-    flat = np.flatnonzero((bends.low <= 0) & (bends.high <= rounding) & np.isfinite(bends.low))
+    vanishes = (bends.low <= 0) & (bends.high <= rounding) & np.isfinite(bends.low)
+    flat = np.flatnonzero(vanishes & ~_underflows(exact))
     return (points[flat[0]], directions[flat[0]]) if len(flat) else None
 
 
@@ -188,6 +197,7 @@ def _level(region: Region, points: Array) -> Array:
         pushed = points - slopes.middle * (lengths / (norm(slopes.middle) + 1e-300))[:, None]
         pressed = norm(region.domain.project(pushed) - points) < 1e-8 * lengths
         level = np.all(slopes.holds_zero, axis=1) | pressed
+    level &= ~_underflows(region.enclosure(Interval.point(points))[:, 1:]).any(axis=1)
     # At a kink each slope may pass through 0 with no gradient doing so.
     smooth = np.isfinite(region.hessian(_round_about(points)).width).all(axis=(1, 2))
     return points[level & high & smooth & np.isfinite(slopes.width).all(axis=1)]

@@ -138,3 +138,10 @@ def test_a_chord_across_a_kink_or_a_jump_refutes_convexity(text):
     ends = proof.convex.points
     assert proof.convex.answer is False
     assert program.values(ends.mean(axis=0))[0] > program.values(ends).mean()
+
+
+def test_a_number_that_underflows_is_not_0():
+    """Each has a positive slope or curvature all over its box, so is in the class."""
+    assert proved("exp(x)", "-1000 0")[0].strongly_convex.answer is not False
+    assert proved("-exp(-x^2)", "-50 50")[0].pl(2).answer is not False
+    assert proved("x^5", "-1 1")[0].pl(20).evidence == "stationary point"
