@@ -150,3 +150,53 @@ def test_one_variable_is_a_curve_and_many_are_a_slice(lab, formula, names):
         assert outcome.notes()
     view = scene.panels["theta"][0]
     assert (view.x.label, view.y.label) == names
+
+
+@pytest.mark.parametrize("kind", ["ripple", "shoulder"])
+@pytest.mark.parametrize("reach", [1e3, 1e8])
+def test_a_wide_domain_does_not_hide_the_bumps(kind, reach):
+    domain = {"kind": "l1_ball", "center": [5, 0], "radius": reach}
+    summary = run("landscape", objective={"kind": kind}, domain=domain).summary
+    assert answers(summary) == "nnnyy"
+    known = {"ripple": 0.17553, "shoulder": 0.5}[kind]
+    assert summary["constants"]["mu"]["value"] == pytest.approx(known, rel=1e-3)
+
+
+def test_rosenbrock_is_not_pl_on_the_whole_plane():
+    experiment = load(
+        {"lab": "landscape", "objective": {"kind": "rosenbrock"}, "domain": WHOLE_SPACE}
+    )
+    assert answers(pltool.run(dump(experiment)).summary) == "nnnny"
+    f, far = experiment.objective, np.array([1e3, 1e6 + 0.4995])
+    assert (f.gradient(far) ** 2).sum() < 2e-6 * f.value(far)
+
+
+def test_an_exponent_is_given_only_where_pl_fails():
+    summary = run("landscape", objective={"kind": "rank_deficient", "target": 10}).summary
+    assert answers(summary) == "nyyyy"
+    assert "to the power" not in summary["classes"][4]["reason"]
+
+
+def test_rounding_makes_no_ratio_negative():
+    summary = run("landscape", objective=typed("x y"), domain={"kind": "simplex"}).summary
+    assert 0 <= summary["worst_ratio"] < 1e-12
+
+
+def test_a_single_point_has_no_flat_chord():
+    keys = {"objective": {"kind": "ripple"}, "domain": {"kind": "simplex"}, "start": [1]}
+    assert answers(run("landscape", **keys).summary) == "yyyyy"
+
+
+@pytest.mark.parametrize("lab", ["landscape", "descent", "sgd"])
+def test_a_bounded_domain_is_not_the_remedy_for_a_pole(lab):
+    box = {"kind": "box", "lower": [-1], "upper": [1]}
+    summary = run(lab, objective=typed("1/x"), domain=box, start=[1], steps=2).summary
+    assert summary["status"] == "unbounded"
+    assert "keeps θ away" in summary["message"]
+
+
+@pytest.mark.parametrize("kind", ["quadratic", "ripple", "shoulder", "rank_deficient"])
+def test_the_formula_that_is_shown_has_all_the_variables(kind):
+    experiment = load({"lab": "landscape", "objective": {"kind": kind}, "start": [1, 1, 1]})
+    _, note, _ = outcome_of(experiment).notes()
+    assert r"\sum_j" in repr(note)

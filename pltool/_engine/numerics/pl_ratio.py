@@ -37,7 +37,7 @@ class PlRatio:
         least_gap = least_share * max(self.typical_gap, 0) + 1e-10 * abs(self.minimum)
         slopes = self.gradient(points)
         moves = self.domain.project(points - slopes / self.beta) - points
-        progress = promised_progress(slopes, moves, self.beta)
+        progress = np.maximum(promised_progress(slopes, moves, self.beta), 0)  # but for rounding
         return progress / (2 * np.where(gaps > least_gap, gaps, np.nan))
 
     def least(self, points: Array, least_share: float = _ROUNDING_SHARE) -> tuple[Array, float]:

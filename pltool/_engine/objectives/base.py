@@ -19,6 +19,9 @@ from pltool._engine.numerics.search import Map, lowest, samples, window
 if TYPE_CHECKING:
     from pltool._engine.proof.function import FunctionProof
 
+_CLOSE = 4.0
+"""The catalogue's functions have their bumps and saddles within this of their origins."""
+
 
 @dataclass(frozen=True)
 class Placement:
@@ -113,6 +116,10 @@ class Objective(ABC):
     @abstractmethod
     def latex(self) -> str: ...
 
+    def latex_in(self, dimension: int) -> str:
+        """For a function whose `latex` is written for the plane."""
+        return self.latex
+
     def is_defined(self, points: Array) -> NDArray[np.bool]:
         """Whether each point is finite, and the value and the gradient there."""
         slopes = self.gradient(points)
@@ -201,6 +208,16 @@ class Objective(ABC):
         beta, fault = self._smoothness(placement)
         return Constants(self._pl_constant(placement, beta.value), beta, (fault,) if fault else ())
 
+    def close_ups(self, placement: Placement) -> list[Array]:
+        """Samples round the origin, where those of a wide window would step over a bump."""
+        lower, upper = placement.window
+        if (upper - lower).max() <= 16 * _CLOSE:
+            return []
+        if (least := self.proved_convexity(placement)) is not None and least >= 0:
+            return []
+        middle = placement.domain.project(placement.origins[0])
+        return [samples(placement.domain, (middle - _CLOSE, middle + _CLOSE))]
+
     def _copies(self, placement: Placement) -> list[tuple[Map, Map]]:
         return [(_carried(self.value, at), _carried(self.gradient, at)) for at in placement.origins]
 
@@ -219,11 +236,14 @@ class Objective(ABC):
     def _pl_constant(self, placement: Placement, beta: float) -> Constant:
         if (proved := self.proved_mu(placement)) is not None:
             return Constant(proved, "proved")
-        where = placement.domain, placement.samples, beta, placement.outskirts
-        return Constant(
-            min(estimate_pl(value, slope, *where) for value, slope in self._copies(placement)),
-            "estimated",
+        views = [(placement.samples, placement.outskirts)]
+        views += [(points, []) for points in self.close_ups(placement)]
+        least = min(
+            estimate_pl(value, slope, placement.domain, points, beta, outskirts)
+            for value, slope in self._copies(placement)
+            for points, outskirts in views
         )
+        return Constant(least, "estimated")
 
 
 def _carried(function: Map, origin: Array) -> Map:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pltool._engine.core.arrays import norm
+from pltool._engine.core.arrays import Array, norm
 from pltool._engine.core.text import format_number, format_point
 from pltool._engine.numerics.estimate import centrality
 from pltool._engine.objectives.membership import (
@@ -42,6 +42,8 @@ def _by_curvature(properties: FunctionProperties) -> list[Membership]:
     if least > 0:
         reason = f"Its curvature is at least {format_number(least, 3)} in every direction."
         return [Membership(STRONGLY_CONVEX, True, origin, reason), convex]
+    if properties.chord.curvature == np.inf:
+        return [Membership(STRONGLY_CONVEX, True, origin, "The domain is a single point."), convex]
     ends = (
         properties.far_chord if least < 0 <= properties.chord.curvature else properties.chord
     ).ends
@@ -76,16 +78,25 @@ def _star_convex(properties: FunctionProperties) -> Membership:
         return Membership(
             STAR_CONVEX, True, properties.convexity.origin, "Every convex function is."
         )
-    centre, points = properties.minimizer, properties.placement.samples
-    shares = np.array([0.1, 0.3, 0.5, 0.7, 0.9])[:, None]
+    placement = properties.placement
+    for points in (placement.samples, *properties.objective.close_ups(placement)):
+        if refuted := _chord_from_minimizer(properties, points):
+            return refuted
+    proved = properties.objective.proved_star_convex(placement)
+    reason = "It lies under every chord from the minimizer."
+    return Membership(STAR_CONVEX, True, "proved" if proved else "estimated", reason)
+
+
+def _chord_from_minimizer(properties: FunctionProperties, points: Array) -> Membership | None:
+    centre, shares = properties.minimizer, np.array([0.1, 0.3, 0.5, 0.7, 0.9])[:, None]
     gaps = properties.gaps(points)
     rises = properties.gaps(centre + shares[..., None] * (points - centre)) - shares * gaps
     rises = np.nan_to_num(rises - 1e-9 * gaps, posinf=0).max(axis=0)
-    if rises.max() <= properties.rounding:
-        proved = properties.objective.proved_star_convex(properties.placement)
-        reason = "It lies under every chord from the minimizer."
-        return Membership(STAR_CONVEX, True, "proved" if proved else "estimated", reason)
-    plainest = np.argmax((rises - properties.rounding) * centrality(points, points))
+    # The run's rounding grows with its start, which may be far from these points.
+    rounding = min(properties.rounding, 1e-9 * (gaps.max() + abs(properties.minimum)))
+    if rises.max() <= rounding:
+        return None
+    plainest = np.argmax((rises - rounding) * centrality(points, points))
     end = points[plainest]
     reason = (
         f"It rises {format_number(rises[plainest], 3)} above the chord from the minimizer "
@@ -136,11 +147,11 @@ def _kl(properties: FunctionProperties) -> Membership:
         return Membership(KL, None, "estimated", reason)
     if properties.own.mu.value > 0 and properties.own.mu.origin == "proved":
         return Membership(KL, True, "proved", "PL is its case with exponent ½.")
-    if properties.no_minimum or not _is_near_minimum(properties):
+    if properties.no_minimum or properties.own.mu.value > 0 or not _is_near_minimum(properties):
         return Membership(KL, True, "proved", _DEFINABLE)
     towards = properties.pl_ratio.worst_point - properties.minimizer
     points = properties.domain.project(properties.minimizer + np.array([[2.0], [4.0]]) * towards)
     slopes, gaps = norm(properties.objective.gradient(points)), properties.gaps(points)
     exponent = float(np.log(slopes[1] / slopes[0]) / np.log(gaps[1] / gaps[0]))
     reason = f"Near the minimum ‖∇f‖ grows like gap to the power {exponent:.2f}, where PL needs ½."
-    return Membership(KL, True, "proved", reason if np.isfinite(exponent) else _DEFINABLE)
+    return Membership(KL, True, "proved", reason if 0.5 < exponent < np.inf else _DEFINABLE)

@@ -71,7 +71,10 @@ class WithL1(Objective):
 
     @property
     def latex(self) -> str:
-        return rf"{self.smooth.latex} + {latex_number(self.weight)}\,\|\theta\|_1"
+        return self.latex_in(2)
+
+    def latex_in(self, dimension: int) -> str:
+        return rf"{self.smooth.latex_in(dimension)} + {latex_number(self.weight)}\,\|\theta\|_1"
 
     @property
     def text(self) -> str:

@@ -35,7 +35,8 @@ class _Searches:
 
     @cached_property
     def chord(self) -> Chord:
-        return self.flattest_chord(self.placement.samples)
+        views = self.placement.samples, *self.objective.close_ups(self.placement)
+        return min(map(self.flattest_chord, views), key=lambda chord: chord.curvature)
 
     def flattest_chord(self, points: Array) -> Chord:
         objective = self.objective
@@ -224,6 +225,13 @@ class FunctionProperties:
             if np.isnan(self.minimum)
             else ""
         )
+
+    @property
+    def no_minimum_remedy(self) -> str:
+        path = self.proof and self.proof.minimum.path
+        if self.bounded or (path and path.nears_a_point):
+            return "Choose a domain that keeps θ away from where the function falls."
+        return "Choose a bounded domain."
 
     def gaps(self, points: Array) -> Array:
         # A minimum that was searched for may be a little high.

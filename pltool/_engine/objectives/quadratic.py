@@ -51,8 +51,17 @@ class Quadratic(Objective):
 
     @property
     def latex(self) -> str:
+        return self.latex_in(2)
+
+    def latex_in(self, dimension: int) -> str:
+        mu, beta = latex_number(self.mu), latex_number(self.beta)
+        if dimension == 1:
+            return rf"\tfrac12 \cdot {mu}\,x^2"
         tilt = rf"\text{{, turned by }} {self.angle:g}^\circ" if self.angle else ""
-        return rf"\tfrac12({latex_number(self.mu)}\,x^2 + {latex_number(self.beta)}\,y^2){tilt}"
+        if dimension == 2:
+            return rf"\tfrac12({mu}\,x^2 + {beta}\,y^2){tilt}"
+        evenly = rf"a_j \text{{ evenly from }} {mu} \text{{ to }} {beta}"
+        return rf"\tfrac12\sum_j a_j \theta_j^2,\ {evenly}{tilt}"
 
     def proved_mu(self, placement: Placement) -> float:
         return self.mu

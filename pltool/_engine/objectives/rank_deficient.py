@@ -55,8 +55,13 @@ class RankDeficient(Objective):
 
     @property
     def latex(self) -> str:
+        return self.latex_in(2)
+
+    def latex_in(self, dimension: int) -> str:
         target = f"{-self.target:+g}" if self.target else ""
-        return rf"\tfrac12(x + {self.slope:g}\,y {target})^2"
+        if dimension == 2:
+            return rf"\tfrac12(x + {self.slope:g}\,y {target})^2"
+        return rf"\tfrac12\sum_j (\theta_j + {self.slope:g}\,\theta_{{j+1}} {target})^2"
 
     def default_domain(self, dimension: int) -> Ball:
         return Ball(center=(0.0,) * dimension)

@@ -29,6 +29,9 @@ class Ripple(Objective):
     def latex(self) -> str:
         return r"x^2 + 3\sin^2 x + y^2 + 3\sin^2 y"
 
+    def latex_in(self, dimension: int) -> str:
+        return self.latex if dimension == 2 else r"\sum_j (\theta_j^2 + 3\sin^2 \theta_j)"
+
     def default_domain(self, dimension: int) -> Box:
         return Box.centred(4.0, dimension)
 

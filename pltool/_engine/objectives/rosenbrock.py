@@ -1,4 +1,4 @@
-"""(1 − x)² + b(y − x²)²: a curved valley, whose constants are known only from samples."""
+"""(1 − x)² + b(y − x²)²: a curved valley, which is PL on a box and not on the whole plane."""
 
 from typing import ClassVar, Literal
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.parameters import component, parameter
-from pltool._engine.domains import Box
-from pltool._engine.objectives.base import PlanarObjective
+from pltool._engine.domains import Box, HalfSpace, MonotoneCone, WholeSpace
+from pltool._engine.objectives.base import Placement, PlanarObjective
 
 
 @component
@@ -43,3 +43,9 @@ class Rosenbrock(PlanarObjective):
 
     def known_minimizer(self, dimension: int) -> Array:
         return np.ones(2)
+
+    def proved_mu(self, placement: Placement) -> float | None:
+        # Along y = x² + (x − 1)/(2bx), ‖∇f‖ tends to 1 while the gap grows like x².
+        domain = placement.domain
+        open_above = isinstance(domain, HalfSpace) and domain.normal[1] <= 0
+        return 0.0 if open_above or isinstance(domain, MonotoneCone | WholeSpace) else None

@@ -54,6 +54,10 @@ class Shoulder(Objective):
     def latex(self) -> str:
         return r"w(|x|) + w(|y|),\ w \text{ a bowl with a shoulder}"
 
+    def latex_in(self, dimension: int) -> str:
+        summed = r"\sum_j w(|\theta_j|),\ w \text{ a bowl with a shoulder}"
+        return self.latex if dimension == 2 else summed
+
     def proved_mu(self, placement: Placement) -> float | None:
         return self.mu if placement.separable else None
 

@@ -31,7 +31,7 @@ class Catalogue(Statement):
 
     def _without_shapes(self, domain: Domain, start: Array) -> Problem:
         self.objective.check_dimension(start.shape[-1])
-        goal = Goal(self.objective.latex, self.objective.text)
+        goal = Goal(self.objective.latex_in(start.shape[-1]), self.objective.text)
         return Problem(_Alone(self.objective, start.shape[-1]), domain, start, goal)
 
 

@@ -134,7 +134,6 @@ def function_note(properties: FunctionProperties, more: str = "") -> Note:
         sentence += (
             " The minimum is not proved, so each gap is measured from the least value found."
         )
-    function = (
-        f"{math('f = ' + properties.objective.latex)}, on {literal(properties.domain.description)}."
-    )
+    formula = properties.objective.latex_in(len(properties.start))
+    function = f"{math('f = ' + formula)}, on {literal(properties.domain.description)}."
     return Note("The function", f"{function}\n\n{sentence} {more}")

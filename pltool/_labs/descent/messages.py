@@ -108,7 +108,7 @@ def failure(run: DescentRun) -> str:
             "Look for a division by 0, or the root of a negative number."
         )
     if run.ending in (Ending.UNBOUNDED, Ending.NO_MINIMUM):
-        return f"{properties.no_minimum} Choose a bounded domain."
+        return f"{properties.no_minimum} {properties.no_minimum_remedy}"
     if not method.step_limits(properties):
         remedy = method.divergence_remedy
         if len(run.points) == 1:

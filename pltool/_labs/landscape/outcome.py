@@ -112,7 +112,11 @@ def explore(
         gradient_descent.pl_rate(run).check(),
     ]
     names = [each.name for each in classes if each.member]
-    message = f"On this domain the function is: {', '.join(names) or 'in no known class'}."
+    message = (
+        f"On this domain the function is: {', '.join(names)}."
+        if names
+        else "On this domain the function is not known to be in any class."
+    )
     if undecided := [each.name for each in classes if each.member is None]:
         message += f" Undecided: {', '.join(undecided)}."
     if run.ending is not Ending.COMPLETED:

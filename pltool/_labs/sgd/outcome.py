@@ -137,7 +137,7 @@ def _message(ending: Ending, schedule: Schedule, ensemble: Ensemble) -> str:
     if ending is Ending.UNDEFINED and ensemble.failed_at is not None:
         return undefined_at(ensemble.failed_at)
     if ending in (Ending.UNBOUNDED, Ending.NO_MINIMUM):
-        return f"{properties.no_minimum} Choose a bounded domain."
+        return f"{properties.no_minimum} {properties.no_minimum_remedy}"
     if ending is not Ending.COMPLETED and properties.own.faults:
         return (
             f"The step {format_number(schedule.sizes.max())} is too long for the curvature that "

@@ -150,7 +150,7 @@ def _function(problem: TrackingProblem) -> str:
     if (origin := problem.drift_origin) != "given":
         bound = f"≤ {format_number(problem.drift_bounds.max())} ({origin}, round by round)"
     return (
-        f"{math('f = ' + settings.setup.objective.latex)}, on "
+        f"{math('f = ' + settings.setup.objective.latex_in(len(settings.start)))}, on "
         f"{literal(settings.setup.domain.description)}.\n\n"
         f"{constants_sentence(settings.constants)} "
         f"The drift is bounded by {math('C_t')} {bound}, and its largest real value is "
