@@ -82,3 +82,10 @@ def test_the_shaded_wedge_is_all_that_projects_onto_the_corner(kind, y):
     assert project(arc) == pytest.approx(np.tile(corner, (len(arc), 1)))
     beyond = 2 * arc[[0, -1]] - arc[[1, -2]]
     assert np.linalg.norm(project(beyond) - corner, axis=1).min() > 0.1
+
+
+def test_a_point_of_the_set_is_at_no_distance():
+    experiment = {"lab": "projection", "domain": {"kind": "simplex"}, "point": [0.2, 0.8]}
+    summary = pltool.run(experiment).summary
+    assert summary["distance"] == 0
+    assert summary["message"].endswith("at a distance of 0.")

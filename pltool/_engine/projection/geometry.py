@@ -30,6 +30,12 @@ class Geometry:
     def projection(self) -> Array:
         return self.domain.project(self.point)
 
+    @property
+    def distance(self) -> float:
+        """From x to the set. Projecting a point of the set may move it by a rounding error."""
+        moved = float(norm(self.point - self.projection))
+        return moved if moved > 1e-14 * np.abs(self.point).max() else 0.0
+
     @cached_property
     def second_projection(self) -> Array:
         return self.domain.project(self.second)

@@ -49,10 +49,9 @@ class ProjectionOutcome(Outcome):
     @cached_property
     def report(self) -> Report:
         geometry = self.geometry
-        distance = float(norm(geometry.point - geometry.projection))
         message = (
             f"x = {format_point(geometry.point)} projects to {format_point(geometry.projection)}, "
-            f"at a distance of {format_number(distance)}."
+            f"at a distance of {format_number(geometry.distance)}."
         )
         checks = check_projection(geometry)
         # A circle always has one line of warning, so that the picture stays put in a drag.
@@ -75,7 +74,7 @@ class ProjectionOutcome(Outcome):
         geometry = self.geometry
         return {
             "projection": geometry.projection,
-            "distance": norm(geometry.point - geometry.projection),
+            "distance": geometry.distance,
             "second_projection": geometry.second_projection,
             "minimizer": geometry.minimizer,
         }

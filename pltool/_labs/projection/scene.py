@@ -94,7 +94,7 @@ def _angle(geometry: Geometry) -> Scene:
         main,
         _chart("The angle at Π(x), in degrees", Trail(angles, "g2", "angle"), 90, "limit", 45, 180),
         _chart(
-            "The distance from x", Trail(distances, "g2", "to w"), float(norm(x - y)), "to Π(x)", 0
+            "The distance from x", Trail(distances, "g2", "to w"), geometry.distance, "to Π(x)", 0
         ),
     ]
     templates = [
