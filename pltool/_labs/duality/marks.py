@@ -15,7 +15,9 @@ def share_of(axis: Axis, share: float) -> float:
     return axis.low + share * (axis.high - axis.low)
 
 
-def bands(nodes: Array, chosen: Numbers, y: Axis, color: str, text: str) -> list[Mark]:
+def bands(
+    nodes: Array, chosen: Numbers, y: Axis, color: str, text: str, height: float = 0.6
+) -> list[Mark]:
     """Shades each stretch of chosen nodes from the floor to the ceiling, and names the widest."""
     edges = np.flatnonzero(np.diff(np.r_[0, chosen, 0])).reshape(-1, 2)
     stretches = [(nodes[first], nodes[last - 1]) for first, last in edges]
@@ -30,7 +32,7 @@ def bands(nodes: Array, chosen: Numbers, y: Axis, color: str, text: str) -> list
     share = (right - left) / (nodes[-1] - nodes[0])
     if not text or share < 0.04:
         return marks
-    place = np.array([(left + right) / 2, share_of(y, 1 if color == "feasible" else 0.6)])
+    place = np.array([(left + right) / 2, share_of(y, height)])
     # Centred on a narrow first stretch, the name would run into the axis's numbers.
     beside = left == nodes[0] and share < 0.5
     return [*marks, Point(place, "muted", text, "none", 1, "any" if beside else "below")]

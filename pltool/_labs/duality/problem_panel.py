@@ -177,7 +177,10 @@ def _curve_views(words: Words, plane: Plane) -> list[View]:
         return [Line(points, color), *(label(at[0], at[1], name, color) for at in seen[-1:])]
 
     def view(title: str, name: str, y: Axis, marks: list[Mark]) -> View:
-        ground = [*bands(fine[:, 0], feasible, y, "feasible", "feasible"), *curve(0, "g0", "f", y)]
+        ground = [
+            *bands(fine[:, 0], feasible, y, "feasible", "feasible", 1),
+            *curve(0, "g0", "f", y),
+        ]
         if found.primal.optimum is not None:
             ground.append(Point(np.r_[found.primal.optimum, optimum], "ink", "optimum", "star", 9))
         ground += _others(words, plane)

@@ -90,7 +90,8 @@ def sensitivity_view(words: Words, focus: Focus) -> View:
         failed = sides[np.isnan(optima)]
         beyond = (nodes < solved.min()) & np.any(failed < solved.min())
         beyond |= (nodes > solved.max()) & np.any(failed > solved.max())
-        marks += bands(nodes, beyond, y, "muted", "infeasible")
+        # The optimum is worst beside that stretch, which leaves the other corner free.
+        marks += bands(nodes, beyond, y, "muted", "infeasible", 0.3 if sign > 0 else 0.75)
     slopes = -sign * link.relaxes * sweep.multipliers[:, focus.index]
     marks += [
         Line(np.c_[sides, sign * optima], "g0", width=2.5),
