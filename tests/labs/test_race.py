@@ -100,3 +100,10 @@ def test_an_entrant_that_comes_near_in_the_last_rounds_is_told_that_it_was_too_l
     assert max(abs(last.g_0 - 0.625), last.g_1, last.g_2) < 1e-3
     assert result.summary["players"][1]["arrival"] is None
     assert "too late to count" in result.summary["message"].partition("“ascent”")[2].split("“")[0]
+
+
+def test_the_table_gives_no_multipliers_where_none_exist():
+    # At the only feasible point, 0, the constraint is level and the objective is not.
+    problem = {"kind": "typed", "minimize": "x", "subject_to": ["x^2 <= 0"]}
+    (note,) = outcome_of(load({"lab": "race", "problem": problem, "rounds": 20})).notes()
+    assert note.markdown.count("none exist") == 2

@@ -95,9 +95,10 @@ class RaceOutcome(Outcome):
                 format_number(solution.max_violation, 2),
             ]
         multipliers = analysis.problem.per_constraint(analysis.iterates.multipliers)
+        listed = "; ".join(format_number(multiplier, 3) for multiplier in multipliers)
         return [
             *row,
-            "; ".join(format_number(multiplier, 3) for multiplier in multipliers),
+            "none exist" if analysis.references.missing_multipliers else listed,
             format_number(analysis.guarantee.regrets.swap[-1], 2),
             f"{analysis.history.calls.sum():,}",
         ]
