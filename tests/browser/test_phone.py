@@ -126,3 +126,13 @@ def test_the_game_can_be_played_while_its_picture_is_in_sight(phone):
     phone.open("/game")
     expect(phone.panel("theta")).to_be_in_viewport(ratio=0.9)
     expect(phone.player.get_by_role("slider", name="Timeline")).to_be_in_viewport(ratio=1)
+
+
+def test_a_panels_buttons_take_a_second_line_before_they_crowd_its_title_out(phone):
+    phone.open("/game?problem.kind=typed&rounds=5&show.present=true&version=1")
+    phone.page.set_viewport_size({"width": 300, "height": 700})
+    panel = phone.panel("theta")
+    disc = panel.get_by_role("button", name="+ Disc").bounding_box()
+    whole = panel.bounding_box()
+    assert disc["x"] + disc["width"] <= whole["x"] + whole["width"] + 1
+    assert panel.locator(".pl-title").bounding_box()["width"] > 60

@@ -28,11 +28,11 @@ function placeOf({ x, y, rect }, pixel) {
 /**
  * To no more digits than a pixel can tell apart.
  *
- * @param {Plot} plot
+ * @param {Plot["x"]} scale
  * @param {number} value
  */
-function rounded(plot, value) {
-  return +value.toFixed(Math.min(Math.max(Math.ceil(Math.log10(Math.abs(plot.x.slope))), 0), 20));
+function rounded({ slope }, value) {
+  return +value.toFixed(Math.min(Math.max(Math.ceil(Math.log10(Math.abs(slope))), 0), 20));
 }
 
 /**
@@ -42,7 +42,7 @@ function rounded(plot, value) {
  * @returns {Edits}
  */
 function editTo(plot, { path, base, axes, keys, basis }, place) {
-  const [x, y] = [rounded(plot, place[0]), rounded({ ...plot, x: plot.y }, place[1])];
+  const [x, y] = [rounded(plot.x, place[0]), rounded(plot.y, place[1])];
   if (keys.length) return { [`${path}.${keys[0]}`]: x, [`${path}.${keys[1]}`]: y };
   if (basis.length)
     return { [path]: base.map((value, i) => value + x * basis[0][i] + y * basis[1][i]) };
@@ -62,7 +62,7 @@ function dragEdit(plot, handle, place) {
   const offset = place.map((value, i) => value - origin.data[i]);
   if (handle.sets === "offset") return editTo(plot, handle.target, offset);
   return {
-    [handle.target.path]: rounded(plot, Math.max(Math.hypot(...offset), 3 / plot.x.slope)),
+    [handle.target.path]: rounded(plot.x, Math.max(Math.hypot(...offset), 3 / plot.x.slope)),
   };
 }
 
