@@ -11,7 +11,7 @@ from pltool._experiment.edits import with_settings
 from pltool._experiment.files import read_file
 from pltool._experiment.links import read_link
 from pltool._experiment.presets import presets
-from pltool._experiment.schema import Table
+from pltool._experiment.schema import Table, plain
 from pltool._labs import LABS
 from pltool._labs.common.lab import Experiment
 
@@ -31,7 +31,7 @@ def load_shown(source: Source, settings: Iterable[str] = ()) -> tuple[Experiment
 def read(source: Source) -> Table:
     """As plain data, not yet validated."""
     if isinstance(source, Mapping):
-        return dict(source)
+        return plain(source)
     if isinstance(source, os.PathLike):
         return read_file(Path(source))
     if not isinstance(source, str):

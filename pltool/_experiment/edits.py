@@ -1,5 +1,6 @@
 """Changing an experiment that is held as plain data."""
 
+import math
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any
@@ -98,8 +99,15 @@ def with_settings(data: Table, settings: Iterable[str]) -> Table:
 
 
 def with_values(data: Table, pairs: Iterable[tuple[str, Any]]) -> Table:
-    """Set keys by path. Kinds go first, so that their order does not matter."""
-    pairs = sorted(pairs, key=lambda pair: not pair[0].endswith(".kind"))
+    """Set keys by path. Kinds and their tables go first, outermost first, since they drop keys."""
+    pairs = list(pairs)
+    kinds = [path for path, _ in pairs if path.endswith(".kind")]
+
+    def rank(path: str) -> tuple[float, bool]:
+        leads_to_a_kind = any(f"{kind}.".startswith(f"{path}.") for kind in kinds)
+        return path.count(".") if leads_to_a_kind else math.inf, path not in kinds
+
+    pairs.sort(key=lambda pair: rank(pair[0]))
     added = [path for path, _ in pairs if ".parameters." in path and not locate(data, path)]
     for path, value in pairs:
         data = edited(_with_default_point(data, path), path, value)

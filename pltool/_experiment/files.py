@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 import tomli_w
@@ -20,8 +21,10 @@ def to_toml(experiment: Experiment, folder: Path | None = None) -> str:
     """A table's path is written as it is seen from the `folder` that the file will be in."""
     data = dump(experiment)
     if folder and (table := _table_path(data)) and not table.is_absolute():
-        seen = os.path.relpath(table.resolve(), folder.resolve())
-        data["objective"]["file"] = Path(seen).as_posix()
+        seen = table.resolve()
+        with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+            seen = Path(os.path.relpath(seen, folder.resolve()))
+        data["objective"]["file"] = seen.as_posix()
     return tomli_w.dumps(data)
 
 

@@ -1,5 +1,6 @@
 """What the experiment classes say about their own fields."""
 
+from collections.abc import Mapping
 from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -76,6 +77,15 @@ def keys_of(cls: type) -> dict[str, Key]:
             limits=limits,
         )
     return keys
+
+
+def plain(value: Any) -> Any:
+    """A Python caller's arrays, tuples and mappings, as the lists and tables of a file."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {name: plain(item) for name, item in value.items()}
+    return [*map(plain, value)] if isinstance(value, list | tuple) else value
 
 
 def dump(value: Any) -> Any:

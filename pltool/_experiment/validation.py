@@ -73,7 +73,7 @@ def _read(cls: Any, key: Key, value: Any, path: str) -> Any:
         return _read_one(cls, key, value, path)
     if isinstance(value, str) and key.types == (str,):
         value = [value]
-    if not isinstance(value, list | tuple | np.ndarray):
+    if not isinstance(value, list | tuple):
         raise FieldError(path, f"{reprlib.repr(value)} is not a list. Write it as [a, b, …].")
     if len(value) > key.limits.get("max_length", float("inf")):
         raise FieldError(
@@ -137,7 +137,8 @@ def _read_python(key: Key, value: Any, path: str) -> Any:
             f"{reprlib.repr(value.removeprefix(PLACEHOLDER))} was a Python object, which no file "
             "or link can hold. Pass it to pltool.run again, or give a table with a kind.",
         )
-    remedy = f"Set its keys, such as {path}.kind."
+    example = "kind" if key.kinds else next(iter(keys_of(key.types[0])))
+    remedy = f"Set its keys, such as {path}.{example}."
     if isinstance(value, str | int | float | list | date | time):
         raise FieldError(path, f"{reprlib.repr(value)} is not a table. {remedy}")
     if not (adapter := key.control and key.control.from_python):

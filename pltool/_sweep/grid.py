@@ -11,7 +11,7 @@ import numpy as np
 from pltool._engine.core.errors import FieldError, PltoolError
 from pltool._experiment import load
 from pltool._experiment.edits import with_values
-from pltool._experiment.schema import Table
+from pltool._experiment.schema import Table, plain
 
 MAX_RUNS = 100_000
 _MOST_TRIED = 500
@@ -54,10 +54,7 @@ class Grid:
 def _listed(path: str, values: Iterable[Any]) -> list[Any]:
     if isinstance(values, str | Mapping) or not np.iterable(values):
         raise FieldError(path, f"give a list of values to try, such as [{values!r}].")
-    listed = [
-        value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-        for value in islice(values, MAX_RUNS + 1)
-    ]
+    listed = [plain(value) for value in islice(values, MAX_RUNS + 1)]
     if not listed:
         raise FieldError(path, "give at least one value to try.")
     return listed

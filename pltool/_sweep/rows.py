@@ -87,6 +87,6 @@ def table_of(
 
 def _cell(value: Any) -> Any:
     """A point or a table becomes text, which can be grouped by and given to --set."""
-    if isinstance(value, list | tuple | dict):
+    if isinstance(value, list | dict):
         return format_value(value)
     return value if value is None or isinstance(value, str | Number) else name_of(value)

@@ -1,6 +1,8 @@
 import re
 from dataclasses import is_dataclass
+from itertools import permutations
 
+import numpy as np
 import pytest
 
 from pltool import PltoolError
@@ -38,6 +40,7 @@ from pltool._labs import LABS
             "problem.kind: 'lense' is not a kind here. Did you mean lens?",
         ),
         ("game", "problem=lens", "problem: 'lens' is not a table"),
+        ("game", "given=3", "given: 3 is not a table. Set its keys, such as given.mu."),
         ("game", "problem.optimum=[-2, 2]", "problem.optimum: move it"),
         ("game", "problem.shapes.3.radius=1", "Count from 0 to 0"),
         ("game", "domain.kind=ball", "domain: the lens lives on the box"),
@@ -77,6 +80,20 @@ def test_one_coordinate_of_a_default_point_can_be_set():
     assert load("game", ["start.1=0.25"]).start == (x, 0.25)
     assert load("game", ["start.0=0.25"]).start == (0.25, y)
     assert load("descent", ["domain.center.0=1", "domain.kind=ball"]).domain.center == (1, 0)
+
+
+@pytest.mark.parametrize("order", [*permutations(range(3))])
+def test_a_kind_is_kept_in_any_order_of_the_settings(order):
+    settings = ["problem.kind=catalogue", "problem.objective.kind=star", "problem.objective={mu=1}"]
+    objective = load("lens", [settings[each] for each in order] + ["domain={}"]).problem.objective
+    assert (objective.kind, objective.mu) == ("star", 1)
+
+
+def test_arrays_and_tuples_are_read_as_lists():
+    for start in ((1, 2), np.array([1, 2]), [np.float32(1), np.array(2)]):
+        assert load({"lab": "descent", "start": start}, ["start.0=0"]).start == (0, 2)
+    with pytest.raises(PltoolError, match=r"start: 1\.0 is not a list"):
+        load({"lab": "descent", "start": np.array(1.0)})
 
 
 def test_a_menu_also_resets_what_suited_the_old_kind():

@@ -27,8 +27,8 @@ def calls_views(counts: Counts) -> list[View]:
         axis = Axis.around("", *series.values(), log=True)
         return View("OGD calls", marks, axis, name=name, readout=True)
 
-    totals = {label: np.cumsum(values) for label, values in counts.items()}
-    return [view("Cumulative", totals), view("Per round", counts)]
+    so_far = {label: np.cumsum(values) for label, values in counts.items()}
+    return [view("Cumulative", so_far), view("Per round", counts)]
 
 
 def totals(counts: Counts) -> dict[str, float]:

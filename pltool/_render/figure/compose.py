@@ -34,7 +34,7 @@ def compose(scene: Scene, request: FigureRequest) -> Drawing:
     title = _title(view, request.views_in(scene))
     is_chosen = request.round is not None or scene.rests_at is not None
     if (is_chosen or len(clock) < len(scene.clock.rows)) and view.x is not None and _moves(view):
-        reading = format_number(clock[-1], 3) if clock[-1] % 1 else f"{clock[-1]:,.0f}"
+        reading = format_number(clock[-1], 3)
         title = f"{title}, at {unit} {reading}" if title else f"At {unit} {reading}"
     size = sketch.width, request.height and request.height * POINTS_PER_MM
     frame = fit_frame(view, x, title, size, margin_size(beside, sketch.width))

@@ -10,6 +10,7 @@ import numpy as np
 
 from pltool._engine.core.errors import FieldError, suggest
 from pltool._scene import Band, Line, Moving, Scene, Trail, View, format_number
+from pltool._scene.algorithm import ALGORITHM
 
 FORMATS = "pdf", "svg", "png"
 COLUMN_MM = 85
@@ -45,7 +46,7 @@ class FigureRequest:
 
     def views_in(self, scene: Scene) -> Sequence[View]:
         panel = next(iter(scene.panels)) if self.panel is None else str(self.panel)
-        if panel == "algorithm" and scene.algorithm:
+        if panel == ALGORITHM and scene.algorithm:
             remedy = suggest(panel, scene.panels)
             raise FieldError("panel", f"the algorithm is text, and has no figure. {remedy}")
         if panel not in scene.panels:
