@@ -1,4 +1,6 @@
-"""Numbers and points as they stand in a sentence."""
+"""Numbers, points and lists as they stand in a sentence."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -45,3 +47,7 @@ def format_point(point: Array, digits: int = 4, origin: Array | float = 0.0) -> 
     """
     rounding = max(1e-9 * np.abs(point).max(), 1e-13 * np.abs(origin).max())
     return format_vector(np.where(np.abs(point) < rounding, 0, point), digits)
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

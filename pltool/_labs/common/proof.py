@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pltool._engine.core.arrays import Integers, as_vector
-from pltool._engine.core.text import format_number
+from pltool._engine.core.text import format_number, listed
 from pltool._engine.problems import Problem
 from pltool._engine.proof.branching import Pass
 from pltool._engine.proof.interval import Interval
@@ -119,11 +119,11 @@ def _help(proof: Proof) -> str:
 
 def multipliers_sentence(problem: Problem, missing: MissingMultipliers) -> str:
     places = [
-        number
+        str(number)
         for number, rows in enumerate(problem.rows(), start=1)
         if any(rows.start <= row < rows.stop for row in missing.rows)
     ]
-    named = f"constraint{'s' if len(places) > 1 else ''} {' and '.join(map(str, places))}"
+    named = f"constraint{'s' if len(places) > 1 else ''} {listed(places)}"
     if missing.failure == "vanishing gradient":
         cause = f"the gradient of {named} is 0 there"
     else:

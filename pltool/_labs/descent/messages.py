@@ -6,6 +6,7 @@ import numpy as np
 
 from pltool._data.wording import counted
 from pltool._engine.core.ending import Ending
+from pltool._engine.core.text import listed
 from pltool._engine.descent.race import Race
 from pltool._engine.descent.run import DescentRun
 from pltool._labs.common.function import undefined_at
@@ -46,19 +47,15 @@ def _standings(race: Race) -> str:
     if not race.first:
         return f"None reached {finish}." if race.has_named_rivals else ""
     spent = [f"{each.cost:,}" for each in race.first]
-    costs = _listed(spent if len(set(spent)) > 1 else spent[:1])
+    costs = listed(spent if len(set(spent)) > 1 else spent[:1])
     sentence = (
-        f"First to {finish}: {_listed([each.run.name for each in race.first])}, in step "
+        f"First to {finish}: {listed([each.run.name for each in race.first])}, in step "
         f"{race.first[0].step:,}, for {costs} {'call' if costs == '1' else 'calls'} to the oracle."
     )
     if race.cheapest[0].cost < min(each.cost for each in race.first):
-        names = _listed([each.run.name for each in race.cheapest])
+        names = listed([each.run.name for each in race.cheapest])
         sentence += f" Cheapest: {names}, for {race.cheapest[0].cost:,}."
     return sentence
-
-
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def race_note(race: Race) -> Note:
@@ -91,7 +88,7 @@ def steps_taken(runs: Sequence[DescentRun]) -> str:
     for size, names in by_size.items():
         share = format_number(size * properties.own.beta.value, 3)
         in_beta = "" if properties.own.faults else f", which is {share}/β"
-        sentences.append(f"The step of {_listed(names)} is η = {format_number(size)}{in_beta}.")
+        sentences.append(f"The step of {listed(names)} is η = {format_number(size)}{in_beta}.")
     shorter = "" if properties.not_smooth else ", and a step below 1/β puts 1/η in the place of β"
     return " ".join(
         [*sentences, f"In the bounds, r is the start's distance from the minimizer{shorter}."]
