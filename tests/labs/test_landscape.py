@@ -200,3 +200,10 @@ def test_the_formula_that_is_shown_has_all_the_variables(kind):
     experiment = load({"lab": "landscape", "objective": {"kind": kind}, "start": [1, 1, 1]})
     _, note, _ = outcome_of(experiment).notes()
     assert r"\sum_j" in repr(note)
+
+
+def test_a_large_beta_does_not_hide_a_saddle():
+    ball = {"kind": "ball", "center": [-500, 0], "radius": 500.2}
+    summary = run("landscape", objective={"kind": "double_well"}, domain=ball).summary
+    assert answers(summary) == "nnnny"
+    assert "no progress" in summary["classes"][3]["reason"]

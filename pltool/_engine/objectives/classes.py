@@ -134,7 +134,9 @@ def _pl(properties: FunctionProperties) -> Membership:
 
 def _is_near_minimum(properties: FunctionProperties) -> bool:
     ratio = properties.pl_ratio
-    return bool(properties.gaps(ratio.worst_point) < 1e-6 * ratio.typical_gap)
+    close_ups = properties.objective.close_ups(properties.placement)
+    typical = min([ratio.typical_gap, *(np.median(properties.gaps(each)) for each in close_ups)])
+    return bool(properties.gaps(ratio.worst_point) < 1e-6 * typical)
 
 
 def _kl(properties: FunctionProperties) -> Membership:

@@ -143,7 +143,9 @@ class FunctionProperties:
         near, far = self.chord.curvature, self.far_chord.curvature
         least = min(near, far)
         fades = 0 < far < near / 20 or self.own.mu.value == 0
-        if abs(least) < 1e-5 * self.own.beta.value or (least > 0 and fades) or least == np.inf:
+        # A chord that f rises above is a witness, however large β is elsewhere.
+        flat = abs(least) < 1e-5 * self.own.beta.value and (least >= 0 or proved == 0)
+        if flat or (least > 0 and fades) or least == np.inf:
             return Constant(0.0, "proved" if proved == 0 else "estimated")
         return Constant(min(least, self.own.beta.value), "estimated")
 

@@ -6,11 +6,15 @@ from functools import partial, reduce
 from typing import Literal, NamedTuple
 
 from pltool._engine.formula import Expression
+from pltool._engine.formula.operations import CONSTANTS, on_constants
 from pltool._engine.formula.tree import Node, branch, fold, leaf
 from pltool._engine.proof.interval import HUGE, Interval
 from pltool._engine.proof.terms import ONE, PI, Term, call, number, summands, variable
 
 _LARGEST_EXPONENT = 10**6
+
+_Reading = tuple[Term, float | None]
+"""With its value in floating point, if it has no variables."""
 
 
 class Guard(NamedTuple):
@@ -26,18 +30,23 @@ def exact(value: float) -> Fraction:
 def read(expression: Expression, names: Sequence[str]) -> tuple[Term, list[Guard]]:
     guards: list[Guard] = []
 
-    def on_leaf(node: Node) -> Term:
+    def on_leaf(node: Node) -> _Reading:
         if not isinstance(node, str):
-            return number(exact(node))
+            return number(exact(node)), node
         if node in names:
-            return variable(names.index(node))
-        return PI if node == "pi" else call("exp", ONE)
+            return variable(names.index(node)), None
+        return PI if node == "pi" else call("exp", ONE), CONSTANTS[node]
 
-    def on_branch(name: str, *arguments: Term) -> Term:
-        guards.extend(_guards(name, *arguments))
-        return _applied(name, *arguments)
+    def on_branch(name: str, *arguments: _Reading) -> _Reading:
+        terms, values = map(list, zip(*arguments, strict=True))
+        # In a run x^log2(8) is a cube, which exists for negative x too.
+        whole = name == "pow" and values[1] is not None and values[1] % 1 == 0
+        if whole and terms[1].kind != "number" and values[1]:
+            terms[1] = number(values[1])
+        guards.extend(_guards(name, *terms))
+        return _applied(name, *terms), None if None in values else on_constants(name, *values)
 
-    term = fold(expression.nodes, on_leaf, on_branch)
+    term, _ = fold(expression.nodes, on_leaf, on_branch)
     return term, list(dict.fromkeys(guards))
 
 

@@ -55,6 +55,8 @@ def _search(terms: Sequence[Term], box: Interval, weights: tuple[Fraction, ...])
     ends = np.nan_to_num([box.low, box.high], posinf=0, neginf=0)
     scaled = np.abs(ends[:, endless]) ** (1 / np.array(weights, dtype=float)[endless])
     t = 2.0 ** -np.ceil(np.log2(2 + 2 * scaled.max()))
+    if t < 1e-250:  # that end is so far out that halving t would underflow
+        return None
     low, high = np.where(endless, -1.0, box.low), np.where(endless, 1.0, box.high)
     faces = [
         Interval(np.where(axis, side, low), np.where(axis, side, high))[None]

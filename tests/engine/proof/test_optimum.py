@@ -216,3 +216,14 @@ def test_a_long_proof_reports_its_progress_and_can_be_stopped():
 )
 def test_an_optimum_may_be_attained_all_along_a_line(objective, constraints, attained):
     assert prove_minimum(model(objective, constraints)).attained is attained
+
+
+def test_bounds_that_tighten_past_every_float_leave_no_feasible_point():
+    proof = prove_minimum(model("-x", ["x <= y", "y <= log(x)"]))  # log x < x everywhere
+    assert proof.result in ("infeasible", "unknown")
+    assert proof.witness is None
+
+
+def test_a_whole_exponent_need_not_be_written_as_one():
+    proof = prove_minimum(model("x^(log2(8))", ["-2 <= x <= 1"]))
+    assert proof.lower <= -8 == pytest.approx(proof.upper)
