@@ -59,7 +59,8 @@ class LowerBounds:
         at_edge = (boxes.low <= self._model.box.low) | (boxes.high >= self._model.box.high)
         widths = np.nan_to_num(boxes.width, posinf=0) * np.where(at_edge, 1e-2, 1)
         scaled = (jacobians * widths[:, None]).clip(-1e100, 1e100)
-        lengths = np.sqrt((scaled[:, 1:] ** 2).sum(axis=2)) + 1e-300
+        # A smaller slope's square underflows, and its normal would then swamp the ridge.
+        lengths = np.sqrt((scaled[:, 1:] ** 2).sum(axis=2)) + 1e-150
         used, ridge = relevant, 1e-10 * np.eye(self._count - 1)
         for _ in range(2):
             normals = scaled[:, 1:] / lengths[..., None] * used[..., None]

@@ -10,7 +10,7 @@ import numpy as np
 
 from pltool._engine.core.arrays import Array
 from pltool._engine.core.interruption import checkpoint
-from pltool._engine.proof.interval import Interval
+from pltool._engine.proof.interval import HUGE, Interval
 
 _LEAST_BATCH, _MOST_BATCH = 96, 1024
 _FARTHEST = 1e15
@@ -122,5 +122,5 @@ def _cuts(sides: Interval) -> Array:
     near, far = np.maximum(sides.smallest, 1), sides.largest
     outwards = np.where(sides.high >= -sides.low, 1, -1)
     leap = outwards * np.minimum(np.sqrt(near * far), near * np.maximum(near, 16) ** 0.5)
-    wide = np.where((sides.low < 0) & (sides.high > 0), 0, leap)
+    wide = np.where((sides.low < 0) & (sides.high > 0), 0, leap.clip(-HUGE, HUGE))
     return np.where(far > 64 * near, wide, sides.middle)

@@ -227,3 +227,14 @@ def test_bounds_that_tighten_past_every_float_leave_no_feasible_point():
 def test_a_whole_exponent_need_not_be_written_as_one():
     proof = prove_minimum(model("x^(log2(8))", ["-2 <= x <= 1"]))
     assert proof.lower <= -8 == pytest.approx(proof.upper)
+
+
+def test_an_endless_side_is_never_cut_at_infinity():
+    proof = prove_minimum(model("1/x + max(x, y)", ["y^2 = x^3 + max(x, y)"]))
+    x = -1e-6  # y² − y = x³ has a root just under 1
+    assert proof.lower <= 1 / x + 1
+
+
+def test_constraints_with_tiny_parallel_slopes_are_no_obstacle():
+    proof = prove_minimum(model("x/y", ["atan(x) >= x^y", "x^y <= 0"]))
+    assert proof.lower <= 0  # the value at (0, 1)
