@@ -135,7 +135,8 @@ def _pl(properties: FunctionProperties) -> Membership:
 def _is_near_minimum(properties: FunctionProperties) -> bool:
     ratio = properties.pl_ratio
     close_ups = properties.objective.close_ups(properties.placement)
-    typical = min([ratio.typical_gap, *(np.median(properties.gaps(each)) for each in close_ups)])
+    medians = (float(np.median(properties.gaps(points))) for points in close_ups)
+    typical = min([ratio.typical_gap, *medians])
     return bool(properties.gaps(ratio.worst_point) < 1e-6 * typical)
 
 

@@ -235,6 +235,7 @@ def test_an_endless_side_is_never_cut_at_infinity():
     assert proof.lower <= 1 / x + 1
 
 
+@pytest.mark.thorough
 def test_constraints_with_tiny_parallel_slopes_are_no_obstacle():
     proof = prove_minimum(model("x/y", ["atan(x) >= x^y", "x^y <= 0"]))
     assert proof.lower <= 0  # the value at (0, 1)
