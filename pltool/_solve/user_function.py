@@ -17,9 +17,14 @@ _Result = TypeVar("_Result")
 
 def as_numbers(field: str, value: Any) -> Array:
     try:
-        return np.array(value, dtype=float, ndmin=1)
+        numbers = np.array(value, ndmin=1)
+        if not np.iscomplexobj(numbers):
+            return numbers.astype(float, copy=False)
     except (TypeError, ValueError):
         raise FieldError(field, f"expected numbers, not {type(value).__name__}.") from None
+    if numbers.imag.any():
+        raise FieldError(field, "expected real numbers, not complex ones.")
+    return numbers.real.astype(float)
 
 
 def is_sparse(matrix: Any) -> bool:

@@ -130,6 +130,7 @@ def test_the_callback_sees_each_round():
         ({"x0": [np.nan, 0]}, "x0: "),
         ({"objective": room}, "objective: it must return one number"),
         ({"objective": lambda x: None}, "objective: it or its derivative returned None"),
+        ({"objective": lambda x: np.emath.sqrt(-1 - x @ x)}, "objective: expected real numbers"),
         ({"constraints": {"type": "ineq", "fun": lambda x: -x[x < 1.5]}}, "gave 0 and then 1"),
         ({"gradient": slope, "jac": slope}, "jac: "),
         ({"jac": True}, r"must return \(value, gradient\)"),
