@@ -97,7 +97,7 @@ def test_a_page_opens_on_a_stored_run_and_keeps_a_change_for_the_engine(newcomer
 def test_a_link_to_other_settings_never_shows_the_stored_run(newcomer):
     release, link = held_back(newcomer), link_to(load("lens", ["rounds=25"]))
     newcomer.page.goto(newcomer.address + link.replace("?", "/?"))
-    expect(newcomer.status).to_contain_text("compute this run")
+    expect(newcomer.status).to_contain_text("This run will follow")
     expect(newcomer.player).to_have_count(0)
     release()
     expect(newcomer.wait_until_live().player).to_have_attribute("data-frames", "25")

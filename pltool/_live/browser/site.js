@@ -10,7 +10,7 @@ import { Status } from "./status.js";
 import { saveWork } from "./storage.js";
 import { NOTHING_STORED, StoredPages } from "./stored.js";
 
-const LOADING = "The engine is loading in your browser.";
+const LOADING = "The engine is loading.";
 
 export class Site {
   /**
@@ -115,7 +115,7 @@ export class Site {
     this.#queue.add(event);
     if (this.#queue.isStarted) return;
     this.#regions.outdated = !event.isStored;
-    const waits = "open" in event ? "It will then compute this run." : "Your change will follow.";
+    const waits = "open" in event ? "This run will follow." : "Your change will follow.";
     if (!this.#status.hasFailed) this.#status.say(event.isStored ? LOADING : `${LOADING} ${waits}`);
   }
 
