@@ -1,6 +1,6 @@
 """Pictures as plain data."""
 
-from pltool._engine.core.text import format_number
+from pltool._engine.core.text import format_number, indexed
 from pltool._scene.explanation import Explanation, LessonStep
 from pltool._scene.layout import Action, Axis, Caption, Scene, View
 from pltool._scene.marks import (
@@ -22,7 +22,6 @@ from pltool._scene.marks import (
     Target,
     Trail,
 )
-from pltool._scene.text import indexed
 
 __all__ = [
     "Action",

@@ -4,14 +4,10 @@ import re
 from collections.abc import Sequence
 
 from pltool._engine.core.errors import PltoolError
+from pltool._engine.core.text import indexed
 from pltool._engine.formula.names import Name
 
 _INSTRUCTION = re.compile(r"^(Drag|Click)\b[^.]*\.? ?")
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-
-def indexed(symbol: str, index: int) -> str:
-    return symbol + str(index).translate(_SUBSCRIPTS)
 
 
 def coordinate_names(dimension: int) -> list[str]:

@@ -1,5 +1,6 @@
-"""Numbers, points and lists as they stand in a sentence."""
+"""Numbers, points, formulas and lists as they stand in a sentence."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from pltool._engine.core.arrays import Array, Vector
 from pltool._engine.core.parameters import MAX_DIMENSION
 
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -25,6 +27,20 @@ def format_number(value: float, digits: int = 4) -> str:
 
 def power_of_ten(exponent: int) -> str:
     return "10" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def indexed(symbol: str, index: int) -> str:
+    return symbol + str(index).translate(_SUBSCRIPTS)
+
+
+def format_formula(formula: str) -> str:
+    """Plain text, a little closer to print: 4*x1^2 - y <= 2 becomes 4x₁² − y ≤ 2."""
+    formula = re.sub(r"\b([a-zA-Z])(\d+)\b", lambda name: indexed(name[1], int(name[2])), formula)
+    formula = re.sub(r"\^2(?![\d.^])", "²", formula)
+    formula = re.sub(r"(?<![\w.^/])([\d.]+)\*(?=[^\W\d_eE]|\()", r"\1", formula)
+    for plain, sign in {"*": "·", "-": "−", "<=": "≤", ">=": "≥"}.items():
+        formula = formula.replace(plain, sign)
+    return formula
 
 
 def latex_number(value: float, digits: int = 6) -> str:

@@ -12,9 +12,17 @@ from itertools import islice, product
 import numpy as np
 
 from pltool._engine.core.arrays import Array
+from pltool._engine.core.text import format_formula
 from pltool._engine.formula import Program, plain_text
 from pltool._engine.numerics.polyhedron import nearest_point
-from pltool._engine.proof.algebra import coefficients, degree, derivative, expanded, substituted
+from pltool._engine.proof.algebra import (
+    coefficients,
+    degree,
+    derivative,
+    expanded,
+    substituted,
+    subterms,
+)
 from pltool._engine.proof.convexity import constant_hessian
 from pltool._engine.proof.enclosure import enclose
 from pltool._engine.proof.growth import growth
@@ -43,7 +51,7 @@ class Path:
 
     @property
     def description(self) -> str:
-        return f"along θ = ({', '.join(self.formulas).replace('-', '−')}) as s grows"
+        return f"along θ = ({', '.join(map(format_formula, self.formulas))}) as s grows"
 
     @property
     def nears_a_point(self) -> bool:
@@ -166,11 +174,26 @@ def _eliminations(
     # All equalities are kept to, and then at most one curved inequality.
     for row in unmet[:1] or ([row for row in rows if degree(row) > 1] if first == 0 else []):
         for index in sorted(row.variables, reverse=True):
-            slope = derivative(row, index)
-            if index not in slope.variables and slope is not ZERO:
-                root = {index: -substituted(row, {index: ZERO}) / slope}
+            for term in _roots(row, index):
+                root = {index: term}
                 further = {axis: substituted(each, root) for axis, each in solved.items()}
                 yield from _eliminations(model, further | root, first + (not unmet))
+
+
+def _roots(row: Term, index: int) -> list[Term]:
+    """Where the row is 0, if it is linear or quadratic in that variable."""
+    slope = derivative(row, index)
+    bend = derivative(slope, index)
+    if slope is ZERO or index in bend.variables:
+        return []
+    b, c = (substituted(each, {index: ZERO}) for each in (slope, row))
+    if index not in slope.variables:
+        return [-c / b]
+    if bend is ZERO:
+        return []
+    middle = -b / bend
+    spread = expanded(middle**2 - c / bend * 2) ** Fraction(1, 2)
+    return [middle + spread, middle - spread]
 
 
 def _falling(model: Model, points: Array) -> list[int]:
@@ -189,24 +212,35 @@ def _is_proved(model: Model, path: list[Term]) -> bool:
     along = dict(enumerate(path))
 
     def sign(term: Term) -> int | None:
-        """For all s large enough. 0 means exactly 0."""
-        placed = substituted(term, along)
-        if _numerator(placed) is ZERO:
-            return 0
-        found = growth(placed)
-        return (found and found.sign) or None
+        return _eventual_sign(substituted(term, along))
 
     needed = {"nonnegative": (0, 1), "positive": (1,), "nonzero": (-1, 1)}
+    radicands = [
+        base
+        for term in subterms(*path)
+        if term.kind == "product"
+        for base, exponent in term.pairs
+        if exponent.denominator > 1
+    ]
     fall = growth(substituted(model.objective, along))
     return (
         fall is not None
         and fall.endless
         and fall.sign < 0
         and all(growth(each) is not None for each in path)
+        and all(_eventual_sign(each) == 1 for each in radicands)
         and all(sign(guard.term) in needed[guard.must_be] for guard in model.guards)
         and all(sign(row) == 0 for row in model.equalities)
         and all(sign(row) in (-1, 0) for row in model.inequalities)
     )
+
+
+def _eventual_sign(term: Term) -> int | None:
+    """For all s large enough. 0 means exactly 0."""
+    if _numerator(term) is ZERO:
+        return 0
+    found = growth(term)
+    return (found and found.sign) or None
 
 
 def _numerator(term: Term) -> Term:

@@ -123,7 +123,10 @@ class Kkt:
     def _terms(self) -> Array:
         """For each coordinate, the size of the terms that should cancel in the gradient."""
         rows = np.flatnonzero(self._weights)
-        return (self._weights[rows] @ abs(self._jacobian[rows])).clip(max=_LARGEST)
+        weights, slopes = self._weights[rows], self._jacobian[rows]
+        if len(rows) > 2:
+            weights[1:] = _net_multipliers(weights[1:], slopes[1:])
+        return (weights @ abs(slopes)).clip(max=_LARGEST)
 
     @cached_property
     def _curvature(self) -> Array:
@@ -196,6 +199,16 @@ class Kkt:
         pulls = self._weights * steepness
         pulling = pulls[1:] > 1e-2 * max(pulls.sum(), 1e-3 * norm(self._curvature))
         return self.values[1:] / self.units[1:] > np.where(pulling, -1e-2, -1e-4)
+
+
+def _net_multipliers(multipliers: Array, normals: Array) -> Array:
+    """Less what opposite normals, such as an equality's two, spend on each other."""
+    # Only equal or opposite rows agree in size, since no whole numbers relate these sines.
+    marks = normals @ np.sin(np.arange(1, normals.shape[1] + 1))
+    _, first, group = np.unique(np.abs(marks), return_index=True, return_inverse=True)
+    net = np.zeros(len(multipliers))
+    net[first] = np.abs(np.bincount(group, np.copysign(multipliers, marks)))
+    return net
 
 
 def domain_binds(problem: Problem, point: Array) -> bool:

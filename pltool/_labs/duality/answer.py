@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from pltool._engine.core.text import format_formula
 from pltool._engine.duality.findings import Findings
 from pltool._labs.common.proof import unattained_sentence, where_defined
-from pltool._labs.duality.words import Words, printed
+from pltool._labs.duality.words import Words
 from pltool._scene import format_number
 
 _MOST_PRICES = 3
@@ -94,7 +95,7 @@ def _prices(words: Words) -> str:
     rates = [(link, found.price(link)) for link in found.links if link not in found.signs]
     parts = [
         f"{'rises' if rate > 0 else 'falls'} by {format_number(abs(rate), 6)} for each unit added "
-        f"to the right side of “{printed(link.text)}”"
+        f"to the right side of “{format_formula(link.text)}”"
         for link, rate in rates
         if abs(rate) > 0
     ]

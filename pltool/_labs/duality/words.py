@@ -1,11 +1,10 @@
 """Names and numbers in the user's sense. The engine minimizes, whatever was typed."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pltool._engine.core.arrays import Array
-from pltool._engine.core.text import format_point
+from pltool._engine.core.text import format_formula, format_point
 from pltool._engine.duality.findings import Findings
 from pltool._engine.duality.links import Link
 from pltool._engine.duality.primal import KktPoint
@@ -46,23 +45,13 @@ class Words:
         return self._named(format_point(point, 6, origin=self.found.frame[1] * 1e3))
 
     def path(self, formulas: Sequence[str]) -> str:
-        return self._named(f"({', '.join(map(printed, formulas))})")
+        return self._named(f"({', '.join(map(format_formula, formulas))})")
 
     def _named(self, text: str) -> str:
         names = [*map(label_of, self.found.problem.names)]
         if self.found.problem.dimension == 1:
             return f"{names[0]} = {text[1:-1]}" if names else text[1:-1]
         return f"({', '.join(names)}) = {text}" if 0 < len(names) <= 4 else text
-
-
-def printed(formula: str) -> str:
-    """Plain text, a little closer to print: 4*x1^2 - y <= 2 becomes 4x₁² − y ≤ 2."""
-    formula = re.sub(r"\b([a-zA-Z])(\d+)\b", lambda name: indexed(name[1], int(name[2])), formula)
-    formula = re.sub(r"\^2(?![\d.^])", "²", formula)
-    formula = re.sub(r"(?<![\w.^/])([\d.]+)\*(?=[^\W\d_eE]|\()", r"\1", formula)
-    for plain, sign in {"*": "·", "-": "−", "<=": "≤", ">=": "≥"}.items():
-        formula = formula.replace(plain, sign)
-    return formula
 
 
 def color_of(link: Link) -> str:

@@ -12,6 +12,7 @@ from pltool._engine.formula import Program, parse_expression
 from pltool._engine.proof.dual_bound import Candidate, dual_bound
 from pltool._engine.proof.model import Model
 from pltool._engine.proof.optimum import prove_minimum
+from pltool._engine.proof.unbounded import endless_descent
 from tests.engine.proof.problems import HARD, TEXTBOOK, model, parsed, textbook
 from tests.engine.proof.random_formulas import OTHERS, SMOOTH, formula, scales
 from tests.support import one_in
@@ -239,3 +240,9 @@ def test_an_endless_side_is_never_cut_at_infinity():
 def test_constraints_with_tiny_parallel_slopes_are_no_obstacle():
     proof = prove_minimum(model("x/y", ["atan(x) >= x^y", "x^y <= 0"]))
     assert proof.lower <= 0  # the value at (0, 1)
+
+
+def test_a_path_whose_root_ends_far_out_proves_nothing():
+    """In floating point it falls as far as it is followed, but the ellipse closes at x = −10⁸."""
+    ellipse = model("x", ["x^2 + x y + y^2 = 7.5e15"])
+    assert endless_descent(ellipse, [np.zeros(2)]) is None

@@ -110,3 +110,11 @@ def test_no_lab_names_a_minimizer_that_may_not_exist(objective, constraints, sai
 )
 def test_the_message_names_the_cause(objective, constraints, said):
     assert said in summary(objective, constraints)["message"]
+
+
+@pytest.mark.parametrize("hyperbola", [["x^2 - y^2 = 1"], ["x^2 - y^2 <= 1", "x^2 - y^2 >= 1"]])
+def test_multipliers_that_cancel_each_other_do_not_make_a_runaway_converge(hyperbola):
+    found = summary("x", hyperbola)
+    assert found["status"] == "unbounded"
+    assert found["message"].startswith("θ has reached")
+    assert "along θ = (−s, (s² − 1)^0.5)" in found["message"]
