@@ -48,7 +48,7 @@ def typed(name: str, cells: Cells, marks: set[str], notices: list[str]) -> pd.Se
     if numbers is None:
         numbers = _cast(plain := _plainly(cells, mark))
     if numbers is None:
-        return _categories(plain)
+        return _categories(_fractions_among_text(name, cells, plain, notices))
     if plain is not cells and pc.any(pc.match_substring(cells, "%")).as_py():
         return pd.Series(_fractions(name, cells, numbers, notices))
     if (np.abs(numbers) < 2**53).all() and "." not in plain[0].as_py() and (numbers % 1 == 0).all():
@@ -71,6 +71,18 @@ def _fractions(name: str, cells: Cells, numbers: Array, notices: list[str]) -> A
         )
     notices.append(f"In {quoted(name)}, percentages are read as fractions: 40% is 0.4.")
     return np.round(numbers / 100, 14)  # 0.7/100 alone is not the number 0.007.
+
+
+def _fractions_among_text(name: str, cells: Cells, plain: Cells, notices: list[str]) -> Cells:
+    """A mistyped cell must not leave the rest of its column a hundred times as large."""
+    marked = pc.match_substring(cells, "%")
+    if not pc.any(marked).as_py():
+        return plain
+    is_number = pc.or_(*_readings(cells)[1:])
+    if not pc.any(pc.and_(marked, is_number)).as_py():
+        return plain
+    fractions = _fractions(name, cells, _cast(pc.if_else(is_number, plain, None)), notices)
+    return pc.if_else(is_number, pc.cast(pa.array(fractions), pa.string()), plain)
 
 
 def _unproven_mark(name: str, cells: Cells, notices: list[str]) -> str:

@@ -7,7 +7,7 @@ import pytest
 
 from pltool._data import files
 from pltool._data.table import read_table
-from pltool._data.values import safe_text
+from pltool._data.values import numbers_of, safe_text
 from pltool._data.workbooks import sheet_names
 from pltool._engine.core.errors import PltoolError
 
@@ -79,9 +79,24 @@ def test_percentages_are_the_fractions_that_a_workbook_holds(written):
     assert frame.share.tolist() == [0.4, 0.007, 0, 1.25]
 
 
-def test_a_percentage_beside_a_bare_number_is_ambiguous():
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("40%|0,7 %|0|(5%)|+.5%|1.e2%|tbc|", [0.4, 0.007, 0, -0.05, 0.005, 1, np.nan, np.nan]),
+        ("40|35|100% sure", [40, 35, np.nan]),
+    ],
+)
+def test_a_mistyped_cell_changes_no_other_number_in_its_column(written, expected):
+    rows = "".join(f"{cell};{row}\n" for row, cell in enumerate(written.split("|")))
+    numbers, stray = numbers_of(read_table(f"share;row\n{rows}".encode()).frame.share)
+    np.testing.assert_array_equal(numbers, expected)
+    assert len(stray) == 1
+
+
+@pytest.mark.parametrize("last", [b"10%", b"tbc"])
+def test_a_percentage_beside_a_bare_number_is_ambiguous(last):
     with pytest.raises(PltoolError, match="“share” holds percentages, but “35” has no %"):
-        read_table(b"share,row\n40%,1\n35,2\n10%,3\n")
+        read_table(b"share,row\n40%,1\n35,2\n" + last + b",3\n")
 
 
 @pytest.mark.parametrize(
