@@ -48,7 +48,7 @@ def fit_grouping(
             "group", f"{quoted(name)} is a measurement, not a set of groups. Bin it, as in {offer}."
         )
     levels = levels_of(_binned(column, cuts))
-    groups = {key: text for key, text in zip(levels.keys, levels.names, strict=True) if key}
+    groups = {key: text for key, text in levels.spellings.items() if key}
     if len(groups) > MAX_GROUPS:
         raise FieldError(
             "group",

@@ -13,6 +13,7 @@ from pltool._data.values import (
     FEW,
     NO_NUMBER,
     NOT_AVAILABLE,
+    as_written,
     key_of,
     levels_of,
     number_of,
@@ -45,14 +46,20 @@ def outcome_codes(label: Label, column: pd.Series) -> Integers:
     known = dict.fromkeys(("", *NO_NUMBER), -1)
     known |= dict.fromkeys(label.unfavourable, 0) | dict.fromkeys(label.favourable, 1)
     levels = levels_of(column)
-    new = [name for name, key in zip(levels.names, levels.keys, strict=True) if key not in known]
-    if new:
+    return levels.per_row(known[key] for key in levels.keys)
+
+
+def check_test_labels(label: Label, column: pd.Series, training: pd.Series) -> None:
+    if label.threshold:
+        return
+    keys = label.favourable + label.unfavourable
+    known = {"", *NO_NUMBER, *keys}
+    if new := [name for key, name in levels_of(column).spellings.items() if key not in known]:
         raise FieldError(
             "label",
             f"{quoted(label.column)} holds {listed(new)}, which the training table does not. "
-            f"Use its labels: {listed(label.favourable + label.unfavourable)}.",
+            f"Use its labels: {listed(as_written(keys, training))}.",
         )
-    return levels.per_row(known[key] for key in levels.keys)
 
 
 def fit_label(column: pd.Series, positive: Positive = None) -> Label:
@@ -98,7 +105,7 @@ def label_values(column: pd.Series, keep: Sequence[str] = ()) -> dict[str, str]:
     levels = levels_of(column)
     numeric = all(key in ("", *NO_NUMBER) or number_of(key) is not None for key in levels.keys)
     missing = {""} | set(NO_NUMBER if numeric else NOT_AVAILABLE) - set(map(key_of, keep))
-    return {k: name for k, name in zip(levels.keys, levels.names, strict=True) if k not in missing}
+    return {key: name for key, name in levels.spellings.items() if key not in missing}
 
 
 def _ascii_signs(text: str) -> str:

@@ -15,10 +15,11 @@ from pltool._data.groups import (
     group_codes,
     parse_group,
 )
-from pltool._data.labels import Positive, fit_label, outcome_codes
+from pltool._data.labels import Positive, check_test_labels, fit_label, outcome_codes
 from pltool._data.restatements import restates
 from pltool._data.schema import Grouping, Label, Schema
 from pltool._data.table import Table, find_column
+from pltool._data.values import as_written
 from pltool._data.wording import counted, listed, quoted
 from pltool._engine.core.arrays import Integers
 from pltool._engine.core.errors import FieldError
@@ -46,7 +47,8 @@ def prepare(
     warnings = [*table.notices, *(test.notices if test else ())]
     outcome = fit_label(frame[find_column(frame, label, "label")], positive)
     if len(outcome.unfavourable) > 1:
-        warnings.append(f"In {quoted(label)}, {listed(outcome.unfavourable)} are all unfavourable.")
+        others = listed(as_written(outcome.unfavourable, frame[outcome.column]))
+        warnings.append(f"In {quoted(outcome.column)}, {others} are all unfavourable.")
     requests = _requests(frame, groups, warnings)
     if not requests or outcome.column in requests:
         raise FieldError("group", "choose at least one group column, and not the label.")
@@ -83,7 +85,7 @@ def prepare(
     kept = kept[held]
     if test:
         inputs = test.frame
-        outcomes, codes, kept = _test_rows(inputs, outcome, groupings, warnings)
+        outcomes, codes, kept = _test_rows(inputs, frame, outcome, groupings, warnings)
     held_out = None
     if len(kept):
         matrix, notices = encode(encoder, inputs.iloc[kept])
@@ -147,9 +149,15 @@ def _complete_rows(blanks: dict[str, Mask], where: str, warnings: list[str]) -> 
 
 
 def _test_rows(
-    frame: pd.DataFrame, label: Label, groupings: Sequence[Grouping], warnings: list[str]
+    frame: pd.DataFrame,
+    training: pd.DataFrame,
+    label: Label,
+    groupings: Sequence[Grouping],
+    warnings: list[str],
 ) -> tuple[Integers, Integers, Integers]:
-    outcomes = outcome_codes(label, frame[find_column(frame, label.column, "test")])
+    labels = frame[find_column(frame, label.column, "test")]
+    check_test_labels(label, labels, training[label.column])
+    outcomes = outcome_codes(label, labels)
     codes = {
         g.column: group_codes(g, frame[find_column(frame, g.column, "test")]) for g in groupings
     }

@@ -1,5 +1,7 @@
 """A table and a choice of columns -> the numbers that least squares or logistic regression fits."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,7 @@ from pltool._data.features import fit_feature, write_feature
 from pltool._data.labels import fit_label, outcome_codes
 from pltool._data.schema import Categorical, Numeric
 from pltool._data.table import Table, find_column
-from pltool._data.values import numbers_of
+from pltool._data.values import levels_of, numbers_of
 from pltool._data.wording import counted, listed, quoted
 from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.core.errors import FieldError
@@ -39,7 +41,7 @@ def _design(table: Table, fit: TableFit) -> Design:
     # Columns are judged on every row, since a sample of IDs no longer looks like IDs.
     features = _features(frame.iloc[kept], label, fit, notices)
     kept = kept[_sample(len(kept), fit.sample, notices)]
-    blocks = [_block(each, frame[each.column].iloc[kept], fit, notices) for each in features]
+    blocks = [_block(each, frame[each.column], kept, fit, notices) for each in features]
     variables = [variable for block in blocks for variable in block]
     if fit.intercept:
         variables.append(("intercept", np.ones(len(kept)), 0.0, 1.0))
@@ -111,16 +113,26 @@ def _features(frame: pd.DataFrame, label: str, fit: TableFit, notices: list[str]
     return features
 
 
+def _names(feature: Feature, column: pd.Series) -> list[str]:
+    """A feature holds its values as they are matched, and not as the table spells them."""
+    if isinstance(feature, Numeric):
+        return feature.names
+    written = levels_of(column).spellings | {"": ""}
+    return replace(feature, levels=tuple(written[key] for key in feature.levels)).names
+
+
 def _block(
-    feature: Feature, column: pd.Series, fit: TableFit, notices: list[str]
+    feature: Feature, column: pd.Series, rows: Integers, fit: TableFit, notices: list[str]
 ) -> list[Variable]:
-    values = np.zeros((len(column), len(feature.names)))
-    if notice := write_feature(feature, column, values):
+    names = _names(feature, column)
+    values = np.zeros((len(rows), len(names)))
+    if notice := write_feature(feature, column.iloc[rows], values):
         notices.append(notice.replace("the training mean", "its mean"))
     block: list[Variable] = [
-        (name, each, 0.0, 1.0) for name, each in zip(feature.names, values.T, strict=True)
+        (name, each, 0.0, 1.0) for name, each in zip(names, values.T, strict=True)
     ]
     if isinstance(feature, Categorical):
+        block = [each for each in block if each[1].any()]  # A sample may lack a value.
         # With every value's column beside the intercept, the fit would have no one minimizer.
         return block[1:] if fit.intercept else block
     if fit.standardize:

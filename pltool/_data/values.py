@@ -53,6 +53,10 @@ class Levels:
     codes: Integers
     """Each row's position in `keys`."""
 
+    @property
+    def spellings(self) -> dict[str, str]:
+        return dict(zip(self.keys, self.names, strict=True))
+
     def per_row(self, per_level: Iterable[Any]) -> Any:
         return np.array(list(per_level))[self.codes]
 
@@ -88,6 +92,12 @@ def levels_of(column: pd.Series) -> Levels:
     rank = np.argsort(order)
     codes = rank[merged[codes + 1]]
     return Levels([keys[i] for i in order], [names[i] for i in order], totals[order], codes)
+
+
+def as_written(keys: Iterable[str], column: pd.Series) -> tuple[str, ...]:
+    """Values of the column, each in its commonest spelling there."""
+    spellings = levels_of(column).spellings
+    return tuple(spellings[key] for key in keys)
 
 
 def numbers_of(column: pd.Series) -> tuple[Array, pd.Series]:

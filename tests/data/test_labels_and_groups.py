@@ -174,3 +174,11 @@ def test_a_column_that_follows_tiny_groups_by_chance_stays(people):
     data = prepared(few.assign(hired=["yes", "no"] * 6), groups=["office"])
     assert not left_out(data)
     assert {"union", "age"} <= {feature.column for feature in data.schema.encoder.features}
+
+
+def test_messages_spell_labels_as_the_table_does(people):
+    graded = people.assign(hired=["Pass", "Pass", "Resit", "Resit", "FAIL."] * 24)
+    warning = "In “hired”, “Resit”, “FAIL.” are all unfavourable."
+    assert warning in prepared(graded, label="HIRED", positive="pass").warnings
+    with pytest.raises(PltoolError, match=r"“Merit”.* Use its labels: “Pass”, “Resit”, “FAIL\.”"):
+        prepared(graded, positive="pass", test=saved(people.assign(hired="Merit")))

@@ -64,10 +64,25 @@ def test_logistic_regression_finds_scikit_learns_fit(flats):
     inputs = pd.get_dummies(flats[["area", "town"]], drop_first=True)
     model = LogisticRegression(C=1e12, solver="newton-cholesky", tol=1e-12)
     model.fit(inputs, flats["let"])
-    assert summary["table"]["variables"] == ["area", "town = elm", "town = oak", "intercept"]
+    assert summary["table"]["variables"] == ["area", "town = Elm", "town = Oak", "intercept"]
     expected = [*model.coef_[0], *model.intercept_]
     assert summary["table"]["coefficients"] == pytest.approx(expected, rel=1e-6)
     assert summary["warnings"] == []
+
+
+def test_values_are_named_in_their_commonest_spelling(flats):
+    towns = np.resize(["Acme Inc.", "Große Au", "Große Au", "GROSSE AU", "?", "007"], ROWS)
+    flats.assign(town=towns).to_csv("flats.csv", index=False)
+    names = pltool.run(experiment(features=["town"], intercept=False)).summary["table"]["variables"]
+    assert names == [f"town = {each}" for each in ("(blank)", "007", "Acme Inc.", "Große Au")]
+
+
+def test_a_sample_that_lacks_the_first_value_still_has_one_best_fit(flats):
+    left_out = np.random.default_rng(0).permutation(ROWS)[-5:]
+    flats.loc[left_out, "town"] = "Alder"
+    flats.to_csv("flats.csv", index=False)
+    summary = pltool.run(experiment(features=["town"], sample=50)).summary
+    assert summary["table"]["variables"] == ["town = Elm", "town = Oak", "intercept"]
 
 
 def test_separated_outcomes_are_said_to_have_no_best_weights():
