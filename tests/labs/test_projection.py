@@ -89,3 +89,20 @@ def test_a_point_of_the_set_is_at_no_distance():
     summary = pltool.run(experiment).summary
     assert summary["distance"] == 0
     assert summary["message"].endswith("at a distance of 0.")
+
+
+@pytest.mark.parametrize(
+    ("domain", "point", "inside"),
+    [
+        ({"kind": "simplex"}, [5], False),  # The set is the one point 1.
+        ({"kind": "ball", "radius": 1e-3}, [1e6, 0], False),
+        ({"kind": "ball", "radius": 1}, [1 + 1e-9, 0], False),
+        ({"kind": "simplex"}, [0.1, 0.2, 0.7], True),
+    ],
+)
+def test_only_a_point_of_the_set_is_said_to_be_in_it(domain, point, inside):
+    experiment = load({"lab": "projection", "domain": domain, "point": point})
+    outcome = outcome_of(experiment)
+    caption = outcome.scene(experiment).caption
+    for sentence in (outcome.report.checks[1].reason, caption.templates[caption.choice.rows[0]]):
+        assert sentence.startswith("x is in the set") == inside

@@ -34,7 +34,12 @@ def check_projection(geometry: Geometry) -> list[Check]:
     products = dot(witnesses - y, x - y)
     largest = np.where(np.abs(products) > area, products, 0)[apart | ~apart.any()].max()
     angles = geometry.angles(witnesses)
-    sharpest = f"{tested} the least angle is {np.nanmin(angles, initial=180):.1f}°."
+    if geometry.distance == 0:
+        sharpest = "x is in the set, so the product is 0."
+    elif np.isnan(angles).all():
+        sharpest = "Either x or every w is too near Π(x) for an angle to be measured."
+    else:
+        sharpest = f"{tested} the least angle is {np.nanmin(angles):.1f}°."
     before, after = float(norm(x - geometry.second)), float(norm(y - geometry.second_projection))
     slopes = geometry.slopes(witnesses)
     least_slope = slopes.min() if abs(slopes.min()) > area.min() else 0.0
@@ -49,7 +54,7 @@ def check_projection(geometry: Geometry) -> list[Check]:
         judged(
             claims.OBTUSE,
             np.all(products <= area),
-            "x is in the set, so the product is 0." if np.isnan(angles).all() else sharpest,
+            sharpest,
             {r"\langle x - \Pi x,\ w - \Pi x\rangle": largest},
         ),
         judged(

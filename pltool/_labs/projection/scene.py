@@ -104,10 +104,12 @@ def _angle(geometry: Geometry) -> Scene:
         "w is as near to x as Π(x) is: the projection is not unique.",
         "x is in the set, so it is its own projection. Drag it out.",
         "w is passing through Π(x).",
+        "Either x or every w is too near Π(x) for an angle to be measured.",
     ]
     tied = np.ptp(distances) < 1e-9 * geometry.scale and not geometry.domain.convex
-    cases = [np.isnan(angles).all(), np.isnan(angles), tied, angles < 90 - 1e-4]
-    choice = np.select(np.broadcast_arrays(*cases), [3, 4, 2, 1], 0)
+    no_angle = np.isnan(angles)
+    cases = [geometry.distance == 0, no_angle.all(), no_angle, tied, angles < 90 - 1e-4]
+    choice = np.select(np.broadcast_arrays(*cases), [3, 5, 4, 2, 1], 0)
     return _scene(views, _caption(templates, choice, {"angle": angles}))
 
 
