@@ -385,3 +385,30 @@ def test_on_the_page_a_default_domain_follows_the_schedule_and_a_chosen_one_stay
     state.edit({"schedule": "diameter"})
     experiment, _ = state.check()
     assert experiment.domain.kind == after
+
+
+@pytest.mark.parametrize(("size", "replace"), [(1, False), (3, False), (3, True), (8, False)])
+def test_the_stable_step_against_every_possible_batch(size, replace):
+    data = LeastSquares(rows=8)
+    batches = product(range(8), repeat=size) if replace else combinations(range(8), size)
+    rows = data.matrix[np.array(list(batches))]
+    maps = np.eye(2) - Minibatch(data, size, replace).stable_step() * rows.mT @ rows / size
+    second_moments = np.mean([np.kron(each, each) for each in maps], axis=0)
+    assert np.abs(np.linalg.eigvals(second_moments)).max() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("keys", "status", "blamed"),
+    [
+        ({"step": 1}, "diverged", True),  # 2/β is about 1.3
+        ({"step": 1, "steps": 2}, "completed", True),
+        ({"step": 1, "batch": 20}, "completed", False),
+        ({"step": 1, "domain": BALL}, "completed", False),
+        ({"step": 0.1}, "completed", False),
+    ],
+)
+def test_a_step_that_is_too_long_for_small_batches_is_blamed(keys, status, blamed):
+    summary = run("sgd", objective={"kind": "least_squares"}, runs=50, **keys).summary
+    assert summary["status"] == status
+    said = " ".join([summary["message"], *summary["warnings"]])
+    assert ("too long for batches of this size" in said) == blamed

@@ -105,7 +105,7 @@ def test_sgd_draws_batches_of_the_tables_rows():
     result = pltool.run(experiment("sgd", keys=keys))
     verdicts = {check["name"]: check["verdict"] for check in result.summary["checks"]}
     assert verdicts["batch variance"] == verdicts["strongly convex rate"] == "holds"
-    assert result.summary["table"]["rows"] == ROWS
+    assert result.summary["table"]["rows"] == result.summary["checks"][-1]["values"]["n"] == ROWS
     assert result.summary["diameter"] > 2 * np.abs(result.trace["mean_theta_3"]).max() > 900
     assert result.figure("theta").layout.xaxis.title.text == "area"
 
@@ -169,3 +169,14 @@ def test_a_sweep_reads_the_table(monkeypatch):
     table = pltool.sweep(experiment(), {"objective.standardize": [True, False]})
     assert table["minimum"][0] == pytest.approx(table["minimum"][1])
     assert table["last.gap"][0] < 1e-3 * table["last.gap"][1]
+
+
+@pytest.mark.parametrize("rents", ["one mansion", "all alike"])
+def test_the_batch_formula_is_not_blamed_for_a_rare_row_or_for_rounding(rents):
+    area = np.resize([1.0, -1.0], 9000)
+    rent = 0.3 * area  # Every row then has the same gradient.
+    if rents == "one mansion":
+        rent = np.r_[1e4, np.random.default_rng(0).normal(size=8999)]
+    pd.DataFrame({"area": area, "rent": rent}).to_csv("flats.csv", index=False)
+    summary = pltool.run(experiment("sgd", keys={"runs": 2}, intercept=False)).summary
+    assert summary["checks"][-1]["verdict"] == "holds", summary["checks"][-1]["reason"]

@@ -20,60 +20,63 @@ _BATCHES_MEASURED = 1500
 class BatchVariances:
     """At the start, for each batch size from 1 up."""
 
+    row_count: int
     replace: bool
     measured: Mean
     formula: Array
+    allowance: Array
+    """How far chance and rounding may take the measured variance from the formula."""
 
 
 def measure_batches(setting: SgdSetting, stream: Generator) -> list[BatchVariances]:
     if not isinstance(setting.sampler, Minibatch):
         return []
     data, point = setting.sampler.objective, setting.properties.start
-    return [
-        BatchVariances(
-            replace,
-            Mean.of(batch_errors(data, point, replace, stream, _BATCHES_MEASURED)),
-            data.row_variance(point)
-            * np.array([Minibatch(data, b, replace).variance_share for b in batch_sizes(data)]),
-        )
-        for replace in (False, True)
-    ]
+    return [_measure(data, point, replace, stream) for replace in (False, True)]
+
+
+def _measure(data: FiniteSum, point: Array, replace: bool, stream: Generator) -> BatchVariances:
+    sizes, gradients = batch_sizes(data), data.row_gradients(point, np.arange(data.row_count))
+    errors = gradients - gradients.mean(axis=0)
+    rounding = 1e-12 * float(norm(gradients).max())
+    if norm(errors).max() <= rounding:
+        errors = np.zeros_like(errors)
+    picks = Minibatch(data, len(sizes), replace).draw(stream, _BATCHES_MEASURED, len(point))
+    measured = Mean.of((norm(np.cumsum(errors[picks], axis=1)) / sizes).T ** 2)
+    squares = norm(errors) ** 2
+    shares = np.array([Minibatch(data, b, replace).variance_share for b in sizes])
+    # Batches that all miss an outlier understate their own spread, so the rows' sets a floor.
+    rows = sizes if replace else np.clip(data.row_count - sizes, 1, sizes)
+    least_error = shares * squares.std() / np.sqrt(rows * _BATCHES_MEASURED)
+    chance = Mean(measured.value, np.maximum(measured.error, least_error), measured.runs)
+    # Squared errors are skewed, so their mean strays a little farther than a normal one.
+    allowance = 1.5 * chance.beyond_chance + rounding**2
+    return BatchVariances(data.row_count, replace, measured, shares * squares.mean(), allowance)
 
 
 def batch_sizes(data: FiniteSum) -> Integers:
     return np.arange(1, min(data.row_count, MAX_BATCH) + 1)
 
 
-def batch_errors(
-    data: FiniteSum, point: Array, replace: bool, stream: Generator, count: int
-) -> Array:
-    """‖g − ∇f‖² for `count` batches of every size, with a row for each size."""
-    sizes = batch_sizes(data)
-    picks = Minibatch(data, len(sizes), replace).draw(stream, count, len(point))
-    errors = data.row_gradients(point, np.arange(data.row_count)) - data.gradient(point)
-    return (norm(np.cumsum(errors[picks], axis=1)) / sizes).T ** 2
-
-
 def check_batches(batches: Sequence[BatchVariances]) -> Check:
     agrees, worst = True, 0.0
     for each in batches:
         errors = np.abs(each.measured.value - each.formula)
-        # Squared errors are skewed, so their mean strays a little farther than a normal one.
-        allowance = 1.5 * each.measured.beyond_chance + 1e-12 * each.formula[0]
-        agrees &= bool(np.all(errors <= allowance))
-        worst = max(worst, float((errors[:-1] / each.formula[:-1]).max()))
-    rows = len(batches[0].formula)
+        agrees &= bool(np.all(errors <= each.allowance))
+        noisy = each.formula > 0
+        worst = max(worst, float((errors[noisy] / each.formula[noisy]).max(initial=0)))
+    largest = len(batches[0].formula)
     names = {True: r"V_\text{with}", False: r"V_\text{without}"}
     values: Symbols = {
         **{names[each.replace]: each.measured.value for each in batches},
         r"\sigma^2": batches[0].formula[0],
-        "n": rows,
-        "b": np.arange(1, rows + 1),
+        "n": batches[0].row_count,
+        "b": np.arange(1, largest + 1),
     }
     return BATCH.judged(
         "holds" if agrees else "violated",
         f"Over {batches[0].measured.runs:,} batches of each size at the start, the largest "
         f"difference is {worst:.1%}, which is {'within' if agrees else 'beyond'} sampling error.",
         values,
-        at=(rows - 1) // 2,
+        at=(largest - 1) // 2,
     )

@@ -19,6 +19,8 @@ from pltool._engine.sgd.schedules import ConstantSteps, InverseSqrtSteps, Schedu
 from pltool._engine.sgd.setting import SgdSetting
 
 COMPARED_RUNS = 32
+BLOW_UP = 1e3
+"""A mean gap has blown up once it is this many times the first."""
 _MOST_IN_A_STRETCH = 100_000
 
 
@@ -55,6 +57,8 @@ def ending_of(schedule: Schedule, ensemble: Ensemble) -> Ending:
         properties.objective.value, properties.start, failed_at, properties.bounded
     )
     too_long = schedule.sizes[-1] * properties.own.beta.value > 2 * (1 + 1e-6)
+    # Past this limit rare runs carry the mean away, so the runs at hand may well have stayed.
+    too_long |= schedule.sizes[-1] > schedule.setting.batch_limit and gaps[-1] > BLOW_UP * gaps[0]
     return decide_ending(
         proved=properties.proved_result,
         undefined=failed_at is not None and not overflowed,

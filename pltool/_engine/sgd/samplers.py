@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pltool._engine.core.arrays import Array, Integers
 from pltool._engine.objectives import Objective
-from pltool._engine.objectives.finite_sums import MAX_BATCH, FiniteSum
+from pltool._engine.objectives.finite_sums import MAX_BATCH, FiniteSum, SquaredLoss
 
 Draws = NDArray[Any]
 
@@ -43,6 +43,10 @@ class Sampler(ABC):
     def width(self, dimension: int) -> int:
         """How many numbers one run's step may take to draw or to evaluate."""
         return dimension
+
+    def stable_step(self) -> float:
+        """The constant step past which this noise makes E‖θ‖² grow for ever, if that is known."""
+        return float("inf")
 
 
 @dataclass(frozen=True)
@@ -94,6 +98,25 @@ class Minibatch(Sampler):
         if sampled < np.inf:
             sampled += np.sqrt(data.row_variance(points).max())
         return float(min(sampled, np.sqrt(data.variance_ceiling)) * np.sqrt(self.variance_share))
+
+    def stable_step(self) -> float:
+        """On least squares, a batch with the Hessian B turns the error e into (I − ηB)e + noise.
+
+        So M = E eeᵀ becomes M − η(HM + MH) + η² E[BMB], which contracts only below this η.
+        """
+        if not isinstance(self.objective, SquaredLoss):
+            return float("inf")
+        count, share = self.objective.row_count, self.variance_share
+        _, sizes, axes = np.linalg.svd(self.objective.matrix, full_matrices=False)
+        kept = sizes > 1e-7 * sizes[0]
+        rows, curvatures = self.objective.matrix @ axes[kept].T, sizes[kept] ** 2 / count
+        # H is diagonal on these axes, and M is symmetric, so its upper triangle is enough.
+        i, j = np.triu_indices(len(curvatures))
+        sums = curvatures[i] + curvatures[j]
+        products = rows[:, i] * rows[:, j] * np.sqrt(np.where(i == j, 1, 2) / sums)
+        exact = np.diag(curvatures[i] * curvatures[j] / sums)
+        growth = share * products.T @ products / count + (1 - share) * exact
+        return 1 / float(np.linalg.eigvalsh(growth)[-1])
 
 
 def streams_of(seed: int, runs: int) -> list[Generator]:

@@ -52,6 +52,11 @@ class SgdSetting:
             slope = np.minimum(slope, norm(properties.objective.gradient(middle)) + reach)
         return float(np.hypot(slope, self.sigma))
 
+    @cached_property
+    def batch_limit(self) -> float:
+        """The longest step that the batches' noise allows. A domain may hold the runs in."""
+        return self.sampler.stable_step() if self.properties.unconstrained else float("inf")
+
     @property
     def constant_size(self) -> float:
         return self.step or 1 / self.properties.constants.beta.value

@@ -13,7 +13,7 @@ from pltool._engine.core.progress import Progress
 from pltool._engine.sgd.batches import BatchVariances, check_batches, measure_batches
 from pltool._engine.sgd.checks import check_bounds
 from pltool._engine.sgd.ensemble import Ensemble
-from pltool._engine.sgd.runs import COMPARED_RUNS, Comparison, ending_of, run_all
+from pltool._engine.sgd.runs import BLOW_UP, COMPARED_RUNS, Comparison, ending_of, run_all
 from pltool._engine.sgd.samplers import Minibatch
 from pltool._engine.sgd.schedules import Schedule
 from pltool._engine.sgd.setting import SgdSetting
@@ -126,8 +126,9 @@ def simulate(
     ensemble, comparison = run_all(schedule, runs, seed, progress)
     batches = measure_batches(schedule.setting, np.random.default_rng(seed))
     checks = check_bounds(schedule, ensemble) + ([check_batches(batches)] if batches else [])
-    if (ending := ending_of(schedule, ensemble)) is Ending.COMPLETED:
-        notices += _early_blow_up(schedule, ensemble)
+    ending = ending_of(schedule, ensemble)
+    if ending is Ending.COMPLETED and ensemble.gap.value.any():
+        notices += filter(None, [_unstable_batches(schedule), _early_blow_up(schedule, ensemble)])
     report = Report(ending.status, _message(ending, schedule, ensemble), notices, checks)
     return SgdOutcome(report, schedule, ensemble, comparison, batches)
 
@@ -143,6 +144,8 @@ def _message(ending: Ending, schedule: Schedule, ensemble: Ensemble) -> str:
             f"The step {format_number(schedule.sizes.max())} is too long for the curvature that "
             "the runs met. Choose shorter steps or a bounded domain."
         )
+    if ending is not Ending.COMPLETED and (unstable := _unstable_batches(schedule)):
+        return unstable
     if ending is not Ending.COMPLETED:
         longest, limit = schedule.sizes.max(), 2 / properties.own.beta.value
         against = f"2/β = {format_number(limit)}" if longest > limit else "2/β where the runs went"
@@ -158,17 +161,31 @@ def _message(ending: Ending, schedule: Schedule, ensemble: Ensemble) -> str:
     )
 
 
-def _early_blow_up(schedule: Schedule, ensemble: Ensemble) -> list[str]:
-    setting = schedule.setting
-    gaps, limit = ensemble.gap.value, 2 / setting.properties.own.beta.value
+def _unstable_batches(schedule: Schedule) -> str:
+    """About a step that would suit exact gradients, and is too long for sampled ones."""
+    setting, last = schedule.setting, schedule.sizes[-1]
+    if not setting.batch_limit * (1 + 1e-6) < last <= 2 / setting.properties.own.beta.value:
+        return ""
+    return (
+        f"The step {format_number(last)} is too long for batches of this size: above "
+        f"{format_number(setting.batch_limit)}, their noise makes the expected gap grow without "
+        "limit. Choose shorter steps, larger batches or a bounded domain."
+    )
+
+
+def _early_blow_up(schedule: Schedule, ensemble: Ensemble) -> str:
+    setting, gaps = schedule.setting, ensemble.gap.value
+    if setting.properties.bounded or gaps.max() <= BLOW_UP * gaps[0]:
+        return ""
+    limit = 2 / setting.properties.own.beta.value
+    against = f"2/β = {format_number(limit)}"
+    if setting.batch_limit < limit * (1 - 1e-6):
+        limit = setting.batch_limit
+        against = f"{format_number(limit)}, the limit for batches of this size"
     too_long = int((schedule.sizes > limit).sum())
-    if (
-        setting.properties.bounded
-        or not 0 < too_long < setting.steps
-        or gaps.max() <= 1e3 * gaps[0]
-    ):
-        return []
-    return [
-        f"Until step {too_long:,} the steps exceed 2/β = {format_number(limit)}, and the mean gap "
-        f"rises to {format_number(gaps.max(), 2)} before it falls. A bounded domain prevents that."
-    ]
+    if not 0 < too_long < setting.steps:
+        return ""
+    return (
+        f"Until step {too_long:,} the steps exceed {against}, and the mean gap rises to "
+        f"{format_number(gaps.max(), 2)} before it falls. A bounded domain prevents that."
+    )
