@@ -95,6 +95,21 @@ def test_rejecting_everyone_is_never_shown_as_fair(command):
     assert "<td>met</td>" not in report
 
 
+def test_a_trivial_model_that_misses_the_rule_is_not_said_to_meet_it(command):
+    draws = np.random.default_rng(25)
+    table = {"x": draws.normal(size=41), "team": np.resize([*"ABC"], 41)}
+    frame = pd.DataFrame(table | {"hired": draws.choice(["no", "yes"], 41)})
+    frame.to_csv("people.csv", index=False)
+    printed = command(f"{FAIR} --rule parity=0 --holdout 0 --rounds 30")
+    command(PREDICT)
+    decided = pd.read_csv("decided.csv").prediction == "yes"
+    assert decided.groupby(frame.team).mean().nunique() > 1
+    assert summary()["trivial"]
+    assert "It also misses parity=0" in printed
+    assert "Missed on training rows" in printed
+    assert summary()["checks"][0]["verdict"] == "violated"
+
+
 def test_tiny_groups_and_held_out_misses_are_named(command, people):
     people(shares=(0.6, 0.385, 0.015)).to_csv("people.csv", index=False)
     test = people(600, (0.5, 0.5), seed=1)

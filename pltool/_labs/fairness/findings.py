@@ -38,6 +38,8 @@ def ratio_text(ratio: float) -> str:
 
 def message(study: Study) -> str:
     if study.is_trivial("shrunk"):
+        if not study.delivery.meets:
+            return f"{_triviality(study)} It also misses {study.rule} on the training rows."
         return f"{_triviality(study)} Nothing follows from its meeting {study.rule}."
     audit, rounds = study.audits[-1], study.delivery.candidates.rounds.tolist()
     meets = "meets" if study.delivery.meets else "misses"
@@ -66,8 +68,10 @@ def warnings(study: Study, name: Name = "shrunk") -> list[str]:
     """About the model of that name, as the one that is used."""
     found = _tiny_groups(study)
     if study.is_trivial(name):
-        return [*found, f"{_triviality(study, name)} Loosen the rule, or add rounds or columns."]
-    if name == "shrunk" and study.constant_share >= 0.05:
+        found.append(f"{_triviality(study, name)} Loosen the rule, or add rounds or columns.")
+        if not study.training.broken(name):
+            return found
+    elif name == "shrunk" and study.constant_share >= 0.05:
         found.append(
             f"The mixture is partly trivial: {percent(study.constant_share)} of its decisions "
             "ignore the data. Loosen the rule, or play more rounds."
@@ -146,8 +150,10 @@ def checks(study: Study) -> list[Check]:
     worst = study.training.violation("shrunk")
     kept, count = len(study.delivery.candidates.rounds), len(fit.constraints.limits)
     met = _RULE.compare(np.array([worst]), 0, {"g_i": worst})
-    if study.is_trivial("shrunk"):
-        met = _RULE.not_applicable("One decision for everyone meets every rule, and is not fair.")
+    if study.is_trivial("shrunk") and study.delivery.meets:
+        met = _RULE.not_applicable(
+            "The model is hardly better than one decision for everyone, which meets every rule."
+        )
     return [
         met,
         _SPARSITY.compare(np.array([kept]), count + 1, {r"\|p\|_0": kept, "m": count}),
