@@ -108,7 +108,7 @@ def _angle(geometry: Geometry) -> Scene:
     ]
     tied = np.ptp(distances) < 1e-9 * geometry.scale and not geometry.domain.convex
     no_angle = np.isnan(angles)
-    cases = [geometry.distance == 0, no_angle.all(), no_angle, tied, angles < 90 - 1e-4]
+    cases = [np.equal(geometry.distance, 0), no_angle.all(), no_angle, tied, angles < 90 - 1e-4]
     choice = np.select(np.broadcast_arrays(*cases), [3, 5, 4, 2, 1], 0)
     return _scene(views, _caption(templates, choice, {"angle": angles}))
 
