@@ -109,6 +109,8 @@ class Visitor:
     def settle(self):
         app = self.page.get_by_test_id("stApp")
         expect(app).to_have_attribute("data-test-script-state", "notRunning")
+        # A widget whose script is still loading would move the page under the next click.
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
 
     def wait_for_link(self, holds):
         """Until the address bar's link passes a test, and the page has caught up with it."""

@@ -6,6 +6,8 @@ import pltool
 def test_a_click_on_the_heatmap_opens_the_run_whose_figure_it_shows(visitor):
     page = visitor.open("/tracking?rounds=5&objective.mu=1&objective.beta=2&version=1").page
     page.get_by_text("Sweep two settings").click()
+    expect(page.get_by_role("slider", name="from and to")).to_have_count(4)
+    visitor.settle()
     page.get_by_role("button", name="Run 7 × 7").click()
     cells = page.locator(".cells button")
     expect(cells).to_have_count(49)
