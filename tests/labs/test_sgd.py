@@ -412,3 +412,13 @@ def test_a_step_that_is_too_long_for_small_batches_is_blamed(keys, status, blame
     assert summary["status"] == status
     said = " ".join([summary["message"], *summary["warnings"]])
     assert ("too long for batches of this size" in said) == blamed
+
+
+@pytest.mark.parametrize(("batch", "shortened"), [(1, True), (2, True), (20, False)])
+def test_the_default_step_suits_the_batches(batch, shortened):
+    keys = {"objective": {"kind": "least_squares"}, "runs": 50, "batch": batch}
+    result = run("sgd", **keys)
+    gaps, beta = result.trace["mean_gap"].to_numpy(), result.summary["constants"]["beta"]["value"]
+    assert gaps[100:].mean() < gaps[0] / 10
+    assert ("too noisy for 1/β" in result.summary["message"]) == shortened
+    assert np.array_equal(gaps, run("sgd", step=1 / beta, **keys).trace["mean_gap"]) != shortened

@@ -59,7 +59,14 @@ class SgdSetting:
 
     @property
     def constant_size(self) -> float:
-        return self.step or 1 / self.properties.constants.beta.value
+        return self.step or self.shortened_size or 1 / self.properties.constants.beta.value
+
+    @property
+    def shortened_size(self) -> float | None:
+        """The default step where 1/β would be near the batches' limit, or past it."""
+        beta, safe = self.properties.constants.beta, 0.75 * self.batch_limit
+        chosen = self.step is not None or beta.origin == "given"
+        return None if chosen or 1 / beta.value <= safe else safe
 
     @property
     def plain_size(self) -> float:

@@ -53,7 +53,7 @@ class Sgd(FunctionExperiment):
         least=1e-12,
         most=1e9,
         slider=(0.002, 2),
-        unset="1/β",
+        unset="≤ 1/β",
         first=True,
     )
     noise: float = parameter(

@@ -15,7 +15,7 @@ from pltool._engine.sgd.checks import check_bounds
 from pltool._engine.sgd.ensemble import Ensemble
 from pltool._engine.sgd.runs import BLOW_UP, COMPARED_RUNS, Comparison, ending_of, run_all
 from pltool._engine.sgd.samplers import Minibatch
-from pltool._engine.sgd.schedules import Schedule
+from pltool._engine.sgd.schedules import ConstantSteps, Schedule
 from pltool._engine.sgd.setting import SgdSetting
 from pltool._labs.common.function import constants_summary, function_note, halted, undefined_at
 from pltool._labs.common.lab import Note, Outcome, Report, columns
@@ -157,8 +157,15 @@ def _message(ending: Ending, schedule: Schedule, ensemble: Ensemble) -> str:
         f"After {counted(setting.steps, 'step')}, the mean gap over "
         f"{counted(ensemble.gap.runs, 'run')} is "
         f"{format_number(gaps[-1], 3)}, from {format_number(gaps[0], 3)}. The averaged point's is "
-        f"{format_number(ensemble.averaged_gap.value[-1], 3)}."
+        f"{format_number(ensemble.averaged_gap.value[-1], 3)}.{_shortened(schedule)}"
     )
+
+
+def _shortened(schedule: Schedule) -> str:
+    size = schedule.setting.shortened_size
+    if size is None or not isinstance(schedule, ConstantSteps):
+        return ""
+    return f" The step is {format_number(size)}, since batches this small are too noisy for 1/β."
 
 
 def _unstable_batches(schedule: Schedule) -> str:
