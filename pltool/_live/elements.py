@@ -33,7 +33,8 @@ class CodeEditor(Element):
     example: str
     offered: str
     """From a link or a lesson's solution. It is shown, and runs only when the visitor asks."""
-    running: bool
+    running: str
+    """The text that the visitor last asked to run, if it is still in."""
     error: str
     line: int | None
     printed: str

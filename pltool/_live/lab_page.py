@@ -7,7 +7,7 @@ from pltool._labs.common.lab import Experiment
 from pltool._labs.common.prose import with_terms
 from pltool._lessons.lesson import CODING_LABS
 from pltool._live.elements import Heading
-from pltool._live.own_algorithm import EXAMPLES
+from pltool._live.own_algorithm import EXAMPLES, is_full
 from pltool._live.state import LiveState
 from pltool._pages.downloads import model_downloads
 from pltool._pages.duality import PRICES_FOLLOW, prices
@@ -33,7 +33,7 @@ def lab_page(state: LiveState, enter: Enter, share: Callable[[], None]) -> Regio
     prices_await_run = state.lab == "duality"
     if not prices_await_run:
         yield "sidebar", _sidebar(state, experiment, enter)
-    yield "heading", [_heading(state, share)]
+    yield "heading", [_heading(state, experiment, share)]
     if experiment is not None and not state.awaits_choice:
         mistake = state.run(experiment, silent)
     yield "stage", [messages(state, mistake), *([state.figure()] if state.shown else [])]
@@ -59,21 +59,24 @@ def _sidebar(state: LiveState, experiment: Experiment | None, enter: Enter) -> l
     for each in sidebar(state, experiment, enter, PRICES_FOLLOW):
         elements += prices(state) if isinstance(each, Slot) else [each]
     if state.lab in CODING_LABS:
-        elements.insert(1, _editor(state))
+        elements.insert(1, _editor(state, experiment))
     return [Group("settings", elements)]
 
 
-def _editor(state: LiveState) -> Folder:
+def _editor(state: LiveState, experiment: Experiment | None) -> Folder:
     editor = state.editor(EXAMPLES[state.lab])
-    return Folder(f"{editor.key}:folder", "Write your own algorithm", lambda: [editor])
+    parts: list[Element] = [editor]
+    if state.code and experiment and is_full(experiment):
+        parts.append(Text("This race is full, so yours takes the last one's place.", "caption"))
+    return Folder(f"{editor.key}:folder", "Write your own algorithm", lambda: parts)
 
 
-def _heading(state: LiveState, share: Callable[[], None]) -> Group:
+def _heading(state: LiveState, experiment: Experiment | None, share: Callable[[], None]) -> Group:
     (title, sentence), display = heading(state), state.display
     words = Heading("title", to_html(f"# {title}") + with_terms(to_html(sentence), state.lab))
     parts: list[Element] = [Group("", [words, *heading_buttons(state, share)], row=True)]
     if display.controls:
         parts.append(Columns(chosen_controls(state, display.controls), look="apart"))
     if state.came_with_code and state.lab in CODING_LABS and not _has_sidebar(state):
-        parts.append(_editor(state))
+        parts.append(_editor(state, experiment))
     return Group("presenting" if display.present else "heading", parts)

@@ -44,7 +44,7 @@ class Session:
         for event in json.loads(events):
             self._take(event)
         if state := self._state_on_show:
-            state.trial = None  # Its run asks again, unless its draft is now refused.
+            state.trial = None  # Building the page sets it again, if the run still needs one.
         self._student.latest_visit = None
         for region, elements in self._regions():
             self._send(regions={region: self._description.of(elements)})

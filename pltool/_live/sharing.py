@@ -32,7 +32,7 @@ def share_dialog(state: LiveState, root: str, close: Callable[[], None]) -> Iter
         experiment, options = state.experiment, list(link_options(state, state.shown.contents))
         link = root + link_to(experiment, state.link)[1:].replace("?", "/?", 1)
         # A browser never sends what follows the # to any server.
-        code = f"code={quote(state.code, safe='')}" if state.code else ""
+        code = f"code={quote(state.shown_code, safe='')}" if state.shown_code else ""
         yield Copyable("share:link", "Link", f"{link}#{code}".removesuffix("#"))
         embedded = f"{link}#embed&{code}".removesuffix("&")
         frame = _FRAME.format(escape(embedded), escape(HEADINGS[state.lab][0]))
@@ -41,7 +41,7 @@ def share_dialog(state: LiveState, root: str, close: Callable[[], None]) -> Iter
         yield Folder("share:options", "What the link and the embedded figure show", lambda: options)
         yield run_downloads(state, experiment, _written_here)
         yield Text(_PICTURES, "caption")
-        python = Copyable("share:python", "This run in Python", python_for(experiment))
+        python = Copyable("share:python", "This run in Python", python_for(state))
         yield Folder("share:python:folder", "Python", lambda: [python])
 
     def take(text: str) -> None:

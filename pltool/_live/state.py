@@ -1,13 +1,13 @@
 """A lab's state in the browser, which can race the visitor's own algorithm."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pltool._engine.core.errors import PltoolError
 from pltool._engine.core.progress import Progress
-from pltool._experiment.schema import dump
+from pltool._experiment.schema import Table, dump
 from pltool._labs.common.lab import Experiment
 from pltool._live.computing import STOPPED
 from pltool._live.elements import CodeEditor
@@ -41,11 +41,16 @@ class LiveState(LabState):
     code_error: PltoolError | None = None
     code_output: str = ""
 
-    def touch(self) -> None:
-        super().touch()
+    def open(self, read: Callable[[], Table], source: str, *, as_keys: bool = False) -> None:
+        super().open(read, source, as_keys=as_keys)
+        self.stopped = False
+
+    def change(self, revise: Callable[[Table], Table]) -> None:
+        super().change(revise)
         self.stopped = False
 
     def stop(self) -> None:
+        # If it was the visitor's code that took long, the built-in run can still be shown.
         self.stopped = self.trial is None
         if self.code:
             self.code, self.code_error = "", PltoolError("Your algorithm was stopped.")
@@ -55,9 +60,11 @@ class LiveState(LabState):
             return STOPPED
         trial = Trial(json.dumps(dump(experiment)), self.code)
         if self.code and (self.recorded is None or self.recorded[0] != trial):
-            self.trial = trial
+            self.trial = trial  # The last picture stays until the sandbox has answered.
             return ""
-        return super().run(experiment, progress)
+        if not (mistake := super().run(experiment, progress)):
+            self.shown_code = self.code
+        return mistake
 
     def request_for(self, experiment: Experiment) -> Request:
         request = super().request_for(experiment)
@@ -83,6 +90,7 @@ class LiveState(LabState):
     def editor(self, example: str, is_work: bool = False) -> CodeEditor:
         def run(code: str) -> None:
             self.touch()
+            self.stopped = False
             self.code, self.recorded, self.code_error, self.code_output = code, None, None, ""
 
         def forget_offer() -> None:
@@ -94,7 +102,7 @@ class LiveState(LabState):
             is_work,
             example,
             self.offered_code,
-            bool(self.code),
+            self.code,
             f"Line {line}: {self.code_error}" if line else str(self.code_error or ""),
             line,
             self.code_output,

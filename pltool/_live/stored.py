@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from pltool._engine.core.progress import Progress
 from pltool._labs import LABS
@@ -14,13 +14,19 @@ from pltool._pages.elements import Group
 from pltool._pages.home import essay
 
 
+class StoredPage(NamedTuple):
+    name: str
+    work_prefix: str
+    """A student who has work saved under such a name sees another page."""
+    updates: list[bytes]
+
+
 def stored_pages(
     course: Course, read: Callable[[str], bytes], progress: Progress
-) -> Iterator[tuple[str, str, list[bytes]]]:
-    """A name, the start of the names of any work that would change it, and its updates."""
+) -> Iterator[StoredPage]:
     description = Description()
     stage = description.of([Group("essay", list(essay(home.section)))])
-    yield "home", "", [description.packed({"regions": {"stage": stage}})]
+    yield StoredPage("home", "", [description.packed({"regions": {"stage": stage}})])
     pages: list[tuple[str, str, str, Any]] = [(page, "", page, []) for page in ("lessons", *LABS)]
     for slug, lesson in course.lessons.items():
         for number, step in enumerate(lesson.steps, start=1):
@@ -31,4 +37,4 @@ def stored_pages(
         updates: list[bytes] = []
         session = Session(course, "", updates.append, lambda share: True, read)
         session.handle(json.dumps([{"open": page, "query": query, "work": {}, "code": ""}]))
-        yield name, work, updates
+        yield StoredPage(name, work, updates)

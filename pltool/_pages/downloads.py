@@ -19,6 +19,7 @@ _EXPLANATIONS = {
     "csv": "A row a round, in full precision.",
     "toml": "Every setting. pltool opens it again.",
 }
+_WITHOUT_CODE = "The settings alone. The link and the Python have your algorithm too."
 
 
 def run_downloads(state: LabState, experiment: Experiment, written: Callable[..., str]) -> Group:
@@ -31,10 +32,11 @@ def run_downloads(state: LabState, experiment: Experiment, written: Callable[...
         ("csv", "Trace", partial(written, trace, shown)),
         ("toml", "Experiment", partial(to_toml, experiment)),
     )
+    explanations = _EXPLANATIONS | ({"toml": _WITHOUT_CODE} if state.shown_code else {})
     rows = []
     for extension, title, write in files:
         button = Download(f"{state.lab}.{extension}", f"{title} (.{extension})", write)
-        rows.append(Group("", [button, Text(_EXPLANATIONS[extension])], row=True))
+        rows.append(Group("", [button, Text(explanations[extension])], row=True))
     return Group("downloads", rows)
 
 

@@ -130,6 +130,8 @@ class Link(Element):
     page: str
     query: Mapping[str, str] = field(default_factory=dict)
     small: bool = False
+    code: str = ""
+    """An algorithm for that page's editor to offer."""
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def heading(state: LabState) -> tuple[str, str]:
 def heading_buttons(state: LabState, share: Callable[[], None]) -> list[Button]:
     def pin(wanted: bool) -> None:
         state.touch()
-        state.pinned = state.experiment if state.shown and wanted else None
+        state.pinned = state.shown_for.experiment if state.shown_for and wanted else None
 
     def show(new: Display) -> None:
         state.touch()

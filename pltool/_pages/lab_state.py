@@ -11,6 +11,7 @@ from pltool._engine.core.progress import Progress
 from pltool._experiment.choices import Choices
 from pltool._experiment.display import Display, validate_shown
 from pltool._experiment.links import meaningful, query_of, read_query
+from pltool._experiment.paths import flatten
 from pltool._experiment.presets import Preset, presets_of
 from pltool._experiment.reshaping import refitted
 from pltool._experiment.schema import Table, dump
@@ -54,6 +55,8 @@ class LabState:
     offered_code: str = ""
     """A lesson's solution to a challenge to write an algorithm, once it has been asked for."""
     shown_for: Request | None = None
+    shown_code: str = ""
+    """The text of the visitor's own algorithm, if `shown_for` has one."""
     cache: Cache = SHARED
     refusal: str = ""
     """Why a link, file or typed value was not taken into the draft."""
@@ -62,6 +65,8 @@ class LabState:
     notice: str = ""
     """What the last change did to other settings."""
     own_settings: Choices = field(default_factory=Choices)
+    before_preset: tuple[Table, Choices] | None = None
+    """The visitor's own settings, which a preset has replaced."""
     item_folders: dict[str, list[ItemFolder]] = field(default_factory=dict)
     """By the path of their list."""
     folders_made: int = 0
@@ -108,7 +113,18 @@ class LabState:
         self.own_settings = Choices() if self.preset else Choices.in_opened(self.draft)
 
     def open_preset(self, preset: Preset) -> None:
+        if self.preset is None and self.draft:
+            # A nudged preset is quickly made again, and typed formulas are not.
+            kept = self.before_preset and _is_typed(self.before_preset[0])
+            if _is_typed(self.draft) or not kept:
+                self.before_preset = self.draft, self.own_settings
         self.open(preset.data, preset.title)
+
+    def undo_preset(self) -> None:
+        if self.before_preset:
+            (draft, self.own_settings), self.before_preset = self.before_preset, None
+            self.change(lambda _: draft)
+            self.playthrough += 1
 
     def touch(self) -> None:
         self.touched = True
@@ -178,10 +194,6 @@ class LabState:
         self.draft = dump(experiment)
         return experiment, ""
 
-    @property
-    def shows_own_algorithm(self) -> bool:
-        return self.shown_for is not None and self.shown_for.experiment != self.experiment
-
     def request_for(self, experiment: Experiment) -> Request:
         return Request(experiment, self.display.panels, self.pinned, self.adjust_scene)
 
@@ -231,3 +243,7 @@ class LabState:
             return None
         old, self.address = self.address, query_of(self.experiment, self.display)
         return None if self.address == old else self.address
+
+
+def _is_typed(data: Table) -> bool:
+    return any(path.endswith(".kind") and value == "typed" for path, value in flatten(data))

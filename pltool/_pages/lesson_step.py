@@ -64,7 +64,9 @@ def lesson_step(student: Student, work: StepWork, with_solution: bool) -> Group:
         met = list(marks(question, quantities).values())
         if question.code is not None:
             words += student.code_editor(state, question)
-            met = [each and state.shows_own_algorithm for each in met]
+            met = [each and bool(state.shown_code) for each in met]
+            if work.done and not state.shown_code:
+                words.append(Text("✓ You have solved this. Press Run to see it again.", "caption"))
         if all(met):
             work.finish()
         goals = challenge_html(step, question, typesetter, met, with_solution)
@@ -112,8 +114,8 @@ def _exits(data: Table, state: LabState, experiment: Experiment) -> Group:
     if state.display.controls:
         reset = partial(state.open, lambda: data, _SOURCE)
         exits.append(Button("lesson:reset", "Reset this step", reset, "small"))
-    query = query_of(experiment)
-    exits.append(Link("lesson:lab", "Open this run in its lab →", state.lab, query, small=True))
+    title, query = "Open this run in its lab →", query_of(experiment)
+    exits.append(Link("lesson:lab", title, state.lab, query, small=True, code=state.shown_code))
     return Group("", exits, row=True)
 
 

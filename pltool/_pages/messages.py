@@ -59,7 +59,11 @@ def comparison(state: LabState) -> list[Element]:
     request = state.shown_for
     experiments = [dump(each) for each in (request.pinned, request.experiment)]
     runs = [
-        {path.removesuffix(".kind"): _shown(data, path, value) for path, value in flatten(data)}
+        {
+            path.removesuffix(".kind"): _shown(data, path, value)
+            for path, value in flatten(data)
+            if value != []
+        }
         for data in experiments
     ]
     rows = [
@@ -76,5 +80,5 @@ def comparison(state: LabState) -> list[Element]:
 
 def _shown(data: Table, path: str, value: Any) -> str:
     if isinstance(value, str) and value.startswith(PLACEHOLDER):
-        return f"your {value.removeprefix(PLACEHOLDER)}"
+        return f"{value.removeprefix(PLACEHOLDER)} (your code)"
     return format_value(value_title(data, path, value))

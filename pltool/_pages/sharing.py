@@ -1,12 +1,14 @@
 """What Share offers: a link with its options, the run as Python, and opening a file."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from pltool._engine.core.user_code import PLACEHOLDER, code_seed
 from pltool._experiment.files import read_toml
 from pltool._experiment.schema import dump
-from pltool._labs.common.lab import MAX_ROUNDS, Experiment
+from pltool._labs.common.lab import MAX_ROUNDS
 from pltool._pages.elements import CountBox, Element, Several, Toggle
 from pltool._pages.entries import control_titles
 from pltool._pages.lab_state import LabState
@@ -71,10 +73,17 @@ def link_options(state: LabState, contents: Contents) -> Iterator[Element]:
         )
 
 
-def python_for(experiment: Experiment) -> str:
-    settings = "".join(f"    {name!r}: {value!r},\n" for name, value in dump(experiment).items())
+def python_for(state: LabState) -> str:
+    """A script that repeats the run on show."""
+    assert state.shown_for
+    data, opening = dump(state.shown_for.experiment), "import pltool\n"
+    settings = "".join(f"    {name!r}: {value!r},\n" for name, value in data.items())
+    if code := state.shown_code:
+        seeding = f"\nnp.random.seed({code_seed(data['seed'])})\n" if "random" in code else ""
+        opening = f"import numpy as np\n{opening}{seeding}\n{code.strip()}\n"
+        settings = re.sub(f"'{PLACEHOLDER}([^']+)'", r"\1", settings)
     return (
-        f"import pltool\n\nexperiment = {{\n{settings}}}\n\nresult = pltool.run(experiment)\n"
+        f"{opening}\nexperiment = {{\n{settings}}}\n\nresult = pltool.run(experiment)\n"
         'print(result.summary["message"])\nprint(result.trace)\n'
     )
 

@@ -31,13 +31,16 @@ def sidebar(
 
 
 def _preset_menu(state: LabState) -> Menu:
-    by_title = {preset.title: preset for preset in presets_of(state.lab)}
+    actions: dict[str, Callable[[], None]] = {
+        **({"Back to your own settings": state.undo_preset} if state.before_preset else {}),
+        **{each.title: partial(state.open_preset, each) for each in presets_of(state.lab)},
+    }
     return Menu(
         f"{state.lab}:preset",
         "Preset",
         state.preset and state.preset.title,
-        lambda title: state.open_preset(by_title[title]) if title else None,
-        {title: title for title in by_title},
+        lambda title: actions[title]() if title in actions else None,
+        {title: title for title in actions},
         "Your own settings",
         help="Each preset makes one point. Start from one, then change anything.",
     )

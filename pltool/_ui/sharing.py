@@ -36,7 +36,7 @@ def share_dialog(state: LabState) -> None:
                 show_figure_form(state.experiment, state.shown)
         with link:
             _link(state, state.experiment, state.shown)
-        python.code(python_for(state.experiment), "python")
+        python.code(python_for(state), "python")
     upload = opening.file_uploader("An experiment file", type="toml", max_upload_size=1)
     if upload is not None:
         open_file(state, lambda: decode(upload.getvalue(), "It"))

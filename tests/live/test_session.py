@@ -1,12 +1,14 @@
 """The live site's Python, run here and given the events that its page would send."""
 
 import gzip
+import io
 import json
 import struct
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -17,9 +19,10 @@ from pltool._labs import outcome_of
 from pltool._lessons.reading import read_lesson
 from pltool._live import computing
 from pltool._live.course import Course, pack, unpack, without_solutions
-from pltool._live.own_algorithm import record
+from pltool._live.own_algorithm import EXAMPLES, record
 from pltool._live.session import Session
 from pltool._render.wire import encode
+from tests.live.test_own_algorithm import natively
 from tests.support import one_in
 
 LESSON = Path(__file__).parents[1] / "compat/0.2/lessons/01-own-step.md"
@@ -155,10 +158,66 @@ def test_code_in_a_link_is_offered_and_never_run(tmp_path):
     code = f"open({str(tmp_path / 'ran')!r}, 'w')"
     page = Page().open("/descent", code)
     (editor,) = page.nodes("CodeEditor")
-    assert (editor["offered"], editor["running"], page.trial) == (code, False, None)
+    assert (editor["offered"], editor["running"], page.trial) == (code, "", None)
     page.send(key=editor["key"], value=code)
     assert page.trial["code"] == code  # for the sandbox
     assert not (tmp_path / "ran").exists()
+
+
+NOISY = """\
+def with_step(step):
+    def method(x, oracle):
+        while True:
+            x = x - step * (oracle.gradient(x) + np.random.randn(2))
+            yield x
+    return method
+mine = with_step(0.02)
+"""
+
+
+@pytest.mark.parametrize("lab", EXAMPLES)
+def test_the_python_that_share_gives_repeats_a_run_of_ones_own_algorithm(lab):
+    page = Page().open(f"/{lab}").run_code(NOISY if lab == "descent" else EXAMPLES[lab])
+    *_, python = page.send(key="share", value=None).nodes("Copyable")
+    exec(python["text"], names := {})
+    shown = pd.read_csv(io.StringIO(page.session.download(f"{lab}.csv")))
+    pd.testing.assert_frame_equal(names["result"].trace, shown, check_dtype=False)
+    assert "The settings alone" in page.text
+
+
+def test_pin_keeps_the_run_of_ones_own_algorithm():
+    page = Page().open("/descent").run_code(EXAMPLES["descent"])
+    first = pltool.run(natively("descent")).summary["message"].partition(",")[0]
+    page.send(key="pin", value=None).run_code(NOISY)
+    (table,) = (each["html"] for each in page.nodes("Text") if "the pinned run" in each["html"])
+    assert "momentum (your code)" in table
+    assert first in table
+
+
+def test_ones_own_algorithm_says_when_it_takes_a_rivals_place():
+    for rivals, said in ((2, False), (3, True)):
+        full = load({"lab": "descent", "rivals": [{"kind": "nesterov"}] * rivals})
+        page = Page().open(link_to(full)).run_code(EXAMPLES["descent"])
+        assert ("the last one" in page.text) == said
+
+
+def test_a_stopped_run_stays_stopped_until_a_setting_changes(monkeypatch):
+    monkeypatch.setattr(computing, "_FIRST_LOOK_SECONDS", 0)
+    answers = [False]
+    page = Page(is_wanted=lambda share: not answers or answers.pop())
+    page.open("/game?rounds=30&version=1").send(stop=True)
+    for key in ("present", "all-controls"):
+        assert "stopped" in page.send(key=key, value=None).text
+    assert "stopped" not in page.send(key="game:problem.beta", value="12").text
+
+
+def test_a_preset_loses_no_typed_problem():
+    problem = {"kind": "typed", "minimize": "(x - 3)^2 + y^2", "subject_to": ["x + 2y <= 1"]}
+    page = Page().open(link_to(load({"lab": "game", "problem": problem, "rounds": 20})))
+    typed = page.scene
+    page.send(key="game:preset", value="The lens").send(key="game:problem.beta", value="12")
+    assert page.send(key="game:preset", value="The lens").scene != typed
+    assert page.send(key="game:preset", value="Back to your own settings").scene == typed
 
 
 def test_a_challenge_to_write_an_algorithm_is_marked_on_the_students_own():
@@ -169,6 +228,11 @@ def test_a_challenge_to_write_an_algorithm_is_marked_on_the_students_own():
     assert not page.work
     assert "Solved" in page.run_code(challenge.solution_code).text
     assert list(page.work.values()) == ["true"]
+    (to_lab,) = (each for each in page.nodes("Link") if each["page"] == "descent")
+    assert to_lab["code"] == challenge.solution_code
+    query = [("lesson", "own-step"), ("step", "2")]
+    reloaded = Page(lesson).send(open="lessons", query=query, work=page.work, code="")
+    assert "You have solved this" in reloaded.text
 
 
 def test_neither_a_command_nor_the_app_runs_a_lessons_code(command, tmp_path, monkeypatch):

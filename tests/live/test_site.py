@@ -281,6 +281,7 @@ def test_an_algorithm_races_names_its_faulty_line_stops_and_outlasts_a_reload(ne
     newcomer.press("Run")
     expect(newcomer.page.locator("#answers")).to_contain_text("momentum", timeout=120_000)
     box.fill(example.replace("previous = x\n", "previous = y\n"))
+    expect(newcomer.sidebar.get_by_text("of an earlier text")).to_be_visible()
     newcomer.press("Run")
     expect(newcomer.sidebar.get_by_role("alert")).to_contain_text(re.compile("line 5", re.I))
     expect(newcomer.sidebar.locator("mark")).to_have_text("5")
@@ -301,6 +302,21 @@ def test_code_in_a_link_is_shown_and_runs_only_when_asked(newcomer):
     newcomer.press("Run")
     expect(newcomer.sidebar.locator("pre")).to_have_text("it ran", timeout=120_000)
     expect(newcomer.page.locator("#answers")).to_contain_text("your linked")
+
+
+def test_neither_linked_code_nor_the_example_loses_ones_own_text(newcomer):
+    newcomer.open("/descent/").wait_until_live().unfold("Write your own algorithm")
+    box = newcomer.page.get_by_role("textbox", name="Your algorithm")
+    box.fill("# mine")
+    newcomer.follow("/descent/#code=%23%20linked")
+    expect(box).to_have_value("# linked")
+    box.fill("# linked, and changed")
+    newcomer.press("Example")
+    newcomer.page.reload()
+    newcomer.unfold("Write your own algorithm")
+    for text in ("# linked, and changed", "# mine", "# linked, and changed"):
+        newcomer.press("My earlier text")
+        expect(box).to_have_value(text)
 
 
 def test_a_lesson_sets_an_algorithm_as_its_challenge(visitor):

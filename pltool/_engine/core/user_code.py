@@ -38,6 +38,11 @@ def name_of(source: Any) -> str:
     return str(getattr(inner, "__name__", type(inner).__name__))
 
 
+def code_seed(seed: int) -> int:
+    """For `np.random.seed`, which takes fewer bits than an experiment's seed has."""
+    return seed % 2**32
+
+
 def require_generator_function(source: Any, *parameters: str) -> None:
     """For adapters. Whether it really yields is known only once it is called."""
     call = f"{name_of(source)}({', '.join(parameters)})"

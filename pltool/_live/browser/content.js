@@ -84,10 +84,10 @@ function Link() {
   const root = element("a");
   return {
     root,
-    show({ html, page, query, small }) {
+    show({ html, page, query, small, code }) {
       setHtml(root, html);
       Object.assign(root, {
-        href: addressOf(page, query),
+        href: addressOf(page, query) + (code ? `#code=${encodeURIComponent(code)}` : ""),
         className: small ? "link small" : "link",
       });
     },

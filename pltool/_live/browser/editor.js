@@ -2,10 +2,11 @@
 /** @import {ViewMaker} from "./types.js" */
 import { element, textButton } from "../../_render/player/dom.js";
 import { forgetLinkedCode } from "./address.js";
-import { saveCode, savedCode } from "./storage.js";
+import { CodeHistory } from "./code_history.js";
 
 const INDENT = "    ";
 const OFFERED = "This code came with a link or a lesson. Read it before you run it.";
+const EDITED = "The picture is of an earlier text. Press Run for this one.";
 
 /**
  * Enter keeps the indentation, and Tab adds to it. After Escape, Tab leaves the box as usual.
@@ -40,16 +41,20 @@ function replaceSelection(area, text) {
 
 /** @type {ViewMaker} */
 export function CodeEditor(key, site) {
-  let isWork = false;
-  const saved = () => savedCode(key, isWork);
+  /** @type {CodeHistory} */
+  let texts;
   const attributes = { "aria-label": "Your algorithm", wrap: "off", spellcheck: "false" };
   const area = element("textarea", { ...attributes, autocapitalize: "off" });
   const numbers = element("div", { class: "line-numbers", "aria-hidden": "true" });
   const [notice, output] = [element("p", { class: "text caption" }), element("pre")];
+  const edited = element("p", { class: "text caption" }, [EDITED]);
   const mistake = element("p", { class: "text error", role: "alert" });
-  let [example, lastOffered, wrongLine] = ["", /** @type {string | null} */ (null), 0];
+  let [example, running, wrongLine] = ["", "", 0];
+  let lastOffered = /** @type {string | null} */ (null);
 
-  const number = () => {
+  const followText = () => {
+    edited.hidden = !running || running === area.value;
+    restore.hidden = !texts.otherThan(area.value).length;
     const lines = area.value.split("\n");
     area.rows = Math.max(lines.length + 1, 8);
     const mark = (/** @type {string} */ _, /** @type {number} */ index) =>
@@ -57,23 +62,31 @@ export function CodeEditor(key, site) {
     numbers.replaceChildren(...lines.map(mark));
   };
   const run = () => site.report(key, area.value);
+  const takeOut = () => site.report(key, "");
+  const reportOverwritten = () => site.report(key, null);
   const put = (/** @type {string} */ text) => {
     area.select();
     replaceSelection(area, text);
   };
   const start = textButton("Run", run);
-  const remove = textButton("Take it out", () => site.report(key, ""));
-  const reset = textButton("Example", () => put(example));
-  const restore = textButton("Back to my own text", () => put(saved() ?? example));
+  const remove = textButton("Take it out", takeOut);
+  const reset = textButton("Example", () => {
+    texts.replace(example);
+    put(example);
+  });
+  const restore = textButton("My earlier text", () => put(texts.goBack(area.value)));
   [start.className, remove.className] = ["primary", "plain"];
   reset.className = restore.className = "small";
   start.title = "Ctrl-Enter";
   area.oninput = () => {
-    saveCode(key, isWork, area.value);
+    if (notice.hidden) texts.latest = area.value;
+    else {
+      texts.replace(area.value);
+      reportOverwritten();
+    }
     forgetLinkedCode();
-    if (!notice.hidden) site.report(key, null);
-    notice.hidden = restore.hidden = true;
-    number();
+    notice.hidden = true;
+    followText();
   };
   area.onfocus = () => site.recorder.sandbox.warmUp();
   helpWithKeys(area, run);
@@ -83,25 +96,26 @@ export function CodeEditor(key, site) {
     notice,
     element("div", { class: "code" }, [numbers, area]),
     element("div", { class: "group row" }, [start, remove, reset, restore]),
+    edited,
     mistake,
     output,
   ]);
   return {
     root,
-    show({ offered, running, error, line, printed, ...rest }) {
-      [example, isWork] = [rest.example, rest.is_work];
+    show({ offered, error, line, printed, ...rest }) {
+      ({ example, running } = rest);
+      texts = new CodeHistory(key, rest.is_work, example);
       if (offered !== lastOffered) {
         lastOffered = offered;
-        const text = offered || (saved() ?? example);
+        const text = offered || texts.latest;
         if (area.value !== text) area.value = text;
         notice.hidden = !offered;
-        restore.hidden = !offered || (saved() ?? offered) === offered;
         if (area.value !== example || offered || running)
           root.closest("details")?.toggleAttribute("open", true);
       }
       [mistake.textContent, output.textContent, wrongLine] = [error, printed, line];
       [mistake.hidden, output.hidden, remove.hidden] = [!error, !printed, !running];
-      number();
+      followText();
     },
   };
 }

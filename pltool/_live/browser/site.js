@@ -26,12 +26,17 @@ export class Site {
   #status = new Status();
   #queue = new EventQueue({
     onUpdate: (update, opened) => this.#take(update, opened?.visit === this.#visit),
-    onProgress: (share) => this.#sayBusy("Computing…", share),
+    onProgress: (share) => {
+      if (this.#awaitsRun) this.#regions.outdated = true;
+      this.#sayBusy("Computing…", share);
+    },
     onIdle: (failure) => this.#settle(failure),
   });
   #stored;
   /** Counts the addresses opened, so that a late answer for an earlier one can be dropped. */
   #visit = 0;
+  /** Whether the run under way is another than the one on show. */
+  #awaitsRun = false;
 
   /** @param {Contents} contents */
   constructor(contents) {
@@ -113,6 +118,7 @@ export class Site {
   /** @param {Event} event */
   #send(event) {
     this.#queue.add(event);
+    this.#awaitsRun ||= !event.isStored && !event.keepsRun;
     if (this.#queue.isStarted) return;
     this.#regions.outdated = !event.isStored;
     const waits = "open" in event ? "This run will follow." : "Your change will follow.";
@@ -148,7 +154,7 @@ export class Site {
 
   /** @param {unknown} failure */
   #settle(failure) {
-    this.live = true;
+    [this.live, this.#awaitsRun] = [true, false];
     this.#regions.markLive();
     this.#regions.outdated = Boolean(failure || this.recorder.pending);
     const broken = "Something went wrong, and the page is out of date. Try another setting.";

@@ -11,16 +11,17 @@ import numpy as np
 
 from pltool._engine.core.errors import FieldError, PltoolError
 from pltool._engine.core.progress import silent
+from pltool._engine.core.user_code import code_seed
 from pltool._experiment import load
 from pltool._experiment.schema import Table, dump, keys_of
 from pltool._labs.common.lab import Experiment
-from pltool._live.own_algorithm.entering import entered, roles_in
+from pltool._live.own_algorithm.entering import entered, is_full, roles_in
 from pltool._live.own_algorithm.examples import EXAMPLES
 from pltool._live.own_algorithm.recorder import Recorder
 from pltool._live.own_algorithm.recording import CodeError, Recording, malformed
 from pltool._live.own_algorithm.running import Output, contained, generators_in
 
-__all__ = ["EXAMPLES", "CodeError", "printed", "record", "with_recording"]
+__all__ = ["EXAMPLES", "CodeError", "is_full", "printed", "record", "with_recording"]
 
 
 def record(data: Table, code: str) -> str:
@@ -29,6 +30,7 @@ def record(data: Table, code: str) -> str:
     try:
         experiment = load(data)
         roles = roles_in(experiment)
+        np.random.seed(code_seed(experiment.seed))  # noqa: NPY002 (students use this one)
         with contained(output), np.errstate(all="ignore"):
             found = generators_in(code, roles)
             recorders = {key: Recorder(each, roles[key]) for key, each in found.items()}

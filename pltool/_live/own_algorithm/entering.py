@@ -40,6 +40,13 @@ def roles_in(experiment: Experiment) -> dict[str, Role]:
     raise FieldError("lab", "your own algorithm can run in descent, the game and the race.")
 
 
+def is_full(experiment: Experiment) -> bool:
+    """Whether a student's algorithm must take the place of the last rival or entrant."""
+    if isinstance(experiment, Descent):
+        return len(experiment.rivals) == MAX_RIVALS
+    return isinstance(experiment, Race) and len(experiment.players) == MAX_ENTRANTS
+
+
 def entered(experiment: Experiment, own: Generators, alone: bool = False) -> Experiment:
     """With `alone`, a race has no other entrants."""
     data = dump(experiment)

@@ -22,7 +22,7 @@ class Recorder:
     """To the engine, it is the generator function itself."""
 
     def __init__(self, function: FunctionType, role: Role) -> None:
-        self._function, self._role, self.__name__ = function, role, function.__code__.co_name
+        self._function, self._role, self.__name__ = function, role, function.__name__
         self._events, self._numbers = list[str](), bytearray()
         self._most_events = most_events(role)
         self.line = function.__code__.co_firstlineno

@@ -77,7 +77,7 @@ def generators_in(code: str, roles: Mapping[str, Role]) -> dict[str, FunctionTyp
             nearest[-1].__code__.co_firstlineno if nearest else None,
         )
     for function in found.values():
-        if len(function.__code__.co_name) > MAX_NAME_LENGTH:
+        if len(function.__name__) > MAX_NAME_LENGTH:
             message = f"Give the function a name of at most {MAX_NAME_LENGTH} characters."
             raise CodeError(message, function.__code__.co_firstlineno)
     return found
@@ -103,11 +103,12 @@ def _functions_in(code: str) -> list[FunctionType]:
         exec(compile(code, FILENAME, "exec", dont_inherit=True), names)
     except BaseException as error:
         raise failure(error) from None
-    functions = [
-        each
-        for each in names.values()
-        if isinstance(each, FunctionType) and each.__code__.co_filename == FILENAME
-    ]
+    functions = []
+    for name, each in names.items():
+        if isinstance(each, FunctionType) and each.__code__.co_filename == FILENAME:
+            if names.get(each.__name__) is not each:  # as after `mine = with_step(0.1)`
+                each.__name__ = str(name)
+            functions.append(each)
     return sorted(functions, key=lambda each: each.__code__.co_firstlineno)
 
 
