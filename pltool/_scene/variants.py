@@ -67,9 +67,9 @@ def _with_pinned_view(
     ticks = pinned.clock.rows
     in_step = np.array_equal(ticks, scene.clock.rows)
     trails = [mark for mark in pinned_view.marks if isinstance(mark, Trail)]
-    named = next(
-        (trail for trail in trails if trail.color == "theta"), trails[-1] if trails else None
-    )
+    # A dashed one is a bound, whose value must not pass for the run's.
+    runs = [trail for trail in trails if trail.dash == "solid"] or trails
+    named = next((trail for trail in runs if trail.color == "theta"), runs[-1] if runs else None)
     pinned_marks: list[Mark] = []
     for trail in trails:
         label = name if trail is named else ""

@@ -279,7 +279,7 @@ def test_an_algorithm_races_names_its_faulty_line_stops_and_outlasts_a_reload(ne
     box = newcomer.page.get_by_role("textbox", name="Your algorithm")
     example = box.input_value()
     newcomer.press("Run")
-    expect(newcomer.page.locator("#answers")).to_contain_text("momentum", timeout=120_000)
+    expect(newcomer.page.locator("#answers")).to_contain_text("With gradient", timeout=120_000)
     box.fill(example.replace("previous = x\n", "previous = y\n"))
     expect(newcomer.sidebar.get_by_text("of an earlier text")).to_be_visible()
     newcomer.press("Run")

@@ -24,3 +24,11 @@ def test_a_links_panel_that_the_run_has_lost_is_left_out():
 
     assert picture(("theta", "gap")) == picture(("theta",))
     assert picture(("gap", "algorithm")) == picture(None)
+
+
+def test_the_pinned_label_is_on_the_run_and_not_on_its_bound():
+    outcome = outcome_of(experiment := load("descent"))
+    scene = outcome.scene(experiment)
+    marks = with_pinned_run(scene, scene).panels["gap"][0].marks
+    (named,) = (mark for mark in marks if mark.label == "pinned")
+    assert named.y[-1] == outcome.trace()["gap"][-1]
