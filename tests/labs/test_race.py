@@ -107,3 +107,31 @@ def test_the_table_gives_no_multipliers_where_none_exist():
     problem = {"kind": "typed", "minimize": "x", "subject_to": ["x^2 <= 0"]}
     (note,) = outcome_of(load({"lab": "race", "problem": problem, "rounds": 20})).notes()
     assert note.markdown.count("none exist") == 2
+
+
+def raced(*constraints, **more):
+    problem = {"kind": "typed", "minimize": "(x-2)^2 + 2(y-1)^2", "subject_to": list(constraints)}
+    experiment = load({"lab": "race", "problem": problem, **more})
+    return outcome_of(experiment).scene(experiment).panels
+
+
+@pytest.mark.parametrize(
+    ("constraint", "name", "multiplier"),
+    [("x + y = 1", "λ₁", 8 / 3), ("x + y = 4", "λ₁", -4 / 3), ("-3 <= x + y <= 1", "λ₁+λ₂", 8 / 3)],
+)
+def test_a_constraint_as_written_has_one_chart_that_ends_at_its_multiplier(
+    constraint, name, multiplier
+):
+    """Under x + y = b, stationarity gives λ = 4(3 − b)/3."""
+    panels = raced(constraint, picture="phase")
+    (chart,), (phase,) = panels["multipliers"], panels["theta"]
+    assert chart.name == phase.name == name
+    for trail in (*chart.marks, *phase.marks[1:]):
+        assert trail.y[-1] == pytest.approx(multiplier, abs=0.02)
+    assert [trail.x[-1] for trail in phase.marks[1:]] == pytest.approx([0, 0], abs=0.01)
+
+
+def test_the_charts_open_on_a_constraint_that_binds():
+    slack = [f"x + y <= {level}" for level in (1.1, 1.2, 1.3, 1.4)]
+    names = [view.name for view in raced(*slack, "x + y <= 1", rounds=5)["multipliers"]]
+    assert (names[0], len(names)) == ("λ₅", 4)

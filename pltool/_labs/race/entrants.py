@@ -10,6 +10,7 @@ from pltool._engine.game import Game
 from pltool._engine.game.analysis import Analysis
 from pltool._engine.game.players import Player
 from pltool._labs.game.outcome import GameOutcome
+from pltool._labs.race.constraints import WrittenConstraint
 from pltool._scene import format_number
 
 _SYMBOLS = {
@@ -49,11 +50,13 @@ class EntrantRun:
     def violation(self) -> Array:
         return self.on_clock(self.analysis.history.values[:, 1:].max(axis=1, initial=0))
 
-    @property
-    def multipliers(self) -> Array:
-        """The classical ones. A penalty has none of its own, so these are its effective weights."""
+    def multiplier(self, constraint: WrittenConstraint) -> Array:
+        """The classical one. A penalty has none of its own, so this is its effective weight."""
         weights = self.analysis.history.shown_weights
-        return self.on_clock(weights[:, 1:] / weights[:, :1])
+        return self.on_clock(weights[:, constraint.rows] @ constraint.signs / weights[:, 0])
+
+    def value(self, constraint: WrittenConstraint) -> Array:
+        return self.on_clock(self.analysis.history.values[:, constraint.sides].max(axis=1))
 
     @property
     def calls(self) -> Array:

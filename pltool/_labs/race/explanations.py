@@ -5,8 +5,9 @@ from pltool._scene import Explanation, LessonStep
 
 PHASE = Explanation(
     "Each curve sets an entrant's multiplier against its constraint's value, which is "
-    "violated to the right of the line. A violation raises the price, and a high price pushes "
-    "θ back, so the curve turns. A closed loop never settles, and an inward spiral does.",
+    "violated right of the line, or on both sides for an equality. A positive value raises the "
+    "price, and a high price pushes θ back, so the curve turns. A closed loop never settles, and "
+    "an inward spiral does.",
     LessonStep("multipliers", 5, "No curvature"),
 )
 
@@ -18,9 +19,9 @@ EXPLANATIONS: Explanations = {
         LessonStep("multipliers", 5, "No curvature"),
     ),
     "multipliers": Explanation(
-        "This is the price that each entrant puts on one constraint. Entrants that reach the same "
-        "optimum usually agree on it in the end. A penalty has no multiplier, so its effective "
-        "weight is drawn.",
+        "This is the price that each entrant puts on one constraint, of either sign for an "
+        "equality. Entrants that reach the same optimum usually agree on it in the end. A penalty "
+        "has no multiplier, so its effective weight is drawn.",
         LessonStep("multipliers", 4, "How fast should prices move?"),
         "the multiplier is",
     ),

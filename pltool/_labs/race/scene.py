@@ -20,6 +20,7 @@ from pltool._labs.game.theta_panel import (
     region_of,
     surface_of,
 )
+from pltool._labs.race.constraints import WrittenConstraint, charted_constraints
 from pltool._labs.race.entrants import EntrantRun
 from pltool._labs.race.explanations import EXPLANATIONS, PHASE
 from pltool._labs.race.standings import Standings
@@ -33,10 +34,8 @@ from pltool._scene import (
     Scene,
     Trail,
     View,
-    indexed,
 )
 
-_MOST_MULTIPLIER_VIEWS = 4
 _ROUNDING = 1e-14
 
 
@@ -57,16 +56,14 @@ def race_scene(standings: Standings, experiment: Any) -> Scene:
         gap = chart("Objective g₀(θₜ)", [sign * run.objective for run in runs])
     else:
         gap = chart("Gap |g₀(θₜ) − p*|", [np.abs(run.objective - optimum) for run in runs], True)
-    rows = np.sort(
-        np.argsort(-pictured.history.effective_weights[:, 1:].mean(axis=0))[:_MOST_MULTIPLIER_VIEWS]
-    )
+    constraints = charted_constraints(pictured)
     multipliers = [
-        chart("Multiplier", [run.multipliers[:, row] for run in runs], name=indexed("λ", row + 1))
-        for row in rows.tolist()
+        chart("Multiplier", [run.multiplier(each) for run in runs], name=each.multiplier_name)
+        for each in constraints
     ]
     panels = {"theta": [_paths_view(runs, pictured, experiment)]}
     if multipliers and experiment.picture == "phase":
-        panels["theta"] = [_phase_view(runs, row + 1) for row in rows.tolist()]
+        panels["theta"] = [_phase_view(runs, each) for each in constraints]
     if multipliers:
         panels["multipliers"] = multipliers
         panels["violation"] = [chart("Violation of θₜ", [run.violation for run in runs], True)]
@@ -121,20 +118,19 @@ def _paths_view(runs: Sequence[EntrantRun], pictured: Analysis, experiment: Any)
     return plane.view(title, marks, problem.start)
 
 
-def _phase_view(runs: Sequence[EntrantRun], row: int) -> View:
-    values = [run.on_clock(run.analysis.history.values[:, row]) for run in runs]
-    multipliers = [run.multipliers[:, row - 1] for run in runs]
-    constraint, multiplier = indexed("g", row), indexed("λ", row)
-    x = replace(_axis(runs, values, False), label=constraint)
+def _phase_view(runs: Sequence[EntrantRun], constraint: WrittenConstraint) -> View:
+    values = [run.value(constraint) for run in runs]
+    multipliers = [run.multiplier(constraint) for run in runs]
+    value, multiplier = constraint.value_name, constraint.multiplier_name
+    color = f"g{constraint.rows[0]}"
+    x = replace(_axis(runs, values, False), label=value)
     y = replace(_axis(runs, multipliers, False), label=multiplier)
-    marks: list[Mark] = [Line(np.array([[0, y.low], [0, y.high]]), f"g{row}", width=1.5)]
+    marks: list[Mark] = [Line(np.array([[0, y.low], [0, y.high]]), color, width=1.5)]
     marks += [
         Trail(up, run.color, run.name, x=across, head=5, preview=False)
         for run, across, up in zip(runs, values, multipliers, strict=True)
     ]
-    return View(
-        f"{multiplier} against {constraint}(θₜ)", marks, y, x, multiplier, explanation=PHASE
-    )
+    return View(f"{multiplier} against {value}(θₜ)", marks, y, x, multiplier, explanation=PHASE)
 
 
 def _caption(standings: Standings) -> Caption:
