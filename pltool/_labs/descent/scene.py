@@ -98,7 +98,7 @@ def _series(runs: Runs, measure: Measure, series: Sequence[Array]) -> list[Trail
     """The bounds, then each run's series, with that of the run to follow on top."""
     ticks, bounds, curves = len(runs[0].points), [], []
     for (run, color), values in reversed(list(zip(_colored(runs), series, strict=True))):
-        if runs[0].guarantees and (rule := run.drawn_guarantee(measure)) and rule.drawn:
+        if (rule := run.drawn_guarantee(measure)) and rule.drawn:
             bound = padded(rule.bound, ticks)
             bounds.append(Trail(bound, color, rule.drawn[1], dash="dashed", width=1.5, head=0))
             if rule.observed_label:
@@ -139,6 +139,8 @@ def _gap_view(race: Race) -> View:
     title = "The gap: no bound applies" if runs[0].guarantees else "The gap"
     if len(marks) > len(runs):
         title = "The gap, under the bound for its class"
+        if not runs[0].drawn_guarantee("gap"):
+            title = "The gap, with its rivals' bounds"
     axis = _gap_axis(runs[0], np.concatenate([mark.y for mark in marks]))
     return View(title, [*_finish(race, ticks - 1, "step"), *marks], axis, readout=True)
 
