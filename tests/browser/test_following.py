@@ -13,6 +13,12 @@ TYPED_GAME = {
     "start": [-1.5, -1.5],
     "rounds": 20,
 }
+CAPPED = {
+    "kind": "typed",
+    "minimize": "(x - 2)^2 + (y - 1)^2",
+    "subject_to": ["x + y <= u"],
+    "parameters": {"u": 2},
+}
 
 
 def opened(visitor, experiment):
@@ -63,6 +69,28 @@ def test_the_address_waits_for_the_release_and_then_opens_the_same_run(visitor):
     assert "start=%5B1" in page.url
     visitor.open(page.url.removeprefix(visitor.address))
     assert visitor.state("run") == runs[-1]
+
+
+@pytest.mark.parametrize(
+    ("experiment", "slider", "changed"),
+    [
+        ({"problem": CAPPED}, "u u", "[data-panel=theta] .pl-title"),
+        ({}, "Accuracy ε", ".pl-code li:nth-child(4) .pl-statement >> nth=0"),
+    ],
+    ids=["title", "code"],
+)
+def test_nothing_moves_while_a_preview_has_other_words(visitor, experiment, slider, changed):
+    visitor.page.set_viewport_size({"width": 1024, "height": 900})
+    opened(visitor, {"lab": "game", "rounds": 20, **experiment})
+    parts = visitor.player.locator(".pl-stage :is(.pl-plot, .pl-code, .pl-buttons > *)")
+    boxes = "(parts) => parts.map((part) => part.getBoundingClientRect().toJSON())"
+    words = visitor.player.locator(changed)
+    before, text = parts.evaluate_all(boxes), words.text_content()
+    hold_slider(visitor, slider)(200)
+    expect(words).not_to_have_text(text)
+    expect_preview(visitor)
+    assert parts.evaluate_all(boxes) == before
+    visitor.page.mouse.up()
 
 
 def test_a_refused_value_leaves_no_preview_and_a_short_run_leaves_the_playhead(visitor):

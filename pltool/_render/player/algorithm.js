@@ -41,9 +41,9 @@ function choiceAt({ choice }, frame) {
   return choice?.data[frame] ?? 0;
 }
 
-/** @param {Algorithm} algorithm */
-function codeOf({ lines }) {
-  return JSON.stringify(lines.map(({ wordings }) => wordings.map(({ code }) => code)));
+/** @param {CodeLine} line */
+function codeOf({ wordings }) {
+  return JSON.stringify(wordings.map(({ code }) => code));
 }
 
 /** @param {string[]} texts */
@@ -56,6 +56,7 @@ export class AlgorithmPanel {
   #algorithm = null;
   /**
    * @type {{
+   *   code: string;
    *   item: HTMLElement;
    *   wordings: { box: HTMLElement; live: HTMLElement }[];
    * }[]}
@@ -64,6 +65,7 @@ export class AlgorithmPanel {
   #held = false;
   #shown = "";
   #title = element("span");
+  #heading = element("div", { class: "pl-heading" });
   #round = element("span", { class: "pl-round" });
   #list = element("ol", { class: "pl-code" });
   /** On a wide screen only a screen reader has it, since the caption says the same. */
@@ -78,10 +80,11 @@ export class AlgorithmPanel {
     const next = textButton("Next line", () => host.stepLine(1));
     next.classList.add("pl-next");
     const back = iconButton("up", "Previous line", () => host.stepLine(-1));
+    const title = element("div", { class: "pl-title" }, [this.#title, this.#round]);
+    this.#heading.append(element("div", {}, [title, this.explainer.button]));
     this.element = element("section", { class: "pl-algorithm", "aria-label": "The algorithm" }, [
       element("div", { class: "pl-header" }, [
-        element("div", { class: "pl-title" }, [this.#title, this.#round]),
-        this.explainer.button,
+        this.#heading,
         this.explainer.card,
         element("div", { class: "pl-buttons" }, [this.walk, back, next]),
       ]),
@@ -100,20 +103,26 @@ export class AlgorithmPanel {
   /**
    * @param {Algorithm} algorithm
    * @param {boolean} held Whether its numbers must stay unseen.
-   * @param {boolean} isPreview The lines then stay as they are laid out, if only numbers change.
+   * @param {boolean} isPreview The panel then keeps its height, and a line its layout if it can.
    */
   show(algorithm, held, isPreview) {
-    const keeps = isPreview && this.#algorithm && codeOf(algorithm) === codeOf(this.#algorithm);
     [this.#algorithm, this.#held, this.#shown] = [algorithm, held, ""];
-    if (keeps) return;
     const { lines, rounds, symbols, title, explanation } = algorithm;
-    this.#title.textContent = `${title}\u00a0`;
-    this.#round.style.width = `${formatNumber(rounds.data.at(-1) ?? 0).length}ch`;
+    const digits = formatNumber(rounds.data.at(-1) ?? 0).length;
+    this.#round.style.width = `${digits}ch`;
+    if (this.#title.textContent !== `${title}\u00a0`) this.#title.textContent = `${title}\u00a0`;
+    const earlier = isPreview ? this.#rows : [];
+    const kept = lines.map((line, index) => earlier[index]?.code === codeOf(line));
+    if (earlier.length === lines.length && kept.every(Boolean)) return;
+    const { style } = this.#list;
+    if (earlier.length) style.height ||= `${this.#list.getBoundingClientRect().height}px`;
+    else [style.height, this.#heading.dataset.room] = ["", `${title} ${"0".repeat(digits)}`];
     this.explainer.show(explanation, "the algorithm");
     const known = new Vocabulary(symbols.map((each) => ({ ...each, spellings: [each.text] })));
     /** @type {Set<CodeSymbol>} */
     const seen = new Set();
     this.#rows = lines.map((line, index) => {
+      if (kept[index]) return earlier[index];
       const wordings = line.wordings.map((wording, which) => {
         const texts = Array.from(rounds.data, (_, frame) =>
           choiceAt(line, frame) === which && !held ? numbersAt(wording, frame) : "",
@@ -137,7 +146,7 @@ export class AlgorithmPanel {
         this.host.stepper.stopWalking();
         this.host.stepper.goTo(index);
       };
-      return { item, wordings };
+      return { code: codeOf(line), item, wordings };
     });
     this.#list.replaceChildren(...this.#rows.map(({ item }) => item));
   }

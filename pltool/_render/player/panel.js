@@ -23,6 +23,7 @@ export class Panel {
   /** @type {{ x: Axis; y: Axis } | null} */
   #axes = null;
   #title = element("div", { class: "pl-title" });
+  #heading = element("div", { class: "pl-heading" });
   #buttons = element("div", { class: "pl-buttons" });
   #tooltip = element("div", { class: "pl-tooltip", hidden: "" });
   #zoomButtons = element("span", {}, [
@@ -47,8 +48,9 @@ export class Panel {
     this.host = host;
     this.explainer = new Explainer(host);
     const { button, card } = this.explainer;
+    this.#heading.append(element("div", {}, [this.#title, button]));
     this.element = element("section", { class: "pl-panel", "data-panel": key }, [
-      element("div", { class: "pl-header" }, [this.#title, button, card, this.#buttons]),
+      element("div", { class: "pl-header" }, [this.#heading, card, this.#buttons]),
       element("div", { class: "pl-plot" }, [this.canvas, this.#tools, this.#tooltip]),
     ]);
     Object.assign(this.element, { panel: this }); // for scripts that point at a place in the plot
@@ -81,31 +83,44 @@ export class Panel {
   show(views) {
     this.views = views;
     this.element.inert = false;
-    const { view } = this;
-    this.explainer.show(view.explanation, view.title);
-    this.#title.title = view.title;
-    this.canvas.setAttribute("aria-label", view.title);
-    this.canvas.classList.toggle("pl-clickable", Boolean(view.click) && this.editable);
-    this.#zoomButtons.hidden = !this.zoomable;
+    this.#heading.dataset.room = views.map(({ title }) => title).join("\n");
+    this.#introduceView();
     const focused = [...this.#buttons.children].findIndex((button) => button.matches(":focus"));
     this.#buttons.replaceChildren(...this.#viewButtons(), ...this.#actionButtons());
     /** @type {HTMLElement | undefined} */ (this.#buttons.children[focused])?.focus();
     this.refit();
   }
 
-  /** @param {View[]} views Without the chosen one, the panel fades until the whole run comes. */
+  #introduceView() {
+    const { view } = this;
+    this.explainer.show(view.explanation, view.title);
+    this.#title.title = view.title;
+    this.canvas.setAttribute("aria-label", view.title);
+    this.canvas.classList.toggle("pl-clickable", Boolean(view.click) && this.editable);
+    this.#zoomButtons.hidden = !this.zoomable;
+  }
+
+  /**
+   * The buttons stay those of the whole run, so that nothing moves.
+   *
+   * @param {View[]} views Without the chosen one, the panel fades until the whole run comes.
+   */
   preview(views = []) {
-    const next = views.find(this.#isChosen) ?? (this.view === this.views[0] ? views[0] : undefined);
+    if (!this.view) return this.show(views);
+    const { name, title } = this.view;
+    const next =
+      views.find(this.#isChosen) ??
+      views.find((view) => view.name === name) ??
+      (this.view === this.views[0] ? views[0] : undefined);
     const fades = !next && !this.gestures.drag; // An inert panel would drop its handle.
     if (this.element.inert !== fades) this.element.inert = fades;
     if (!next) return;
-    if (next.title !== this.view?.title) {
-      this.show(views);
+    this.views = this.#isChosen(next) ? views : [next, ...views.filter((view) => view !== next)];
+    if (next.title !== title) {
+      this.#introduceView();
       this.host.writeTitles();
-    } else {
-      this.views = views;
-      this.refit();
     }
+    this.refit();
   }
 
   /** @param {Set<Definition>} seen The terms that earlier titles have marked. */

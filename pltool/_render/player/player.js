@@ -35,7 +35,7 @@ function rowSizes(layout) {
   const sizes = rows.map((row) => {
     const own = row.filter((key) => rows.every((other) => other === row || !other.includes(key)));
     const fits = rows.length > 1 && own.length && own.every((key) => key === ALGORITHM);
-    return fits ? "fit-content(45%)" : "minmax(0, 1fr)";
+    return fits ? "fit-content(45%)" : "1fr";
   });
   return sizes.join(" ");
 }
@@ -302,6 +302,7 @@ export class Player {
     const { style } = this.#stage;
     style.setProperty("--areas", layout.map((row) => `"${row}"`).join(" "));
     style.setProperty("--rows", rowSizes(layout));
+    const keepsWidths = this.#isPreview && String(columns) === String(this.#columns);
     this.#columns = columns;
     const staged = layout.join(" ").split(" ");
     for (const [key, panel] of this.panels) if (!keys.has(key)) panel.element.remove();
@@ -321,7 +322,7 @@ export class Player {
     else if (code.parentElement !== home) home.insertBefore(code, home.children[1] ?? null);
     this.#shelf.update();
     this.writeTitles();
-    this.#shareWidth();
+    if (!keepsWidths) this.#shareWidth();
   }
 
   /** On a wide, low screen, a square first panel leaves what it cannot fill to the others. */
