@@ -36,6 +36,22 @@ def test_huge_ranges_have_ticks_that_can_be_read(visitor, experiment):
         assert not re.search(r"\binf\b|Infinity|NaN|\de[+-]\d", words)
 
 
+@pytest.mark.parametrize("link", ["/game", "/game?problem.kind=typed&rounds=5&version=1"])
+def test_no_buttons_shorten_a_title(visitor, link):
+    visitor.open(link).unfold_charts()
+    shortened = """(titles) => titles.filter((title) => {
+        const buttons = title.closest(".pl-header").querySelector(".pl-buttons");
+        const [own, theirs] = [title, buttons].map((each) => each.getBoundingClientRect());
+        const beside = theirs.left >= own.right && theirs.top < own.bottom - 5;
+        return buttons.children.length && beside && title.scrollWidth > title.clientWidth;
+    }).map((title) => title.textContent)"""
+    plots = visitor.player.locator(".pl-plot")
+    for width in (1180, 1024, 900, 390):
+        visitor.page.set_viewport_size({"width": width, "height": 600})
+        assert not visitor.player.locator(".pl-title").evaluate_all(shortened)
+        assert all(plot.bounding_box()["height"] > 60 for plot in plots.all())
+
+
 @pytest.mark.parametrize("shape", ["+ Half-plane", "+ Disc"])
 def test_no_label_covers_a_new_constraints_handles(visitor, shape):
     visitor.open("/game").settle()
@@ -48,7 +64,11 @@ def test_no_label_covers_a_new_constraints_handles(visitor, shape):
             .filter((mark) => mark.removes || mark.origin)
             .map(({at: {data}}) => [plot.x.pixel(data[0]), plot.y.pixel(data[1])])"""
     )
-    cross = places[0][0] + 15, places[0][1] - 13
+    cross = panel.evaluate(
+        """({panel: {plot}}) => plot.controls
+            .filter(({width}) => width === 13 * plot.zoom)
+            .flatMap(({left, top, width}) => [left + width / 2, top + width / 2])"""
+    )
     for frame in (0, 30, 299):
         visitor.seek(frame)
         labels = text_on(panel, "marks")

@@ -66,7 +66,10 @@ def test_shapes_can_be_added_moved_resized_and_deleted(visitor):
     (disc,) = shown(visitor).problem.shapes
     visitor.drag("theta", disc.center, (-2, 0))
     shapes_become(lambda shapes: shapes[0].center == pytest.approx((-2, 0), abs=0.03))
-    visitor.drag("theta", (disc.radius - 2, 0), (-1.5, 0))
+    rim = visitor.panel("theta").evaluate(
+        "({panel: {view}}) => [...view.marks.find((mark) => mark.origin).at.data]"
+    )
+    visitor.drag("theta", rim, (-1.5, 0))
     shapes_become(lambda shapes: shapes[0].radius == pytest.approx(0.5, abs=0.04))
     x, y = visitor.pixel("theta", -2, 0)
     visitor.page.mouse.click(x + 15, y - 13)

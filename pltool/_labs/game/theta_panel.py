@@ -32,6 +32,7 @@ def theta_views(
     surface = surface_of(problem, plane, history.points if history.barriers is None else None)
     # L is made of what θ sees, while the region is the true one.
     seen = _grids(problem.functions.proxy_values, problem, plane) if problem.proxied else surface
+    handles = shape_handles(shapes, problem, plane)
     marks: list[Mark] = [
         _loss_field(analysis, seen, plane),
         region_of(problem, plane, surface),
@@ -43,16 +44,12 @@ def theta_views(
         ),
         *cone_marks(analysis, plane),
         plane.trail(history.points),
-        *shape_handles(shapes, problem, plane),
+        *handles,
     ]
     title = _title(analysis)
     if plane.dimension > 2:
         title += ", sliced through " + ("θₜ" if isinstance(surface, Slices) else "the last θ")
-    return [
-        plane.view(
-            title, marks, problem.start, shape_actions(shapes, problem, plane, history.points[-1])
-        )
-    ]
+    return [plane.view(title, marks, problem.start, shape_actions(shapes, problem, plane, handles))]
 
 
 def proof_panels(analysis: Analysis, axes: tuple[int, int]) -> dict[str, list[View]]:

@@ -1,21 +1,38 @@
 /** Something to drag, with a button that deletes what it belongs to. */
 /** @import {Handle} from "./types.js" */
 /** @import {Painter, Pixel, Plot} from "../types.js" */
-import { circle, pixelOf, fillOutlined, stroke } from "../shapes.js";
+import { circle, distance, pixelOf, fillOutlined, stroke } from "../shapes.js";
+
+const CORNERS = [
+  [15, 13],
+  [-15, 13],
+  [15, -13],
+  [-15, -13],
+];
+const CLEARANCE = 22;
 
 /**
+ * At the first corner of its handle that is in the plot, and clear of the other handles.
+ *
  * @param {Handle} mark
  * @param {Plot} plot
  */
 export function deleteButtonOf(mark, plot) {
   const { x, y } = pixelOf(plot, mark.at.data);
-  const { left, top, width } = plot.rect;
-  const [across, up] = [15 * plot.zoom, 13 * plot.zoom];
-  // At an edge of the plot it goes to the other side, where it can still be reached.
-  return {
-    x: x + across < left + width ? x + across : x - across,
-    y: y - up > top ? y - up : y + up,
-  };
+  const { left, top, width, height } = plot.rect;
+  const others = plot.view.marks.flatMap((other) =>
+    other.type === "handle" && other !== mark ? [pixelOf(plot, other.at.data)] : [],
+  );
+  const spots = CORNERS.map(([across, up]) => ({
+    x: x + across * plot.zoom,
+    y: y - up * plot.zoom,
+  }));
+  const inside = spots.filter(
+    (spot) => left < spot.x && spot.x < left + width && top < spot.y && spot.y < top + height,
+  );
+  const isClear = (/** @type {Pixel} */ spot) =>
+    others.every((other) => distance(other, spot) > CLEARANCE * plot.zoom);
+  return inside.find(isClear) ?? inside[0] ?? spots[0];
 }
 
 /**
