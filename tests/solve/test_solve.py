@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.optimize import Bounds, LinearConstraint, NonlinearConstraint, isotonic_regression
+from scipy.optimize import (
+    Bounds,
+    LinearConstraint,
+    NonlinearConstraint,
+    isotonic_regression,
+    linprog,
+)
 
 import pltool
 
@@ -88,12 +94,29 @@ def test_a_thousand_variables_in_a_ball():
     assert result.x == pytest.approx(target / np.linalg.norm(target), abs=1e-7)
 
 
-def test_monotone_regression_with_a_sparse_matrix():
-    target = np.linspace(0, 30, 120) + np.random.default_rng(0).normal(size=120)
-    rising = LinearConstraint(sparse.diags([-1.0, 1.0], [0, 1], (119, 120)), 0, np.inf)
-    result = pltool.solve(distance, np.zeros(120), (target,), gradient=slope, constraints=rising)
+@pytest.mark.parametrize(("size", "top"), [(120, 30), (300, 1000), (1000, 10)])
+def test_monotone_regression_with_a_sparse_matrix(size, top):
+    target = top * (np.linspace(0, 1, size) + np.random.default_rng(0).normal(size=size) / 10)
+    rising = LinearConstraint(sparse.diags([-1.0, 1.0], [0, 1], (size - 1, size)), 0, np.inf)
+    result = pltool.solve(distance, np.zeros(size), (target,), gradient=slope, constraints=rising)
     assert result.success
+    assert result.nfev < 500
     assert result.x == pytest.approx(isotonic_regression(target).x, abs=1e-5)
+
+
+def test_a_large_linear_program():
+    generator = np.random.default_rng(0)
+    uses, gains = generator.uniform(size=(10, 120)), generator.uniform(size=120)
+    limits = LinearConstraint(uses, -np.inf, 10)
+    result = pltool.solve(
+        lambda x: (-gains @ x, -gains),
+        np.zeros(120),
+        jac=True,
+        constraints=limits,
+        bounds=Bounds(0, 1),
+    )
+    assert result.success
+    assert result.fun == pytest.approx(linprog(-gains, uses, np.full(10, 10), bounds=(0, 1)).fun)
 
 
 @pytest.mark.parametrize(

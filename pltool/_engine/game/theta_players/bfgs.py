@@ -1,16 +1,14 @@
-"""What a quasi-Newton method remembers of the curvature: all of it, or its last few steps.
+"""What a quasi-Newton method remembers of the curvature, where a whole matrix can be kept.
 
-Source: Nocedal and Wright, "Numerical Optimization", chapters 6 and 7.
+Source: Nocedal and Wright, "Numerical Optimization", chapter 6.
 """
-
-from collections import deque
 
 import numpy as np
 
 from pltool._engine.core.arrays import Array, all_true
+from pltool._engine.game.theta_players.line_search import Probe
 
 MOST_DENSE = 100
-_MOST_PAIRS = 12
 
 
 class DenseMemory:
@@ -22,7 +20,8 @@ class DenseMemory:
     def forget(self) -> None:
         self.hessian = None
 
-    def learn(self, move: Array, change: Array) -> None:
+    def learn(self, here: Probe, there: Probe) -> None:
+        move, change = there.point - here.point, there.slope - here.slope
         bend = move.dot(change)
         if self.hessian is None:
             if not bend > 0:
@@ -37,41 +36,14 @@ class DenseMemory:
             change, bend = share * change + (1 - share) * pushed, 0.1 * expected
         self.hessian += change[:, None] * (change / bend) - pushed[:, None] * (pushed / expected)
 
-    def direction(self, slope: Array, free: Array) -> Array | None:
-        """−B⁻¹∇L over the free coordinates."""
+    def direction(self, here: Probe, free: Array, penalty: Array | None) -> Array | None:
+        """−B⁻¹∇L over the free coordinates. B has learnt the penalty with the rest."""
         if self.hessian is None:
             return None
         if all_true(free):
-            return solve_linear(self.hessian, -slope)
+            return solve_linear(self.hessian, -here.slope)
         held = np.where(np.outer(free, free), self.hessian, np.eye(len(free)))
-        return solve_linear(held, -slope * free)
-
-
-class LimitedMemory:
-    def __init__(self) -> None:
-        self._pairs: deque[tuple[Array, Array]] = deque(maxlen=_MOST_PAIRS)
-
-    def forget(self) -> None:
-        self._pairs.clear()
-
-    def learn(self, move: Array, change: Array) -> None:
-        self._pairs.append((move, change))
-
-    def direction(self, slope: Array, free: Array) -> Array | None:
-        """The two-loop recursion, over the steps along which the loss curved upwards."""
-        pairs = self._pairs if all_true(free) else [(s * free, y * free) for s, y in self._pairs]
-        curved = [(s, y, bend) for s, y in pairs if (bend := s.dot(y)) > 0]
-        if not curved:
-            return None
-        direction, shares = -slope * free, []
-        for move, change, bend in reversed(curved):
-            shares.append(move.dot(direction) / bend)
-            direction -= shares[-1] * change
-        _, change, bend = curved[-1]
-        direction *= bend / change.dot(change)
-        for (move, change, bend), share in zip(curved, reversed(shares), strict=True):
-            direction += (share - change.dot(direction) / bend) * move
-        return direction
+        return solve_linear(held, -here.slope * free)
 
 
 def solve_linear(matrix: Array, target: Array) -> Array | None:

@@ -5,12 +5,8 @@ import numpy as np
 from pltool._engine.core.arrays import Array, all_true, norm
 from pltool._engine.domains import Ball, Domain, Simplex
 from pltool._engine.game.protocol import GameSetup, Lagrangian, LambdaMove, SearchMove
-from pltool._engine.game.theta_players.bfgs import (
-    MOST_DENSE,
-    DenseMemory,
-    LimitedMemory,
-    solve_linear,
-)
+from pltool._engine.game.theta_players.bfgs import MOST_DENSE, DenseMemory, solve_linear
+from pltool._engine.game.theta_players.limited_memory import LimitedMemory
 from pltool._engine.game.theta_players.line_search import Probe, probe, wolfe_step
 
 _NUDGE = 1e-4
@@ -44,7 +40,7 @@ class Descent:
                 units = self._problem.units(here.point)
                 self._rest = lagrangian.lambda_move, SearchMove([here.point], units=units)
                 return SearchMove(path, units=units)
-            self._memory.learn(there.point - here.point, there.slope - here.slope)
+            self._memory.learn(here, there)
             path.append(there.point)
             here = there
         return SearchMove(path)
@@ -54,7 +50,7 @@ class Descent:
         return there if np.isfinite(there.value) else here
 
     def _step(self, here: Probe, lagrangian: Lagrangian) -> Probe | None:
-        point, slope = here.point, here.slope
+        point, slope, penalty = here.point, here.slope, lagrangian.lambda_move.penalty
         length, steepness = 1 + float(norm(point)), float(norm(slope))
         if not 0 < steepness < np.inf:
             return None
@@ -65,7 +61,7 @@ class Descent:
         pressed = not all_true(free)
         if pressed and isinstance(self._domain, Ball | Simplex):
             direction = self._along_surface(point, slope, 1e3 * glance)
-        elif (direction := self._memory.direction(slope, free)) is not None and pressed:
+        elif (direction := self._memory.direction(here, free, penalty)) is not None and pressed:
             direction = np.where(free, direction, landed - point)
         if direction is not None:
             if all_true(np.abs(direction) <= _STILL * (1 + np.abs(point))):

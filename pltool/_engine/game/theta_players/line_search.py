@@ -17,6 +17,9 @@ class Probe(NamedTuple):
     point: Array
     value: float
     slope: Array
+    jacobian: Array
+    weights: Array
+    """Of the Jacobian's rows in the slope."""
 
 
 def probe(loss: Lagrangian, point: Array) -> Probe:
@@ -27,8 +30,9 @@ def probe(loss: Lagrangian, point: Array) -> Probe:
     if not all_true(np.isfinite(slope)) and isinstance(jacobian, np.ndarray):
         # A root has a value at 0, though its slope there is infinite.
         steep = 1e3 * np.abs(jacobian[np.isfinite(jacobian)]).max(initial=1)
-        slope = weights @ jacobian.clip(-steep, steep)
-    return Probe(point, float(loss.lambda_move.loss(values)), slope)
+        jacobian = jacobian.clip(-steep, steep)
+        slope = weights @ jacobian
+    return Probe(point, float(loss.lambda_move.loss(values)), slope, jacobian, weights)
 
 
 def wolfe_step(loss: Lagrangian, domain: Domain, here: Probe, direction: Array) -> Probe | None:
